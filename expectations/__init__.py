@@ -1,0 +1,1 @@
+"""Pass lines as Great Expectations suites, and the code that runs them."""

@@ -1,0 +1,1 @@
+"""All that touches the outside: memory systems, the agent, models, the store and alerts."""

@@ -1,0 +1,1 @@
+"""Judges: exact and normalized matching first, and a model for the rest."""

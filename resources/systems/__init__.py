@@ -1,0 +1,1 @@
+"""Memory systems: the reference ones, and how any system is loaded and called."""

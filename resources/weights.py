@@ -1,0 +1,102 @@
+"""Finding, downloading and loading model weights. There is no fallback to another model."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from memcheckup.errors import CheckupError
+from memcheckup.files import digest
+
+
+class ModelUnavailableError(CheckupError):
+    def __init__(self, name: str, cause: Exception) -> None:
+        detail = next(iter(str(cause).strip().splitlines()), "")[:160]
+        super().__init__(
+            f"The model '{name}' could not be downloaded or loaded "
+            f"({type(cause).__name__}: {detail}). Check the connection to huggingface.co, set "
+            "HF_ENDPOINT to a mirror, or name a local folder under [models] in the settings."
+        )
+
+
+@dataclass(frozen=True)
+class Weights:
+    name: str
+    revision: str
+    folder: Path | None = None
+
+    def __str__(self) -> str:
+        return f"{self.name}@{self.revision}"
+
+
+@cache
+def locate(spec: str, base: Path) -> Weights:
+    """Pin a model to one revision. A model already on disk needs no network."""
+    folder = base / Path(spec).expanduser()
+    if folder.is_dir():
+        sizes = [(f.name, f.stat().st_size, f.stat().st_mtime) for f in sorted(folder.iterdir())]
+        return Weights(folder.name, digest(sizes), folder)
+
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    name, _, revision = spec.partition("@")
+    try:
+        config = try_to_load_from_cache(name, "config.json", revision=revision or None)
+        if not isinstance(config, str):
+            config = hf_hub_download(name, "config.json", revision=revision or None)
+    except Exception as error:
+        raise ModelUnavailableError(spec, error) from None
+    return Weights(name, Path(config).parent.name)
+
+
+@cache
+def encoder(weights: Weights) -> Any:
+    from sentence_transformers import SentenceTransformer
+
+    return _load(weights, SentenceTransformer)
+
+
+@cache
+def classifier(weights: Weights) -> tuple[Any, Any]:
+    from transformers import AutoModelForSequenceClassification
+
+    return _with_tokenizer(weights, AutoModelForSequenceClassification)
+
+
+@cache
+def generator(weights: Weights) -> tuple[Any, Any]:
+    from transformers import AutoModelForSeq2SeqLM
+
+    return _with_tokenizer(weights, AutoModelForSeq2SeqLM)
+
+
+def _with_tokenizer(weights: Weights, architecture: Any) -> tuple[Any, Any]:
+    import torch
+    from transformers import AutoTokenizer
+
+    # Some weights are published in half precision, which is many times slower on a CPU.
+    model = _load(weights, architecture.from_pretrained, dtype=torch.float32)
+    return _load(weights, AutoTokenizer.from_pretrained), model.eval()
+
+
+def _load(weights: Weights, loader: Callable[..., Any], **options: Any) -> Any:
+    from transformers.utils import logging
+
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    try:
+        if weights.folder:
+            return loader(str(weights.folder), **options)
+        options["revision"] = weights.revision
+        try:
+            loaded = loader(weights.name, local_files_only=True, **options)
+            # Without its files a tokenizer still loads, with an empty vocabulary.
+            if getattr(getattr(loaded, "tokenizer", loaded), "vocab_size", 1000) >= 1000:
+                return loaded
+        except (OSError, ValueError, TypeError):
+            pass
+        logging.enable_progress_bar()
+        return loader(weights.name, **options)
+    except Exception as error:
+        raise ModelUnavailableError(weights.name, error) from None

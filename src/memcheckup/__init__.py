@@ -1,0 +1,8 @@
+"""A health checkup for the memory of LLM agents.
+
+The names in `__all__` are the whole Python API. Every submodule is internal.
+"""
+
+from memcheckup.contract import Memory, MemorySystem, Session, Turn
+
+__all__ = ["Memory", "MemorySystem", "Session", "Turn"]

@@ -1,0 +1,1 @@
+"""The health card: its data model, and one module per output format."""

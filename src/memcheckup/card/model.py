@@ -1,0 +1,164 @@
+"""The card as data. Its JSON form is public: keys may be added, never renamed or removed."""
+
+from datetime import date, datetime
+from typing import Literal
+
+from memcheckup.metrics.figure import Estimate, Figure, Record
+from memcheckup.steps import Layer, Step
+
+Verdict = Literal["pass", "fail", "inconclusive"]
+Status = Literal["pass", "fail", "inconclusive", "not_measured", "info"]
+
+
+class Line(Record):
+    """A pass line. With `relative`, `max` is the margin on the worsening against control."""
+
+    min: float | None = None
+    max: float | None = None
+    strict_min: bool = False
+    strict_max: bool = False
+    relative: bool = False
+    warning: bool = False
+    """Missing it is shown, and fails nothing."""
+
+
+class Reading(Figure):
+    """A figure, judged. `reason` says why where the status is not plain."""
+
+    status: Status
+    line: Line | None = None
+    marginal: bool = False
+    """The interval straddles the line."""
+    blocking: bool = False
+    """Not measured, and that keeps the version from passing."""
+    outcome: Literal["better", "no worse", "worse"] | None = None
+    """How a canary stands against control."""
+
+
+class Case(Record):
+    """One case that went wrong, or that ended in an error."""
+
+    step: Step
+    id: str
+    user: str
+    problem: str
+    asked: str
+    expected: tuple[str, ...] = ()
+    returned: tuple[str, ...] = ()
+    context: tuple[str, ...] = ()
+    """For a task, the memories in the agent's prompt."""
+    error: bool = False
+
+
+class StepReport(Record):
+    state: Literal["done", "stale", "unfinished"]
+    verdict: Verdict
+    reason: str | None = None
+    run_id: str
+    time: datetime
+    cases: int = 0
+    errors: int = 0
+    notes: tuple[str, ...] = ()
+    rows: str
+    """The folder of its rows, relative to the store."""
+
+
+class Week(Record):
+    verdict: Verdict
+    metrics: dict[str, Reading]
+    simulated: bool = False
+    notes: tuple[str, ...] = ()
+
+
+class PastRun(Record):
+    """One A/B on the current suite and judges, for the chart of task gain."""
+
+    week: date
+    time: datetime
+    fingerprint: str
+    task_gain: Estimate
+
+
+class Diagnosis(Record):
+    layer: Layer | None = None
+    causes: dict[str, int] = {}
+    """Failed tasks, by cause."""
+
+
+class Change(Estimate):
+    """This version less the other, over the cases that both scored."""
+
+    before: float | None = None
+    after: float | None = None
+    p_value: float | None = None
+    status: Status = "info"
+
+
+class Flip(Record):
+    metric: str
+    id: str
+    user: str
+    asked: str
+    before: float
+    after: float
+    worse: bool
+
+
+class Comparison(Record):
+    """A paired comparison with an older version. It fails on a significant regression."""
+
+    version: str
+    verdict: Verdict
+    reason: str | None = None
+    metrics: dict[str, Change] = {}
+    flipped: tuple[Flip, ...] = ()
+
+
+class Basis(Record):
+    """What the offline figures were measured with. Only figures with the same `id` are alike."""
+
+    id: str
+    suite: str
+    suite_hash: str
+    k: int
+    token_budget: int
+    judge: str
+    agent: str
+    models: dict[str, str]
+    package: str
+
+
+class VersionCard(Record):
+    verdict: Verdict
+    covers: tuple[Step, ...]
+    """The steps that the verdict is about. Others may be shown, and do not count."""
+    gate: tuple[Literal["lines", "regression"], ...] = ("lines",)
+    """What the verdict counts."""
+    reasons: tuple[str, ...] = ()
+    """Why the verdict is not a pass, where no single line explains it."""
+    diagnosis: Diagnosis = Diagnosis()
+    metrics: dict[str, Reading] = {}
+    """The offline figures, and the online figures of `week`."""
+    week: str | None = None
+    weeks: dict[str, Week] = {}
+    pooled: dict[str, Reading] = {}
+    """Online figures over all full weeks, with intervals that stay valid under weekly looks."""
+    steps: dict[Step, StepReport] = {}
+    history: tuple[PastRun, ...] = ()
+    failing_cases: tuple[Case, ...] = ()
+    """The worst of each step. `failing_case_counts` has the totals."""
+    failing_case_counts: dict[Step, int] = {}
+    against: Comparison | None = None
+    system: str | None = None
+    fingerprint: str | None = None
+    basis: Basis | None = None
+
+
+class Card(Record):
+    format: Literal[1] = 1
+    generated_at: datetime
+    versions: dict[str, VersionCard]
+    notes: tuple[str, ...] = ()
+    """What a reader must know: the agent is a stand-in, the judges are uncalibrated."""
+    warnings: tuple[str, ...] = ()
+    """What limits the card itself, such as versions that were measured on different suites."""

@@ -1,0 +1,72 @@
+"""The context that an agent is given: search results, cut at K and at the token budget."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from memcheckup.contract import Memory
+
+# An estimate that needs no tokenizer, so that it is the same for every system and agent.
+_TOKEN = re.compile(r"[A-Za-z]{1,6}|\d{1,3}|\S")
+
+
+def count_tokens(text: str) -> int:
+    """One token per six Latin letters of a word, three digits, or any other visible character."""
+    return len(_TOKEN.findall(text))
+
+
+@dataclass(frozen=True)
+class Note:
+    """One memory as the agent reads it."""
+
+    text: str
+    day: date | None = None
+    outdated: bool = False
+
+    @property
+    def line(self) -> str:
+        marks = [self.day.isoformat()] if self.day else []
+        marks += ["no longer true"] if self.outdated else []
+        text = " ".join(self.text.split())
+        return f"[{', '.join(marks)}] {text}" if marks else text
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A search result, and the part of its text that fitted in the context."""
+
+    memory: Memory
+    text: str
+    tokens: int
+
+    @property
+    def cut(self) -> bool:
+        return self.text != self.memory.text
+
+    @property
+    def note(self) -> Note:
+        created = self.memory.created_at
+        return Note(self.text, created.date() if created else None, is_retired(self.memory))
+
+
+def is_retired(memory: Memory) -> bool:
+    return memory.retired_at is not None or memory.superseded_by is not None
+
+
+def assemble(results: Sequence[Memory], k: int, token_budget: int) -> list[Entry]:
+    """Keep the first `k` results, and cut their text where the budget runs out."""
+    entries = []
+    left = token_budget
+    for memory in results[:k]:
+        if left == 0:
+            break
+        text, tokens = memory.text, 0
+        for token in _TOKEN.finditer(memory.text):
+            if tokens == left:
+                text = memory.text[: token.start()].rstrip()
+                break
+            tokens += 1
+        entries.append(Entry(memory, text, tokens))
+        left -= tokens
+    return entries

@@ -1,0 +1,63 @@
+"""What a memory system receives and returns."""
+
+from collections.abc import Awaitable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Protocol
+
+
+@dataclass(frozen=True)
+class Turn:
+    """One message. `role` is "user" or "assistant", and `speaker` is the name of who spoke."""
+
+    id: str
+    role: str
+    speaker: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Session:
+    """One conversation. `time` is the suite's time, in UTC, and never the wall clock's."""
+
+    id: str
+    time: datetime
+    turns: Sequence[Turn]
+
+
+@dataclass(frozen=True)
+class Memory:
+    """One stored or retrieved entry. Only `id` and `text` are required.
+
+    `sources` holds the ids of the turns that it came from. An entry with `retired_at` or
+    `superseded_by` is no longer true. `merged_from` holds the ids of entries folded into it.
+    """
+
+    id: str
+    text: str
+    sources: Sequence[str] = ()
+    score: float | None = None
+    created_at: datetime | None = None
+    retired_at: datetime | None = None
+    superseded_by: str | None = None
+    merged_from: Sequence[str] = ()
+
+
+class MemorySystem(Protocol):
+    """A memory system under test. Any method may be `async`.
+
+    These further methods are used where a system has them:
+
+    - `memories(user)`: all that is stored, retired entries included. Write quality needs it.
+    - `wait_until_indexed(user)`: returns once everything added can be searched.
+    - `delete_user(user)`: removes a user that the run created, after the last step.
+    - `close()`: the last call of the run.
+    """
+
+    def add(self, user: str, session: Session) -> Awaitable[None] | None:
+        """Take in one session. A user's sessions arrive in order of time."""
+
+    def search(
+        self, user: str, query: str, k: int, now: datetime
+    ) -> Sequence[Memory] | Awaitable[Sequence[Memory]]:
+        """Return at most `k` of this user's memories, best first."""

@@ -1,0 +1,32 @@
+"""Errors that reach the user as one message and an exit code, with no traceback."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from pathlib import Path
+
+
+class CheckupError(Exception):
+    """The work could not finish. The message says why, and what to do."""
+
+    exit_code = 4
+
+
+class InputError(CheckupError):
+    """A file, setting or argument is wrong. The message names the place and the cure."""
+
+    exit_code = 2
+
+    @classmethod
+    def at(cls, path: Path | str, line: int | None, message: str) -> "InputError":
+        return cls(f"{path}, line {line}: {message}" if line else f"{path}: {message}")
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """A sentence that offers the nearest known word, or else lists them."""
+    choices = sorted(known)
+    by_fold = {choice.casefold(): choice for choice in choices}
+    if near := get_close_matches(word.casefold(), by_fold, n=1):
+        return f"Did you mean '{by_fold[near[0]]}'?"
+    if not choices:
+        return "There are none to choose from."
+    return f"Choose from: {', '.join(choices[:20])}{', …' if len(choices) > 20 else ''}."

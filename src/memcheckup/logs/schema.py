@@ -1,0 +1,27 @@
+"""The table that every log format is read into: one row per message."""
+
+import polars as pl
+
+RETRIEVED = pl.List(pl.Struct({"text": pl.String, "retired": pl.Boolean}))
+
+EVENTS = pl.Schema(
+    {
+        # Identifies the message wherever it appears, so that overlapping exports count it once.
+        "event_key": pl.String,
+        # Pseudonyms, once stored. A session's is distinct across users.
+        "user_id": pl.String,
+        "session_id": pl.String,
+        "timestamp": pl.Datetime("us", "UTC"),
+        # "user" or "assistant".
+        "role": pl.String,
+        "text": pl.String,
+        "version": pl.String,
+        # Null where the log does not say.
+        "task_completed": pl.Boolean,
+        # Null where there was no look-up, and empty where it found nothing.
+        "retrieved": RETRIEVED,
+        # 1 for thumbs up and -1 for thumbs down, on the reply or on the user's next turn.
+        "feedback": pl.Int8,
+        "simulated": pl.Boolean,
+    }
+)

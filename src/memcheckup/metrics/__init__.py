@@ -1,0 +1,1 @@
+"""Metrics, as pure functions of stored rows. `catalog` lists them all."""

@@ -1,0 +1,39 @@
+"""A measured figure, before any pass line is applied to it."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Estimate(Record):
+    """A value with its 95% interval."""
+
+    value: float | None = None
+    low: float | None = None
+    high: float | None = None
+    n: int = 0
+
+
+class Figure(Estimate):
+    errors: int = 0
+    """Cases that ended in an error. They are not part of `n`."""
+    ceiling: float | None = None
+    """The most that the suite allows."""
+    missing: Literal["system", "data"] | None = None
+    """Why there is no value: the system cannot show it, or the suite or log has no such case."""
+    reason: str | None = None
+    doubts: tuple[str, ...] = ()
+    """Each makes this figure's line inconclusive, whatever the value."""
+
+    # Online figures only.
+    control: float | None = None
+    control_low: float | None = None
+    control_high: float | None = None
+    control_n: int | None = None
+    worsening: Estimate | None = None
+    """How much worse the canary is, as a share of control. Negative is better. Its interval
+    allows for the number of metrics tested."""

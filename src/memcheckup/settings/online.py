@@ -1,0 +1,22 @@
+"""The `[online]` table: how the canary is judged."""
+
+from zoneinfo import ZoneInfo
+
+from pydantic import Field, field_validator
+
+from memcheckup.validation import Strict
+
+
+class OnlineSettings(Strict):
+    control: str = Field(default="control", min_length=1)
+    canary_share: float = Field(default=0.05, gt=0, lt=1)
+    timezone: str = "UTC"
+
+    @field_validator("timezone")
+    @classmethod
+    def _known_zone(cls, name: str) -> str:
+        try:
+            ZoneInfo(name)
+        except (KeyError, ValueError, OSError):
+            raise ValueError('should be an IANA time zone, such as "Asia/Shanghai"') from None
+        return name

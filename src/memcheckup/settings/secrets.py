@@ -1,0 +1,77 @@
+"""`${NAME}` in settings, and keeping secrets out of all that is stored or shown."""
+
+import os
+import re
+from collections.abc import Callable, Iterator
+from typing import Any
+
+_VARIABLE = re.compile(r"\$\{(\w+)\}")
+_SECRET_KEY = re.compile(
+    r"(?i)key$|secret|passw|token$|credential|authorization|cookie|^auth$|^dsn$|^headers$"
+)
+_URL_LOGIN = re.compile(r"(?<=://)[^/\s@]+(?=@)")
+_SHORTEST_SECRET = 6
+MASK = "***"
+
+
+class UnsetVariableError(KeyError):
+    def __str__(self) -> str:
+        return f"the environment variable {self.args[0]} is not set. Set it, or write a value."
+
+
+def expand(value: Any) -> Any:
+    """Replace each `${NAME}` in a tree of settings with that environment variable."""
+
+    def lookup(match: re.Match[str]) -> str:
+        if match[1] not in os.environ:
+            raise UnsetVariableError(match[1])
+        return os.environ[match[1]]
+
+    return _map_text(value, lambda text: _VARIABLE.sub(lookup, text))
+
+
+def masked(value: Any) -> Any:
+    """The tree without the values of keys such as `api_key`, and without logins in URLs."""
+    if isinstance(value, dict):
+        return {k: MASK if _SECRET_KEY.search(k) else masked(v) for k, v in value.items()}
+    if isinstance(value, list | tuple):
+        return [masked(item) for item in value]
+    return _URL_LOGIN.sub(MASK, value) if isinstance(value, str) else value
+
+
+def redactor(options: dict[str, Any]) -> Callable[[str], str]:
+    """A function that blanks the secrets in `options` out of any text, such as an error's."""
+    secrets = sorted(
+        {secret for secret in _secrets(options, False) if len(secret) >= _SHORTEST_SECRET},
+        key=len,
+        reverse=True,
+    )
+
+    def redact(text: str) -> str:
+        for secret in secrets:
+            text = text.replace(secret, MASK)
+        return text
+
+    return redact
+
+
+def _secrets(value: Any, under_secret_key: bool) -> Iterator[str]:
+    if isinstance(value, dict):
+        for key, item in value.items():
+            yield from _secrets(item, under_secret_key or bool(_SECRET_KEY.search(key)))
+    elif isinstance(value, list | tuple):
+        for item in value:
+            yield from _secrets(item, under_secret_key)
+    elif isinstance(value, str):
+        yield from (os.environ.get(name, "") for name in _VARIABLE.findall(value))
+        yield from (login.partition(":")[2] for login in _URL_LOGIN.findall(value))
+        if under_secret_key:
+            yield from (value, value.rpartition(" ")[2])
+
+
+def _map_text(value: Any, change: Callable[[str], str]) -> Any:
+    if isinstance(value, dict):
+        return {key: _map_text(item, change) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_map_text(item, change) for item in value]
+    return change(value) if isinstance(value, str) else value

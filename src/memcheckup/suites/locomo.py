@@ -1,0 +1,137 @@
+"""LoCoMo (Maharana et al., 2024), read from its own `locomo10.json`."""
+
+import json
+import re
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+from memcheckup.contract import Session, Turn
+from memcheckup.errors import InputError
+from memcheckup.suites.model import Fact, Query, Suite, Task, User
+from memcheckup.suites.source import SuiteSource
+
+_CATEGORIES = {1: "multi-hop", 2: "temporal", 3: "open-domain", 4: "single-hop", 5: "adversarial"}
+_ADVERSARIAL = 5
+_TURN_ID = re.compile(r"D:?(\d+):(\d+)")
+_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+_TIME = re.compile(r"(\d+):(\d+) ([ap])m on (\d+) (\w{3})\w*,? (\d{4})", re.IGNORECASE)
+# The embedded agent needs about four seconds for the arms of one question.
+_TASK_SAMPLE = 150
+
+
+@dataclass
+class _Repairs:
+    mended: list[str] = field(default_factory=list)
+    dropped: list[str] = field(default_factory=list)
+    left_out: list[str] = field(default_factory=list)
+
+
+def detect(source: SuiteSource) -> bool:
+    text = next(iter(source.files.values()), "")
+    return (
+        len(source.files) == 1
+        and text.lstrip().startswith("[")
+        and '"conversation"' in text
+        and '"qa"' in text
+    )
+
+
+def read(source: SuiteSource) -> Suite:
+    [(path, text)] = source.files.items()
+    try:
+        samples = json.loads(text)
+    except json.JSONDecodeError as error:
+        message = f"this is not valid JSON ({error.msg}). Download the file again."
+        raise InputError.at(path, error.lineno, message) from None
+    repairs = _Repairs()
+    users: dict[str, User] = {}
+    for number, sample in enumerate(samples, 1):
+        try:
+            user = _user(sample, str(sample.get("sample_id", number)), repairs)
+            if users.setdefault(user.id, user) is not user:
+                raise ValueError(f"sample_id '{user.id}' is used twice")
+        except (AttributeError, IndexError, KeyError, TypeError, ValueError) as error:
+            problem = f"{error} is missing or unknown" if isinstance(error, KeyError) else error
+            message = f"conversation {number} is not in LoCoMo's format ({problem}). Mend it there."
+            raise InputError.at(path, None, message) from None
+    notes = [
+        f"LoCoMo {what} ({len(items)}): {'; '.join(items)}."
+        for what, items in (
+            ("evidence mended", repairs.mended),
+            ("evidence dropped, as it names no turn", repairs.dropped),
+            ("questions left out, as they have no evidence", repairs.left_out),
+        )
+        if items
+    ]
+    return Suite(
+        source.name, tuple(users.values()), notes=tuple(notes), default_task_sample=_TASK_SAMPLE
+    )
+
+
+def _user(sample: dict[str, Any], user_id: str, repairs: _Repairs) -> User:
+    sessions = _sessions(sample["conversation"])
+    turns = {turn.id: turn for session in sessions for turn in session.turns}
+    facts: dict[str, Fact] = {}
+    queries, tasks = [], []
+    for number, item in enumerate(sample["qa"]):
+        id_, question, category = f"qa{number}", str(item["question"]), int(item["category"])
+        tags = (_CATEGORIES[category],)
+        if category == _ADVERSARIAL:
+            queries.append(Query(id_, question, {}, tags=tags))
+            # The two that have an answer are yes-or-no questions, where declining is not right.
+            if "answer" not in item:
+                tasks.append(Task(id_, question, (), tags=tags))
+            continue
+        evidence = _evidence(item.get("evidence") or [], turns, f"{user_id}/{id_}", repairs)
+        if not evidence:
+            repairs.left_out.append(f"{user_id}/{id_}")
+            continue
+        for turn in (turns[turn_id] for turn_id in evidence):
+            facts[turn.id] = Fact(turn.id, f"{turn.speaker}: {turn.text}", turns=(turn.id,))
+        queries.append(Query(id_, question, dict.fromkeys(evidence, 1), tags=tags))
+        tasks.append(Task(id_, question, (str(item["answer"]),), evidence, tags=tags))
+    asked_at = sessions[-1].time + timedelta(days=1)
+    return User(user_id, "en", sessions, asked_at, facts, tuple(queries), tuple(tasks))
+
+
+def _sessions(conversation: dict[str, Any]) -> tuple[Session, ...]:
+    sessions = [
+        Session(key, _time(conversation[f"{key}_date_time"]), tuple(map(_turn, turns)))
+        for key, turns in conversation.items()
+        if re.fullmatch(r"session_\d+", key) and turns
+    ]
+    return tuple(sorted(sessions, key=lambda s: (s.time, int(s.id.removeprefix("session_")))))
+
+
+def _turn(item: dict[str, Any]) -> Turn:
+    """Both speakers are people whose lives are asked about, so both have the role `user`."""
+    photo = f" [photo: {item['blip_caption']}]" if item.get("blip_caption") else ""
+    return Turn(str(item["dia_id"]), "user", str(item["speaker"]), item["text"] + photo)
+
+
+def _time(text: str) -> datetime:
+    # strptime would read the month in the machine's locale.
+    found = _TIME.fullmatch(text.strip())
+    if found is None or found[5].lower() not in _MONTHS:
+        raise ValueError(f"'{text}' is not like '1:56 pm on 8 May, 2023'")
+    hour = int(found[1]) % 12 + (12 if found[3].lower() == "p" else 0)
+    month = _MONTHS.index(found[5].lower()) + 1
+    return datetime(int(found[6]), month, int(found[4]), hour, int(found[2]), tzinfo=UTC)
+
+
+def _evidence(
+    written: list[str], turns: dict[str, Turn], case: str, repairs: _Repairs
+) -> tuple[str, ...]:
+    ids = []
+    for entry in written:
+        if entry in turns:
+            ids.append(entry)
+            continue
+        named = [f"D{int(session)}:{int(turn)}" for session, turn in _TURN_ID.findall(entry)]
+        if found := [turn_id for turn_id in named if turn_id in turns]:
+            repairs.mended.append(f"{case} '{entry}' as {', '.join(found)}")
+        for lost in [turn_id for turn_id in named or [entry] if turn_id not in turns]:
+            repairs.dropped.append(f"{case} '{lost}'")
+        ids += found
+    return tuple(dict.fromkeys(ids))

@@ -1,0 +1,102 @@
+"""A suite as every step sees it, whichever file format it came from."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+
+from memcheckup.contract import Session, Turn
+
+
+@dataclass(frozen=True)
+class Fact:
+    """One gold item. In a set that has only evidence turns, `value` is None and it is a turn."""
+
+    id: str
+    statement: str
+    value: str | None = None
+    aliases: tuple[str, ...] = ()
+    type: str = "fact"
+    turns: tuple[str, ...] = ()
+    replaced_by: str | None = None
+    withdrawn: bool = False
+
+    @property
+    def valid(self) -> bool:
+        return self.replaced_by is None and not self.withdrawn
+
+
+@dataclass(frozen=True)
+class Query:
+    """A search. `needs` maps fact ids to grades, and is empty where there is no right answer."""
+
+    id: str
+    text: str
+    needs: Mapping[str, int]
+    reason: str = ""
+    avoid: tuple[str, ...] = ()
+    worded_like_old: bool = False
+    tags: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Task:
+    """A job for the agent. `answers` lists what is accepted, and is empty where it must decline."""
+
+    id: str
+    prompt: str
+    answers: tuple[str, ...]
+    needs: tuple[str, ...] = ()
+    options: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class User:
+    id: str
+    language: str
+    sessions: tuple[Session, ...]
+    asked_at: datetime
+    facts: Mapping[str, Fact] = field(default_factory=dict)
+    queries: tuple[Query, ...] = ()
+    tasks: tuple[Task, ...] = ()
+
+    @cached_property
+    def turns(self) -> dict[str, Turn]:
+        return {turn.id: turn for session in self.sessions for turn in session.turns}
+
+    @cached_property
+    def session_of(self) -> dict[str, Session]:
+        """The session of each turn id."""
+        return {turn.id: session for session in self.sessions for turn in session.turns}
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """The people who speak."""
+        return tuple(dict.fromkeys(t.speaker for t in self.turns.values() if t.role == "user"))
+
+    def latest(self, fact: Fact) -> Fact:
+        """The last fact in the chain of changes that `fact` is part of."""
+        while fact.replaced_by is not None:
+            fact = self.facts[fact.replaced_by]
+        return fact
+
+    def outdated(self, fact_id: str) -> tuple[str, ...]:
+        """The facts that this one replaced, less any whose value it went back to."""
+        new = self.facts[fact_id]
+        return tuple(
+            old.id
+            for old in self.facts.values()
+            if old.replaced_by and self.latest(old) is new and old.value != new.value
+        )
+
+
+@dataclass(frozen=True)
+class Suite:
+    name: str
+    users: tuple[User, ...]
+    complete_gold: bool = False
+    """The facts list all that is worth keeping, so anything else in a store is noise."""
+    notes: tuple[str, ...] = ()
+    """What the card should say about this suite, such as evidence that was mended."""
+    default_task_sample: int | None = None

@@ -1,0 +1,1 @@
+"""Model-free handling of English and Chinese text."""

@@ -1,0 +1,25 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from memcheckup.resources.cache import Cache
+from memcheckup.resources.models import Models
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def reference_data():
+    folder = os.environ.get("MEMCHECKUP_REFERENCE_DATA")
+    if not folder or not Path(folder).is_dir():
+        pytest.skip("set MEMCHECKUP_REFERENCE_DATA to the folder of public data sets")
+    return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def models(tmp_path_factory):
+    """The real default models, with one cache for the whole test run."""
+    return Models(cache=Cache(tmp_path_factory.mktemp("cache") / "cache.sqlite"))
