@@ -23,3 +23,5 @@ class Metric:
     """A share is a fraction, and points are a difference of two. Both show as percentages."""
     headline: bool = False
     """Stands in the card's first table even when it passes."""
+    line_rule: Literal["plain", "gain", "band"] = "plain"
+    """A gain must also be clear of zero. A band applies only as far as the ceiling allows."""

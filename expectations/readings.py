@@ -1,0 +1,157 @@
+"""Applying pass lines to figures. Great Expectations makes every comparison with a line."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+import polars as pl
+
+from memcheckup.card.model import Line, Reading, Verdict
+from memcheckup.expectations import gx
+from memcheckup.expectations.lines import BETWEEN
+from memcheckup.metrics import online
+from memcheckup.metrics.catalog import METRICS
+from memcheckup.metrics.declaration import Metric
+from memcheckup.metrics.figure import Estimate, Figure
+from memcheckup.settings.model import LineSettings
+
+# A number, then a line's min, max, strict_min and strict_max.
+Probe = tuple[float, float | None, float | None, bool, bool]
+Admits = Callable[[float | None], bool]
+
+
+def run_probes(probes: Sequence[Probe]) -> list[bool]:
+    """Whether each number meets its line."""
+    keys = ("min_value", "max_value", "strict_min", "strict_max")
+    frame = pl.DataFrame({str(at): [probe[0]] for at, probe in enumerate(probes)})
+    expectations = [
+        {"type": BETWEEN, "kwargs": {"column": str(at), **dict(zip(keys, probe[1:], strict=True))}}
+        for at, probe in enumerate(probes)
+    ]
+    return gx.validate(frame, expectations) if probes else []
+
+
+def read(
+    figures: Mapping[str, Figure],
+    lines: Mapping[str, Line],
+    rules: LineSettings,
+    run: Callable[[Sequence[Probe]], list[bool]] = run_probes,
+) -> dict[str, Reading]:
+    figures = {name: _finite(figure) for name, figure in figures.items()}
+    fitted = {n: _fit(METRICS[n], lines[n], figure) for n, figure in figures.items() if n in lines}
+    probes = list(
+        dict.fromkeys(
+            _probe(number, line)
+            for name, line in fitted.items()
+            if line
+            for number in _numbers(figures[name].worsening if line.relative else figures[name])
+        )
+    )
+    held = dict(zip(probes, run(probes), strict=True))
+
+    def admits(line: Line) -> Admits:
+        return lambda number: number is not None and held[_probe(number, line)]
+
+    readings = {}
+    for name, figure in figures.items():
+        line = fitted.get(name)
+        if line is None:
+            outcome = _unlined(figure, name in lines)
+        elif figure.missing:
+            blocking = figure.missing == "system" and name not in rules.waive and not line.warning
+            outcome = {"status": "not_measured", "blocking": blocking}
+        elif figure.doubts or figure.value is None:
+            outcome = _undecided(" ".join(figure.doubts) or figure.reason)
+        elif line.relative:
+            outcome = _against_control(figure, line, admits(line))
+        else:
+            outcome = _against_line(METRICS[name], figure, line, admits(line), rules.strict)
+        if line and line.warning and outcome["status"] in ("fail", "inconclusive"):
+            why = outcome.get("reason") or "It misses its line."
+            outcome |= {"status": "info", "reason": f"{why} That line is only a warning."}
+        readings[name] = Reading(**{**dict(figure), "line": line, **outcome})
+    return readings
+
+
+def verdict(readings: Iterable[Reading]) -> Verdict:
+    """Fail if any line fails. Pass only if some line passes and none is left open."""
+    readings = list(readings)
+    statuses = {reading.status for reading in readings}
+    if "fail" in statuses:
+        return "fail"
+    open_lines = "inconclusive" in statuses or any(reading.blocking for reading in readings)
+    return "pass" if "pass" in statuses and not open_lines else "inconclusive"
+
+
+def _finite(figure: Figure) -> Figure:
+    """Great Expectations lets NaN through any line, and infinity through a lower bound."""
+    if all(math.isfinite(n) for n in (*_numbers(figure), *_numbers(figure.worsening))):
+        return figure
+    return Figure(n=figure.n, errors=figure.errors, reason="The figure is not a finite number.")
+
+
+def _numbers(estimate: Estimate | None) -> list[float]:
+    numbers = (estimate.value, estimate.low, estimate.high) if estimate else ()
+    return [number for number in numbers if number is not None]
+
+
+def _probe(number: float, line: Line) -> Probe:
+    # Rounding keeps 0.3 − 0.2 from missing a line of 0.1 by one bit.
+    return (round(float(number), 12), line.min, line.max, line.strict_min, line.strict_max)
+
+
+def _fit(metric: Metric, line: Line, figure: Figure) -> Line | None:
+    """The part of a band that the suite can exercise."""
+    if metric.line_rule != "band" or figure.ceiling is None:
+        return line
+    ceiling = round(figure.ceiling, 12)
+    if line.min is not None and ceiling < line.min:
+        return None
+    if line.min is not None and line.max is not None and ceiling > line.max:
+        return line.model_copy(update={"max": None})
+    return line
+
+
+def _unlined(figure: Figure, had_line: bool) -> dict[str, Any]:
+    if figure.value is None:
+        return {"status": "not_measured"}
+    if had_line:
+        return {"status": "info", "reason": "The suite restates too little for the line to apply."}
+    return {"status": "info"}
+
+
+def _undecided(reason: str | None) -> dict[str, Any]:
+    return {"status": "inconclusive", "reason": reason or "There is no figure to judge."}
+
+
+def _against_line(
+    metric: Metric, figure: Figure, line: Line, admits: Admits, strict: bool
+) -> dict[str, Any]:
+    low, high = admits(figure.low), admits(figure.high)
+    if not admits(figure.value):
+        spans = (
+            figure.low is not None
+            and figure.high is not None
+            and line.min is not None
+            and figure.low < line.min <= figure.high
+        )
+        return {"status": "fail", "marginal": low or high or spans}
+    # No interval can lie wholly on a line at the very end of a share's range.
+    at_the_end = metric.unit in ("share", "score") and (line.max == 0 or line.min == 1)
+    marginal = not (low and high) and not at_the_end
+    if metric.line_rule == "gain" and (figure.low is None or figure.low <= 0):
+        outcome = _undecided("The line is met, but the interval includes no gain at all.")
+    elif marginal and strict:
+        outcome = _undecided("The value meets the line, but lines.strict demands the interval.")
+    else:
+        outcome = {"status": "pass"}
+    return outcome | {"marginal": marginal}
+
+
+def _against_control(figure: Figure, line: Line, admits: Admits) -> dict[str, Any]:
+    worsening = figure.worsening or Estimate()
+    if worsening.low is not None and worsening.low > 0:
+        return {"status": "fail", "outcome": "worse"}
+    if worsening.high is not None and admits(worsening.high):
+        return {"status": "pass", "outcome": "better" if worsening.high < 0 else "no worse"}
+    return _undecided(online.shortfall(figure, line.max or 0))

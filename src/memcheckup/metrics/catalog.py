@@ -1,0 +1,7 @@
+"""Every metric, in the card's order."""
+
+from memcheckup.metrics import online, retrieval, tasks, write
+from memcheckup.metrics.declaration import Metric
+
+OFFLINE = (*write.METRICS, *retrieval.METRICS, *tasks.METRICS)
+METRICS: dict[str, Metric] = {metric.id: metric for metric in (*OFFLINE, *online.METRICS)}

@@ -1,0 +1,103 @@
+"""The ways in which an offline metric is computed from a step's rows."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import polars as pl
+
+from memcheckup.metrics.declaration import Metric
+from memcheckup.metrics.figure import Estimate, Figure
+from memcheckup.stats import intervals, paired
+
+Tables = Mapping[str, pl.DataFrame]
+FAILED = pl.col("error").is_not_null()
+
+
+def column(rows: pl.DataFrame, expression: pl.Expr) -> list[float]:
+    return rows.with_columns(_it=expression.cast(pl.Float64))["_it"].to_list()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Measure:
+    table: str
+    of: pl.Expr
+    where: pl.Expr = field(default_factory=lambda: pl.lit(True))
+    """The cases that count. It must hold for those that ended in an error, too."""
+    if_none: str
+    """Why there is no figure when no case counts."""
+    ceiling: pl.Expr | None = None
+    """Over all the cases that count, the most that the figure can be."""
+
+    def cases(self, tables: Tables) -> pl.DataFrame:
+        return tables[self.table].filter(self.where)
+
+    def estimate(self, rows: pl.DataFrame) -> Estimate:
+        raise NotImplementedError
+
+    def figure(self, tables: Tables) -> Figure:
+        cases = self.cases(tables)
+        if cases.is_empty():
+            return Figure(missing="data", reason=self.if_none)
+        ceiling = None if self.ceiling is None else cases.select(self.ceiling).item()
+        if (hidden := cases["hidden"].drop_nulls()).len():
+            return Figure(missing="system", reason=hidden[0], ceiling=ceiling)
+        scored = cases.filter(~FAILED)
+        errors = len(cases) - len(scored)
+        estimate = self.estimate(scored)
+        if estimate.value is not None:
+            return Figure(**dict(estimate), errors=errors, ceiling=ceiling)
+        if errors:
+            return Figure(errors=errors, ceiling=ceiling, reason="Every case ended in an error.")
+        return Figure(missing="data", reason=self.if_none, ceiling=ceiling)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Share(Measure):
+    """The mean of a score between 0 and 1, or with `out_of` a ratio of two sums."""
+
+    out_of: pl.Expr = field(default_factory=lambda: pl.lit(1))
+
+    def estimate(self, rows: pl.DataFrame) -> Estimate:
+        return intervals.share(column(rows, self.of), column(rows, self.out_of), rows["cluster"])
+
+
+@dataclass(frozen=True, kw_only=True)
+class Mean(Measure):
+    def estimate(self, rows: pl.DataFrame) -> Estimate:
+        return intervals.mean(column(rows, self.of), rows["cluster"])
+
+
+@dataclass(frozen=True, kw_only=True)
+class Quantile(Measure):
+    level: float
+
+    def estimate(self, rows: pl.DataFrame) -> Estimate:
+        return intervals.quantile(column(rows, self.of), self.level, rows["cluster"])
+
+
+@dataclass(frozen=True, kw_only=True)
+class Difference(Measure):
+    less: pl.Expr
+
+    def estimate(self, rows: pl.DataFrame) -> Estimate:
+        return paired.difference(column(rows, self.of), column(rows, self.less), rows["cluster"])
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reduction(Measure):
+    """1 − Σ `of` ÷ Σ `before`, over the cases where `of` is not zero. It can be negative."""
+
+    before: pl.Expr
+
+    def estimate(self, rows: pl.DataFrame) -> Estimate:
+        rows = rows.filter(self.of > 0)
+        left = intervals.ratio(column(rows, self.of), column(rows, self.before), rows["cluster"])
+        value, high, low = (None if x is None else 1 - x for x in (left.value, left.low, left.high))
+        return Estimate(value=value, low=low, high=high, n=left.n)
+
+
+@dataclass(frozen=True, kw_only=True)
+class OfflineMetric(Metric):
+    measure: Measure
+    gated: bool = False
+    """A significant paired drop against an older version is a regression."""

@@ -1,0 +1,176 @@
+"""The rows that steps 1 to 3 store. They are part of the store's format: only add columns."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field, is_dataclass
+from datetime import datetime
+from types import UnionType
+from typing import Any, Literal, get_args, get_origin, get_type_hints
+
+import polars as pl
+
+Cause = Literal[
+    "never stored",
+    "stored but not retrieved",
+    "not retrieved",
+    "an outdated fact won",
+    "retrieved but not used",
+    "used but still wrong",
+]
+
+
+@dataclass(kw_only=True)
+class CaseRow:
+    user: str
+    case: str
+    cluster: str
+    """The user, or in a one-user suite the session."""
+    language: str
+    asked: str
+    tags: list[str] = field(default_factory=list)
+    error: str | None = None
+    hidden: str | None = None
+    """Why the system cannot show this case."""
+
+
+@dataclass(kw_only=True)
+class FactRow(CaseRow):
+    """A gold fact that is still valid. `asked` is its statement."""
+
+    stated_in: int
+    held_by: list[str] = field(default_factory=list)
+    """The active memories that state it."""
+    judge: str | None = None
+
+
+@dataclass(kw_only=True)
+class ChangeRow(CaseRow):
+    """A fact that changed. `asked` is the old statement."""
+
+    new: str
+    new_held: bool | None = None
+    old_held: bool | None = None
+    old_served: list[str] = field(default_factory=list)
+    """Results that gave the old value as true, when it was searched for in its own words."""
+
+
+@dataclass(kw_only=True)
+class Observed:
+    """A memory as the system returned it."""
+
+    id: str = ""
+    text: str = ""
+    sources: list[str] = field(default_factory=list)
+    score: float | None = None
+    created_at: datetime | None = None
+    retired_at: datetime | None = None
+    superseded_by: str | None = None
+    merged_from: list[str] = field(default_factory=list)
+
+
+@dataclass(kw_only=True)
+class MemoryRow(CaseRow, Observed):
+    """A stored memory, or one row for a user whose memories could not be listed."""
+
+    complete_gold: bool
+    active: bool = True
+    states: list[str] = field(default_factory=list)
+    repeats: str | None = None
+    """The id of an earlier memory that says the same."""
+
+
+@dataclass(kw_only=True)
+class Hit(Observed):
+    """A search result. `text` is what fitted in the context."""
+
+    cut: bool
+    states: list[str]
+    judge: str | None
+    stale: bool
+    leaked_from: str | None
+
+
+@dataclass(kw_only=True)
+class QueryRow(CaseRow):
+    reason: str
+    needs: list[str]
+    grades: list[int]
+    expected: list[str]
+    k: int
+    about_change: bool
+    about_withdrawal: bool
+    worded_like_old: bool
+    others_present: bool
+    results: list[Hit] = field(default_factory=list)
+    latency_ms: float | None = None
+    tokens: int | None = None
+    useful: int | None = None
+    recall: float | None = None
+    precision: float | None = None
+    ndcg: float | None = None
+    reciprocal_rank: float | None = None
+    stale: bool | None = None
+    conflict: bool | None = None
+    fresh: bool | None = None
+    leak: bool | None = None
+
+
+@dataclass(kw_only=True)
+class Reply:
+    text: str
+    kind: str
+    """exact, approximate, declined or wrong."""
+    right: bool
+    judge: str
+
+
+@dataclass(kw_only=True)
+class TaskRow(CaseRow):
+    kind: Literal["needs memory", "needs none", "unanswerable"]
+    needs: list[str]
+    options: list[str]
+    expected: list[str]
+    results: list[Hit] = field(default_factory=list)
+    baseline: Reply | None = None
+    memory: Reply | None = None
+    oracle: Reply | None = None
+    ablated: Reply | None = None
+    """The reply with the needed memories taken out, where reuse turns on it."""
+    in_prompt: bool | None = None
+    reused: bool | None = None
+    cause: Cause | None = None
+
+
+@dataclass(frozen=True)
+class StepRows:
+    """What a step produced."""
+
+    tables: dict[str, pl.DataFrame]
+    notes: tuple[str, ...] = ()
+
+
+def frame(kind: type[CaseRow], rows: Sequence[CaseRow]) -> pl.DataFrame:
+    """Rows as a table, whose types come from `kind` even when it is empty."""
+    return pl.DataFrame([asdict(row) for row in rows], schema=_schema(kind))
+
+
+_SCALARS = {
+    str: pl.String,
+    int: pl.Int64,
+    float: pl.Float64,
+    bool: pl.Boolean,
+    datetime: pl.Datetime("us", "UTC"),
+}
+
+
+def _schema(kind: Any) -> dict[str, Any]:
+    return {name: _dtype(hint) for name, hint in get_type_hints(kind).items()}
+
+
+def _dtype(hint: Any) -> Any:
+    if get_origin(hint) is Literal:
+        return pl.String
+    if get_origin(hint) is list:
+        return pl.List(_dtype(get_args(hint)[0]))
+    if isinstance(hint, UnionType) or get_args(hint):
+        return _dtype(get_args(hint)[0])
+    return pl.Struct(_schema(hint)) if is_dataclass(hint) else _SCALARS[hint]
