@@ -37,3 +37,7 @@ class Figure(Estimate):
     worsening: Estimate | None = None
     """How much worse the canary is, as a share of control. Negative is better. Its interval
     allows for the number of metrics tested."""
+    users: int | None = None
+    """The canary's users that have such cases."""
+    weeks: int | None = None
+    """For a pooled figure, the weeks that it covers."""

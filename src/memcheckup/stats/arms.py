@@ -1,0 +1,159 @@
+"""Two arms of different users, compared. One user's cases are not independent.
+
+A small canary often lacks the heavy users that would show how much its figure can vary, so an
+arm's variance is the larger of two: its own leave-one-user-out jackknife, and what its users'
+sizes imply given the within-user correlation of both arms together. The arms' bounds are then
+combined by the method of variance estimates recovery (MOVER).
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy import special
+
+from memcheckup.metrics.figure import Estimate
+
+ALPHA = 0.05
+LEAST_BASE = 0.01
+"""A control under this counts as this much when a change is put as a share of it."""
+_MISMATCH_ALPHA = 0.001
+
+Floats = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Arm:
+    """For each user: the number of cases, their sum, and the sum of their squares."""
+
+    sizes: Floats
+    sums: Floats
+    squares: Floats
+
+    @classmethod
+    def of(cls, values: ArrayLike, users: ArrayLike) -> "Arm":
+        cases = np.asarray(values, dtype=np.float64)
+        index = np.unique(np.asarray(users), return_inverse=True)[1]
+        columns = [np.bincount(index, weights) for weights in (cases * 0 + 1, cases, cases**2)]
+        # In an order that owes nothing to the users' names, so that rounding does not either.
+        order = np.lexsort(columns)
+        return cls(*(column[order].astype(np.float64) for column in columns))
+
+    @property
+    def users(self) -> int:
+        return len(self.sizes)
+
+    @property
+    def n(self) -> int:
+        return int(self.sizes.sum())
+
+    @property
+    def mean(self) -> float:
+        return float(self.sums.sum()) / self.n
+
+    @property
+    def spread(self) -> float:
+        """The variance of one case."""
+        return max(float(self.squares.sum()) / self.n - self.mean**2, 0.0)
+
+
+def bounds(arm: Arm, other: Arm | None, binary: bool, alpha: float) -> tuple[float, float]:
+    """The two-sided interval for the arm's mean. `other` helps to judge its variance."""
+    arms = [arm, other] if other else [arm]
+    typical_size = float((arm.sizes**2).sum()) / arm.n
+    size = arm.n / (1 + (typical_size - 1) * _correlation(arms))
+    own = _jackknife(arm)
+    t = float(special.stdtrit(max(arm.users - 1, 1), 1 - alpha / 2))
+    if binary:
+        if own > 0:
+            size = min(size, arm.spread / own)
+        size *= (float(special.ndtri(1 - alpha / 2)) / t) ** 2
+        return _jeffreys(arm.mean, size, alpha)
+    # Even where every case is alike, one more user might have differed by the whole mean.
+    centre = max(arm.mean, LEAST_BASE)
+    relative = max(each.spread / max(each.mean, LEAST_BASE) ** 2 for each in arms)
+    error = math.sqrt(max(own / centre**2, relative / size, 1 / arm.users**2))
+    factor = math.exp(min(t * error, 10))
+    return arm.mean / factor, centre * factor
+
+
+def relative_change(canary: Arm, control: Arm, binary: bool, alpha: float) -> Estimate:
+    """(canary − control) ÷ control, with its two-sided interval at `alpha`."""
+    new, old = canary.mean, control.mean
+    new_low, new_high = bounds(canary, control, binary, alpha)
+    old_low, old_high = bounds(control, canary, binary, alpha)
+    if old < LEAST_BASE:
+        change = new - old
+        return Estimate(
+            value=change / LEAST_BASE,
+            low=(change - math.hypot(new - new_low, old_high - old)) / LEAST_BASE,
+            high=(change + math.hypot(new_high - new, old - old_low)) / LEAST_BASE,
+            n=canary.n,
+        )
+    inverse = _least_ratio(old, old_low, new, new_high)
+    return Estimate(
+        value=new / old - 1,
+        low=_least_ratio(new, new_low, old, old_high) - 1,
+        high=1 / inverse - 1 if inverse > 1e-6 else None,
+        n=canary.n,
+    )
+
+
+def spent(look: int) -> float:
+    """The part of the error rate that the nth weekly look may use. All looks add up to 1.
+
+    Adding up holds however the looks depend on each other, as they do when users come back.
+    """
+    return 3 / ((look + 2) * (look + 3))
+
+
+def mismatched(users: int, everyone: int, share: float) -> bool:
+    """Whether an arm of this size is too unlikely under its share: an exact binomial test."""
+    if not everyone:
+        return False
+    at_most = special.bdtr(users, everyone, share)
+    at_least = special.bdtrc(users - 1, everyone, share) if users else 1.0
+    return bool(2 * min(at_most, at_least) < _MISMATCH_ALPHA)
+
+
+def _correlation(arms: list[Arm]) -> float:
+    """How alike two cases of one user are, from 0 to 1."""
+    together = weight = evidence = 0.0
+    for arm in arms:
+        several = arm.sizes > 1
+        sizes, sums = arm.sizes[several], arm.sums[several]
+        residual = sums - sizes * arm.mean
+        squared = arm.squares[several] - 2 * arm.mean * sums + sizes * arm.mean**2
+        together += float(((residual**2 - squared) / (sizes - 1)).sum())
+        weight += float(sizes.sum()) * arm.spread
+        evidence += arm.n * arm.spread
+    if weight <= 0:
+        return 1.0
+    # With hardly any events the estimate says little, so it leans to the cautious end.
+    return (evidence * min(max(together / weight, 0.0), 1.0) + 1) / (evidence + 1)
+
+
+def _jackknife(arm: Arm) -> float:
+    if arm.users < 2:
+        return 0.0
+    without = (arm.sums.sum() - arm.sums) / (arm.n - arm.sizes)
+    return float(((without - arm.mean) ** 2).sum()) * (arm.users - 1) / arm.users
+
+
+def _jeffreys(rate: float, size: float, alpha: float) -> tuple[float, float]:
+    yes, no = rate * size + 0.5, (1 - rate) * size + 0.5
+    # At a rate of 0 or 1 Jeffreys' bound is too short, and the exact one is taken.
+    edge = (alpha / 2) ** (1 / size)
+    low = min(float(special.betaincinv(yes, no, alpha / 2)), edge, rate)
+    high = max(float(special.betaincinv(yes, no, 1 - alpha / 2)), 1 - edge, rate)
+    return low, high
+
+
+def _least_ratio(top: float, top_low: float, bottom: float, bottom_high: float) -> float:
+    """The ratio r at which the MOVER lower bound of top − r × bottom is zero."""
+    constant = top_low * (2 * top - top_low)
+    if constant <= 0:
+        return 0.0
+    square = bottom_high * (2 * bottom - bottom_high)
+    return constant / (top * bottom + math.sqrt(max((top * bottom) ** 2 - square * constant, 0)))

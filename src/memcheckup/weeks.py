@@ -1,0 +1,30 @@
+"""Weeks run from Monday to Monday on the local clock, and are named by their first day."""
+
+from datetime import UTC, date, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+LOOK_BACK = timedelta(days=7)
+"""Elapsed time: 168 hours, also where the clocks change."""
+OVERRUN = timedelta(days=1)
+"""How long past Sunday a session that began in the week is followed."""
+
+
+def week_of(time: datetime, zone: str) -> date:
+    """The Monday of the week that holds `time`. A time with no zone is taken to be in `zone`."""
+    day = (time.astimezone(ZoneInfo(zone)) if time.tzinfo else time).date()
+    return day - timedelta(days=day.weekday())
+
+
+def bounds(week: date, zone: str) -> tuple[datetime, datetime]:
+    """The week's first instant and the next week's, in UTC: 167 to 169 hours apart."""
+    return _midnight(week, zone), _midnight(week + timedelta(days=7), zone)
+
+
+def window(week: date, zone: str) -> tuple[datetime, datetime]:
+    """All the time whose rows bear on this week's figures. The end is left out."""
+    start, end = bounds(week, zone)
+    return start - LOOK_BACK, end + OVERRUN
+
+
+def _midnight(day: date, zone: str) -> datetime:
+    return datetime(day.year, day.month, day.day, tzinfo=ZoneInfo(zone)).astimezone(UTC)
