@@ -1,0 +1,182 @@
+"""The geometry of the weekly charts. templates/chart.html draws them as inline SVG."""
+
+import math
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from memcheckup.card import layout, wording
+from memcheckup.card.model import VersionCard
+from memcheckup.metrics.catalog import METRICS
+from memcheckup.metrics.declaration import Metric
+from memcheckup.metrics.figure import Estimate
+
+WIDTH, HEIGHT = 330, 176
+LEFT, RIGHT, TOP, BOTTOM = 52, 318, 10, 150
+_DATES = 4
+
+
+@dataclass(frozen=True)
+class Point:
+    x: float
+    y: float
+    span: tuple[float, float] | None
+    kind: str
+    title: str
+
+
+@dataclass(frozen=True)
+class Series:
+    role: str
+    path: str
+    points: tuple[Point, ...]
+
+
+@dataclass(frozen=True)
+class Chart:
+    title: str
+    caption: str
+    series: tuple[Series, ...]
+    values: tuple[tuple[float, str], ...]
+    dates: tuple[tuple[float, str], ...]
+    lines: tuple[float, ...]
+    """The heights of the pass line's ends."""
+    shaded: tuple[tuple[float, float], ...]
+    """The left edge and width of each simulated week."""
+    radius: float
+
+
+@dataclass(frozen=True)
+class _Sample:
+    week: date
+    estimate: Estimate
+    kind: str = "info"
+    tags: tuple[str, ...] = ()
+    source: str = ""
+    """Neighbouring weeks are joined only where this is the same."""
+
+
+def online(version: VersionCard) -> list[Chart]:
+    """The version against control. Counts have no chart, since the arms differ in size."""
+    weeks = {date.fromisoformat(key): week for key, week in sorted(version.weeks.items())}
+    charts = []
+    for metric in layout.in_order(each for week in weeks.values() for each in week.metrics):
+        own, control = [], []
+        for day, week in weeks.items():
+            if (found := week.metrics.get(metric.id)) is None:
+                continue
+            tags = (layout.SIMULATED,) if week.simulated else ()
+            # A figure with no line of its own is still doubtful in, say, a week that is not full.
+            kind = wording.mark(found).kind
+            kind = "inconclusive" if kind == "info" and found.doubts else kind
+            own.append(_Sample(day, found, kind, tags))
+            arm = Estimate(
+                value=found.control,
+                low=found.control_low,
+                high=found.control_high,
+                n=found.control_n or 0,
+            )
+            control.append(_Sample(day, arm, tags=("control", *tags)))
+        if metric.unit != "count" and any(map(_drawable, own)):
+            arms = {"control": control, "version": own}
+            charts.append(_chart(metric, version, list(weeks), arms))
+    return charts
+
+
+def task_gain(version: VersionCard) -> Chart | None:
+    """The last A/B of each week. The line breaks where the system changed."""
+    runs = {run.week: run for run in sorted(version.history, key=lambda run: run.time)}
+    samples = [
+        _Sample(week, run.task_gain, source=run.fingerprint) for week, run in sorted(runs.items())
+    ]
+    if not any(map(_drawable, samples)):
+        return None
+    return _chart(METRICS["task_gain"], version, sorted(runs), {"version": samples})
+
+
+def _drawable(sample: _Sample) -> bool:
+    return bool(_finite(sample.estimate.value))
+
+
+def _finite(*values: float | None) -> list[float]:
+    return [value for value in values if value is not None and math.isfinite(value)]
+
+
+@dataclass(frozen=True)
+class _Scale:
+    first: date
+    slot: float
+    low: float
+    high: float
+
+    def x(self, week: date) -> float:
+        return round(LEFT + ((week - self.first).days / 7 + 0.5) * self.slot, 1)
+
+    def y(self, value: float) -> float:
+        share = (min(max(value, self.low), self.high) - self.low) / (self.high - self.low)
+        return round(BOTTOM - share * (BOTTOM - TOP), 1)
+
+
+def _chart(
+    metric: Metric, version: VersionCard, weeks: list[date], arms: dict[str, list[_Sample]]
+) -> Chart:
+    arms = {role: kept for role, arm in arms.items() if (kept := list(filter(_drawable, arm)))}
+    current = version.metrics.get(metric.id)
+    line = current.line if current and current.line and not current.line.relative else None
+    ends = _finite(line.min, line.max) if line else []
+    estimates = [sample.estimate for arm in arms.values() for sample in arm]
+    values = _finite(0, *ends, *(each for e in estimates for each in (e.value, e.low, e.high)))
+    ticks = _ticks(min(values), max(values))
+    count = (weeks[-1] - weeks[0]).days // 7 + 1
+    scale = _Scale(weeks[0], (RIGHT - LEFT) / count, ticks[0], ticks[-1])
+    # The arms stand a little apart, so that neither interval hides the other.
+    shift = min(3.5, scale.slot / 5) if len(arms) > 1 else 0
+    fake = [sample.week for sample in arms["version"] if layout.SIMULATED in sample.tags]
+    dated = [weeks[0] + timedelta(weeks=at) for at in range(0, count, -(-count // _DATES))]
+    caption = [
+        "" if metric.better == "neither" else f"{metric.better} is better",
+        f"pass line {wording.line(metric, line)}" if line else "",
+        "" if not fake else "simulated" if len(fake) == len(arms["version"]) else "part simulated",
+    ]
+    return Chart(
+        title=layout.label(metric, version),
+        caption=", ".join(filter(None, caption)),
+        series=tuple(
+            _series(metric, role, arm, scale, -shift if role == "control" else shift)
+            for role, arm in arms.items()
+        ),
+        values=tuple((scale.y(tick), wording.exact(metric, tick)) for tick in ticks),
+        dates=tuple((scale.x(week), f"{week:%b} {week.day}") for week in dated),
+        lines=tuple(map(scale.y, ends)),
+        shaded=tuple((round(scale.x(w) - scale.slot / 2, 1), round(scale.slot, 1)) for w in fake),
+        radius=round(min(3.6, max(2.0, scale.slot / 3)), 1),
+    )
+
+
+def _series(metric: Metric, role: str, arm: list[_Sample], scale: _Scale, shift: float) -> Series:
+    points, path, last = [], [], None
+    for sample in arm:
+        found = sample.estimate
+        x, y = round(scale.x(sample.week) + shift, 1), scale.y(found.value or 0)
+        joined = last and (sample.week - last.week).days == 7 and sample.source == last.source
+        path.append(f"{'L' if joined else 'M'}{x} {y}")
+        spread = wording.interval(metric, found.low, found.high)
+        span = (scale.y(found.low or 0), scale.y(found.high or 0)) if spread else None
+        line = getattr(found, "line", None)
+        facts = (wording.figure(metric, found.value, line), spread, f"n={found.n:,}", *sample.tags)
+        title = ", ".join(filter(None, (*facts, wording.MARKS[sample.kind].word)))
+        points.append(Point(x, y, span, sample.kind, f"Week of {sample.week}: {title}"))
+        last = sample
+    return Series(role, "".join(path), tuple(points))
+
+
+def _ticks(low: float, high: float) -> list[float]:
+    """Round values that reach from `low` to `high` in a few steps."""
+    high = high if high - low > 1e-9 else low + 1
+    power = math.floor(math.log10((high - low) / 4))
+    step = next(
+        size * 10.0**power
+        for size in (1, 2, 2.5, 5, 10)
+        if size * 10.0**power * 4 >= (high - low) * 0.999
+    )
+    first, last = math.floor(round(low / step, 9)), math.ceil(round(high / step, 9))
+    return [round(at * step, 1 - power) for at in range(first, last + 1)]

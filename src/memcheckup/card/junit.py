@@ -1,0 +1,111 @@
+"""The card as JUnit XML: a suite for each version, and a case for each thing that counts.
+
+CI servers show a skipped case as green. So whatever is undecided is an error, and only what
+cannot keep a version from passing is skipped.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from memcheckup.card import layout, summary, wording
+from memcheckup.card.model import Card, VersionCard
+
+_RESULTS = {"fail": "failure", "inconclusive": "error", "pass": None}
+_TOTALS = {"failures": "failure", "errors": "error", "skipped": "skipped"}
+
+
+@dataclass(frozen=True)
+class _Test:
+    group: str
+    name: str
+    status: str
+    message: str
+    detail: str = ""
+
+
+def render(card: Card) -> str:
+    root = Element("testsuites", name="memcheckup")
+    remarks = [*(f"Warning: {w}" for w in card.warnings), *(f"Note: {n}" for n in card.notes)]
+    for name, version in card.versions.items():
+        found = summary.summarize(name, version)
+        verdict = f"Verdict: {version.verdict}. {found.tally}"
+        lines = [verdict, *found.scope, found.simulated, *remarks]
+        _suite(root, card, name, _tests(version), lines)
+    if not card.versions:
+        nothing = _Test("verdict", "verdict", "inconclusive", "No version has been measured yet.")
+        _suite(root, card, "memcheckup", [nothing], remarks)
+    _count(root)
+    indent(root)
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
+
+
+def _tests(version: VersionCard) -> list[_Test]:
+    tests = [*_lines(version), *_regressions(version)]
+    for step, report in version.steps.items():
+        if step in version.covers and report.state != "done":
+            message = f"This step is {report.state}. {report.reason or ''}"
+            tests.append(_Test(step, "state", "inconclusive", message))
+    # The verdict can rest on something that no line shows, and must not come out green then.
+    shown = any(test.status == version.verdict for test in tests)
+    if version.reasons or not shown:
+        message = " ".join(map(wording.sentence, version.reasons)) or f"Verdict: {version.verdict}."
+        tests.append(_Test("verdict", "verdict", version.verdict, message))
+    return tests
+
+
+def _lines(version: VersionCard) -> Iterator[_Test]:
+    for metric, reading in layout.declared(version.metrics):
+        kind = wording.mark(reading).kind
+        if layout.counts(metric, version) and (reading.line or kind in _RESULTS):
+            found = summary.finding(metric, reading, version)
+            cell = layout.cell(metric, reading)
+            spread = cell.interval and f"95% interval {cell.interval}"
+            facts = ", ".join(filter(None, (spread, cell.n, *cell.details)))
+            detail = f"{facts}. {metric.remedy}" if kind == "fail" else facts
+            message = f"{found.label}: {found.text}. {found.reason}"
+            yield _Test(metric.step, metric.id, kind, message, detail)
+
+
+def _regressions(version: VersionCard) -> Iterator[_Test]:
+    against = version.against
+    if against is None or "regression" not in version.gate:
+        return
+    statuses = set()
+    for metric, change in summary.changes(against):
+        if change.status != "info":
+            statuses.add(change.status)
+            row = summary.difference(metric, change, version)
+            message = f"{row.label}: {row.before} in {against.version}, {row.after} now."
+            worse = [flip.id for flip in against.flipped if flip.metric == metric.id and flip.worse]
+            flips = f" Cases that got worse: {', '.join(worse)}." if worse else ""
+            detail = f"Change {row.change}, {row.n}.{flips}"
+            yield _Test("regression", metric.id, change.status, message, detail)
+    if against.verdict not in statuses:
+        message = f"Against {against.version}: {against.reason or against.verdict}"
+        yield _Test("regression", "comparison", against.verdict, message)
+
+
+def _suite(root: Element, card: Card, name: str, tests: list[_Test], lines: list[str]) -> None:
+    name = wording.plain(name)
+    stamp = f"{card.generated_at:%Y-%m-%dT%H:%M:%S}"
+    suite = SubElement(root, "testsuite", name=name, timestamp=stamp, time="0")
+    for test in tests:
+        case = SubElement(suite, "testcase", classname=f"{name}.{test.group}", name=test.name)
+        message = wording.plain(test.message)
+        text = f"{message}\n{wording.plain(test.detail)}".strip()
+        if tag := _RESULTS.get(test.status, "skipped"):
+            result = SubElement(case, tag, message=message)
+            if tag != "skipped":
+                result.set("type", test.status)
+            result.text = text
+        else:
+            SubElement(case, "system-out").text = text
+    SubElement(suite, "system-out").text = "\n".join(wording.plain(line) for line in lines if line)
+    _count(suite)
+
+
+def _count(parent: Element) -> None:
+    parent.set("tests", str(len(parent.findall(".//testcase"))))
+    for total, tag in _TOTALS.items():
+        parent.set(total, str(len(parent.findall(f".//testcase/{tag}"))))

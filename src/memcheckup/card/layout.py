@@ -1,0 +1,278 @@
+"""The rows and columns of the card's tables, shared by all formats. Text here is not escaped."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+
+from memcheckup.card import wording
+from memcheckup.card.model import Basis, Card, Reading, VersionCard
+from memcheckup.card.wording import MARKS, Mark
+from memcheckup.metrics.catalog import METRICS
+from memcheckup.metrics.declaration import Metric
+from memcheckup.steps import STEPS, TITLES, Step
+
+SIMULATED = "simulated"
+NOT_COUNTED = "does not count"
+KEY = (
+    "Under each value are its 95% interval and n, the cases scored. Errors are not part of n. "
+    "Marginal means that the interval straddles the line."
+)
+
+
+@dataclass(frozen=True)
+class Cell:
+    value: str
+    mark: Mark = MARKS["info"]
+    interval: str = ""
+    n: str = ""
+    tags: tuple[str, ...] = ()
+    """Words that change how the value must be read."""
+    details: tuple[str, ...] = ()
+    reason: str = ""
+    counts: bool = True
+
+    @property
+    def measured(self) -> bool:
+        return self.value != wording.NOT_MEASURED
+
+
+@dataclass(frozen=True)
+class Row:
+    metric: Metric
+    label: str
+    line: str
+    references: tuple[Cell, ...]
+    """The no-memory column. It has several cells where the versions' own runs differ."""
+    cells: tuple[Cell, ...]
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    rows: tuple[Row, ...]
+
+
+@dataclass(frozen=True)
+class Table:
+    caption: str
+    versions: tuple[str, ...]
+    sections: tuple[Section, ...]
+
+    @property
+    def reference(self) -> str:
+        """The heading of the no-memory column, or nothing where that column is empty."""
+        steps = {row.metric.step for part in self.sections for row in part.rows if row.references}
+        if not steps:
+            return ""
+        return "Control" if steps == {"online"} else "No memory"
+
+
+Versions = Mapping[str, VersionCard]
+
+
+def first_tables(card: Card, columns: int) -> list[Table]:
+    """The headline metrics and any that did not pass, with at most `columns` versions a table."""
+
+    def wanted(metric: Metric, readings: list[Reading]) -> bool:
+        kinds = {wording.mark(reading).kind for reading in readings}
+        if kinds & {"fail", "inconclusive", "warning"}:
+            return True
+        return metric.headline and metric.id != "baseline_success"
+
+    return _tables(card, columns, wanted)
+
+
+def step_tables(card: Card, step: Step, columns: int) -> list[Table]:
+    return _tables(card, columns, lambda metric, _: metric.step == step)
+
+
+def pooled_table(name: str, version: VersionCard) -> Table:
+    tags = (SIMULATED,) if any(week.simulated for week in version.weeks.values()) else ()
+    rows = []
+    for metric, reading in declared(version.pooled):
+        control = _control(metric, reading)
+        rows.append(
+            Row(
+                metric,
+                label(metric, version),
+                wording.line(metric, reading.line) if reading.line else "",
+                (replace(control, tags=tags),) if control else (),
+                (cell(metric, reading, tags),),
+            )
+        )
+    return Table("", (name,), (Section("", tuple(rows)),))
+
+
+def declared(readings: Mapping[str, Reading]) -> list[tuple[Metric, Reading]]:
+    return [(metric, readings[metric.id]) for metric in in_order(readings)]
+
+
+def in_order(ids: Iterable[str]) -> list[Metric]:
+    return [METRICS[each] for each in sorted(set(ids), key=list(METRICS).index)]
+
+
+def label(metric: Metric, version: VersionCard) -> str:
+    return wording.label(metric, version.basis.k if version.basis else None)
+
+
+def counts(metric: Metric, version: VersionCard) -> bool:
+    return metric.step in version.covers and "lines" in version.gate
+
+
+def simulated(version: VersionCard) -> bool:
+    """Whether the online figures in `version.metrics` are simulated."""
+    week = version.weeks.get(version.week or "")
+    return week.simulated if week else any(each.simulated for each in version.weeks.values())
+
+
+def caveats(metric: Metric, version: VersionCard) -> tuple[str, ...]:
+    """What must stand beside one of the version's figures wherever it shows."""
+    report = version.steps.get(metric.step)
+    state = (report.state,) if report and report.state != "done" else ()
+    return (*state, SIMULATED) if metric.step == "online" and simulated(version) else state
+
+
+def cell(metric: Metric, reading: Reading, tags: tuple[str, ...] = ()) -> Cell:
+    measured = reading.value is not None
+    own = [reading.outcome, "marginal" if reading.marginal else None]
+    details = [
+        wording.count(reading.errors, "error") if reading.errors else "",
+        "" if reading.ceiling is None else f"ceiling {wording.figure(metric, reading.ceiling)}",
+        wording.against_control(reading),
+    ]
+    return Cell(
+        value=wording.value(metric, reading),
+        mark=wording.mark(reading),
+        interval=wording.interval(metric, reading.low, reading.high) if measured else "",
+        n=f"n={reading.n:,}" if measured else "",
+        tags=tuple(filter(None, (*own, *tags))),
+        details=tuple(filter(None, details)),
+        reason=wording.why(reading),
+    )
+
+
+def describe(basis: Basis) -> str:
+    return (
+        f"suite {basis.suite} ({basis.suite_hash[:8]}), K = {basis.k}, "
+        f"judge {basis.judge}, agent {basis.agent}"
+    )
+
+
+def _tables(
+    card: Card, columns: int, wanted: Callable[[Metric, list[Reading]], bool]
+) -> list[Table]:
+    tables = []
+    for caption, group in _alike(card):
+        metrics = [
+            metric
+            for metric in in_order(each for version in group.values() for each in version.metrics)
+            if wanted(
+                metric, [v.metrics[metric.id] for v in group.values() if metric.id in v.metrics]
+            )
+        ]
+        names = [name for name in group if any(m.id in group[name].metrics for m in metrics)]
+        parts = -(-len(names) // columns)
+        for part in range(parts):
+            chunk = names[part * len(names) // parts : (part + 1) * len(names) // parts]
+            versions = {name: group[name] for name in chunk}
+            tables.append(Table(caption, tuple(chunk), _sections(metrics, versions)))
+    return tables
+
+
+def _alike(card: Card) -> list[tuple[str, Versions]]:
+    """The versions that may stand side by side, each set with a caption where there are several."""
+    groups: dict[str | None, dict[str, VersionCard]] = {}
+    ids = {version.basis.id for version in card.versions.values() if version.basis}
+    for name, version in card.versions.items():
+        # A version with online figures only has no basis to differ in.
+        fallback = next(iter(ids)) if len(ids) == 1 else None
+        groups.setdefault(version.basis.id if version.basis else fallback, {})[name] = version
+    if len(groups) == 1:
+        return [("", group) for group in groups.values()]
+    return [(_caption(next(iter(group.values())).basis), group) for group in groups.values()]
+
+
+def _caption(basis: Basis | None) -> str:
+    if basis is None:
+        return "With no offline run."
+    return f"Basis {basis.id}: {describe(basis)}. Not comparable with another basis."
+
+
+def _sections(metrics: list[Metric], versions: Versions) -> tuple[Section, ...]:
+    weeks = {version.week for version in versions.values() if version.week}
+    sections = []
+    for step in STEPS:
+        rows = tuple(
+            _row(metric, versions, name_week=step == "online" and len(weeks) > 1)
+            for metric in metrics
+            if metric.step == step and any(metric.id in v.metrics for v in versions.values())
+        )
+        week = f", week of {min(weeks)}" if step == "online" and len(weeks) == 1 else ""
+        if rows:
+            sections.append(Section(TITLES[step] + week, rows))
+    return tuple(sections)
+
+
+def _row(metric: Metric, versions: Versions, name_week: bool) -> Row:
+    having = {name: v for name, v in versions.items() if metric.id in v.metrics}
+    lines = {
+        name: wording.line(metric, line) if (line := version.metrics[metric.id].line) else ""
+        for name, version in having.items()
+    }
+    distinct = set(lines.values()) - {""}
+    cells = []
+    for name, version in versions.items():
+        if name not in having:
+            ran = metric.step in version.steps or (metric.step == "online" and version.week)
+            absent = "No logs." if metric.step == "online" else "This step was not run."
+            cells.append(Cell(wording.NOT_MEASURED, reason="Not reported." if ran else absent))
+            continue
+        shown = _version_cell(metric, version)
+        extra = [f"week of {version.week}"] if name_week and version.week else []
+        if len(distinct) > 1 and lines[name]:
+            extra.append(f"line {lines[name]}")
+        cells.append(replace(shown, details=(*shown.details, *extra)))
+    return Row(
+        metric,
+        label(metric, max(having.values(), key=lambda version: version.basis is not None)),
+        "differs by version" if len(distinct) > 1 else next(iter(distinct), ""),
+        _references(metric, having),
+        tuple(cells),
+    )
+
+
+def _version_cell(metric: Metric, version: VersionCard) -> Cell:
+    shown = cell(metric, version.metrics[metric.id], caveats(metric, version))
+    oracle = version.metrics.get("oracle_success") if metric.id == "task_success" else None
+    if oracle and oracle.value is not None:
+        given = f"given the gold facts {wording.figure(metric, oracle.value)}"
+        shown = replace(shown, details=(*shown.details, given))
+    if shown.mark.word and not counts(metric, version):
+        shown = replace(shown, tags=(*shown.tags, NOT_COUNTED), counts=False)
+    return shown
+
+
+def _references(metric: Metric, versions: Versions) -> tuple[Cell, ...]:
+    owners: dict[Cell, list[str]] = {}
+    for name, version in versions.items():
+        tags = caveats(metric, version)
+        if metric.id == "task_success" and "baseline_success" in version.metrics:
+            baseline = cell(metric, version.metrics["baseline_success"], tags)
+            owners.setdefault(replace(baseline, mark=MARKS["info"]), []).append(name)
+        elif control := _control(metric, version.metrics[metric.id]):
+            owners.setdefault(replace(control, tags=("control", *tags)), []).append(name)
+    if len(owners) == 1:
+        return tuple(owners)
+    return tuple(
+        replace(shown, details=(*shown.details, f"for {', '.join(names)}"))
+        for shown, names in owners.items()
+    )
+
+
+def _control(metric: Metric, reading: Reading) -> Cell | None:
+    if reading.control is None:
+        return None
+    return Cell(
+        wording.figure(metric, reading.control),
+        interval=wording.interval(metric, reading.control_low, reading.control_high),
+        n="" if reading.control_n is None else f"n={reading.control_n:,}",
+    )

@@ -1,0 +1,235 @@
+"""What each format says about a verdict and a comparison. Text here is not escaped."""
+
+from dataclasses import dataclass
+
+from memcheckup.card import layout, wording
+from memcheckup.card.model import Change, Comparison, Reading, VersionCard
+from memcheckup.card.wording import MARKS, Mark
+from memcheckup.metrics.catalog import METRICS
+from memcheckup.metrics.declaration import Metric
+from memcheckup.steps import STEPS, TITLES, Layer
+
+_LAYERS: dict[Layer, tuple[str, str]] = {
+    "write": ("the write layer", "Look at what the system stores, merges and retires."),
+    "retrieval": ("the retrieval layer", "Look at ranking, and at how the prompt is assembled."),
+    "agent": ("the agent", "Look at how the agent uses the memories in its prompt."),
+    "online": ("the live service", "Look at how real traffic differs from the suite."),
+}
+
+
+@dataclass(frozen=True)
+class Finding:
+    """Something that counts and did not pass."""
+
+    mark: Mark
+    label: str
+    text: str
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class Summary:
+    name: str
+    mark: Mark
+    tally: str
+    scope: tuple[str, ...]
+    simulated: str
+    reasons: tuple[str, ...]
+    findings: tuple[Finding, ...]
+    fix: str
+    remedies: tuple[str, ...]
+    causes: str
+
+
+@dataclass(frozen=True)
+class Difference:
+    label: str
+    before: str
+    after: str
+    change: str
+    n: str
+    mark: Mark
+
+
+@dataclass(frozen=True)
+class Flipped:
+    label: str
+    case: str
+    asked: str
+    change: str
+
+
+@dataclass(frozen=True)
+class Contrast:
+    """A comparison with an older version."""
+
+    name: str
+    other: str
+    mark: Mark
+    notes: tuple[str, ...]
+    differences: tuple[Difference, ...]
+    flipped: tuple[Flipped, ...]
+    """Those that got worse come first."""
+
+
+def summarize(name: str, version: VersionCard) -> Summary:
+    judged = [
+        (metric, reading, wording.mark(reading).kind)
+        for metric, reading in layout.declared(version.metrics)
+        if layout.counts(metric, version)
+    ]
+    findings = [
+        finding(metric, reading, version)
+        for wanted in ("fail", "inconclusive", "warning")
+        for metric, reading, kind in judged
+        if kind == wanted
+    ]
+    layer = version.diagnosis.layer
+    fix, advice = _LAYERS[layer] if layer else ("", "")
+    remedies = [m.remedy for m, _, kind in judged if kind == "fail" and m.layer == layer]
+    causes = sorted(version.diagnosis.causes.items(), key=lambda item: -item[1])
+    return Summary(
+        name=name,
+        mark=MARKS[version.verdict],
+        tally=_tally([kind for _, _, kind in judged], version),
+        scope=_scope(version),
+        simulated=simulated(version),
+        reasons=tuple(map(wording.sentence, version.reasons)),
+        findings=(*_regressions(version), *findings, *_unsettled_steps(version)),
+        fix=fix,
+        remedies=tuple(dict.fromkeys(remedies or filter(None, [advice]))),
+        causes=", ".join(f"{n:,} {cause.replace('_', ' ')}" for cause, n in causes if n),
+    )
+
+
+def finding(metric: Metric, reading: Reading, version: VersionCard) -> Finding:
+    text = wording.value(metric, reading)
+    if reading.line and reading.line.relative and reading.control is not None:
+        text += f" against control's {wording.figure(metric, reading.control)}"
+    elif reading.line:
+        text += f", needs {wording.line(metric, reading.line)}"
+    tags = [*(["marginal"] if reading.marginal else []), *layout.caveats(metric, version)]
+    text += f" ({', '.join(tags)})" if tags else ""
+    return Finding(wording.mark(reading), layout.label(metric, version), text, wording.why(reading))
+
+
+def simulated(version: VersionCard) -> str:
+    weeks = sum(week.simulated for week in version.weeks.values())
+    if not weeks:
+        return ""
+    if weeks == len(version.weeks):
+        return "The online figures are simulated, and say nothing of real users."
+    return f"The online figures of {weeks} of {len(version.weeks)} weeks are simulated."
+
+
+def contrast(name: str, version: VersionCard) -> Contrast | None:
+    against = version.against
+    if against is None:
+        return None
+    notes = [wording.sentence(against.reason)] if against.reason else []
+    if "regression" not in version.gate:
+        notes.append("This comparison does not count towards the verdict.")
+    flipped = [
+        Flipped(
+            layout.label(metric := METRICS[flip.metric], version),
+            f"{flip.id} ({flip.user})",
+            flip.asked,
+            f"{'worse' if flip.worse else 'better'}: "
+            f"{wording.figure(metric, flip.before)} → {wording.figure(metric, flip.after)}",
+        )
+        for flip in sorted(against.flipped, key=lambda flip: not flip.worse)
+    ]
+    return Contrast(
+        name,
+        against.version,
+        MARKS[against.verdict],
+        tuple(notes),
+        tuple(difference(metric, change, version) for metric, change in changes(against)),
+        tuple(flipped),
+    )
+
+
+def changes(against: Comparison) -> list[tuple[Metric, Change]]:
+    return [(metric, against.metrics[metric.id]) for metric in layout.in_order(against.metrics)]
+
+
+def difference(metric: Metric, change: Change, version: VersionCard) -> Difference:
+    p = change.p_value
+    chance = "" if p is None else ", p<0.001" if p < 0.001 else f", p={p:.3f}"
+    return Difference(
+        layout.label(metric, version),
+        wording.figure(metric, change.before),
+        wording.figure(metric, change.after),
+        wording.change(metric, change.value, change.low, change.high),
+        f"n={change.n:,}{chance}",
+        MARKS[change.status],
+    )
+
+
+def _tally(kinds: list[str], version: VersionCard) -> str:
+    if all(reading.value is None for reading in version.metrics.values()):
+        return "Nothing was measured."
+    words = {
+        "fail": "failed",
+        "inconclusive": "undecided",
+        "pass": "passed",
+        "warning": "with a warning",
+    }
+    parts = [f"{kinds.count(kind)} {word}" for kind, word in words.items() if kind in kinds]
+    unmeasured = sum(
+        wording.mark(reading).kind == "not_measured" and reading.line is not None
+        for metric, reading in layout.declared(version.metrics)
+        if layout.counts(metric, version)
+    )
+    parts += [f"{unmeasured} not measured"] if unmeasured else []
+    return f"Pass lines: {', '.join(parts)}." if parts else ""
+
+
+def _scope(version: VersionCard) -> tuple[str, ...]:
+    shown = {*version.steps, *(METRICS[each].step for each in version.metrics)}
+    names = {step: TITLES[step].lower() for step in STEPS}
+    if version.week:
+        names["online"] += f" (week of {version.week})"
+    covered = [names[step] for step in STEPS if step in version.covers]
+    others = [names[step] for step in STEPS if step in shown and step not in version.covers]
+    scope = [f"Covers {', '.join(covered) or 'no step'}."]
+    if others:
+        scope.append(f"Shown, but not counting: {', '.join(others)}.")
+    if "lines" not in version.gate:
+        scope.append("Only regressions count, and the pass lines do not.")
+    elif version.against and "regression" in version.gate:
+        scope.append(f"Regressions against {version.against.version} count too.")
+    return tuple(scope)
+
+
+def _regressions(version: VersionCard) -> list[Finding]:
+    against = version.against
+    if against is None or "regression" not in version.gate:
+        return []
+    found = []
+    for metric, change in changes(against):
+        if change.status in ("fail", "inconclusive"):
+            row = difference(metric, change, version)
+            verb = "regressed from" if change.status == "fail" else "undecided against"
+            text = f"{verb} {against.version}: {row.before} → {row.after}"
+            found.append(Finding(row.mark, row.label, text))
+    if against.verdict != "pass" and not found:
+        reason = wording.sentence(against.reason) if against.reason else ""
+        found.append(
+            Finding(MARKS[against.verdict], "Comparison", f"with {against.version}", reason)
+        )
+    return found
+
+
+def _unsettled_steps(version: VersionCard) -> list[Finding]:
+    said = " ".join(version.reasons)
+    return [
+        Finding(
+            MARKS["inconclusive"],
+            TITLES[step],
+            f"is {report.state}",
+            wording.sentence(report.reason) if report.reason and report.reason not in said else "",
+        )
+        for step, report in version.steps.items()
+        if step in version.covers and report.state != "done"
+    ]

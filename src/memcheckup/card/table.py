@@ -1,0 +1,176 @@
+"""The card in a terminal: the verdicts, the first table and any comparison."""
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from memcheckup.card import layout, summary, wording
+from memcheckup.card.model import Card
+from memcheckup.card.wording import Mark
+
+_COLOURS = {"pass": "green", "fail": "bold red", "inconclusive": "yellow", "warning": "yellow"}
+_ASCII = str.maketrans(
+    {"✓": "+", "✗": "x", "≥": ">=", "≤": "<=", "−": "-", "–": "-", "→": "->", "…": "..."}
+)
+_FLIPS = 10
+# The width of the metric and no-memory columns together, and of each version's.
+_FIXED, _COLUMN = 38, 21
+
+
+def render(card: Card, console: Console) -> None:
+    out = _Terminal(console)
+    if not card.versions:
+        out.say("No version has been measured yet.")
+    for name, version in card.versions.items():
+        out.verdict(summary.summarize(name, version))
+    tables = layout.first_tables(card, max(1, (console.width - _FIXED) // _COLUMN))
+    for table in tables:
+        out.figures(table)
+    if tables:
+        out.say(f"{layout.KEY} The HTML and JSON cards have every metric and case.", "dim")
+    for name, version in card.versions.items():
+        if contrast := summary.contrast(name, version):
+            out.comparison(contrast)
+    if card.warnings or card.notes:
+        console.print()
+    for warning in card.warnings:
+        out.item(out.text("Warning:", "yellow"), out.text(warning))
+    for note in card.notes:
+        out.item(out.text("Note:"), out.text(note))
+
+
+class _Terminal:
+    """Prints `Text` only, which Rich never reads as markup or emoji codes."""
+
+    def __init__(self, console: Console) -> None:
+        self.console = console
+
+    def text(self, words: str, style: str = "") -> Text:
+        words, encoding = wording.plain(words), self.console.encoding
+        if not encoding.startswith("utf"):
+            words = words.translate(_ASCII).encode(encoding, "replace").decode(encoding)
+        return Text(words, style)
+
+    def mark(self, mark: Mark, counts: bool = True) -> Text:
+        return self.text(str(mark), _COLOURS.get(mark.kind, "") if counts else "dim")
+
+    def say(self, words: str, style: str = "") -> None:
+        self.console.print(self.text(words, style))
+
+    def item(self, bullet: Text, body: Text) -> None:
+        grid = Table.grid(padding=(0, 1, 0, 0))
+        grid.add_column(no_wrap=True)
+        grid.add_column(overflow="fold")
+        grid.add_row(bullet, body)
+        self.console.print(grid)
+
+    def verdict(self, found: summary.Summary) -> None:
+        self.console.print(_join(self.text(f"{found.name}:", "bold"), self.mark(found.mark)))
+        indent = Text(" ")
+        self.item(indent, self.text(" ".join((found.tally, *found.scope))))
+        for words in filter(None, (found.simulated, *found.reasons)):
+            self.item(indent, self.text(words, "yellow"))
+        for each in found.findings:
+            bullet = Text("  ") + self.text(each.mark.symbol, _COLOURS[each.mark.kind])
+            words = f"{each.text}. {each.reason}" if each.reason else each.text
+            self.item(bullet, _join(self.text(each.label, "bold"), self.text(words)))
+        if found.fix:
+            fix = self.text(f"Fix {found.fix}.", "bold")
+            self.item(indent, _join(fix, self.text(" ".join(found.remedies))))
+        if found.causes:
+            self.item(indent, self.text(f"Failed tasks: {found.causes}."))
+        self.console.print()
+
+    def figures(self, table: layout.Table) -> None:
+        if table.caption:
+            self.say(table.caption, "bold")
+        reasons: list[str] = []
+        rows = []
+        for section in table.sections:
+            rows.append([self.text(section.title, "bold underline")])
+            for row in section.rows:
+                cells = [_stack(self.text(row.label, "bold"), self.text(row.line))]
+                if table.reference:
+                    cells.append(_stack(*(self.cell(each, reasons) for each in row.references)))
+                rows.append([*cells, *(self.cell(each, reasons) for each in row.cells)])
+        self.grid(["Metric, pass line", *filter(None, [table.reference]), *table.versions], rows)
+        for number, reason in enumerate(reasons, 1):
+            self.item(Text(f"[{number}]"), self.text(reason))
+        self.console.print()
+
+    def cell(self, cell: layout.Cell, reasons: list[str]) -> Text:
+        if cell.reason and cell.reason not in reasons:
+            reasons.append(cell.reason)
+        note = f"[{reasons.index(cell.reason) + 1}]" if cell.reason else ""
+        value = self.text(cell.value, "bold" if cell.measured else "")
+        return _stack(
+            _join(value, self.mark(cell.mark, cell.counts), Text(note)),
+            self.text(f"{cell.interval} {cell.n}", "dim"),
+            self.text(", ".join(cell.tags), "italic"),
+            *(self.text(detail, "dim") for detail in cell.details),
+        )
+
+    def comparison(self, found: summary.Contrast) -> None:
+        self.console.print()
+        title = self.text(f"{found.name} against {found.other}:", "bold")
+        self.console.print(_join(title, self.mark(found.mark)))
+        for note in found.notes:
+            self.say(note)
+        rows = [
+            [
+                _stack(self.text(row.label, "bold"), self.mark(row.mark)),
+                self.text(row.before),
+                self.text(row.after),
+                _stack(self.text(row.change), self.text(row.n, "dim")),
+            ]
+            for row in found.differences
+        ]
+        if rows:
+            self.grid(["Metric", found.other, found.name, "Change"], rows)
+        if found.flipped:
+            total = len(found.flipped)
+            self.say(f"Cases that flipped, showing {min(_FLIPS, total)} of {total:,}:", "bold")
+        for flip in found.flipped[:_FLIPS]:
+            words = f"{flip.case}, {flip.label} {flip.change}. {wording.clip(flip.asked, 160)}"
+            self.item(Text("  -"), self.text(words))
+
+    def grid(self, headings: list[str], rows: list[list[Text]]) -> None:
+        # A column is never narrower than its longest word, so lines break between numbers only.
+        # In a terminal too narrow for that, the table runs over the edge instead.
+        columns = [[row[at] for row in rows if at < len(row)] for at in range(len(headings))]
+        widths = [max(8, *(_widest(cell.plain.split()) for cell in cells)) for cells in columns]
+        widths = [min(width, _COLUMN + 3) for width in widths]
+        wants = [
+            _widest([heading, *(line for cell in cells for line in cell.plain.splitlines())])
+            for heading, cells in zip(headings, columns, strict=True)
+        ]
+        gaps = 2 * (len(widths) - 1)
+        for _ in range(self.console.width - gaps - sum(widths)):
+            short = [at for at, width in enumerate(widths) if width < min(wants[at], 36)]
+            if short:
+                widths[min(short, key=widths.__getitem__)] += 1
+        grid = Table(
+            box=box.SIMPLE_HEAD,
+            show_edge=False,
+            pad_edge=False,
+            padding=(0, 1, 0, 0),
+            width=sum(widths) + gaps,
+        )
+        for heading, width in zip(headings, widths, strict=True):
+            grid.add_column(self.text(heading), width=width, overflow="fold")
+        for row in rows:
+            grid.add_row(*row)
+        self.console.print(grid, crop=False)
+
+
+def _widest(texts: list[str]) -> int:
+    return max((Text(text).cell_len for text in texts), default=0)
+
+
+def _join(*parts: Text) -> Text:
+    return Text(" ").join(part for part in parts if part)
+
+
+def _stack(*parts: Text) -> Text:
+    return Text("\n").join(part for part in parts if part)

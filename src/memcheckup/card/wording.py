@@ -1,0 +1,218 @@
+"""How figures, pass lines and statuses are written. Every format and every alert uses these."""
+
+import math
+import unicodedata
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from decimal import Decimal
+from typing import Literal
+
+from memcheckup.card.model import Line, Reading, Status
+from memcheckup.metrics.declaration import Metric, Unit
+
+NOT_MEASURED = "not measured"
+
+
+@dataclass(frozen=True)
+class _Style:
+    decimals: int
+    suffix: str = ""
+    scale: int = 1
+
+
+_STYLES: dict[Unit, _Style] = {
+    "share": _Style(1, "%", 100),
+    "points": _Style(1, " pts", 100),
+    "score": _Style(3),
+    "ms": _Style(0, " ms"),
+    "tokens": _Style(0),
+    "count": _Style(0),
+    "turns": _Style(2),
+    "per_100": _Style(2),
+}
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A status as a symbol and a word, so that it never rests on colour."""
+
+    kind: Status | Literal["warning"]
+    symbol: str
+    word: str
+
+    def __str__(self) -> str:
+        return f"{self.symbol} {self.word}".strip()
+
+
+MARKS: dict[str, Mark] = {
+    each.kind: each
+    for each in (
+        Mark("pass", "✓", "pass"),
+        Mark("fail", "✗", "fail"),
+        Mark("inconclusive", "?", "inconclusive"),
+        Mark("warning", "!", "warning"),
+        Mark("not_measured", "", ""),
+        Mark("info", "", ""),
+    )
+}
+
+
+def mark(reading: Reading) -> Mark:
+    if reading.blocking:
+        return MARKS["inconclusive"]
+    if reading.line and reading.line.warning:
+        missed = reading.status == "info" and _misses(reading)
+        if missed or reading.status in ("fail", "inconclusive"):
+            return MARKS["warning"]
+    return MARKS[reading.status]
+
+
+def figure(metric: Metric, value: float | None, line: Line | None = None) -> str:
+    """The value with its unit. Given its line, it takes enough digits to stay on its side."""
+    if value is None or not math.isfinite(value):
+        return NOT_MEASURED
+    return _number(metric.unit, value, line) + _STYLES[metric.unit].suffix
+
+
+def value(metric: Metric, reading: Reading) -> str:
+    """A judged value, rounded so that it agrees with its status."""
+    # A pass that misses its line does so by floating-point dust, which is not worth 17 digits.
+    dust = reading.status == "pass" and _misses(reading)
+    return figure(metric, reading.value, None if dust else reading.line)
+
+
+def interval(metric: Metric, low: float | None, high: float | None) -> str:
+    return _span(metric.unit, low, high, signed=metric.unit == "points")
+
+
+def change(metric: Metric, value: float | None, low: float | None, high: float | None) -> str:
+    """A difference between two values of the metric, with its interval."""
+    if value is None or not math.isfinite(value):
+        return NOT_MEASURED
+    unit = "points" if metric.unit == "share" else metric.unit
+    shown = _number(unit, value, signed=True) + _STYLES[unit].suffix
+    span = _span(unit, low, high, signed=True)
+    return f"{shown} ({span})" if span else shown
+
+
+def against_control(reading: Reading) -> str:
+    """What a relative line is judged on."""
+    worse = reading.worsening
+    if worse is None or worse.value is None or not math.isfinite(worse.value):
+        return ""
+    flip = -1 if worse.value < 0 else 1
+    text = f"{_number('share', abs(worse.value))}% {'better' if flip < 0 else 'worse'}"
+    if worse.low is None or worse.high is None:
+        return text
+    low, high = sorted((flip * worse.low, flip * worse.high))
+    span = _span("share", low, high, signed=False)
+    return f"{text} ({span})" if span else text
+
+
+def exact(metric: Metric, value: float) -> str:
+    """A setting or an axis label, which is never rounded."""
+    return _exact(metric.unit, value)
+
+
+def line(metric: Metric, line: Line) -> str:
+    parts = []
+    if line.relative:
+        margin = "" if line.max is None else f" (margin {_exact('share', line.max)})"
+        parts.append(f"no worse than control{margin}")
+    elif line.min is not None and line.max is not None and not (line.strict_min or line.strict_max):
+        parts.append(" to ".join(dict.fromkeys(exact(metric, end) for end in (line.min, line.max))))
+    else:
+        if line.min is not None:
+            parts.append(f"{'>' if line.strict_min else '≥'} {exact(metric, line.min)}")
+        if line.max is not None:
+            parts.append(f"{'<' if line.strict_max else '≤'} {exact(metric, line.max)}")
+    return " and ".join(parts) + (", warning only" if line.warning else "")
+
+
+def label(metric: Metric, k: int | None) -> str:
+    return metric.label.replace("{k}", str(k or "K"))
+
+
+def why(reading: Reading) -> str:
+    """The reason and the doubts, each once."""
+    reason = reading.reason or ""
+    parts = [reason, *(doubt for doubt in reading.doubts if doubt not in reason)]
+    text = " ".join(sentence(part) for part in dict.fromkeys(parts) if part.strip())
+    if text or reading.missing is None:
+        return text
+    return "The system cannot show it." if reading.missing == "system" else "No case calls for it."
+
+
+def sentence(text: str) -> str:
+    text = text.strip()
+    return text if text.endswith(tuple(".!?。！？")) else f"{text}."
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def moment(time: datetime) -> str:
+    return f"{time.astimezone(UTC):%Y-%m-%d %H:%M} UTC" if time.tzinfo else f"{time:%Y-%m-%d %H:%M}"
+
+
+def plain(text: str) -> str:
+    """One line, with control, escape and direction characters written out as `\\x1b` is."""
+    return " ".join("".join(map(_harmless, text)).split())
+
+
+def clip(text: str, limit: int) -> str:
+    return text if len(text) <= limit else f"{text[: limit - 1]}…"
+
+
+def _harmless(character: str) -> str:
+    # The two joiners are part of ordinary emoji and Persian. XML forbids U+FFFE and U+FFFF.
+    if character in "\t\n\r\u200c\u200d":
+        return character
+    if unicodedata.category(character) in ("Cc", "Cf", "Cs") or character in "\ufffe\uffff":
+        return character.encode("unicode_escape").decode()
+    return character
+
+
+def _misses(reading: Reading) -> bool:
+    found, line = reading.value, reading.line
+    if found is None or line is None or line.relative:
+        return False
+    return (
+        line.min is not None and (found <= line.min if line.strict_min else found < line.min)
+    ) or (line.max is not None and (found >= line.max if line.strict_max else found > line.max))
+
+
+def _scaled(unit: Unit, value: float) -> Decimal:
+    return Decimal(str(value)) * _STYLES[unit].scale
+
+
+def _exact(unit: Unit, value: float) -> str:
+    return f"{_scaled(unit, value).normalize():z,f}".replace("-", "−") + _STYLES[unit].suffix
+
+
+def _number(unit: Unit, value: float, line: Line | None = None, signed: bool = False) -> str:
+    true = _scaled(unit, value)
+    ends = () if line is None or line.relative else (line.min, line.max)
+    edges = [_scaled(unit, end) for end in ends if end is not None]
+    # "0%" and "100%" say none and all, so rounding must not reach them either.
+    wholes = (0, 1) if unit == "share" else (0,)
+    edges += [_scaled(unit, whole) for whole in wholes if abs(value - whole) > 1e-6]
+    decimals = _STYLES[unit].decimals + (unit == "ms" and 0 < abs(value) < 10)
+    while True:
+        shown = Decimal(f"{true:.{decimals}f}")
+        if all(shown.compare(edge) == true.compare(edge) for edge in edges):
+            break
+        decimals += 1
+    sign = "+" if (signed or unit == "points") and shown > 0 else ""
+    return sign + f"{shown:z,f}".replace("-", "−")
+
+
+def _span(unit: Unit, low: float | None, high: float | None, signed: bool) -> str:
+    if low is None or high is None or math.isnan(low) or math.isnan(high):
+        return ""
+    ends = [
+        _number(unit, end, signed=signed) if math.isfinite(end) else "∞" if end > 0 else "−∞"
+        for end in (low, high)
+    ]
+    return (" to " if signed or low < 0 else "–").join(ends) + ("%" if unit == "share" else "")
