@@ -1,0 +1,73 @@
+"""Whether the memories that one look-up returned contradict each other."""
+
+import re
+from collections.abc import Sequence
+from itertools import combinations
+
+from memcheckup.resources.models import CONTRADICTION, Models
+from memcheckup.text.normalize import respell
+from memcheckup.text.segments import terms
+
+_MOST_RESULTS = 20
+_LEAST_COSINE = 0.6
+_LEAST_CONTRADICTION = 0.9
+
+# The NLI model calls any two values a contradiction. These can be true together: a memory that
+# is marked as past or tells of a change, a dated event, and things of which one may have several.
+_PAST = re.compile(
+    r"\b(?:used to|formerly|previously|former|until|(?:moved|switched|changed) from|ago|yesterday"
+    r"|last (?:week|month|year)|went|visited|bought|lived|worked|attended|watched|ordered)\b"
+    r"|以前|曾经|之前|原来|过去|去年|上周|上个月|昨天|[去看吃住]过|[买去看]了|从.+[搬换改]",
+    re.IGNORECASE,
+)
+_SEVERAL = re.compile(
+    r"\b(?:likes?|loves?|enjoys?|hates?|dislikes?|allergic|speaks?|plays?|interested|learning"
+    r"|owns?|ha(?:s|ve) an?)\b|(?<!最)喜欢|(?<!最)爱|讨厌|过敏|会说|在学|养了|感兴趣",
+    re.IGNORECASE,
+)
+_AGAINST = re.compile(r"\b(?:not|never|no|hates?|dislikes?)\b|n't|[不没]|讨厌", re.IGNORECASE)
+_PERSON = re.compile(
+    r"\b(?:wife|husband|partner|mother|mum|mom|father|dad|sister|brother|son|daughter|friend|boss"
+    r"|colleague|dog|cat)\b|老婆|妻子|老公|丈夫|[妈爸姐妹哥弟猫狗]|母亲|父亲|儿子|女儿|朋友|同事|老板",
+    re.IGNORECASE,
+)
+
+
+class ConflictJudge:
+    def __init__(self, models: Models) -> None:
+        self._models = models
+
+    def any_conflict(self, lookups: Sequence[Sequence[str]]) -> list[bool]:
+        """For each look-up's results. Each distinct pair is judged once."""
+        within = [list(combinations(sorted(set(texts[:_MOST_RESULTS])), 2)) for texts in lookups]
+        pairs = sorted({pair for each in within for pair in each})
+        found = self._conflicting([pair for pair in pairs if _exclusive(*pair)])
+        return [not found.isdisjoint(each) for each in within]
+
+    def _conflicting(self, pairs: list[tuple[str, str]]) -> set[tuple[str, str]]:
+        texts = sorted({text for pair in pairs for text in pair})
+        vector = dict(zip(texts, self._models.embed(texts), strict=True))
+        pairs = [(a, b) for a, b in pairs if vector[a] @ vector[b] >= _LEAST_COSINE]
+        # A real contradiction holds both ways, and the second way is tried only after the first.
+        for way in (1, -1):
+            asked = [(respell(pair[::way][0]), respell(pair[::way][1])) for pair in pairs]
+            scores = self._models.entail(asked)[:, CONTRADICTION]
+            pairs = [
+                pair
+                for pair, score in zip(pairs, scores, strict=True)
+                if score >= _LEAST_CONTRADICTION
+            ]
+        return set(pairs)
+
+
+def _exclusive(first: str, second: str) -> bool:
+    """Whether the wording leaves room for a contradiction."""
+    if _PAST.search(first) or _PAST.search(second):
+        return False
+    if set(_PERSON.findall(first.lower())) != set(_PERSON.findall(second.lower())):
+        return False
+    if _SEVERAL.search(first) and _SEVERAL.search(second):
+        shared = set(terms(_SEVERAL.sub(" ", first))) & set(terms(_SEVERAL.sub(" ", second)))
+        opposed = bool(_AGAINST.search(first)) != bool(_AGAINST.search(second))
+        return opposed and bool(shared - {"user", "用户"})
+    return True
