@@ -1,41 +1,111 @@
 """`builtin:hybrid`: keeps what is worth keeping, merges repeats and retires outdated facts."""
 
-from dataclasses import replace
-from datetime import datetime, timedelta
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from functools import cached_property
+from itertools import count
 
 import numpy as np
 
 from memcheckup.contract import Memory, Session
 from memcheckup.resources.models import Models
-from memcheckup.resources.systems.hybrid_notes import Note, Statement
+from memcheckup.resources.systems.hybrid_extract import Extractor
+from memcheckup.resources.systems.hybrid_notes import Note
+from memcheckup.resources.systems.hybrid_revise import Held, Revision, revisions
 from memcheckup.resources.systems.hybrid_search import Index
-from memcheckup.text.segments import sentences
+
+# One logit of the reranker against one standard deviation of the first ranking.
+_RERANK_WEIGHT = 0.5
+
+
+@dataclass
+class _Shelf:
+    notes: list[Note] = field(default_factory=list)
+    retired: list[Memory] = field(default_factory=list)
+    index: Index | None = None
+    numbers: Iterator[int] = field(default_factory=lambda: count(1))
+
+    def new_id(self) -> str:
+        return f"m{next(self.numbers)}"
+
+    def apply(self, revision: Revision) -> None:
+        new, old = revision.new, revision.old
+        # An earlier revision in the same session may have taken either away.
+        if any(held.statement not in held.note.statements for held in (new, old)):
+            return
+        if revision.kind == "outdates":
+            ended = self._remove(old)
+            self.retired.append(replace(ended, retired_at=new.note.time, superseded_by=new.note.id))
+        elif revision.kind == "repeats":
+            old.statement.repeats.append(self._remove(new))
+        else:
+            new.statement.repeats.append(self._remove(old))
+
+    def _remove(self, held: Held) -> Memory:
+        return held.note.remove(held.statement, self.new_id())
 
 
 class HybridMemory:
-    def __init__(self) -> None:
+    """The options are described in docs/reference-systems.md."""
+
+    def __init__(
+        self, *, keep_threshold: float = 0.5, half_life_days: float = 180, rerank: int = 0
+    ) -> None:
+        if not _is_number(keep_threshold) or not 0 <= keep_threshold <= 1:
+            raise ValueError(f"keep_threshold is {keep_threshold!r}. Give a number from 0 to 1.")
+        if not _is_number(half_life_days) or not half_life_days > 0:
+            raise ValueError(f"half_life_days is {half_life_days!r}. Give a number above 0.")
+        if type(rerank) is not int or rerank < 0:
+            raise ValueError(f"rerank is {rerank!r}. Give a whole number, or 0 for no reranking.")
+        # Uncached, as a system under test must be. Experiments assign a cached one.
         self.models = Models()
-        self._indexes: dict[str, Index] = {}
+        self._keep_threshold = keep_threshold
+        self._half_life_days = half_life_days
+        self._rerank = rerank
+        self._shelves: dict[str, _Shelf] = {}
+
+    @cached_property
+    def _extractor(self) -> Extractor:
+        return Extractor(self.models)
 
     def add(self, user: str, session: Session) -> None:
-        notes = list(self._indexes[user].notes) if user in self._indexes else []
-        for turn in session.turns:
-            texts = [text for text in sentences(turn.text) if text[-1] not in "?？"]
-            if turn.role == "user" and texts:
-                vectors = self.models.embed(texts)
-                parts = [Statement(t, v, 1, v[:0], 0) for t, v in zip(texts, vectors, strict=True)]
-                notes.append(Note(f"m{len(notes) + 1}", turn.speaker, turn.id, session.time, parts))
-        if notes:
-            self._indexes[user] = Index(notes)
+        shelf = self._shelves.setdefault(user, _Shelf())
+        extracted = self._extractor.extract(session.turns, self._keep_threshold)
+        prompts = ["", *(turn.text for turn in session.turns)]
+        added = [
+            Note(shelf.new_id(), turn.speaker, turn.id, session.time, statements, prompt)
+            for turn, statements, prompt in zip(session.turns, extracted, prompts, strict=False)
+            if statements
+        ]
+        if not added:
+            return
+        for revision in revisions(shelf.notes, added, self.models):
+            shelf.apply(revision)
+        shelf.notes = [note for note in (*shelf.notes, *added) if note.statements]
+        shelf.index = Index(shelf.notes)
 
     def search(self, user: str, query: str, k: int, now: datetime) -> list[Memory]:
-        if (index := self._indexes.get(user)) is None:
+        index = self._shelves.get(user, _Shelf()).index
+        if index is None or k < 1:
             return []
-        scores = index.scores(query, self.models.embed([query])[0], now, timedelta(days=180))
-        return [replace(index.memories[i], score=float(scores[i])) for i in np.argsort(-scores)[:k]]
+        scores = index.scores(query, self.models.embed([query])[0], now, self._half_life_days)
+        if len(best := np.argsort(-scores, kind="stable")[: self._rerank]):
+            logits = self.models.rerank([(query, index.memories[row].text) for row in best])
+            # Never negative, so that the short list stays ahead of what was not reranked.
+            scores[best] += _RERANK_WEIGHT * (logits - logits.min())
+        return [
+            replace(index.memories[row], score=float(scores[row]))
+            for row in np.argsort(-scores, kind="stable")[:k]
+        ]
 
     def memories(self, user: str) -> list[Memory]:
-        return list(self._indexes[user].memories) if user in self._indexes else []
+        shelf = self._shelves.get(user, _Shelf())
+        return [*(note.memory() for note in shelf.notes), *shelf.retired]
 
     def delete_user(self, user: str) -> None:
-        self._indexes.pop(user, None)
+        self._shelves.pop(user, None)
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool)

@@ -19,8 +19,9 @@ class Index:
     """A snapshot of the notes, built again after each session."""
 
     def __init__(self, notes: Sequence[Note]) -> None:
-        self.notes = list(notes)
+        self._notes = list(notes)
         self.memories = [note.memory() for note in notes]
+        self._told = [note.last_told for note in notes]
         self._words = _Bm25([" ".join(s.text for s in note.statements) for note in notes])
         self._prompts = _Bm25([note.prompt for note in notes])
         self._speakers = {note.speaker: set(terms(note.speaker)) for note in notes}
@@ -32,17 +33,17 @@ class Index:
         wholes = np.add.reduceat(self._parts * lengths, self._starts)
         self._wholes = wholes / np.linalg.norm(wholes, axis=1, keepdims=True)
 
-    def scores(self, query: str, vector: Floats, now: datetime, half_life: timedelta) -> Floats:
+    def scores(self, query: str, vector: Floats, now: datetime, half_life_days: float) -> Floats:
         words = terms(query)
         named = {name for name, parts in self._speakers.items() if parts and parts <= set(words)}
         # A speaker's name says whose notes to read. In the text it is mostly the other's greeting.
         words = [w for w in words if not any(w in self._speakers[name] for name in named)]
         lexical = self._words.scores(words) + _PROMPT_WEIGHT * self._prompts.scores(words)
         dense = np.maximum.reduceat(self._parts @ vector, self._starts) + self._wholes @ vector
-        ages = np.array([max((now - note.time) / half_life, 0) for note in self.notes])
-        theirs = np.array([note.speaker in named for note in self.notes])
-        total = standardize(lexical) + standardize(dense) + _SPEAKER_BONUS * theirs
-        return (total - _AGE_COST * (1 - 0.5**ages)).astype(np.float32)
+        ages = np.array([max((now - told) / timedelta(days=1), 0) for told in self._told])
+        theirs = np.array([note.speaker in named for note in self._notes])
+        total = _standardize(lexical) + _standardize(dense) + _SPEAKER_BONUS * theirs
+        return (total - _AGE_COST * (1 - 0.5 ** (ages / half_life_days))).astype(np.float32)
 
 
 class _Bm25:
@@ -61,5 +62,5 @@ class _Bm25:
         return self._index.get_scores(known) if known else np.zeros(self._size, dtype=np.float32)
 
 
-def standardize(scores: Floats) -> Floats:
+def _standardize(scores: Floats) -> Floats:
     return (scores - scores.mean()) / max(float(scores.std()), 1e-6)
