@@ -1,8 +1,71 @@
 """The `[logs]` table: where log files are and how to read them."""
 
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, StrictBool, field_validator, model_validator
+
 from memcheckup.validation import Strict
+
+Name = Annotated[str, Field(min_length=1)]
+
+
+class LogColumns(Strict):
+    """What the log calls each column. Dots reach into nested JSON."""
+
+    user_id: Name = "user_id"
+    session_id: Name = "session_id"
+    timestamp: Name = "timestamp"
+    role: Name = "role"
+    text: Name = "text"
+    version: Name = "version"
+    event_id: Name = "event_id"
+    task_completed: Name = "task_completed"
+    retrieved: Name = "retrieved"
+    feedback: Name = "feedback"
+    simulated: Name = "simulated"
+
+
+class LogValues(Strict):
+    """What the log's own words mean, whatever their letter case."""
+
+    role: dict[str, Literal["user", "assistant", "skip"]] = {}
+    version: dict[str, Name] = {}
+    task_completed: dict[str, StrictBool] = {}
+    feedback: dict[str, Literal[-1, 0, 1]] = {}
+
+
+class LogDefaults(Strict):
+    """What rows get when they name no user or no arm. Without these they are quarantined."""
+
+    user_id: Name | None = None
+    version: Name | None = None
+    canary: Name | None = None
+    """The version of the users whom `in_canary` picks. The others are the control."""
+    salt: str = ""
+
+    @model_validator(mode="after")
+    def _one_source_of_arms(self) -> Self:
+        if self.version and self.canary:
+            raise ValueError("set version or canary, not both")
+        return self
 
 
 class LogSettings(Strict):
     paths: tuple[str, ...] = ()
     """Files, folders or globs that the log sensor and the schedule watch."""
+    messages: Name | None = None
+    """Where a record holds its list of messages, if each record is a whole dialogue."""
+    date_order: Literal["dmy", "mdy"] | None = None
+    """Whether 01/02/2026 is in February or in January."""
+    time_format: Name | None = None
+    """A strptime pattern, for times that are not recognized without one."""
+    columns: LogColumns = LogColumns()
+    values: LogValues = LogValues()
+    defaults: LogDefaults = LogDefaults()
+
+    @field_validator("time_format")
+    @classmethod
+    def _has_a_year(cls, pattern: str | None) -> str | None:
+        if pattern and "%y" not in pattern.lower():
+            raise ValueError('should be a pattern with a year, such as "%Y%m%d %H%M%S"')
+        return pattern

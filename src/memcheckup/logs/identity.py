@@ -1,0 +1,125 @@
+"""When two rows are one message, and what is kept of them. No rule here depends on row order."""
+
+import hashlib
+
+import polars as pl
+
+from memcheckup.logs.schema import EVENTS
+
+# A sighting is a message as some export showed it. Sightings are kept until they are read, since
+# a row that comes later may show that two of them are one message.
+SIGHTINGS = pl.Schema({**EVENTS, "has_id": pl.Boolean})
+
+_WHO = ("user_id", "session_id", "role", "version")
+_CONTENT = (*_WHO, "timestamp", "text")
+
+
+def sightings(messages: pl.DataFrame, key: bytes) -> pl.DataFrame:
+    """Messages with keyed hashes in place of their user, session and event ids."""
+    rows = messages.with_columns(user_id=_pseudonyms(messages["user_id"], key, b"user"))
+    # A pseudonym has one length, so joining it to anything is unambiguous.
+    sessions = rows["user_id"] + rows["session_id"]
+    rows = rows.with_columns(session_id=_pseudonyms(sessions, key, b"session"))
+    time = pl.col("timestamp")
+    # Ids are often unique only within a session, and some start again each day.
+    which = pl.coalesce(
+        pl.format("id {} {}", time.dt.epoch("d"), "event_id"),
+        pl.format("at {} {}", time.dt.epoch("us"), "text"),
+    )
+    names = rows.select(pl.concat_str("session_id", "role", "version", which, separator="\n"))
+    return rows.with_columns(
+        event_key=_hashes(names.to_series(), key, b"event"), has_id=pl.col("event_id").is_not_null()
+    ).select(SIGHTINGS.names())
+
+
+def _pseudonyms(ids: pl.Series, key: bytes, kind: bytes) -> pl.Series:
+    distinct = ids.unique()
+    return ids.replace_strict(distinct, _hashes(distinct, key, kind), return_dtype=pl.String)
+
+
+def _hashes(texts: pl.Series, key: bytes, kind: bytes) -> pl.Series:
+    keyed = hashlib.blake2s(key=key, person=kind, digest_size=12)
+
+    def one(text: bytes) -> str:
+        hashed = keyed.copy()
+        hashed.update(text)
+        return hashed.hexdigest()
+
+    return pl.Series(list(map(one, texts.cast(pl.Binary).to_list())), dtype=pl.String)
+
+
+def compact(rows: pl.DataFrame) -> pl.DataFrame:
+    """One row for each distinct sighting, in a fixed order."""
+    by = ["event_key", "timestamp", "text"]
+    return _merged(rows, by).sort("timestamp", "event_key", "text")
+
+
+def resolve(rows: pl.DataFrame) -> pl.DataFrame:
+    """One row for each message. An `origin` column, if there is one, keeps its least value."""
+    named, nameless = rows.filter("has_id"), rows.filter(~pl.col("has_id"))
+    if named.height and nameless.height:
+        ids = named.select(*_CONTENT, found="event_key").unique()
+        nameless = nameless.with_row_index().join(ids, on=_CONTENT, how="left")
+        if "origin" in rows.columns:
+            # A row that matches two ids is still one row in the counts.
+            once = pl.when(pl.col("index").is_first_distinct()).then("origin")
+            nameless = nameless.with_columns(origin=once)
+        nameless = nameless.with_columns(event_key=pl.coalesce("found", "event_key"))
+        rows = pl.concat([named, nameless.select(rows.columns)])
+    return _merged(rows.drop("has_id"), ["event_key"])
+
+
+def _merged(rows: pl.DataFrame, by: list[str]) -> pl.DataFrame:
+    repeated = rows["event_key"].is_duplicated()
+    if not repeated.any():
+        return rows
+    retrieved = pl.col("retrieved")
+    kept = {
+        "timestamp": pl.col("timestamp").min(),
+        # The longest, since an export may catch a reply half written.
+        "text": pl.col("text").sort_by(pl.col("text").str.len_chars(), "text").last(),
+        "task_completed": pl.col("task_completed").max(),
+        "retrieved": retrieved.sort_by("results", "retired", "listing").last(),
+        "feedback": pl.col("feedback").min(),
+        "simulated": pl.col("simulated").max(),
+        "origin": pl.col("origin").min(),
+    }
+    merged = (
+        rows.filter(repeated)
+        .with_columns(
+            results=retrieved.list.len(),
+            retired=retrieved.list.eval(pl.element().struct.field("retired")).list.sum(),
+            listing=pl.struct(retrieved).struct.json_encode(),
+        )
+        .group_by(by)
+        .agg(kept.get(name, pl.col(name).first()) for name in rows.columns if name not in by)
+    )
+    return pl.concat([rows.filter(~repeated), merged.select(rows.columns)])
+
+
+def in_order(events: pl.DataFrame) -> pl.DataFrame:
+    """Each user's messages together and in time order, a user's turn before the reply on a tie.
+
+    Pseudonyms differ from store to store, so they only part rows that are otherwise alike: users
+    come in the order of their first messages.
+    """
+    events = events.sort(
+        "timestamp",
+        pl.col("role") != "user",
+        "text",
+        "version",
+        "task_completed",
+        "feedback",
+        "event_key",
+    )
+    first = pl.col("index").min().over("user_id")
+    return events.with_row_index().sort(first, "index").drop("index")
+
+
+def content_hash(rows: pl.DataFrame) -> str:
+    """A hash of the values, which unlike a Parquet file's bytes outlasts a library's upgrade."""
+    hashed = hashlib.sha256()
+    plain = rows.with_columns(pl.selectors.datetime().dt.epoch("us"))
+    for part in plain.iter_slices(100_000):
+        hashed.update(part.write_ndjson().encode())
+    return hashed.hexdigest()[:32]

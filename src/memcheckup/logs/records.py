@@ -1,0 +1,102 @@
+"""What every file format is first read into, the limits on it, and how to find a field in it."""
+
+import json
+import unicodedata
+from datetime import date
+from decimal import Decimal
+from functools import lru_cache
+from typing import Any
+
+MAX_FILE_BYTES = 2**31
+MAX_LINE_CHARACTERS = 16_000_000
+MAX_TEXT_CHARACTERS = 1_000_000
+MAX_NESTING = 64
+
+TOO_LONG = f"the line is longer than {MAX_LINE_CHARACTERS:,} characters. Export less in each."
+TOO_DEEP = f"the JSON is nested more than {MAX_NESTING} levels deep. Export it flatter."
+
+Fields = dict[str, Any]
+# A line number with its fields, or with the reason that it has none. It is a plain tuple because
+# a file yields millions.
+Record = tuple[int, Fields | str]
+
+DECODER = json.JSONDecoder(strict=False)
+
+
+@lru_cache(maxsize=4096)
+def fold(name: str) -> str:
+    """`User ID`, `userId` and `user_id` are one name."""
+    plain = unicodedata.normalize("NFKC", name).casefold()
+    return "".join(letter for letter in plain if letter.isalnum() or letter == ".") or name
+
+
+def lookup(value: Any, path: str) -> Any:
+    """Follow a dotted path through objects, lists and JSON text. A key may itself hold dots."""
+    if isinstance(value, str):
+        value = parsed(value)
+    if isinstance(value, list):
+        value = {str(index): item for index, item in enumerate(value)}
+    if not isinstance(value, dict):
+        return None
+    if (found := value.get(path)) is not None:
+        return found
+    wanted = fold(path)
+    for key, item in value.items():
+        name = fold(str(key))
+        if name == wanted and item is not None:
+            return item
+        if wanted.startswith(name + "."):
+            rest = path.split(".", name.count(".") + 1)[-1]
+            if (found := lookup(item, rest)) is not None:
+                return found
+    return None
+
+
+def too_deep(value: Any) -> bool:
+    level = [value]
+    for _ in range(MAX_NESTING + 1):
+        level = [item for item in level if isinstance(item, dict | list)]
+        if not level:
+            return False
+        level = [
+            child for item in level for child in (item.values() if isinstance(item, dict) else item)
+        ]
+    return True
+
+
+def parsed(value: Any) -> Any:
+    """The list or object that JSON text holds, however often it was encoded. Else the value."""
+    inner = value
+    while isinstance(inner, str) and inner.lstrip().startswith(("{", "[", '"')):
+        try:
+            inner = DECODER.decode(inner)
+        except (ValueError, RecursionError):
+            return value
+    return inner if isinstance(inner, dict | list) and not too_deep(inner) else value
+
+
+def as_text(value: Any) -> str | None:
+    """A value as a CSV file would hold it, so that every format is read by the same rules."""
+    if value is None or isinstance(value, str):
+        return value
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, float):
+        if value != value:
+            return None
+        # Spreadsheets and pandas turn 7 into 7.0. Past 2**53 digits are lost, which must show.
+        return str(int(value)) if value.is_integer() and abs(value) < 2**53 else f"{value!r}"
+    if isinstance(value, int | Decimal):
+        return str(value)
+    if isinstance(value, date):
+        return value.isoformat()
+    if isinstance(value, bytes):
+        return value.decode("utf-8", "backslashreplace")
+    if isinstance(value, dict | list):
+        return json.dumps(value, ensure_ascii=False, default=as_text)
+    return str(value)
+
+
+def whole_characters(text: str) -> str:
+    """Replace half an emoji, as JavaScript leaves when it cuts a string."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

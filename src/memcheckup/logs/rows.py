@@ -1,0 +1,179 @@
+"""From columns of text to typed rows: each is a message, is skipped, or has a fault."""
+
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from memcheckup.canary import in_canary
+from memcheckup.logs import values
+from memcheckup.logs.columns import COLUMNS, NOT_A_MESSAGE
+from memcheckup.logs.records import MAX_TEXT_CHARACTERS
+from memcheckup.logs.schema import RETRIEVED
+from memcheckup.logs.times import read_times
+from memcheckup.settings import Settings
+from memcheckup.settings.model import VERSION_NAME_RULE, is_version_name
+
+_IDS = ("user_id", "session_id", "event_id")
+
+
+def typed(raw: pl.DataFrame, path: Path, settings: Settings) -> tuple[pl.DataFrame, list[str]]:
+    """Our columns with `line`, `fault` and `skipped`, row for row, and notes on what was assumed."""
+    logs = settings.logs
+    cells = _tidy(raw, settings)
+    times = read_times(cells["timestamp"], cells["line"], path, logs, settings.online.timezone)
+    roles = values.roles(logs.values) | {NOT_A_MESSAGE["role"]: "skip"}
+    rows = cells.select(
+        "line",
+        "fault",
+        *_IDS,
+        pl.col(COLUMNS).is_not_null().name.prefix("has_"),
+        timestamp=times["time"] + pl.duration(microseconds=pl.col("after").fill_null(0)),
+        time_fault=times["fault"],
+        twofold=times["twofold"],
+        role=_meaning("role", roles, pl.String),
+        text=pl.col("text").fill_null(""),
+        version=_arms(cells, settings),
+        task_completed=_meaning("task_completed", values.completions(logs.values), pl.Boolean),
+        retrieved=_each(cells["retrieved"], values.memories_as_json).str.json_decode(RETRIEVED),
+        feedback=_meaning("feedback", values.feedbacks(logs.values), pl.Int8),
+        simulated=_meaning("simulated", values.FLAGS, pl.Boolean),
+    )
+    tells = (
+        pl.col("task_completed") | (pl.col("feedback") != 0) | pl.col("has_retrieved")
+    ).fill_null(False)
+    silent = (pl.col("text") == "") & ~tells
+    # An assistant's row with no words is a tool call.
+    skipped = (pl.col("role") == "skip") | ((pl.col("role") == "assistant") & silent)
+    rows = rows.with_columns(skipped=skipped.fill_null(False), tells=tells, silent=silent)
+    first_fault = pl.coalesce("fault", *_faults(rows, settings))
+    rows = rows.with_columns(fault=pl.when(~pl.col("skipped")).then(first_fault))
+    return rows.select("line", "fault", "skipped", *COLUMNS).with_columns(
+        feedback=pl.when(pl.col("feedback") != 0).then("feedback"),
+        simulated=pl.col("simulated").fill_null(False),
+    ), list(_notes(rows, settings))
+
+
+def _tidy(raw: pl.DataFrame, settings: Settings) -> pl.DataFrame:
+    cells = raw.with_columns(pl.col(COLUMNS).str.strip_chars()).with_columns(
+        pl.col("text").str.replace_all(r"\r\n?", "\n"),
+        # How a CSV file keeps a spreadsheet from reading 007 as 7.
+        pl.col(_IDS).str.replace(r'^="(.*)"$', "$1"),
+    )
+    cells = cells.with_columns(
+        pl.col("text", "user_id", "session_id", "version").str.normalize("NFC")
+    )
+
+    def unless_blank(name: str) -> pl.Expr:
+        meant = {*values.lowered(getattr(settings.logs.values, name, {}))}
+        if name == "version":
+            meant |= {arm.lower() for arm in (settings.online.control, *settings.versions)}
+        blanks = [word for word in values.BLANKS if word.lower() not in meant]
+        return pl.when(~pl.col(name).is_in(blanks)).then(name)
+
+    cells = cells.with_columns(unless_blank(name) for name in COLUMNS if name != "text")
+    return cells.with_columns(
+        pl.coalesce("user_id", pl.lit(settings.logs.defaults.user_id, pl.String))
+    )
+
+
+def _meaning(name: str, meanings: Mapping[str, Any], dtype: type[pl.DataType]) -> pl.Expr:
+    return (
+        pl.col(name).str.to_lowercase().replace_strict(meanings, default=None, return_dtype=dtype)
+    )
+
+
+def _each(cells: pl.Series, convert: Callable[[str], str | None]) -> pl.Series:
+    """Apply a Python function once for each distinct value."""
+    distinct = cells.drop_nulls().unique()
+    converted = pl.Series([convert(cell) for cell in distinct.to_list()], dtype=pl.String)
+    return cells.replace_strict(distinct, converted, default=None, return_dtype=pl.String)
+
+
+def _arms(cells: pl.DataFrame, settings: Settings) -> pl.Series:
+    online, defaults = settings.online, settings.logs.defaults
+    known = {name.lower(): name for name in (*settings.versions, online.control)}
+    known |= values.lowered(settings.logs.values.version)
+    arms = _each(cells["version"], lambda name: known.get(name.lower(), name))
+    if defaults.version:
+        return arms.fill_null(defaults.version)
+    if canary := defaults.canary:
+        share, salt = online.canary_share, defaults.salt
+        return arms.fill_null(
+            _each(
+                cells["user_id"],
+                lambda user: canary if in_canary(user, share, salt) else online.control,
+            )
+        )
+    return arms
+
+
+def _faults(rows: pl.DataFrame, settings: Settings) -> Iterator[pl.Expr]:
+    """Reasons never quote a cell: in a shifted row any cell may hold an id or a message."""
+
+    def where(condition: pl.Expr, reason: str) -> pl.Expr:
+        return pl.when(condition).then(pl.lit(reason))
+
+    def missing(name: str, other_cure: str = "") -> str:
+        return f"there is no {name}. Name its column in logs.columns.{name}{other_cure}."
+
+    def unknown(name: str) -> pl.Expr:
+        reason = f"the value of {name} is not known. Give its meaning under [logs.values.{name}]."
+        return where(pl.col(f"has_{name}") & pl.col(name).is_null(), reason)
+
+    yield where(~pl.col("has_role"), missing("role"))
+    yield unknown("role")
+    yield where(~pl.col("has_user_id"), missing("user_id", ", or set logs.defaults.user_id"))
+    yield where(~pl.col("has_session_id"), missing("session_id"))
+    yield where(~pl.col("has_timestamp"), missing("timestamp"))
+    yield pl.col("time_fault")
+    yield where(pl.col("silent"), missing("text"))
+    yield where(
+        pl.col("text").str.len_chars() > MAX_TEXT_CHARACTERS,
+        f"the text is longer than {MAX_TEXT_CHARACTERS:,} characters. Leave attachments out.",
+    )
+    yield where(
+        pl.col("version").is_null(),
+        missing("version", ", or set logs.defaults.version or logs.defaults.canary"),
+    )
+    arms = rows["version"].drop_nulls().unique().to_list()
+    unfit = [arm for arm in arms if arm != settings.online.control and not is_version_name(arm)]
+    yield where(
+        pl.col("version").is_in(unfit),
+        f"a version name is {VERSION_NAME_RULE}. Rename this one under [logs.values.version].",
+    )
+    for name in _IDS:
+        yield where(
+            pl.col(name).str.contains(r"^\d([.,]\d+)?[eE]\+\d\d$"),
+            f"{name} was rounded as a number, which merges different ids. Export it as text.",
+        )
+    yield unknown("task_completed")
+    yield unknown("feedback")
+    yield where(
+        pl.col("has_retrieved") & pl.col("retrieved").is_null(),
+        "retrieved cannot be read. Write a JSON list of texts, or of objects with a text.",
+    )
+    yield where(
+        pl.col("has_simulated") & pl.col("simulated").is_null(),
+        "simulated cannot be read. Write true or false.",
+    )
+
+
+def _notes(rows: pl.DataFrame, settings: Settings) -> Iterator[str]:
+    used = rows.filter(pl.col("fault").is_null(), ~pl.col("skipped"))
+    if count := used["twofold"].sum():
+        yield (
+            f"{count:,} of its times fall in an hour that {settings.online.timezone} had twice, "
+            "and were taken as the first. Export times with their offset."
+        )
+    if count := rows.filter("skipped", "tells").height:
+        yield (
+            f"{count:,} of its skipped rows carry a completion, feedback or retrieved memories, "
+            "which count only on a user's or an assistant's row."
+        )
+    if set(used["feedback"].drop_nulls().unique()) == {0, 1} and not settings.logs.values.feedback:
+        yield (
+            "feedback of 0 was taken as none. If it means thumbs down, set 0 = -1 under "
+            "[logs.values.feedback]."
+        )

@@ -1,0 +1,104 @@
+"""The meaning of single cells: roles, flags, feedback and retrieved memories."""
+
+import ast
+import json
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+from memcheckup.logs.messages import ROLES
+from memcheckup.logs.records import as_text, lookup, parsed, whole_characters
+from memcheckup.settings.logs import LogValues
+
+T = TypeVar("T")
+
+# What databases, pandas and spreadsheets write for nothing.
+BLANKS = (
+    "",
+    "-",
+    "NULL",
+    "null",
+    "None",
+    "NaN",
+    "nan",
+    "NaT",
+    "NA",
+    "<NA>",
+    "N/A",
+    "n/a",
+    "#N/A",
+    "\\N",
+    "undefined",
+)
+
+FLAGS = {
+    **dict.fromkeys(("true", "t", "yes", "y", "1", "1.0", "是"), True),
+    **dict.fromkeys(("false", "f", "no", "n", "0", "0.0", "否"), False),
+}
+_COMPLETED = FLAGS | {
+    **dict.fromkeys(("complete", "completed", "done", "success", "完成", "已完成"), True),
+    **dict.fromkeys(("incomplete", "abandoned", "failed", "未完成"), False),
+}
+_UP = ("1", "+1", "1.0", "true", "up", "thumbs_up", "thumbs up", "like", "positive", "good")
+_DOWN = ("-1", "-1.0", "false", "down", "thumbs_down", "thumbs down", "dislike", "negative", "bad")
+_FEEDBACK = {
+    **dict.fromkeys((*_UP, "👍", "赞", "点赞"), 1),
+    **dict.fromkeys((*_DOWN, "−1", "👎", "踩", "点踩"), -1),
+    **dict.fromkeys(("0", "0.0", "none", "neutral"), 0),
+}
+_MEMORY_TEXT = ("text", "memory", "content", "page_content", "fact", "document.content")
+_MEMORY_LISTS = ("results", "memories", "documents", "records")
+
+
+def lowered(meanings: Mapping[str, T]) -> dict[str, T]:
+    return {word.strip().lower(): meaning for word, meaning in meanings.items()}
+
+
+def roles(values: LogValues) -> dict[str, str]:
+    return {**ROLES, **lowered(values.role)}
+
+
+def completions(values: LogValues) -> dict[str, bool]:
+    return _COMPLETED | lowered(values.task_completed)
+
+
+def feedbacks(values: LogValues) -> dict[str, int]:
+    return {**_FEEDBACK, **lowered(values.feedback)}
+
+
+def memories(value: Any) -> list[dict[str, Any]] | None:
+    """A look-up's results as `text` and `retired`, or None where they cannot be read."""
+    value = parsed(value)
+    if isinstance(value, str):
+        try:
+            # pandas writes a list to CSV as Python prints it.
+            value = ast.literal_eval(value) if value.startswith("[") else None
+        except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
+            return None
+    if isinstance(value, dict):
+        value = next((value[key] for key in _MEMORY_LISTS if key in value), [value])
+    if not isinstance(value, list):
+        return None
+    found = []
+    for item in value:
+        text, retired = item, False
+        if isinstance(item, dict):
+            texts = (lookup(item, key) for key in _MEMORY_TEXT)
+            text = next((text for text in texts if text is not None), None)
+            retired = _is_retired(item) or _is_retired(lookup(item, "metadata"))
+        if text is None:
+            return None
+        found.append({"text": whole_characters(as_text(text) or "").strip(), "retired": retired})
+    return found
+
+
+def memories_as_json(cell: str) -> str | None:
+    found = memories(cell)
+    return None if found is None else json.dumps(found, ensure_ascii=False)
+
+
+def _is_retired(item: Any) -> bool:
+    if not item:
+        return False
+    since = as_text(lookup(item, "retired_at")) or ""
+    flag = as_text(lookup(item, "retired")) or ""
+    return FLAGS.get(flag.lower(), False) or (since not in BLANKS and FLAGS.get(since, True))
