@@ -4,6 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from memcheckup.context import Note
+from memcheckup.resources import agent_reader
+from memcheckup.resources.agent_choice import choose
+from memcheckup.resources.agent_passages import passages
 from memcheckup.resources.models import Models
 
 REVISION = 1
@@ -23,15 +26,12 @@ class EmbeddedAgent:
 
     def answer(self, requests: Sequence[Request]) -> list[str]:
         """One reply per request. Each depends on its own request alone."""
-        return [self._choose(r) if r.options else self._read(r) for r in requests]
-
-    def _choose(self, request: Request) -> str:
-        options = sorted(request.options)
-        passage = " ".join([request.prompt, *(note.text for note in request.context)])
-        return options[self._models.rerank([(option, passage) for option in options]).argmax()]
-
-    def _read(self, request: Request) -> str:
-        if not request.context:
-            return "I don't know"
-        notes = "\n".join(note.line for note in request.context)
-        return self._models.generate([f"Question: {request.prompt}\n\nNotes:\n{notes}"])[0]
+        notes = {r: passages(r.context, " ".join([r.prompt, *sorted(r.options)])) for r in requests}
+        choices = [r for r in notes if r.options]
+        texts = [t for r in choices for t in (r.prompt, *r.options, *(n.text for n in notes[r]))]
+        vectors = dict(zip(texts, self._models.embed(texts), strict=True))
+        replies = {r: choose(r.prompt, r.options, notes[r], vectors) for r in choices}
+        questions = [r for r in notes if not r.options]
+        answers = agent_reader.answer(self._models, [(r.prompt, notes[r]) for r in questions])
+        replies.update(zip(questions, answers, strict=True))
+        return [replies[request] for request in requests]
