@@ -1,16 +1,28 @@
-"""Whether an agent's answer is right."""
+"""Whether an agent's answer is right: by exact and normalized matching, and NLI for the rest."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from typing import Literal
 
-from memcheckup.resources.models import Models
-from memcheckup.text.normalize import normalize, squash
-from memcheckup.text.values import has_value
+from memcheckup.resources.models import ENTAILMENT, Models
+from memcheckup.text.cues import Span, is_negative
+from memcheckup.text.normalize import is_chinese, normalize, respell
+from memcheckup.text.replies import declines, denies, hedges, yes_or_no
+from memcheckup.text.segments import sentences, terms
+from memcheckup.text.values import disagree, find_values, numbers, same_amount
 
 REVISION = 1
 """Raised whenever a change can alter a verdict."""
+
+# Fitted with the default models on the `fit` parts that benchmarks/judges_answers.py draws.
+_SHARED = 0.5
+_ENTAILED = 0.5
+_ENTAILED_UNSHARED = 0.9
+_CLOSE_COSINE = 0.6
+_SHORT_TERMS = 12
+_SAME_WORD = 0.84
 
 
 @dataclass(frozen=True)
@@ -25,10 +37,20 @@ class Answer:
 
 @dataclass(frozen=True)
 class Grade:
-    """`exact` and `approximate` count as right."""
+    """`exact` and `approximate` count as right. `judge` names what decided."""
 
     kind: Literal["exact", "approximate", "declined", "wrong"]
     judge: str
+
+
+@dataclass(frozen=True)
+class _Doubt:
+    """A passage of an answer that may give an expected answer in other words."""
+
+    question: str
+    passage: str
+    gold: str
+    shared: float
 
 
 class AnswerJudge:
@@ -36,16 +58,152 @@ class AnswerJudge:
         self._models = models
 
     def grade(self, answers: Sequence[Answer]) -> list[Grade]:
-        return [_by_rule(answer) for answer in answers]
+        grades = [_by_rule(answer) for answer in answers]
+        doubts = [
+            (index, doubt)
+            for index, answer in enumerate(answers)
+            if grades[index] is None
+            for doubt in _doubts(answer)
+        ]
+        unshared = [doubt for _, doubt in doubts if not doubt.shared]
+        passages = self._models.embed([doubt.passage for doubt in unshared])
+        golds = self._models.embed([doubt.gold for doubt in unshared])
+        far = {
+            d for d, a, b in zip(unshared, passages, golds, strict=True) if a @ b < _CLOSE_COSINE
+        }
+        asked = [(index, doubt) for index, doubt in doubts if doubt not in far]
+        rows = self._models.entail(
+            [(f"{d.question} {d.passage}", f"{d.question} {d.gold}") for _, d in asked]
+        )
+        for (index, doubt), row in zip(asked, rows, strict=True):
+            if row[ENTAILMENT] > (_ENTAILED if doubt.shared >= _SHARED else _ENTAILED_UNSHARED):
+                grades[index] = Grade("approximate", "nli")
+            grades[index] = grades[index] or Grade("wrong", "nli")
+        return [grade or Grade("wrong", "value") for grade in grades]
 
 
-def _by_rule(answer: Answer) -> Grade:
-    said = squash(normalize(answer.actual))
-    if any(said == squash(normalize(gold)) for gold in answer.expected):
+def _by_rule(answer: Answer) -> Grade | None:
+    if any(_same(answer.actual, gold) for gold in answer.expected):
         return Grade("exact", "exact")
-    if not said or re.search("unanswerable|dontknow|不知道", said):
+    declined = declines(answer.actual)
+    if not answer.expected:
+        return Grade("declined" if declined else "wrong", "rule")
+    grade = _by_option(answer) if answer.options else _by_value(answer)
+    # "I don't know whether you live in Leeds" names the value and does not give it.
+    if declined and (grade is None or grade.kind == "wrong" or not _asserted(answer)):
         return Grade("declined", "rule")
-    named = [option for option in answer.options if has_value(answer.actual, [option])]
-    if len(named) <= 1 and has_value(answer.actual, answer.expected):
-        return Grade("approximate", "value")
-    return Grade("wrong", "value")
+    return grade
+
+
+def _same(a: str, b: str) -> bool:
+    """Equal but for spelling. Marks within or beside numbers and names count: 1.5, -5, C++."""
+    ours, theirs = (re.findall(r"-?\d+(?:[.:/]\d+)*|[^\W\d_]|[+#]", normalize(t)) for t in (a, b))
+    return ours == theirs if ours else bool(a.strip()) and a.strip() == b.strip()
+
+
+def _asserted(answer: Answer) -> bool:
+    """Whether a part of the answer that does not decline holds what is expected."""
+    parts = (p for s in sentences(answer.actual) for p in re.split(r"\bbut\b|但|不过|[;；]", s))
+    return any(not declines(p) and find_values(respell(p), answer.expected) for p in parts)
+
+
+def _by_option(answer: Answer) -> Grade:
+    said = respell(answer.actual)
+    right = {o for o in answer.options if any(_same(o, gold) for gold in answer.expected)}
+    if any(_same(option, answer.actual) for option in answer.options):
+        return Grade("wrong", "option")
+    spans = [(span, True) for span in find_values(said, answer.expected)]
+    spans += [(s, False) for o in answer.options if o not in right for s in find_values(said, [o])]
+    named = {
+        is_right
+        for span, is_right in spans
+        if not denies(said, span) and not any(_inside(span, other) for other, _ in spans)
+    }
+    if not spans:
+        named = {o in right for o in answer.options if _names_in_short(said, o, answer.options)}
+    return Grade("approximate" if named == {True} else "wrong", "option")
+
+
+def _inside(span: Span, other: Span) -> bool:
+    return span != other and other[0] <= span[0] and span[1] <= other[1]
+
+
+def _names_in_short(said: str, option: str, options: Sequence[str]) -> bool:
+    """Whether the answer has most of the words that set this option apart from the others."""
+    own = set(terms(option)).difference(*(terms(other) for other in options if other != option))
+    same_sign = is_negative(said) == is_negative(option)
+    return same_sign and 2 * len(own & set(terms(said))) > len(own)
+
+
+def _by_value(answer: Answer) -> Grade | None:
+    said, stance = respell(answer.actual), yes_or_no(answer.actual)
+    stances = {yes_or_no(gold) for gold in answer.expected} - {None}
+    if stances and stance is not None:
+        return Grade("approximate" if stance in stances else "wrong", "rule")
+    spans = find_values(said, [gold for gold in answer.expected if yes_or_no(gold) is None])
+    if spans:
+        kept = [span for span in spans if not denies(said, span)]
+        hedged = len(kept) == 1 and _hedged(said, kept[0], answer)
+        return Grade("approximate" if kept and not hedged else "wrong", "value")
+    for gold in answer.expected:
+        passage = _passage(answer, gold)
+        whole = _shared(answer, gold, said) == 1 and _has_numbers(said, gold)
+        if whole and not disagree(passage, gold) and not _unsettled(passage, gold):
+            return Grade("approximate", "terms")
+    return None
+
+
+def _hedged(said: str, span: Span, answer: Answer) -> bool:
+    """In a long answer "or" more often gives another name for the same thing."""
+    short = len(set(terms(said)) - set(terms(answer.question))) <= _SHORT_TERMS
+    amounts = numbers(said)
+    only_numbers = not re.sub(r"[\d\W]", "", said) and not numbers(said[span[0] : span[1]])[1:]
+    return (short and hedges(said, span)) or (only_numbers and len(amounts) > 1)
+
+
+def _unsettled(passage: str, gold: str) -> bool:
+    """Whether the passage denies or hedges where the gold does not, so words alone cannot tell."""
+    alternatives = re.compile(r"\bor\b|或")
+    return is_negative(passage) != is_negative(gold) or (
+        bool(alternatives.search(passage)) and not alternatives.search(gold)
+    )
+
+
+def _doubts(answer: Answer) -> list[_Doubt]:
+    """The expected answer with most words in the reply, if its numbers are there too."""
+    question = respell(answer.question).rstrip("?") + "?"
+    doubts = []
+    for gold in answer.expected:
+        passage = _passage(answer, gold)
+        if not _has_numbers(passage, gold) or disagree(passage, gold):
+            continue
+        shared = _shared(answer, gold, passage)
+        hedging = re.search(r"\bor\b|或", passage) and len(terms(passage)) <= _SHORT_TERMS
+        if not hedging and (shared or len(terms(passage)) <= _SHORT_TERMS):
+            doubts.append(_Doubt(question, passage, respell(gold), shared))
+    return sorted(doubts, key=lambda doubt: -doubt.shared)[:1]
+
+
+def _has_numbers(said: str, gold: str) -> bool:
+    have = numbers(said)
+    return all(any(same_amount(ours, want) for ours in have) for want in numbers(gold))
+
+
+def _passage(answer: Answer, gold: str) -> str:
+    parts = sentences(answer.actual) or [""]
+    return respell(max(parts, key=lambda part: _shared(answer, gold, part)))
+
+
+def _shared(answer: Answer, gold: str, text: str) -> float:
+    """The share of the gold's terms that the text has. Those in the question prove nothing."""
+    wanted = set(terms(gold)) - set(terms(answer.question)) or set(terms(gold))
+    have = set(terms(text))
+    found = [term in have or _misspelled(term, have) for term in wanted]
+    return sum(found) / len(found) if found else 0.0
+
+
+def _misspelled(term: str, have: set[str]) -> bool:
+    if len(term) < 7 or not term.isalpha() or is_chinese(term):
+        return False
+    near = (word for word in have if word[:2] == term[:2])
+    return any(SequenceMatcher(None, term, word).ratio() > _SAME_WORD for word in near)

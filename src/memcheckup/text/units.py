@@ -44,6 +44,7 @@ UNITS = {
     "years": Unit("months", 12, "yrs?|years?|年(?!级)"),
     "times": Unit("times", 1, "times?|次"),
 }
+CURRENCIES = frozenset({"dollars", "pounds", "euros", "yuan", "yen", "rupees"})
 _SIGNS = {"$": "dollars", "£": "pounds", "€": "euros", "¥": "yuan", "₹": "rupees"}
 _SIGNS |= {"usd": "dollars", "gbp": "pounds", "eur": "euros", "rmb": "yuan", "cny": "yuan"}
 _SIGNED = re.compile(

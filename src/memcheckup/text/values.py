@@ -7,10 +7,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from memcheckup.text.dates import MONTHS
 from memcheckup.text.normalize import HAN, respell
 from memcheckup.text.numerals import NUMBER
 from memcheckup.text.segments import WORD, stem
-from memcheckup.text.units import UNITS
+from memcheckup.text.units import CURRENCIES, UNITS
 
 _TOKEN = re.compile(
     r"(?P<clock>\d\d?:\d\d)(?: (?P<half>[ap]m)\b)?"
@@ -23,6 +24,8 @@ _ARTICLES = ("a", "an", "the")
 _PLACE_PREFIX = re.compile(r"(?:\b(?:New|Los|Las|San|Santa|Port|Fort)|\b[Nn]on)[ -]$")
 # Below this a number with no unit is too likely to count something else.
 _TELLING_AMOUNT = 13
+_MONTH = re.compile("|".join(MONTHS))
+_WEEKDAY = re.compile("(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day")
 _IMPERIAL = frozenset({"inches", "feet", "miles", "lb"})
 
 
@@ -103,6 +106,29 @@ def same_amount(have: Token, want: Token) -> bool:
     return ours.dimension == theirs.dimension and math.isclose(
         have.amount * ours.size, want.amount * theirs.size, rel_tol=slack
     )
+
+
+def disagree(text: str, other: str) -> bool:
+    """Whether `text` lacks an amount, month or weekday of `other`, and has another in its place."""
+    ours, theirs = numbers(text), numbers(other)
+    spare = [have for have in ours if not any(same_amount(have, want) for want in theirs)]
+    lacking = [want for want in theirs if not any(same_amount(have, want) for have in ours)]
+    if {_kind(token) for token in spare} & {_kind(token) for token in lacking}:
+        return True
+    for calendar in (_MONTH, _WEEKDAY):
+        have, want = set(calendar.findall(respell(text))), set(calendar.findall(respell(other)))
+        if have - want and want - have:
+            return True
+    return False
+
+
+def _kind(token: Token) -> str:
+    if ":" in token.text:
+        return "clock"
+    if token.unit:
+        dimension = UNITS[token.unit].dimension
+        return "money" if dimension in CURRENCIES else dimension
+    return "year" if re.fullmatch(r"(?:19|20)\d\d", token.text) else "count"
 
 
 def _run_end(have: Sequence[Token], at: int, want: Sequence[Token]) -> int | None:

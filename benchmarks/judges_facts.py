@@ -1,0 +1,126 @@
+"""The fact matcher against labelled pairs, the core suite and LoCoMo's observations."""
+
+import csv
+import json
+from argparse import Namespace
+from collections.abc import Sequence
+from pathlib import Path
+
+from judges_common import arguments, reference, report
+
+from memcheckup.resources.judges.facts import FactMatcher
+from memcheckup.suites import read_suite
+from memcheckup.suites.model import Fact
+from memcheckup.suites.source import find_suite
+
+_DATA = Path(__file__).parent / "data"
+_NAMES = {"en": ["Maya"], "zh": ["小林"]}
+
+
+def _rows(name: str) -> list[dict[str, str]]:
+    with (_DATA / name).open(encoding="utf-8") as file:
+        return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+
+
+def _fact(row: dict[str, str]) -> Fact:
+    value, *aliases = row["values"].split(" | ")
+    return Fact("f", row["statement"], value, tuple(aliases))
+
+
+def _report(args: Namespace, name: str, cases: Sequence[tuple[str, Fact, bool, bool]]) -> None:
+    for text, fact, label, verdict in cases:
+        if args.errors and label != verdict:
+            print("accepted" if verdict else "rejected", repr(text), repr(fact.statement))
+    report(name, [case[2] for case in cases], [case[3] for case in cases])
+
+
+def pairs(args: Namespace, matcher: FactMatcher) -> None:
+    """Hard pairs, model-written and model-labelled, split by fact."""
+    for language, names in _NAMES.items():
+        cases = [
+            (text, fact, row["label"] == "1", bool(matcher.match([text], [fact], names)))
+            for row in _rows("fact_pairs.tsv")
+            if (row["part"], row["language"]) == (args.part, language)
+            for text, fact in [(row["memory"], _fact(row))]
+        ]
+        _report(args, f"pairs, {language}", cases)
+
+
+def weights(_: Namespace, matcher: FactMatcher) -> None:
+    """Refit the weights in resources/judges/facts.py."""
+    from sklearn.linear_model import LogisticRegression
+
+    asked = [
+        (candidate, row["label"] == "1")
+        for row in _rows("fact_pairs.tsv")
+        if row["part"] == "fit"
+        for candidate in matcher.candidates([row["memory"]], [_fact(row)], _NAMES[row["language"]])
+        if candidate.reading.has_value and not candidate.reading.exact
+    ]
+    features = matcher.features([candidate for candidate, _ in asked])
+    model = LogisticRegression(C=30, max_iter=1000).fit(features, [label for _, label in asked])
+    print(f"weights {model.coef_[0].round(2)}, bias {model.intercept_[0]:.2f}")
+
+
+def rewordings(args: Namespace, matcher: FactMatcher) -> None:
+    """Rewordings and near misses of the core suite's facts. Nothing is fitted on these."""
+    users = {user.id: user for user in read_suite(find_suite("builtin:core", Path())).users}
+    for language in _NAMES:
+        cases = []
+        for row in _rows(f"core_rewordings_{language}.tsv"):
+            user = users[row["user"]]
+            text, fact = row["memory"], user.facts[row["fact"]]
+            verdict = bool(matcher.match([text], [fact], user.names))
+            cases.append((text, fact, row["label"] == "1", verdict))
+        _report(args, f"rewordings, {language}", cases)
+
+
+def turns(args: Namespace, matcher: FactMatcher) -> None:
+    """The core suite's raw turns against all facts of their user. Nothing is fitted on these."""
+    users = read_suite(find_suite("builtin:core", Path())).users
+    for language in _NAMES:
+        cases = []
+        for user in [user for user in users if user.language == language][::2]:
+            said = [turn for turn in user.turns.values() if turn.role == "user"]
+            facts = list(user.facts.values())
+            found = matcher.match([f"{t.speaker}: {t.text}" for t in said], facts, user.names)
+            cases += [
+                (turn.text, fact, turn.id in fact.turns, (index, fact.id) in found)
+                for index, turn in enumerate(said)
+                for fact in facts
+            ]
+        _report(args, f"turns, {language}", cases)
+
+
+def observations(args: Namespace, matcher: FactMatcher) -> None:
+    """LoCoMo's rewrites of turns, each against every evidence turn of its conversation."""
+    path = reference("locomo/locomo10.json")
+    samples = json.loads(path.read_text(encoding="utf-8"))
+    users = read_suite(find_suite(str(path), Path())).users
+    cases = []
+    for number in [0] if args.part == "fit" else [1, 2]:
+        user, facts = users[number], list(users[number].facts.values())
+        rewrites = [
+            (text, str(cited).replace("'", " ").replace(",", " ").split())
+            for session in samples[number]["observation"].values()
+            for items in session.values()
+            for text, cited in items
+        ]
+        found = matcher.match([text for text, _ in rewrites], facts, user.names)
+        cases += [
+            (text, fact, fact.id in cited, (index, fact.id) in found)
+            for index, (text, cited) in enumerate(rewrites)
+            for fact in facts
+        ]
+    _report(args, "observations", cases)
+
+
+def main() -> None:
+    sets = {run.__name__: run for run in (pairs, weights, rewordings, turns, observations)}
+    args = arguments(__doc__, list(sets))
+    sets[args.set](args, FactMatcher(args.models))
+    print(f"NLI pairs: {args.models.nli_pairs}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,178 @@
+"""Memories and facts put in the user's own voice, so that both speak of the same "I"."""
+
+import re
+from functools import lru_cache
+
+from memcheckup.text.normalize import HAN, is_chinese, respell
+from memcheckup.text.segments import sentences
+
+# Words of one row can name the same person. A row may hold a wider word, such as "child".
+_PEOPLE = {
+    "mother": "mother|mum|mom|mam|parents?|妈|母亲|父母",
+    "father": "father|dad|parents?|爸|父亲|父母",
+    "son": "sons?|boys?|child|children|kids?|baby|twins|儿子|孩子|小孩|宝宝|娃",
+    "daughter": "daughters?|girls?|child|children|kids?|baby|twins|女儿|闺女|孩子|小孩|宝宝|娃",
+    "husband": "husband|boyfriend|partner|spouse|fianc[eé]|老公|丈夫|男朋?友|爱人|对象|老伴|先生",
+    "wife": "wife|girlfriend|partner|spouse|fianc[eé]e|老婆|妻子|媳妇|太太|女朋?友|爱人|对象|老伴",
+    "sister": "sisters?|siblings?|(?<![表堂])[姐妹]",
+    "brother": "brothers?|siblings?|(?<![表堂徒])[哥弟]",
+    "cousin": "cousins?|[表堂][哥姐弟妹]",
+    "grandparent": "grand(?:ma|pa|dad|mother|father|parents?)|gran|nan|爷爷|奶奶|外[公婆]|姥[姥爷]",
+    "grandchild": "grand(?:sons?|daughters?|child|children|kids?)|孙[子女]|外孙",
+    "nephew": "nephews?|nieces?|侄[子女]|外甥",
+    "uncle": "uncle|aunt|auntie|叔|舅|姑[姑妈父]|姨",
+    "in-law": "in-laws?|婆婆|公公|岳[父母]|丈母娘|女婿|儿媳|嫂子",
+    "friend": "friends?|mate|buddy|(?<![男女小])朋友|闺蜜|同学|发小",
+    "colleague": "colleagues?|co-?workers?|boss|manager|client|同事|老板|领导|客户",
+    "neighbour": "neighbou?rs?|(?:room|flat|house)mates?|landlord|邻居|室友|房东",
+}
+_ROLES = {role: re.compile(f"(?<![a-z])(?:{w})(?![a-z])", re.I) for role, w in _PEOPLE.items()}
+_ANYONE = "|".join(_PEOPLE.values())
+_SUBJECT = re.compile(
+    r"(?:^|[,;:(] ?|\b(?:but|because|while|that|since) )"
+    rf"(?:(?:my|our|his|her|their|a|the) (?:[a-z]+ )?|我们?[的家]?|[他她]的?)?[大二小老]?"
+    rf"(?P<who>{_ANYONE})(?![a-z])(?! and (?:I|me)\b|.?[和跟]我)",
+    re.I,
+)
+_NAMED = re.compile(
+    r"^(?!(?:My|The|It|This|That|There|Here|He|She|We|What|Who)\b)"
+    r"([A-Z][a-z]+(?<!ly)(?= (?:lives|works|likes|loves|hates|dislikes|wants|prefers|drives|owns)\b)"
+    r"(?<!Now)(?<!Also)(?<!Still)(?<!Never)(?<!Always)(?<!Often)|[小老][王李张刘陈杨赵黄周吴徐孙])"
+)
+_SELF = re.compile(r"\b(?:I|[Mm]y|[Mm]e|[Ww]e|[Oo]ur|us)\b|[我咱]")
+_SPEAKER = re.compile(
+    r"(?:[\[(][^\])]{1,40}[\])] ?)?([^:,.!?()]{1,30}?)(?: ?\([^)]{1,40}\))?:(?!\d\d) ?"
+)
+_ASSISTANTS = ("assistant", "ai", "bot", "agent", "助手", "助理", "客服")
+_USERS = ("the user", "user", "human", "用户")
+_THE_USER = (
+    r"(?i:the user|^user)(?! (?:experience|interface|research))"
+    "|该?用户(?!体验|研究|增长|运营|界面|反馈|调研|画像)"
+)
+_HABITS = (
+    "is|was|has|does|lives|works|likes|loves|hates|dislikes|enjoys|prefers|wants|needs|avoids|owns"
+    "|drives|plays|takes|uses|studies|speaks|eats|drinks|goes|follows|keeps|hopes|plans"
+)
+_NO_SUBJECT = re.compile(
+    rf"(?:{_HABITS}|[a-z]{{3,}}ed|can|cannot|won)(?:n?'t)?(?=[ :])(?!.*\?)", re.I
+)
+_FIELD = re.compile(r"^([^\W\d][\w' ]{0,24}):(?!\d\d\b(?<=\d:\d\d)) ?")
+_TRIPLE = re.compile(r"^[(\[<]([^,()]+), ?([^,()]+), ?([^()]+)[)\]>]\.?$")
+_VERB = re.compile(
+    r"\bI ((?:\w+ly |now |also |still |never |always |often |no longer )?)"
+    r"(is|has|does|goes|[a-z]+[^su\W]s)(n't)?\b(?<!always)(?<!sometimes)(?<! was)"
+)
+_FIRST_PERSON = {"is": "am", "has": "have", "does": "do", "goes": "go"}
+_HIS = re.compile(
+    r"\b(?:his|their|her(?= [a-z\d]))\b|\b(?P<subject>s?he|they)\b|(?<![其吉])[他她](?!们)", re.I
+)
+
+
+@lru_cache(maxsize=1 << 14)
+def in_first_person(
+    text: str, names: tuple[str, ...], others: tuple[str, ...] = ()
+) -> tuple[str, ...]:
+    """The sentences of a text, respelled, with the user as "I" or 我.
+
+    `names` are the user's, and `others` those of other people who speak in the conversation.
+    """
+    own = {name.casefold() for name in (*names, *_USERS)}
+    foreign = {name.casefold() for name in (*others, *_ASSISTANTS)}
+    called = [re.escape(name) for name in sorted(names, key=len, reverse=True) if name]
+    name = re.compile(rf"(?<![A-Za-z])(?:{'|'.join([_THE_USER, *called])})('s)?(?![a-z])")
+    speaker, someone_else, found = "", False, []
+    for sentence in map(respell, sentences(text)):
+        sentence = sentence.lstrip("-*•# ")
+        if (prefix := _SPEAKER.match(sentence)) and prefix[1].casefold() in own | foreign:
+            speaker, sentence = prefix[1], sentence[prefix.end() :]
+        sentence = _as_prose(sentence)
+        if speaker.casefold() in foreign:
+            sentence = _addressed(re.sub(r"\bI\b|我", speaker, sentence).replace("My ", "Their "))
+        elif name.match(sentence) or not (speaker or _SELF.search(sentence)):
+            if name.search(sentence):
+                sentence, someone_else = name.sub(_own_pronoun, sentence), False
+            else:
+                sentence = _with_subject(_addressed(sentence))
+            if not someone_else:
+                sentence = _own_pronouns(sentence)
+            sentence = _VERB.sub(_conjugated, sentence)
+        someone_else = someone_else or bool(roles(sentence) or _NAMED.match(sentence))
+        if sentence:
+            found.append(re.sub("^my ", "My ", sentence))
+    return tuple(found)
+
+
+def roles(text: str) -> set[str]:
+    """The relatives and acquaintances that a text mentions."""
+    return {role for role, pattern in _ROLES.items() if pattern.search(text)}
+
+
+def about_someone_else(sentence: str, at: int, statement: str) -> bool:
+    """Whether the subject at position `at` is a person whom the statement is not about."""
+    subjects = [found for found in _SUBJECT.finditer(sentence) if found.end() <= at]
+    if not subjects:
+        named = _NAMED.match(sentence)
+        return bool(named and named[1] not in statement and not _SELF.search(sentence))
+    last = subjects[-1]
+    rest = sentence[last.end() : at]
+    # A new clause may go back to the speaker without saying so.
+    return not (
+        _SELF.search(rest) or re.search("[,;]", rest) or roles(last["who"]) & roles(statement)
+    )
+
+
+def _as_prose(sentence: str) -> str:
+    """Triples, `key = value` and JSON with their punctuation taken out."""
+    sentence = _TRIPLE.sub(r"\1 \2 \3", sentence)
+    if sentence.startswith("{"):
+        sentence = re.sub(r'[{}\[\]"]', "", sentence)
+    sentence = re.sub(r"(?<=[A-Za-z])_(?=[A-Za-z])|(?<=[a-z]{3})\.(?=[a-z]+ ?[=:])", " ", sentence)
+    sentence = re.sub(" ?= ?", ": ", sentence)
+    if len(parts := re.split(r" ?(?:-+>|→|\||--) ?", sentence)) == 3:
+        sentence = " ".join(parts)
+    return re.sub(f"(?<=[{HAN}]) (?=[{HAN}])", "", sentence)
+
+
+def _with_subject(sentence: str) -> str:
+    """ "Lives in Leeds" and "city: Leeds" as whole sentences."""
+    if _NO_SUBJECT.match(sentence) and not _NAMED.match(sentence):
+        return "I " + _FIELD.sub(r"\1 ", sentence[0].lower() + sentence[1:])
+    if field := _FIELD.match(sentence):
+        key, value = field[1], sentence[field.end() :]
+        if not is_chinese(key):
+            return f"My {key} is {value}"
+        return f"我{key}{value}" if key.endswith(("喜欢", "讨厌")) else f"我的{key}是{value}"
+    return re.sub(
+        "^(?=是|有(?![人的些个])|患|会|喜欢|讨厌|擅长|习惯|正在|住在|养了|对.{1,8}过敏)",
+        "我",
+        sentence,
+    )
+
+
+def _own_pronoun(found: re.Match[str]) -> str:
+    return "我" if is_chinese(found.string) else "my" if found[1] else "I"
+
+
+def _own_pronouns(sentence: str) -> str:
+    """He, she and they, up to the first mention of somebody else."""
+
+    def swap(found: re.Match[str]) -> str:
+        before = sentence[: found.start()]
+        if roles(before) or _NAMED.match(sentence):
+            return found[0]
+        return "我" if found[0] in "他她" else "I" if found["subject"] else "my"
+
+    return _HIS.sub(swap, sentence)
+
+
+def _addressed(sentence: str) -> str:
+    for you, me in (("you're|you are", "I am"), ("your", "my"), ("you", "I")):
+        sentence = re.sub(rf"\b(?:{you}|^(?i:{you}))\b", me, sentence)
+    return re.sub("(?<!迷)[你您]", "我", sentence)
+
+
+def _conjugated(found: re.Match[str]) -> str:
+    verb = _FIRST_PERSON.get(found[2]) or re.sub(
+        r"(?<=ch|sh|ss)es$|s$", "", re.sub(r"(?<=\w\w)ies$", "y", found[2])
+    )
+    return f"I {found[1]}{verb}{' not' if found[3] else ''}"
