@@ -1,4 +1,4 @@
-"""The guard on ingested log rows: a Great Expectations suite that must hold before any is stored."""
+"""The guard on log rows: a Great Expectations suite that must hold before any is stored."""
 
 from pathlib import Path
 

@@ -4,6 +4,7 @@ logs/manifest.json                  replaced in one step; this is the commit
 logs/key                            the secret behind the pseudonyms
 logs/days/<UTC day>/<hash>.parquet  that day's sightings
 logs/receipts/<hash>.parquet        the key and time of each message that one log file gave
+    logs/rejects/, logs/quarantine.csv  see log_quarantine
 """
 
 import secrets
@@ -48,18 +49,20 @@ class _Stamp(BaseModel):
 
 def is_log_store(folder: Path) -> bool:
     """Whether this is a store, or its logs folder."""
-    return any((logs / "ingest.lock").exists() for logs in (folder, folder / "logs"))
+    places = (folder, folder / "logs")
+    return any((logs / "manifest.json").exists() and (logs / "key").exists() for logs in places)
 
 
 def load_manifest(folder: Path) -> Manifest:
     path = folder / "manifest.json"
+    # Without its manifest a store would look empty, and the next ingest would clear it.
+    if not (folder / "days").exists() and not path.exists():
+        return Manifest()
     try:
         text = path.read_bytes()
         if _Stamp.model_validate_json(text).format > FORMAT:
             raise CheckupError(f"{path}: a newer memcheckup wrote this. Upgrade memcheckup.")
         return Manifest.model_validate_json(text)
-    except FileNotFoundError:
-        return Manifest()
     except (OSError, ValidationError):
         raise CheckupError(f"{path}: cannot be read. {REBUILD}") from None
 
@@ -96,8 +99,12 @@ def get(folder: Path, name: str) -> pl.DataFrame:
             raise CheckupError(f"{folder / name}: is damaged. {REBUILD}") from None
 
 
-def pseudonym_key(folder: Path, manifest: Manifest) -> bytes:
+def prepare(folder: Path) -> tuple[Manifest, bytes]:
+    """The manifest and the key of the pseudonyms, both made if the store is new."""
+    manifest = load_manifest(folder)
     path = folder / "key"
+    if not (folder / "manifest.json").exists():
+        commit(folder, manifest)
     if not path.exists() and not manifest.days:
         with atomic(path) as scratch:
             scratch.touch(mode=0o600)
@@ -109,4 +116,4 @@ def pseudonym_key(folder: Path, manifest: Manifest) -> bytes:
     if len(key) != 32:
         # With a new key, every stored user would be counted as a second person.
         raise CheckupError(f"{path}: the key of the pseudonyms cannot be read. {REBUILD}")
-    return key
+    return manifest, key

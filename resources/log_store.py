@@ -23,7 +23,7 @@ from memcheckup.resources.log_manifest import (
     commit,
     get,
     load_manifest,
-    pseudonym_key,
+    prepare,
     put,
 )
 from memcheckup.resources.log_quarantine import record_rejects, source_name
@@ -77,13 +77,12 @@ class LogStore:
         if not readings:
             return IngestReport((), (), None, ())
         with self._locked():
+            manifest, key = prepare(self._folder)
             quarantine = record_rejects(self._folder, readings)
             for reading in readings:
                 if reading.refusal:
                     listed = f" The rows are listed in {quarantine}." * bool(reading.rejects.height)
                     raise InputError.at(reading.path, None, reading.refusal + listed)
-            manifest = load_manifest(self._folder)
-            key = pseudonym_key(self._folder, manifest)
             seen = [sightings(reading.messages, key) for reading in readings]
             incoming = pl.concat(
                 rows.with_columns(origin=pl.lit(index, pl.Int32)) for index, rows in enumerate(seen)

@@ -52,6 +52,11 @@ def lookup(value: Any, path: str) -> Any:
     return None
 
 
+def first_of(value: Any, *paths: str) -> Any:
+    found = (lookup(value, path) for path in paths)
+    return next((item for item in found if item is not None and item != ""), None)
+
+
 def too_deep(value: Any) -> bool:
     level = [value]
     for _ in range(MAX_NESTING + 1):

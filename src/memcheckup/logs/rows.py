@@ -19,7 +19,7 @@ _IDS = ("user_id", "session_id", "event_id")
 
 
 def typed(raw: pl.DataFrame, path: Path, settings: Settings) -> tuple[pl.DataFrame, list[str]]:
-    """Our columns with `line`, `fault` and `skipped`, row for row, and notes on what was assumed."""
+    """Our columns with `line`, `fault` and `skipped`, row for row, and notes for the user."""
     logs = settings.logs
     cells = _tidy(raw, settings)
     times = read_times(cells["timestamp"], cells["line"], path, logs, settings.online.timezone)

@@ -24,6 +24,7 @@ _REWRITES = (
     (r"(\d+)[时点](\d+)分", "$1:$2"),
     (rf"^(\d\d?)(?:st|nd|rd|th)?[ /.-]*{_MONTH}[ ,/-]*(\d{{4}}):?", "$3-$2-$1 "),
     (rf"^(\d\d?)[ /-]{_MONTH}[ /-](\d\d)\b", "20$3-$2-$1 "),
+    (rf"^{_MONTH}\s+(\d\d?)\s+(\d+:[\d:]+(?: utc| gmt| [+-]\d{{4}})?) (\d{{4}})$", "$4-$1-$2 $3"),
     (rf"^{_MONTH}\s+(\d\d?)(?:st|nd|rd|th)?,?\s+(\d{{4}})", "$3-$1-$2 "),
 )
 _PARTS = (
@@ -41,16 +42,16 @@ _NAIVE = pl.Datetime("us")
 def read_times(
     texts: pl.Series, lines: pl.Series, path: Path, settings: LogSettings, zone: str
 ) -> pl.DataFrame:
-    """For each text its `time`, or else the `fault`, and whether a clock change made it `twofold`."""
+    """Each text's `time` or else its `fault`, and whether a clock change made it `twofold`."""
     frame = pl.DataFrame({"text": texts, "line": lines}).with_row_index()
     read = []
     if settings.time_format:
         read.append(_by_pattern(frame, settings.time_format, zone))
         frame = frame.join(read[0], on="index", how="anti")
     is_iso = pl.col("text").str.contains(_ISO).fill_null(False)
-    is_number = pl.col("text").str.contains(r"^\d+([.,]\d+)?$") & ~pl.col("text").str.contains(
-        r"^20\d{12}$"
-    )
+    is_number = pl.col("text").str.contains(r"^[0-9]+([.,][0-9]+)?$") & ~pl.col(
+        "text"
+    ).str.contains(r"^20\d{12}$")
     is_number = is_number.fill_null(False)
     read += [
         _iso(frame.filter(is_iso)),

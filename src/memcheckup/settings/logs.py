@@ -28,10 +28,10 @@ class LogColumns(Strict):
 class LogValues(Strict):
     """What the log's own words mean, whatever their letter case."""
 
-    role: dict[str, Literal["user", "assistant", "skip"]] = {}
-    version: dict[str, Name] = {}
-    task_completed: dict[str, StrictBool] = {}
-    feedback: dict[str, Literal[-1, 0, 1]] = {}
+    role: dict[str, Literal["user", "assistant", "skip"]] = Field(default_factory=dict)
+    version: dict[str, Name] = Field(default_factory=dict)
+    task_completed: dict[str, StrictBool] = Field(default_factory=dict)
+    feedback: dict[str, Literal[-1, 0, 1]] = Field(default_factory=dict)
 
 
 class LogDefaults(Strict):

@@ -1,0 +1,182 @@
+"""OpenTelemetry spans, with the GenAI or the OpenInference attributes.
+
+They are read as OTLP JSON, or one span to a record, as the console exporter and Phoenix write them.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from memcheckup.logs.messages import Message, messages_in
+from memcheckup.logs.records import Fields, as_text, first_of, fold, lookup, parsed
+from memcheckup.logs.spans import Kind, Span, TraceFormat, objects
+from memcheckup.logs.values import BLANKS, memories
+
+_VARIANT = ("feature_flag.result.variant", "feature_flag.variant")
+_TOLD = {
+    "user_id": ("user.id", "enduser.id", "enduser.pseudo.id"),
+    "session_id": ("gen_ai.conversation.id", "session.id"),
+    "version": _VARIANT,
+}
+_ASKED = ("gen_ai.input.messages", "llm.input_messages", "gen_ai.prompt", "input.value")
+_ANSWERED = (
+    "gen_ai.output.messages",
+    "llm.output_messages",
+    "gen_ai.completion",
+    "output.value",
+    "gen_ai.output",
+)
+_FOUND = ("gen_ai.memory.records", "retrieval.documents", "gen_ai.retrieval.documents")
+_LOOKUPS = {"search_memory", "retrieval", "retriever"}
+_OTHERS = {"execute_tool", "tool", "embeddings", "embedding", "reranker", "guardrail", "evaluator"}
+_SPAN_IDS = ("span_id", "context.span_id")
+
+
+def _recognizes(record: Fields) -> bool:
+    names = set(map(fold, record))
+    if "resourcespans" in names:
+        return True
+    has_attributes = any(name.partition(".")[0] == "attributes" for name in names)
+    is_span = has_attributes and first_of(record, *_SPAN_IDS) is not None
+    return is_span and names.isdisjoint({"role", "text"})
+
+
+def _spans(record: Fields, mapped: dict[str, str]) -> Iterator[Span]:
+    if "resourcespans" not in map(fold, record):
+        yield _span(record, _attributes(lookup(record, "resource")), mapped)
+    for resource in objects(lookup(record, "resource_spans")):
+        shared = _attributes(resource.get("resource"))
+        for scope in objects(first_of(resource, "scope_spans", "instrumentation_library_spans")):
+            for span in objects(scope.get("spans")):
+                yield _span(span, shared, mapped)
+
+
+def _span(record: Fields, shared: Fields, mapped: dict[str, str]) -> Span:
+    own = _attributes(record)
+    attributes = shared | own
+    variants = set()
+    for source in (own, *map(_attributes, objects(parsed(record.get("events"))))):
+        attributes = source | attributes
+        if (variant := as_text(first_of(source, *_VARIANT))) is not None:
+            variants.add(variant)
+            attributes[f"feature_flag.{lookup(source, 'feature_flag.key')}"] = variant
+    paths = _TOLD | {
+        name: (path, path.removeprefix("attributes.")) for name, path in mapped.items()
+    }
+    told = {name: first_of(attributes, *names) for name, names in paths.items()}
+    if "version" not in mapped:
+        told["variants"] = sorted(variants)
+    kind = _kind(attributes, record)
+    start = first_of(record, "start_time_unix_nano", "start_time")
+    return Span(
+        trace=as_text(first_of(record, "trace_id", "context.trace_id")) or "",
+        id=as_text(first_of(record, *_SPAN_IDS)) or "",
+        parent=as_text(first_of(record, "parent_span_id", "parent_id")) or None,
+        name=as_text(record.get("name")) or "",
+        kind=kind,
+        start=as_text(start),
+        end=as_text(first_of(record, "end_time_unix_nano", "end_time")),
+        asked=_messages(attributes, _ASKED, "user") if kind == "step" else [],
+        answered=_messages(attributes, _ANSWERED, "assistant") if kind == "step" else [],
+        retrieved=_retrieved(attributes, record) if kind == "lookup" else None,
+        told=told,
+    )
+
+
+def _kind(attributes: Fields, record: Fields) -> Kind:
+    stated = first_of(attributes, "gen_ai.operation.name", "openinference.span.kind")
+    name = str(stated or lookup(record, "span_kind") or record.get("name")).lower().split(" ")[0]
+    if name in _LOOKUPS:
+        return "lookup"
+    # The other operations on a memory store take the conversation as their input.
+    return "other" if name in _OTHERS or name.endswith("_memory") else "step"
+
+
+def _messages(attributes: Fields, names: tuple[str, ...], side: str) -> list[Message]:
+    found = (messages_in(_gathered(attributes, name), side) for name in names)
+    return next(filter(None, found), [])
+
+
+def _retrieved(attributes: Fields, record: Fields) -> list[Any] | None:
+    """None where the results were not recorded, which is not the same as there being none."""
+    for name in _FOUND:
+        if (found := _gathered(attributes, name)) is not None:
+            return memories(found)
+    if as_text(lookup(attributes, "gen_ai.memory.record.count")) == "0":
+        return []
+    # A list that is spread over numbered attributes leaves none behind when it is empty.
+    return [] if memories(lookup(attributes, "output.value")) == [] else None
+
+
+def _gathered(attributes: Fields, name: str) -> Any:
+    """An attribute's value, or the list that is spread over `name.0.…`, `name.1.…` and so on."""
+    tree: Fields = {}
+    for key, value in attributes.items():
+        if key.startswith(name + "."):
+            *path, leaf = key[len(name) + 1 :].split(".")[:8]
+            node = tree
+            for part in path:
+                if not isinstance(node.get(part), dict):
+                    node[part] = {}
+                node = node[part]
+            node[leaf] = value
+    listed = _listed(tree)
+    return listed if isinstance(listed, list) else _unprefixed(parsed(lookup(attributes, name)))
+
+
+def _listed(node: Any) -> Any:
+    if not isinstance(node, dict):
+        return node
+    if node and all(key.isdecimal() and len(key) < 9 for key in node):
+        return [_listed(node[key]) for key in sorted(node, key=int)]
+    if len(node) == 1 and next(iter(node)) in ("message_content", "document"):
+        return _listed(*node.values())
+    return {key: _listed(value) for key, value in node.items()}
+
+
+def _unprefixed(value: Any) -> Any:
+    """Phoenix writes a message as `{"message.role": …, "message.content": …}`."""
+    if isinstance(value, list):
+        return [_unprefixed(item) for item in value]
+    if isinstance(value, dict):
+        prefixes = ("message", "message_content", "document")
+        return {
+            key.partition(".")[2] if key.startswith(tuple(f"{p}." for p in prefixes)) else key: (
+                _unprefixed(item)
+            )
+            for key, item in value.items()
+        }
+    return value
+
+
+def _attributes(holder: Any) -> Fields:
+    holder = parsed(holder)
+    if not isinstance(holder, dict):
+        return {}
+    listed = parsed(holder.get("attributes"))
+    columns = {
+        key.removeprefix("attributes."): value
+        for key, value in holder.items()
+        if key.startswith("attributes.") and value is not None and value not in BLANKS
+    }
+    return columns | (listed if isinstance(listed, dict) else _pairs(listed))
+
+
+def _pairs(items: Any) -> Fields:
+    return {str(item.get("key")): _value(item.get("value")) for item in objects(items)}
+
+
+def _value(tagged: Any) -> Any:
+    if not isinstance(tagged, dict):
+        return tagged
+    for tag, value in tagged.items():
+        if value is None:
+            continue
+        if fold(tag) == "arrayvalue":
+            return [_value(item) for item in objects(lookup(value, "values"))]
+        return _pairs(lookup(value, "values")) if fold(tag) == "kvlistvalue" else value
+    return None
+
+
+OTEL = TraceFormat(
+    _recognizes, frozenset({"resourcespans", "spanid", "context", "context.spanid"}), _spans
+)
