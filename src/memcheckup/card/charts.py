@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from memcheckup.card import layout, wording
-from memcheckup.card.model import VersionCard
+from memcheckup.card.model import Reading, VersionCard
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.metrics.declaration import Metric
 from memcheckup.metrics.figure import Estimate
@@ -41,7 +41,7 @@ class Chart:
     lines: tuple[float, ...]
     """The heights of the pass line's ends."""
     shaded: tuple[tuple[float, float], ...]
-    """The left edge and width of each simulated week."""
+    """The left edge and width of each run of simulated weeks."""
     radius: float
 
 
@@ -147,7 +147,7 @@ def _chart(
         values=tuple((scale.y(tick), wording.exact(metric, tick)) for tick in ticks),
         dates=tuple((scale.x(week), f"{week:%b} {week.day}") for week in dated),
         lines=tuple(map(scale.y, ends)),
-        shaded=tuple((round(scale.x(w) - scale.slot / 2, 1), round(scale.slot, 1)) for w in fake),
+        shaded=_shaded(fake, scale),
         radius=round(min(3.6, max(2.0, scale.slot / 3)), 1),
     )
 
@@ -161,7 +161,7 @@ def _series(metric: Metric, role: str, arm: list[_Sample], scale: _Scale, shift:
         path.append(f"{'L' if joined else 'M'}{x} {y}")
         spread = wording.interval(metric, found.low, found.high)
         span = (scale.y(found.low or 0), scale.y(found.high or 0)) if spread else None
-        line = getattr(found, "line", None)
+        line = found.line if isinstance(found, Reading) else None
         facts = (wording.figure(metric, found.value, line), spread, f"n={found.n:,}", *sample.tags)
         title = ", ".join(filter(None, (*facts, wording.MARKS[sample.kind].word)))
         points.append(Point(x, y, span, sample.kind, f"Week of {sample.week}: {title}"))
@@ -169,14 +169,21 @@ def _series(metric: Metric, role: str, arm: list[_Sample], scale: _Scale, shift:
     return Series(role, "".join(path), tuple(points))
 
 
+def _shaded(weeks: list[date], scale: _Scale) -> tuple[tuple[float, float], ...]:
+    step = timedelta(weeks=1)
+    firsts = [scale.x(week) for week in weeks if week - step not in weeks]
+    lasts = [scale.x(week) for week in weeks if week + step not in weeks]
+    return tuple(
+        (round(first - scale.slot / 2, 1), round(last - first + scale.slot, 1))
+        for first, last in zip(firsts, lasts, strict=True)
+    )
+
+
 def _ticks(low: float, high: float) -> list[float]:
     """Round values that reach from `low` to `high` in a few steps."""
     high = high if high - low > 1e-9 else low + 1
     power = math.floor(math.log10((high - low) / 4))
-    step = next(
-        size * 10.0**power
-        for size in (1, 2, 2.5, 5, 10)
-        if size * 10.0**power * 4 >= (high - low) * 0.999
-    )
+    steps = (size * 10.0**power for size in (1, 2, 2.5, 5, 10))
+    step = next(step for step in steps if 4 * step >= (high - low) * 0.999)
     first, last = math.floor(round(low / step, 9)), math.ceil(round(high / step, 9))
     return [round(at * step, 1 - power) for at in range(first, last + 1)]

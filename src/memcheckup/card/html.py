@@ -2,13 +2,15 @@
 
 import base64
 import hashlib
+import re
+from collections.abc import Callable
 from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from memcheckup.card import charts, layout, summary, wording
-from memcheckup.card.model import Card
+from memcheckup.card.model import Card, VersionCard
 from memcheckup.steps import STEPS, TITLES
 
 
@@ -24,13 +26,28 @@ def render(card: Card) -> str:
     templates.globals.update(
         charts=charts, layout=layout, summary=summary, wording=wording, STEPS=STEPS, TITLES=TITLES
     )
+    templates.filters["unbroken"] = _unbroken
+
+    def having(test: Callable[[VersionCard], object]) -> list[tuple[str, VersionCard]]:
+        return [(name, version) for name, version in card.versions.items() if test(version)]
+
     style = (files("memcheckup.card") / "templates" / "card.css").read_text(encoding="utf-8")
     return templates.get_template("card.html").render(
         card=card,
-        summaries=[summary.summarize(name, version) for name, version in card.versions.items()],
+        summaries=summary.summaries(card),
+        weekly=having(lambda version: version.weeks or version.history or version.pooled),
+        failing=having(lambda v: v.failing_cases or any(v.failing_case_counts.values())),
+        stamped=having(lambda version: version.basis or version.steps or version.system),
         style=Markup(style),
         style_hash=Markup(base64.b64encode(hashlib.sha256(style.encode()).digest()).decode()),
     )
+
+
+def _unbroken(text: str) -> Markup:
+    """Keeps a date whole, and a sign and a unit on the same line as their number."""
+    joints = r"(?<=[≥≤<>]) (?=\S)| (?=ms\b|pts\b)"
+    escaped = Markup.escape(re.sub(joints, "\u00a0", wording.plain(text)))
+    return Markup(re.sub(r"\d{4}-\d\d-\d\d", r"<time>\g<0></time>", escaped))
 
 
 def _harmless(value: object) -> object:

@@ -27,11 +27,11 @@ class _Test:
 def render(card: Card) -> str:
     root = Element("testsuites", name="memcheckup")
     remarks = [*(f"Warning: {w}" for w in card.warnings), *(f"Note: {n}" for n in card.notes)]
-    for name, version in card.versions.items():
-        found = summary.summarize(name, version)
+    for found in summary.summaries(card):
+        version = card.versions[found.name]
         verdict = f"Verdict: {version.verdict}. {found.tally}"
         lines = [verdict, *found.scope, found.simulated, *remarks]
-        _suite(root, card, name, _tests(version), lines)
+        _suite(root, card, found.name, _tests(version), lines)
     if not card.versions:
         nothing = _Test("verdict", "verdict", "inconclusive", "No version has been measured yet.")
         _suite(root, card, "memcheckup", [nothing], remarks)

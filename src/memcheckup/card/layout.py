@@ -29,6 +29,7 @@ class Cell:
     details: tuple[str, ...] = ()
     reason: str = ""
     counts: bool = True
+    """False where the mark must not look like a current result."""
 
     @property
     def measured(self) -> bool:
@@ -133,11 +134,13 @@ def caveats(metric: Metric, version: VersionCard) -> tuple[str, ...]:
 
 def cell(metric: Metric, reading: Reading, tags: tuple[str, ...] = ()) -> Cell:
     measured = reading.value is not None
-    own = [reading.outcome, "marginal" if reading.marginal else None]
+    against = wording.against_control(reading)
+    outcome = None if reading.outcome and reading.outcome in against else reading.outcome
+    own = [outcome, "marginal" if reading.marginal else None]
     details = [
         wording.count(reading.errors, "error") if reading.errors else "",
         "" if reading.ceiling is None else f"ceiling {wording.figure(metric, reading.ceiling)}",
-        wording.against_control(reading),
+        against,
     ]
     return Cell(
         value=wording.value(metric, reading),
@@ -150,7 +153,7 @@ def cell(metric: Metric, reading: Reading, tags: tuple[str, ...] = ()) -> Cell:
     )
 
 
-def describe(basis: Basis) -> str:
+def _describe(basis: Basis) -> str:
     return (
         f"suite {basis.suite} ({basis.suite_hash[:8]}), K = {basis.k}, "
         f"judge {basis.judge}, agent {basis.agent}"
@@ -184,7 +187,8 @@ def _alike(card: Card) -> list[tuple[str, Versions]]:
     ids = {version.basis.id for version in card.versions.values() if version.basis}
     for name, version in card.versions.items():
         # A version with online figures only has no basis to differ in.
-        fallback = next(iter(ids)) if len(ids) == 1 else None
+        offline = any(METRICS[each].step != "online" for each in version.metrics)
+        fallback = next(iter(ids)) if len(ids) == 1 and not offline else None
         groups.setdefault(version.basis.id if version.basis else fallback, {})[name] = version
     if len(groups) == 1:
         return [("", group) for group in groups.values()]
@@ -193,8 +197,8 @@ def _alike(card: Card) -> list[tuple[str, Versions]]:
 
 def _caption(basis: Basis | None) -> str:
     if basis is None:
-        return "With no offline run."
-    return f"Basis {basis.id}: {describe(basis)}. Not comparable with another basis."
+        return "With no recorded basis."
+    return f"Basis {basis.id}: {_describe(basis)}. Not comparable with another basis."
 
 
 def _sections(metrics: list[Metric], versions: Versions) -> tuple[Section, ...]:
@@ -244,10 +248,12 @@ def _version_cell(metric: Metric, version: VersionCard) -> Cell:
     shown = cell(metric, version.metrics[metric.id], caveats(metric, version))
     oracle = version.metrics.get("oracle_success") if metric.id == "task_success" else None
     if oracle and oracle.value is not None:
-        given = f"given the gold facts {wording.figure(metric, oracle.value)}"
+        given = f"with gold facts {wording.figure(metric, oracle.value)}"
         shown = replace(shown, details=(*shown.details, given))
     if shown.mark.word and not counts(metric, version):
         shown = replace(shown, tags=(*shown.tags, NOT_COUNTED), counts=False)
+    if shown.mark.kind == "pass" and metric.step in version.steps:
+        shown = replace(shown, counts=shown.counts and version.steps[metric.step].state == "done")
     return shown
 
 

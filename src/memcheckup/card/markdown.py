@@ -11,7 +11,8 @@ LIMIT = 65_000
 _CUT = "_Some of this card is left out to fit a comment. The HTML and JSON cards have all of it._"
 _COLUMNS, _FLIPS, _CASES = 4, 20, 5
 
-_SYNTAX = re.compile(r"[\\`*_\[\]|~$#]|^[-+=]|(?<=^\d)[.)](?= )|(?<=^\d\d)[.)](?= )")
+_SYNTAX = re.compile(r"[\\`*_\[\]|~$#]|^[-+=]")
+_NUMBERED = re.compile(r"^(\d+)(?=[.)](?: |$))")
 # GitHub finds mentions, references, bare links and emoji codes after it has read the escapes.
 # Only a character inside them stops it, and a zero-width space does not show.
 _LIVE = re.compile(r"(?<=[@#])(?=\S)|(?<=:)(?=\S)|(?<=www)(?=\.)|(?<=gh-)(?=\d)", re.IGNORECASE)
@@ -34,12 +35,13 @@ def render(card: Card) -> str:
 def _text(words: str, limit: int = 1000) -> str:
     words = wording.clip(wording.plain(words), limit)
     words = words.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-    return _LIVE.sub("&#8203;", _SYNTAX.sub(r"\\\g<0>", words))
+    words = _NUMBERED.sub(r"\1\\", _SYNTAX.sub(r"\\\g<0>", words))
+    return _LIVE.sub("&#8203;", words)
 
 
 def _blocks(card: Card) -> Iterator[str]:
     """Blocks that each stand alone, with the most needed first."""
-    summaries = [summary.summarize(name, version) for name, version in card.versions.items()]
+    summaries = summary.summaries(card)
     yield "## Memory health card"
     yield "\n".join(_headline(each) for each in summaries) or "No version has been measured yet."
     yield from (f"> **Warning:** {_text(warning)}" for warning in card.warnings)
@@ -67,7 +69,7 @@ def _blocks(card: Card) -> Iterator[str]:
 
 
 def _headline(found: summary.Summary) -> str:
-    words = _text(" ".join((found.tally, *found.scope, found.simulated)))
+    words = _text(" ".join((found.benefit, found.tally, *found.scope, found.simulated)))
     return f"- **{_text(found.name)}: {found.mark}.** {words}"
 
 

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from memcheckup.card import layout, wording
-from memcheckup.card.model import Change, Comparison, Reading, VersionCard
+from memcheckup.card.model import Card, Change, Comparison, Reading, VersionCard
 from memcheckup.card.wording import MARKS, Mark
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.metrics.declaration import Metric
-from memcheckup.steps import STEPS, TITLES, Layer
+from memcheckup.steps import STEPS, TITLES, Layer, Step
 
 _LAYERS: dict[Layer, tuple[str, str]] = {
     "write": ("the write layer", "Look at what the system stores, merges and retires."),
@@ -31,6 +31,7 @@ class Finding:
 class Summary:
     name: str
     mark: Mark
+    benefit: str
     tally: str
     scope: tuple[str, ...]
     simulated: str
@@ -72,7 +73,26 @@ class Contrast:
     """Those that got worse come first."""
 
 
-def summarize(name: str, version: VersionCard) -> Summary:
+def summaries(card: Card) -> list[Summary]:
+    mixed = len({version.basis.id for version in card.versions.values() if version.basis}) > 1
+    return [_summary(name, version, mixed) for name, version in card.versions.items()]
+
+
+def step_notes(card: Card) -> list[str]:
+    """The notes of every step, each once, under the versions that it is about."""
+    owners: dict[tuple[Step, str], list[str]] = {}
+    for name, version in card.versions.items():
+        notes = [(step, note) for step, report in version.steps.items() for note in report.notes]
+        if week := version.weeks.get(version.week or ""):
+            notes += [("online", note) for note in week.notes]
+        for each in dict.fromkeys(notes):
+            owners.setdefault(each, []).append(name)
+    return [
+        f"{TITLES[step]} ({', '.join(names)}): {note}" for (step, note), names in owners.items()
+    ]
+
+
+def _summary(name: str, version: VersionCard, mixed: bool) -> Summary:
     judged = [
         (metric, reading, wording.mark(reading).kind)
         for metric, reading in layout.declared(version.metrics)
@@ -91,14 +111,15 @@ def summarize(name: str, version: VersionCard) -> Summary:
     return Summary(
         name=name,
         mark=MARKS[version.verdict],
+        benefit=_benefit(version),
         tally=_tally([kind for _, _, kind in judged], version),
-        scope=_scope(version),
+        scope=_scope(version, mixed),
         simulated=simulated(version),
         reasons=tuple(map(wording.sentence, version.reasons)),
         findings=(*_regressions(version), *findings, *_unsettled_steps(version)),
         fix=fix,
         remedies=tuple(dict.fromkeys(remedies or filter(None, [advice]))),
-        causes=", ".join(f"{n:,} {cause.replace('_', ' ')}" for cause, n in causes if n),
+        causes=", ".join(f"{cause.replace('_', ' ')} ({n:,})" for cause, n in causes if n),
     )
 
 
@@ -166,6 +187,19 @@ def difference(metric: Metric, change: Change, version: VersionCard) -> Differen
     )
 
 
+def _benefit(version: VersionCard) -> str:
+    """Whether the memory helps, which is what a reader asks first."""
+    arms = [version.metrics.get(each) for each in ("task_success", "baseline_success")]
+    values = [arm.value for arm in arms if arm and arm.value is not None]
+    if len(values) < 2 or "tasks" not in version.covers:
+        return ""
+    metric = METRICS["task_success"]
+    done, without = (wording.figure(metric, value) for value in values)
+    doubted = ("inconclusive",) if any(arm and arm.doubts for arm in arms) else ()
+    caveats = "".join(f" ({each})" for each in (*layout.caveats(metric, version), *doubted))
+    return f"Tasks done: {done} with this memory, {without} with none{caveats}."
+
+
 def _tally(kinds: list[str], version: VersionCard) -> str:
     if all(reading.value is None for reading in version.metrics.values()):
         return "Nothing was measured."
@@ -185,7 +219,7 @@ def _tally(kinds: list[str], version: VersionCard) -> str:
     return f"Pass lines: {', '.join(parts)}." if parts else ""
 
 
-def _scope(version: VersionCard) -> tuple[str, ...]:
+def _scope(version: VersionCard, mixed: bool) -> tuple[str, ...]:
     shown = {*version.steps, *(METRICS[each].step for each in version.metrics)}
     names = {step: TITLES[step].lower() for step in STEPS}
     if version.week:
@@ -199,6 +233,9 @@ def _scope(version: VersionCard) -> tuple[str, ...]:
         scope.append("Only regressions count, and the pass lines do not.")
     elif version.against and "regression" in version.gate:
         scope.append(f"Regressions against {version.against.version} count too.")
+    if mixed and version.basis:
+        basis = version.basis
+        scope.append(f"Measured on {basis.suite}, basis {basis.id}, unlike some versions here.")
     return tuple(scope)
 
 

@@ -22,8 +22,8 @@ def render(card: Card, console: Console) -> None:
     out = _Terminal(console)
     if not card.versions:
         out.say("No version has been measured yet.")
-    for name, version in card.versions.items():
-        out.verdict(summary.summarize(name, version))
+    for found in summary.summaries(card):
+        out.verdict(found)
     tables = layout.first_tables(card, max(1, (console.width - _FIXED) // _COLUMN))
     for table in tables:
         out.figures(table)
@@ -32,11 +32,12 @@ def render(card: Card, console: Console) -> None:
     for name, version in card.versions.items():
         if contrast := summary.contrast(name, version):
             out.comparison(contrast)
-    if card.warnings or card.notes:
+    notes = (*card.notes, *summary.step_notes(card))
+    if card.warnings or notes:
         console.print()
     for warning in card.warnings:
         out.item(out.text("Warning:", "yellow"), out.text(warning))
-    for note in card.notes:
+    for note in notes:
         out.item(out.text("Note:"), out.text(note))
 
 
@@ -68,6 +69,8 @@ class _Terminal:
     def verdict(self, found: summary.Summary) -> None:
         self.console.print(_join(self.text(f"{found.name}:", "bold"), self.mark(found.mark)))
         indent = Text(" ")
+        if found.benefit:
+            self.item(indent, self.text(found.benefit))
         self.item(indent, self.text(" ".join((found.tally, *found.scope))))
         for words in filter(None, (found.simulated, *found.reasons)):
             self.item(indent, self.text(words, "yellow"))

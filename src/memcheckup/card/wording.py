@@ -60,10 +60,8 @@ MARKS: dict[str, Mark] = {
 def mark(reading: Reading) -> Mark:
     if reading.blocking:
         return MARKS["inconclusive"]
-    if reading.line and reading.line.warning:
-        missed = reading.status == "info" and _misses(reading)
-        if missed or reading.status in ("fail", "inconclusive"):
-            return MARKS["warning"]
+    if reading.line and reading.line.warning and reading.status not in ("pass", "not_measured"):
+        return MARKS["warning"]
     return MARKS[reading.status]
 
 
@@ -75,10 +73,7 @@ def figure(metric: Metric, value: float | None, line: Line | None = None) -> str
 
 
 def value(metric: Metric, reading: Reading) -> str:
-    """A judged value, rounded so that it agrees with its status."""
-    # A pass that misses its line does so by floating-point dust, which is not worth 17 digits.
-    dust = reading.status == "pass" and _misses(reading)
-    return figure(metric, reading.value, None if dust else reading.line)
+    return figure(metric, reading.value, reading.line)
 
 
 def interval(metric: Metric, low: float | None, high: float | None) -> str:
@@ -174,17 +169,9 @@ def _harmless(character: str) -> str:
     return character
 
 
-def _misses(reading: Reading) -> bool:
-    found, line = reading.value, reading.line
-    if found is None or line is None or line.relative:
-        return False
-    return (
-        line.min is not None and (found <= line.min if line.strict_min else found < line.min)
-    ) or (line.max is not None and (found >= line.max if line.strict_max else found > line.max))
-
-
 def _scaled(unit: Unit, value: float) -> Decimal:
-    return Decimal(str(value)) * _STYLES[unit].scale
+    # The pass lines judge 12 decimal places, and what lies beyond is floating-point dust.
+    return Decimal(str(round(value, 12))) * _STYLES[unit].scale
 
 
 def _exact(unit: Unit, value: float) -> str:
