@@ -36,7 +36,9 @@ def load_suite(path: Path) -> list[dict[str, Any]]:
         for key in item.keys() - _KEYS:
             raise fault(path, at, f"unknown key '{key}'. {suggest(key, _KEYS)}")
         if (severity := str(item.get("severity", "critical"))).lower() not in _SEVERITIES:
-            raise fault(path, at, f"unknown severity '{severity}'. {suggest(severity, _SEVERITIES)}")
+            raise fault(
+                path, at, f"unknown severity '{severity}'. {suggest(severity, _SEVERITIES)}"
+            )
     return expectations
 
 

@@ -68,7 +68,9 @@ def _read(path: Path, step: Step) -> dict[str, Line]:
         column = str(item["kwargs"].get("column"))
         try:
             if column not in columns:
-                raise ValueError(f"'{column}' is no metric of this step. {suggest(column, columns)}")
+                raise ValueError(
+                    f"'{column}' is no metric of this step. {suggest(column, columns)}"
+                )
             if columns[column].id in lines:
                 raise ValueError(f"'{columns[column].id}' has two lines. Join them in one.")
             lines[columns[column].id] = _line(item, columns[column], column.endswith(_RELATIVE))

@@ -57,6 +57,8 @@ def read(
         line = fitted.get(name)
         if line is None:
             outcome = _unlined(figure, name in lines)
+            # Doubts about a line say nothing of a figure that has none, unless it lost cases.
+            outcome |= {} if figure.errors else {"doubts": ()}
         elif figure.missing:
             blocking = figure.missing == "system" and name not in rules.waive and not line.warning
             outcome = {"status": "not_measured", "blocking": blocking}

@@ -25,9 +25,7 @@ class Cache:
         compute: Callable[[Sequence[Item]], Sequence[bytes]],
     ) -> list[bytes]:
         """One value per item. `compute` gets the items that are not kept yet, in their order."""
-        keys = {
-            item: hashlib.sha256(json.dumps([space, item]).encode()).digest() for item in items
-        }
+        keys = {item: hashlib.sha256(json.dumps([space, item]).encode()).digest() for item in items}
         found: dict[Item, bytes] = {}
         try:
             with closing(self._connect()) as db:

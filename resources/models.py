@@ -108,7 +108,11 @@ class Models:
 
 def _encode(tokenizer: Any, *texts: Sequence[str]) -> Any:
     return tokenizer(
-        *map(list, texts), padding=True, truncation=True, max_length=_MAX_TOKENS, return_tensors="pt"
+        *map(list, texts),
+        padding=True,
+        truncation=True,
+        max_length=_MAX_TOKENS,
+        return_tensors="pt",
     )
 
 

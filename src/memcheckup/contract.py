@@ -1,4 +1,9 @@
-"""What a memory system receives and returns."""
+"""What a memory system receives and returns.
+
+Other environments load this file alone, so it needs only the standard library of Python 3.8.
+"""
+
+from __future__ import annotations
 
 from collections.abc import Awaitable, Sequence
 from dataclasses import dataclass

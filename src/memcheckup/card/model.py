@@ -120,10 +120,12 @@ class Basis(Record):
     id: str
     suite: str
     suite_hash: str
+    suite_notes: tuple[str, ...] = ()
     k: int
     token_budget: int
     judge: str
     agent: str
+    """A hash of the agent and the sample of tasks. Empty where no task was run."""
     models: dict[str, str]
     package: str
 

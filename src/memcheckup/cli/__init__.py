@@ -1,1 +1,53 @@
-"""The command line."""
+"""The command line. Commands import what they need when they run, so that `--help` is quick."""
+
+import logging
+import os
+import sys
+
+import typer
+
+from memcheckup.cli import backfill, card, ingest, run, start, ui
+from memcheckup.errors import CheckupError
+
+app = typer.Typer(
+    help="A health checkup for the memory of LLM agents.",
+    epilog="Exit codes: 0 pass, 1 fail, 2 bad input, 3 inconclusive, 4 could not finish.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (
+    start.demo,
+    start.init,
+    run.run,
+    ingest.ingest,
+    card.card,
+    backfill.backfill,
+    ui.ui,
+):
+    app.command()(command)
+
+
+def main() -> None:
+    os.environ.setdefault("DAGSTER_DISABLE_TELEMETRY", "true")
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    logging.getLogger("memcheckup").addHandler(logging.StreamHandler())
+    logging.getLogger("memcheckup").propagate = False
+    try:
+        app()
+    except CheckupError as error:
+        _stop(str(error), error.exit_code)
+    except Exception as error:
+        if os.environ.get("MEMCHECKUP_DEBUG"):
+            sys.excepthook(type(error), error, error.__traceback__)
+        # Python's own code for this is 1, which would read as a failed line.
+        advice = "This is a fault in memcheckup. Set MEMCHECKUP_DEBUG=1 to see where."
+        _stop(f"{type(error).__name__}: {error}. {advice}", CheckupError.exit_code)
+
+
+def _stop(message: str, code: int) -> None:
+    from memcheckup.card.wording import plain
+
+    print(f"Error: {plain(message)}", file=sys.stderr)
+    sys.exit(code)

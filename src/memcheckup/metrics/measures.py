@@ -98,6 +98,6 @@ class Reduction(Measure):
 
 @dataclass(frozen=True, kw_only=True)
 class OfflineMetric(Metric):
-    measure: Measure
+    measure: Measure = field(compare=False)
     gated: bool = False
     """A significant paired drop against an older version is a regression."""

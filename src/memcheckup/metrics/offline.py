@@ -37,7 +37,9 @@ def figures(step: Step, tables: Tables) -> dict[str, Figure]:
     for metric in OFFLINE:
         if metric.step == step:
             figure = metric.measure.figure(tables)
-            few = (f"It has {figure.n} cases, and a line needs {FEWEST_CASES}.",)
+            few = (f"A line needs {FEWEST_CASES} cases, and this one has {figure.n}.",)
             doubts = errors or (few if figure.n < FEWEST_CASES else ())
-            found[metric.id] = figure.model_copy(update={"doubts": () if figure.missing else doubts})
+            found[metric.id] = figure.model_copy(
+                update={"doubts": () if figure.missing else doubts}
+            )
     return found

@@ -31,6 +31,12 @@ class VersionSettings(Strict):
     options: dict[str, Any] = {}
     revision: str | None = None
     """Stands for the system's source in its fingerprint."""
+    ref: str | None = Field(default=None, min_length=1)
+    """A git ref to take the system's source from. It runs in a process of its own."""
+    python: str | None = Field(default=None, min_length=1)
+    """Another environment, or its interpreter, to run the system in."""
+    active: bool = True
+    """The schedule and the sensors run only active versions."""
 
 
 class LineSettings(Strict):
@@ -58,6 +64,13 @@ class ModelSettings(Strict):
 
 class AlertSettings(Strict):
     urls: tuple[str, ...] = ()
+    card_url: str | None = None
+    """Where people can open the card. Alerts give the file's path otherwise."""
+
+
+class ScheduleSettings(Strict):
+    cron: str = "0 6 * * 1"
+    """In `online.timezone`."""
 
 
 class Settings(Strict):
@@ -72,6 +85,7 @@ class Settings(Strict):
     logs: LogSettings = LogSettings()
     online: OnlineSettings = OnlineSettings()
     alerts: AlertSettings = AlertSettings()
+    schedule: ScheduleSettings = ScheduleSettings()
 
     _file: Path = PrivateAttr(default=Path("checkup.toml"))
 

@@ -103,7 +103,9 @@ class _UserReader:
                     message = f"'{old.id}' is replaced twice. Let the later fact replace the other."
                     raise self._fault(where, message)
                 if order.index(old.turns[0]) >= order.index(self._facts[entry.id].turns[0]):
-                    message = f"'{entry.id}' must be first stated after '{old.id}'. Check the dates."
+                    message = (
+                        f"'{entry.id}' must be first stated after '{old.id}'. Check the dates."
+                    )
                     raise self._fault(where, message)
                 self._facts[old.id] = replace(old, replaced_by=entry.id)
 

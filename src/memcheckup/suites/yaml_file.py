@@ -44,7 +44,9 @@ class YamlFile:
     def _plain(self, node: yaml.Node, where: Location) -> Any:
         self._lines.setdefault(where, node.start_mark.line + 1)
         if len(where) > _MAX_DEPTH or len(self._lines) > _MAX_VALUES:
-            raise self.fault(where, "this is too deep or too large for a suite. Remove its aliases.")
+            raise self.fault(
+                where, "this is too deep or too large for a suite. Remove its aliases."
+            )
         if isinstance(node, yaml.SequenceNode):
             return [self._plain(item, (*where, at)) for at, item in enumerate(node.value)]
         if not isinstance(node, yaml.MappingNode):

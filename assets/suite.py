@@ -1,0 +1,21 @@
+"""The suite, checked and kept under its hash, so that any stored row can be traced to its turns."""
+
+import dagster as dg
+
+from memcheckup.assets import metadata
+from memcheckup.files import atomic
+from memcheckup.resources.workbench import Workbench
+from memcheckup.suites.tables import as_tables
+
+
+@dg.asset(group_name="offline", kinds={"parquet"})
+def suite(checkup: dg.ResourceParam[Workbench]) -> dg.MaterializeResult[None]:
+    """The dialogues and their gold facts."""
+    project = checkup.project
+    tables, source = as_tables(project.suite), project.suite_source
+    folder = project.store.root / "suites" / source.hash
+    for name, table in tables.items():
+        with atomic(folder / f"{name}.parquet") as scratch:
+            table.write_parquet(scratch)
+    about = {"name": source.name, "hash": source.hash, "users": len(project.suite.users)}
+    return dg.MaterializeResult(metadata=metadata.of_tables(tables, folder) | about)

@@ -1,0 +1,42 @@
+"""The assets, their checks and their jobs, for one project."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+import dagster as dg
+
+from memcheckup.assets.checks import line_checks
+from memcheckup.assets.health_card import health_card
+from memcheckup.assets.offline import retrieval_quality, task_gain, write_quality
+from memcheckup.assets.online import log_files, online_events, online_metrics
+from memcheckup.assets.suite import suite
+from memcheckup.resources.workbench import Checkup
+from memcheckup.steps import STEPS
+
+_OFFLINE = [suite, write_quality, retrieval_quality, task_gain, health_card]
+_ONLINE = [online_events, online_metrics]
+
+# One job cannot mix partitions by version with partitions by version and week.
+OFFLINE_JOB = dg.define_asset_job(
+    "offline_checkup", _OFFLINE, description="Steps 1 to 3 and the card, for one version."
+)
+ONLINE_JOB = dg.define_asset_job(
+    "online_checkup", _ONLINE, description="Step 4, for one version and week."
+)
+LOGS_JOB = dg.define_asset_job("read_logs", [log_files], description="Log files into the store.")
+
+
+def asset_graph(settings_file: Path, lined: Collection[str]) -> dg.Definitions:
+    """`lined` holds the ids of the metrics that have a pass line."""
+    return dg.Definitions(
+        assets=[*_OFFLINE, log_files, *_ONLINE],
+        asset_checks=[line_checks(step, lined) for step in STEPS],
+        jobs=[OFFLINE_JOB, ONLINE_JOB, LOGS_JOB],
+        resources={
+            "checkup": Checkup(settings_file=str(settings_file)),
+            # Assets meet through the store, so Dagster has nothing to keep for them.
+            "io_manager": dg.mem_io_manager,
+        },
+        # The offline steps share one live system, and so one process.
+        executor=dg.in_process_executor,
+    )

@@ -1,0 +1,1 @@
+"""Alerts: `messages` decides what is news, and `outbox` delivers it through Apprise."""

@@ -1,0 +1,121 @@
+"""What has been announced, and the messages that are still to be delivered.
+
+Nothing here raises: trouble with an alert must never change a verdict.
+"""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+
+from pydantic import BaseModel, ValidationError
+
+from memcheckup.errors import CheckupError
+from memcheckup.files import digest, write_text
+from memcheckup.resources.project import Project
+from memcheckup.settings.secrets import UnsetVariableError, expand
+
+_log = logging.getLogger(__name__)
+
+
+class Message(BaseModel):
+    title: str
+    body: str
+    good: bool
+    time: datetime
+    owed: list[str]
+    """Hashes of the URLs that have yet to take it. The URLs themselves hold secrets."""
+    taken: list[str] = []
+
+
+class Ledger(BaseModel):
+    announced: dict[str, list[str]] = {}
+    """By subject, the failures that were announced and have not recovered."""
+    pending: list[Message] = []
+
+
+class Outbox:
+    def __init__(self, project: Project) -> None:
+        self._store = project.store
+        self._path = project.store.root / "alerts.json"
+        self._urls = {digest(url): url for url in project.settings.alerts.urls}
+
+    @contextmanager
+    def open(self) -> Iterator[Ledger]:
+        """The ledger to add to. On leaving it is saved, and all that is pending is tried."""
+        if not self._urls:
+            yield Ledger()
+            return
+        with self._store.lock("alerts"):
+            ledger = self._load()
+            yield ledger
+            try:
+                self._save(ledger)
+                self._deliver(ledger)
+            except CheckupError as error:
+                _log.warning("Alerts could not be recorded. %s", error)
+
+    def message(self, title: str, body: str, good: bool) -> Message:
+        owed = list(self._urls)
+        return Message(title=title, body=body, good=good, time=datetime.now(UTC), owed=owed)
+
+    def retry(self) -> int:
+        """Try all that is pending again, and return how many messages still are."""
+        with self.open() as ledger:
+            pass
+        return len(ledger.pending)
+
+    def _deliver(self, ledger: Ledger) -> None:
+        for message in ledger.pending:
+            # A URL that is gone from the settings was most likely corrected, so its successors
+            # take over what it was owed.
+            if not set(message.owed) <= self._urls.keys():
+                message.owed = [key for key in self._urls if key not in message.taken]
+        for place, (key, url) in enumerate(self._urls.items(), 1):
+            for message in (message for message in ledger.pending if key in message.owed):
+                # Stopping at the first failure keeps a recovery from overtaking its alert.
+                if problem := _send(url, message):
+                    _log.warning(
+                        "Alert URL %d %s. The alert is kept, to try again.", place, problem
+                    )
+                    break
+                message.owed.remove(key)
+                message.taken.append(key)
+                self._save(ledger)
+        ledger.pending = [message for message in ledger.pending if message.owed]
+        self._save(ledger)
+
+    def _load(self) -> Ledger:
+        try:
+            return Ledger.model_validate_json(self._path.read_bytes())
+        except FileNotFoundError:
+            return Ledger()
+        except (OSError, ValidationError):
+            _log.warning("%s is damaged, so open failures may be announced again.", self._path)
+            return Ledger()
+
+    def _save(self, ledger: Ledger) -> None:
+        write_text(self._path, ledger.model_dump_json(indent=1))
+
+
+def _send(url: str, message: Message) -> str | None:
+    """None on success, and otherwise what went wrong, without the URL."""
+    import apprise
+
+    # Its warnings can quote the URL.
+    logging.getLogger("apprise").setLevel(logging.CRITICAL + 1)
+    client = apprise.Apprise()
+    try:
+        if not client.add(expand(url)):
+            return "is not a URL that Apprise knows"
+        sent = client.notify(
+            title=message.title,
+            body=message.body,
+            body_format=apprise.NotifyFormat.TEXT,
+            notify_type=apprise.NotifyType.SUCCESS if message.good else apprise.NotifyType.FAILURE,
+        )
+    except UnsetVariableError as error:
+        return f"needs the environment variable {error.args[0]}"
+    except Exception as error:
+        return f"failed with {type(error).__name__}"
+    return None if sent else "did not take the alert"

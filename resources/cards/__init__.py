@@ -1,0 +1,1 @@
+"""Building the card from the store. It never runs a system or loads a model."""

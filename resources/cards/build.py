@@ -1,0 +1,179 @@
+"""Putting a version's steps and weeks together into one verdict."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import UTC, date, datetime
+from typing import Literal
+
+from memcheckup.card.cases import failing_cases
+from memcheckup.card.diagnosis import diagnose
+from memcheckup.card.model import Basis, Card, Case, Comparison, Reading, Verdict, VersionCard
+from memcheckup.expectations.readings import verdict
+from memcheckup.files import digest
+from memcheckup.metrics import regression
+from memcheckup.metrics.catalog import METRICS
+from memcheckup.resources.cards import online
+from memcheckup.resources.cards.offline import StepResult, alike, history, read_steps
+from memcheckup.resources.project import Project
+from memcheckup.steps import OFFLINE_STEPS, STEPS, TITLES, Step
+
+Gate = Literal["lines", "regression"]
+GATES: tuple[Gate, ...] = ("lines", "regression")
+_CASES_SHOWN = 50
+_ERRORS_SHOWN = 10
+_STAND_IN = (
+    "The tasks were done by the embedded agent, a small local model that stands in for yours. "
+    "Task figures show what the memory makes possible, not what your own agent scores."
+)
+_UNCALIBRATED = "The judges are uncalibrated: no person's labels have checked them on this data."
+
+
+@dataclass(frozen=True)
+class Scope:
+    """What one command's verdict is about. By default, all that was measured."""
+
+    steps: tuple[Step, ...] | None = None
+    weeks: Collection[date] | None = None
+    against: str | None = None
+    gate: tuple[Gate, ...] = ("lines",)
+
+
+EVERYTHING = Scope()
+
+
+def build_card(
+    project: Project, versions: Sequence[str], scope: Scope | Mapping[str, Scope] = EVERYTHING
+) -> Card:
+    scopes = dict.fromkeys(versions, scope) if isinstance(scope, Scope) else scope
+    cards = {version: version_card(project, version, scopes[version]) for version in versions}
+    bases = [card.basis for card in cards.values() if card.basis]
+    if len({basis.agent for basis in bases} - {""}) > 1:
+        cards = {name: _apart_by_agent(card) for name, card in cards.items()}
+    notes = [note for basis in bases for note in basis.suite_notes]
+    notes += [_STAND_IN] if any(basis.agent for basis in bases) else []
+    notes += [_UNCALIBRATED] if any(card.metrics for card in cards.values()) else []
+    warnings = []
+    if len({card.basis.id for card in cards.values() if card.basis}) > 1:
+        warnings.append(
+            "These versions were measured with different suites, settings or judges, so their "
+            "offline figures cannot be compared. `memcheckup backfill` brings them level."
+        )
+    return Card(
+        generated_at=datetime.now(UTC),
+        versions=cards,
+        notes=tuple(dict.fromkeys(notes)),
+        warnings=tuple(warnings),
+    )
+
+
+def version_card(project: Project, version: str, scope: Scope = EVERYTHING) -> VersionCard:
+    steps = read_steps(project, version)
+    weeks = online.read_weeks(project, version)
+    week = online.judged_week(weeks, scope.weeks)
+    by_step = {step: result.readings for step, result in steps.items()}
+    problems = {step: result.report.reason for step, result in steps.items()}
+    if week:
+        by_step["online"], problems["online"] = weeks[week].week.metrics, weeks[week].problem
+    covers = tuple(step for step in STEPS if step in (scope.steps or by_step))
+
+    reasons, outcomes = [], []
+    for step in covers:
+        if problem := _problem(step, by_step, problems):
+            reasons.append(f"{TITLES[step]}: {problem}")
+    counted = {name: r for step in covers for name, r in by_step.get(step, {}).items()}
+    if "lines" in scope.gate:
+        outcomes.append(verdict(counted.values()))
+        if outcomes[0] == "inconclusive" and not reasons and not _any_open(counted.values()):
+            reasons.append("No pass line could be measured." if covers else "Nothing was measured.")
+    against = _compare(project, scope.against, steps, covers) if scope.against else None
+    if against and "regression" in scope.gate:
+        outcomes.append(against.verdict)
+
+    failed = [n for n, r in counted.items() if r.status == "fail" and "lines" in scope.gate]
+    failed += [n for n, c in (against.metrics if against else {}).items() if c.status == "fail"]
+    done = {step: result.attempt for step, result in steps.items() if result.attempt.done}
+    causes = done["tasks"].tables["tasks"]["cause"].drop_nulls() if "tasks" in done else ()
+    cases = {step: failing_cases(step, attempt.tables) for step, attempt in done.items()}
+    newest = max((r.attempt for r in steps.values()), key=lambda a: a.start.time, default=None)
+    shown = {name: reading for readings in by_step.values() for name, reading in readings.items()}
+    return VersionCard(
+        verdict=worst([*outcomes, "inconclusive" if reasons else "pass"]),
+        covers=covers,
+        gate=scope.gate,
+        reasons=tuple(reasons),
+        diagnosis=diagnose(failed, list(causes)),
+        metrics={name: shown[name] for name in METRICS if name in shown},
+        week=str(week) if week else None,
+        weeks={str(monday): result.week for monday, result in weeks.items()},
+        pooled=online.pooled(project, weeks.values()),
+        steps={step: result.report for step, result in steps.items()},
+        history=history(project, version, done["tasks"]) if "tasks" in done else (),
+        failing_cases=tuple(case for found in cases.values() for case in _worst_cases(found)),
+        failing_case_counts={step: len(found) for step, found in cases.items()},
+        against=against,
+        system=newest.start.system if newest else None,
+        fingerprint=newest.start.fingerprint if newest else None,
+        basis=_basis(steps),
+    )
+
+
+def worst(verdicts: Iterable[Verdict]) -> Verdict:
+    order: tuple[Verdict, ...] = ("fail", "inconclusive", "pass")
+    return min(verdicts, key=order.index, default="inconclusive")
+
+
+def _problem(
+    step: Step, by_step: Mapping[Step, Mapping[str, Reading]], problems: Mapping[Step, str | None]
+) -> str | None:
+    if step not in by_step:
+        return "There are no log rows to judge." if step == "online" else "It has not been run."
+    return problems[step]
+
+
+def _any_open(readings: Iterable[Reading]) -> bool:
+    return any(reading.status == "inconclusive" or reading.blocking for reading in readings)
+
+
+def _compare(
+    project: Project, old_name: str, steps: Mapping[Step, StepResult], covers: Sequence[Step]
+) -> Comparison:
+    old = read_steps(project, old_name)
+    compared = [step for step in covers if step in OFFLINE_STEPS]
+    for step in compared:
+        both = [side[step] for side in (old, steps) if step in side]
+        if [result.report.state for result in both] != ["done", "done"]:
+            problem = "one of the two has no current result"
+        elif not alike(both[0].attempt, both[1].attempt):
+            problem = "they were measured with different suites, settings or judges"
+        else:
+            continue
+        reason = f"{TITLES[step]} cannot be compared: {problem}."
+        return Comparison(version=old_name, verdict="inconclusive", reason=reason)
+    before, after = ({s: side[s].attempt.tables for s in compared} for side in (old, steps))
+    return regression.compare(old_name, before, after)
+
+
+def _worst_cases(cases: Sequence[Case]) -> list[Case]:
+    wrong, errors = ([case for case in cases if case.error is flag] for flag in (False, True))
+    return wrong[:_CASES_SHOWN] + errors[:_ERRORS_SHOWN]
+
+
+def _basis(steps: Mapping[Step, StepResult]) -> Basis | None:
+    """The newest result's, by preference that of the tasks, which also names the agent."""
+    attempts = [result.attempt for result in steps.values() if result.attempt.basis]
+    newest = max(attempts, key=lambda attempt: attempt.start.time, default=None)
+    if newest is None or newest.basis is None:
+        return None
+    tasks = steps["tasks"].attempt.basis if "tasks" in steps else None
+    if tasks is None:
+        return newest.basis
+    return newest.basis.model_copy(
+        update={"agent": tasks.agent, "models": tasks.models | newest.basis.models}
+    )
+
+
+def _apart_by_agent(card: VersionCard) -> VersionCard:
+    if card.basis is None:
+        return card
+    basis = card.basis.model_copy(update={"id": digest(card.basis.id, card.basis.agent)})
+    return card.model_copy(update={"basis": basis})

@@ -1,0 +1,133 @@
+"""A version's stored offline steps, and whether each may still be shown as current."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Literal
+
+from memcheckup import weeks
+from memcheckup.card.model import PastRun, Reading, StepReport
+from memcheckup.errors import InputError
+from memcheckup.expectations.readings import verdict
+from memcheckup.metrics import offline
+from memcheckup.metrics.figure import Estimate
+from memcheckup.resources.project import Project
+from memcheckup.resources.store import Attempt
+from memcheckup.steps import OFFLINE_STEPS, Step
+from memcheckup.suites.source import BUILTIN
+
+UNFINISHED = "The last run of this step has not finished: it is still going, or was cut off."
+
+
+@dataclass(frozen=True)
+class StepResult:
+    attempt: Attempt
+    report: StepReport
+    readings: dict[str, Reading]
+
+
+def read_steps(
+    project: Project, version: str, steps: Collection[Step] = OFFLINE_STEPS
+) -> dict[Step, StepResult]:
+    attempts = {step: a for step in OFFLINE_STEPS if (a := project.store.current(step, version))}
+    done = [attempt for attempt in attempts.values() if attempt.done]
+    newest = max(done, key=lambda attempt: attempt.start.time, default=None)
+    return {
+        step: _result(project, step, attempt, _why_stale(project, version, attempt, newest))
+        for step, attempt in attempts.items()
+        if step in steps
+    }
+
+
+def history(project: Project, version: str, current: Attempt) -> tuple[PastRun, ...]:
+    """Each week's last sound A/B that is comparable with the current one."""
+    runs: dict[object, PastRun] = {}
+    for attempt in project.store.attempts("tasks", version):
+        week = weeks.week_of(attempt.start.time, project.settings.online.timezone)
+        if week in runs or not attempt.done or not alike(attempt, current):
+            continue
+        gain = offline.figures("tasks", attempt.tables)["task_gain"]
+        if gain.value is not None and not offline.tally(attempt.tables).doubts:
+            runs[week] = PastRun(
+                week=week,
+                time=attempt.start.time,
+                fingerprint=attempt.start.fingerprint or "",
+                task_gain=Estimate(value=gain.value, low=gain.low, high=gain.high, n=gain.n),
+            )
+    return tuple(sorted(runs.values(), key=lambda run: run.week))
+
+
+def alike(one: Attempt, other: Attempt) -> bool:
+    """Whether two results of a step were measured on one suite, by one judge and agent."""
+    a, b = one.basis, other.basis
+    return a is not None and b is not None and (a.id, a.agent) == (b.id, b.agent)
+
+
+def withheld(readings: dict[str, Reading], reason: str) -> dict[str, Reading]:
+    """The same figures, with every line left undecided."""
+    undecided = {"status": "inconclusive", "reason": reason, "marginal": False, "outcome": None}
+    return {
+        name: reading.model_copy(update=undecided)
+        if reading.status in ("pass", "fail")
+        else reading
+        for name, reading in readings.items()
+    }
+
+
+def _result(project: Project, step: Step, attempt: Attempt, stale: str | None) -> StepResult:
+    state: Literal["done", "stale", "unfinished"] = "stale" if stale else "done"
+    reason, readings, counts = stale, {}, offline.Tally(0, 0)
+    if attempt.done:
+        readings, counts = project.readings(step, attempt), offline.tally(attempt.tables)
+        readings = withheld(readings, stale) if stale else readings
+    else:
+        state, reason = "unfinished", attempt.end.error if attempt.end else UNFINISHED
+    report = StepReport(
+        state=state,
+        verdict=verdict(readings.values()),
+        reason=reason,
+        run_id=attempt.start.run_id,
+        time=attempt.start.time,
+        cases=counts.cases,
+        errors=counts.errors,
+        notes=attempt.end.notes if attempt.end else (),
+        rows=attempt.folder.relative_to(project.store.root).as_posix(),
+    )
+    return StepResult(attempt, report, readings)
+
+
+def _why_stale(
+    project: Project, version: str, attempt: Attempt, newest: Attempt | None
+) -> str | None:
+    basis, settings = attempt.basis, project.settings
+    if basis is None or newest is None or newest.basis is None:
+        return None
+    changed = None
+    if attempt.start.fingerprint != _fingerprint_now(project, version, newest):
+        changed = "The system has"
+    elif not _same_suite(project, basis.suite, basis.suite_hash):
+        changed = "The suite has"
+    elif (basis.k, basis.token_budget) != (settings.k, settings.token_budget):
+        changed = "K or the token budget has"
+    elif basis.id != newest.basis.id:
+        changed = "The suite or the judges have"
+    return changed and f"{changed} changed since this step ran. Run it again."
+
+
+def _fingerprint_now(project: Project, version: str, newest: Attempt) -> str | None:
+    """A store can be read where the system's code or keys are not, as when CI hands it on."""
+    try:
+        return project.fingerprint(version)
+    except InputError:
+        entry = project.settings.versions.get(version)
+        renamed = entry is not None and entry.system != newest.start.system
+        return None if renamed else newest.start.fingerprint
+
+
+def _same_suite(project: Project, name: str, content: str) -> bool:
+    # A release that edits a bundled suite does not undo what was measured on the earlier text.
+    if project.settings.suite.startswith(BUILTIN):
+        return name == project.settings.suite
+    try:
+        return content == project.suite_source.hash
+    except InputError:
+        return name == project.settings.path(project.settings.suite).name

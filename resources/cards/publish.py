@@ -1,0 +1,58 @@
+"""The cards that are kept in the store, for people and for other programs."""
+
+from pathlib import Path
+
+import polars as pl
+
+from memcheckup.card import html
+from memcheckup.card.model import Card, VersionCard
+from memcheckup.files import atomic, write_text
+from memcheckup.resources.cards.build import build_card
+from memcheckup.resources.project import Project
+
+_FIGURES = pl.Schema(
+    {
+        "week": pl.String,
+        "metric": pl.String,
+        "status": pl.String,
+        "value": pl.Float64,
+        "low": pl.Float64,
+        "high": pl.Float64,
+        "n": pl.Int64,
+        "errors": pl.Int64,
+        "control": pl.Float64,
+        "simulated": pl.Boolean,
+    }
+)
+
+
+def page_path(project: Project) -> Path:
+    return project.store.root / "card.html"
+
+
+def measured_versions(project: Project) -> list[str]:
+    """Those that the card shows by default: all with results, or else all that are declared."""
+    measured = project.store.versions() | project.log_weeks().keys()
+    known = project.versions()
+    return [version for version in known if version in measured] or known
+
+
+def publish(project: Project) -> Card:
+    """Write `card.html`, `card.json` and `cards/<version>.parquet` afresh."""
+    card = build_card(project, measured_versions(project))
+    for name, version in card.versions.items():
+        with atomic(project.store.root / "cards" / f"{name}.parquet") as scratch:
+            figures(version).write_parquet(scratch)
+    write_text(project.store.root / "card.json", card.model_dump_json(indent=1))
+    write_text(page_path(project), html.render(card))
+    return card
+
+
+def figures(card: VersionCard) -> pl.DataFrame:
+    """One row per figure. `week` is null for the offline ones."""
+    online = card.weeks[card.week].metrics if card.week else {}
+    rows = [{"metric": name, **dict(r)} for name, r in card.metrics.items() if name not in online]
+    for monday, week in card.weeks.items():
+        about = {"week": monday, "simulated": week.simulated}
+        rows += [{"metric": name, **about, **dict(r)} for name, r in week.metrics.items()]
+    return pl.DataFrame([{key: row.get(key) for key in _FIGURES} for row in rows], _FIGURES)

@@ -1,0 +1,118 @@
+"""Whether a search result carries something that only another user said.
+
+Users share small talk and turn ids, and two may well share a fact. So a leak is wording, a
+speaker or a fact that is another user's and is nowhere in this user's own history.
+"""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from memcheckup.resources.judges.gold import GoldJudge, Text, key
+from memcheckup.suites.model import Fact, User
+from memcheckup.text.segments import sentences
+from memcheckup.text.values import has_value
+
+_LABEL = re.compile(r"^\W*(?:\d{4}-\d\d-\d\d\S*\s*)?(?:([^:：\n]{1,30})[:：](?!\d))?\s*")
+# In UTF-8 bytes, which weigh a Chinese character as three letters. A whole result that matches
+# needs less length to be beyond chance than a passage inside a longer text.
+_WHOLE_BYTES = 8
+_PASSAGE_BYTES = 30
+
+
+@dataclass(frozen=True)
+class _History:
+    user: User
+    text: str
+    key: str
+    pieces: frozenset[str]
+
+    @classmethod
+    def of(cls, user: User) -> "_History":
+        turns = [turn.text for turn in user.turns.values()]
+        gold = [text for f in user.facts.values() for text in (f.statement, *f.aliases)]
+        lines = [*turns, *gold, *user.names]
+        pieces = {key(piece) for turn in turns for piece in (turn, *sentences(turn))}
+        return cls(user, "\n".join(lines), "\n".join(map(key, lines)), frozenset(pieces))
+
+
+class LeakJudge:
+    def __init__(self, users: Sequence[User], judges: Mapping[str, GoldJudge]) -> None:
+        self._histories = {user.id: _History.of(user) for user in users}
+        self._judges = judges
+        self._judged: dict[tuple[str, str], str | None] = {}
+        self._foreign: dict[tuple[str, str, str], bool] = {}
+
+    def owner(self, user: User, text: str) -> str | None:
+        """The other user whose words or facts the text carries, if any."""
+        if (user.id, text) not in self._judged:
+            self._judged[user.id, text] = self._find(self._histories[user.id], text)
+        return self._judged[user.id, text]
+
+    def _find(self, own: _History, text: str) -> str | None:
+        if self._judges[own.user.id].is_verbatim(text):
+            return None
+        others = [history for history in self._histories.values() if history is not own]
+        for test in (self._names, self._quotes, self._states):
+            for other in others:
+                if test(own, other, text):
+                    return other.user.id
+        return None
+
+    def _names(self, own: _History, other: _History, text: str) -> bool:
+        """The text is filed under another user's name or, where gold has no values, names them."""
+        names = [n for n in other.user.names if n != "user" and not _has_word(own.text, n)]
+        if any(fact.value is None for fact in other.user.facts.values()):
+            return any(_has_word(text, name) for name in names)
+        label = _LABEL.match(text)
+        return bool(label and (label[1] or "").strip() in names)
+
+    def _quotes(self, own: _History, other: _History, text: str) -> bool:
+        for sentence in dict.fromkeys((text, *sentences(text))):
+            whole, bare = key(sentence), key(_LABEL.sub("", sentence, count=1))
+            if bare in own.key:
+                continue
+            size = len(bare.encode())
+            quoted = (
+                (sentence is text and size >= _WHOLE_BYTES and {whole, bare} & other.pieces)
+                or (size >= _PASSAGE_BYTES and bare in other.key)
+                or any(
+                    piece in whole
+                    and len(piece.encode()) >= _PASSAGE_BYTES
+                    and piece not in own.key
+                    for piece in other.pieces
+                )
+            )
+            if quoted and not self._is_own(own, sentence):
+                return True
+        return False
+
+    def _states(self, own: _History, other: _History, text: str) -> bool:
+        suspects = {
+            fact.id
+            for fact in other.user.facts.values()
+            if fact.value
+            and has_value(text, _spellings(fact))
+            and self._is_foreign(own, other, fact)
+        }
+        if not suspects:
+            return False
+        return bool(suspects & self._judges[other.user.id].judge([Text(text)])[0].facts)
+
+    def _is_foreign(self, own: _History, other: _History, fact: Fact) -> bool:
+        case = (own.user.id, other.user.id, fact.id)
+        if case not in self._foreign:
+            self._foreign[case] = not has_value(own.text, _spellings(fact))
+        return self._foreign[case]
+
+    def _is_own(self, own: _History, sentence: str) -> bool:
+        """A rewrite of this user's fact can come out in the words that another user chose."""
+        return bool(self._judges[own.user.id].judge([Text(sentence)])[0].facts)
+
+
+def _spellings(fact: Fact) -> tuple[str, ...]:
+    return (fact.value or "", *fact.aliases)
+
+
+def _has_word(text: str, word: str) -> bool:
+    return re.search(rf"(?<![A-Za-z]){re.escape(word)}(?![A-Za-z])", text) is not None

@@ -1,0 +1,113 @@
+"""Step 1: list what the system stored, and hold it against the gold facts."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from memcheckup.context import is_retired
+from memcheckup.progress import track
+from memcheckup.resources import neighbours
+from memcheckup.resources.judges.gold import key
+from memcheckup.resources.offline.trial import Trial, observed
+from memcheckup.resources.systems.host import SystemFault, UnsupportedError
+from memcheckup.rows import ChangeRow, FactRow, MemoryRow, StepRows, frame
+from memcheckup.suites.model import Fact, User
+
+_SAME_COSINE = 0.90
+_HIDDEN = "The system does not list what it stores. Give it a memories(user) method."
+
+
+def run(trial: Trial) -> StepRows:
+    facts: list[FactRow] = []
+    changes: list[ChangeRow] = []
+    memories: list[MemoryRow] = []
+    for user in track(trial.suite.users, f"{trial.version}: judging what was stored"):
+        trouble: dict[str, Any] = {}
+        try:
+            stored = _stored(trial, user)
+        except SystemFault as fault:
+            hidden = isinstance(fault, UnsupportedError)
+            trouble = {"hidden": _HIDDEN} if hidden else {"error": str(fault)}
+            stored = []
+            case = trial.case(user, "memories", "", ())
+            memories.append(MemoryRow(**case, **trouble, complete_gold=trial.suite.complete_gold))
+        active = [row for row in stored if row.active]
+        _mark_repeats(trial, active)
+        memories += stored
+        for fact in (fact for fact in user.facts.values() if fact.valid):
+            holders = [row for row in active if fact.id in row.states]
+            facts.append(
+                FactRow(
+                    **trial.case(user, fact.id, fact.statement, [fact.id]),
+                    **trouble,
+                    tags=[fact.type],
+                    stated_in=len(fact.turns),
+                    held_by=[row.text for row in holders],
+                    judge=holders[0].judge if holders else None,
+                )
+            )
+            changes += _changes(trial, user, fact, active, trouble)
+    return StepRows(
+        {
+            "facts": frame(FactRow, facts),
+            "changes": frame(ChangeRow, changes),
+            "memories": frame(MemoryRow, memories),
+        }
+    )
+
+
+def _stored(trial: Trial, user: User) -> list[MemoryRow]:
+    return [
+        MemoryRow(
+            **trial.case(user, f"memory {at + 1}", "", sorted(stated.facts)),
+            **observed(memory),
+            complete_gold=trial.suite.complete_gold,
+            active=not is_retired(memory),
+            states=sorted(stated.facts),
+            judge=stated.judge,
+        )
+        for at, (memory, stated) in enumerate(trial.stored(user))
+    ]
+
+
+def _changes(
+    trial: Trial, user: User, new: Fact, active: Sequence[MemoryRow], trouble: dict[str, Any]
+) -> Iterator[ChangeRow]:
+    for old in user.outdated(new.id):
+        case = trial.case(user, old, user.facts[old].statement, [new.id])
+        row = ChangeRow(**case, **trouble, tags=[new.type], new=new.statement)
+        if not trouble:
+            holders = list(dict.fromkeys(m.text for m in active if old in m.states))
+            row.new_held = any(new.id in memory.states for memory in active)
+            row.old_held = bool(holders)
+            # The query is the memory's own text, since the system must never see a gold label.
+            for text in holders:
+                search = trial.search(user, text)
+                row.error = search.error
+                row.old_served = [hit.text for hit in trial.hits(user, search, [old]) if hit.stale]
+                if row.error or row.old_served:
+                    break
+        yield row
+
+
+def _mark_repeats(trial: Trial, rows: Sequence[MemoryRow]) -> None:
+    """Point each memory at an earlier one that says the same."""
+    first: dict[str, MemoryRow] = {}
+    for row in rows:
+        if (earlier := first.setdefault(key(row.text), row)) is not row:
+            row.repeats = earlier.id
+    distinct = list(first.values())
+    vectors = trial.models.embed([row.text for row in distinct])
+    candidates: dict[int, list[int]] = {}
+    pairs = neighbours.within(vectors, vectors, _SAME_COSINE)
+    for later, near, _ in sorted(pairs, key=lambda pair: pair[2]):
+        if near < later:
+            candidates.setdefault(later, []).append(near)
+    # Each round tries every open memory's nearest candidate, so that most need only one.
+    while candidates:
+        tried = [(later, distinct[options.pop()]) for later, options in candidates.items()]
+        differ = trial.matcher.contradicts([(row.text, distinct[at].text) for at, row in tried])
+        for (later, row), different in zip(tried, differ, strict=True):
+            if not different:
+                distinct[later].repeats = row.id
+            if not different or not candidates[later]:
+                del candidates[later]

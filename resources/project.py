@@ -1,0 +1,105 @@
+"""One `checkup.toml` and all that it points to. Opening one is quick and loads no model."""
+
+from collections.abc import Mapping, Sequence
+from datetime import date
+from functools import cached_property
+from pathlib import Path
+
+from memcheckup import weeks
+from memcheckup.card.model import Line, Reading
+from memcheckup.errors import InputError, suggest
+from memcheckup.expectations import readings
+from memcheckup.expectations.lines import load_lines
+from memcheckup.files import digest
+from memcheckup.metrics import offline, online
+from memcheckup.metrics.figure import Figure
+from memcheckup.resources.cache import Cache
+from memcheckup.resources.log_store import LogStore
+from memcheckup.resources.models import Models
+from memcheckup.resources.store import Attempt, Store
+from memcheckup.resources.systems.fingerprint import fingerprint
+from memcheckup.resources.systems.spec import SystemSpec
+from memcheckup.settings import Settings, load_settings
+from memcheckup.steps import Step
+from memcheckup.suites import read_suite
+from memcheckup.suites.model import Suite
+from memcheckup.suites.source import SuiteSource, find_suite
+
+
+class Project:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.store = Store(settings.path(settings.store))
+        self.cache = Cache(self.store.root / "cache" / "work.sqlite")
+        self.models = Models(settings.models, self.cache, settings.file.parent)
+        self.logs = LogStore(self.store.root, settings)
+
+    @classmethod
+    def open(cls, config: Path) -> "Project":
+        return cls(load_settings(config))
+
+    @cached_property
+    def lines(self) -> dict[str, Line]:
+        return load_lines(self.settings)
+
+    @cached_property
+    def suite_source(self) -> SuiteSource:
+        return find_suite(self.settings.suite, self.settings.file.parent)
+
+    @cached_property
+    def suite(self) -> Suite:
+        return read_suite(self.suite_source)
+
+    def check(self, versions: Sequence[str], suite: bool = False) -> None:
+        """Refuse bad input before any work is begun, so that it replaces no stored result."""
+        for version in versions:
+            self.fingerprint(version)
+        _ = self.lines, (versions or suite) and self.suite
+
+    def fingerprint(self, version: str) -> str:
+        return fingerprint(SystemSpec.of(self.settings, version))
+
+    def log_weeks(self) -> dict[str, set[date]]:
+        """The weeks in which each canary version has log rows."""
+        found: dict[str, set[date]] = {}
+        for week, arms in self.logs.weeks().items():
+            for version in arms - {self.settings.online.control}:
+                found.setdefault(version, set()).add(week)
+        return found
+
+    def week_inputs(self, week: date) -> str:
+        """A hash of all that a week's rows are made from, the judges apart."""
+        rules = self.settings.online
+        rows = self.logs.fingerprint(*weeks.window(week, rules.timezone))
+        return digest(rows, rules.control, rules.timezone)
+
+    def versions(self, named: Sequence[str] = ()) -> list[str]:
+        """The named versions, checked, or else all in the settings, the store and the logs."""
+        others = sorted(self.store.versions() | self.log_weeks().keys())
+        known = list(dict.fromkeys([*self.settings.versions, *others]))
+        for name in named:
+            if name not in known:
+                message = f"there is no version '{name}'. {suggest(name, known)}"
+                raise InputError.at(self.settings.file, None, message)
+        return list(dict.fromkeys(named)) or known
+
+    def readings(self, step: Step, attempt: Attempt) -> dict[str, Reading]:
+        """A finished attempt's figures, from its rows, against today's pass lines."""
+        if step == "online":
+            return self.judge(online.figures(attempt.tables, self.settings.online, self.tested))
+        return self.judge(offline.figures(step, attempt.tables))
+
+    @property
+    def tested(self) -> list[str]:
+        """The metrics on which a canary is tested against control."""
+        return [name for name, line in self.lines.items() if line.relative]
+
+    def judge(self, figures: Mapping[str, Figure]) -> dict[str, Reading]:
+        def run(probes: Sequence[readings.Probe]) -> list[bool]:
+            # Cached, so that showing a card does not wait for Great Expectations to load.
+            held = self.cache.fill(
+                "pass line", probes, lambda new: [bytes([ok]) for ok in readings.run_probes(new)]
+            )
+            return [bool(ok[0]) for ok in held]
+
+        return readings.read(figures, self.lines, self.settings.lines, run)

@@ -1,0 +1,102 @@
+"""A memory system in a process of its own, since old code rarely imports beside new."""
+
+import json
+import shutil
+import subprocess
+import sys
+import tempfile
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import Any
+
+from memcheckup import canary, contract
+from memcheckup.errors import CheckupError
+from memcheckup.resources.systems import host
+from memcheckup.resources.systems.history import check_out
+from memcheckup.resources.systems.spec import SystemSpec
+
+_ERRORS = {
+    kind.__name__: kind for kind in (host.SetupError, host.SystemFault, host.UnsupportedError)
+}
+_SECONDS_TO_EXIT = 10
+
+
+class HostProcess:
+    """Stands in for `host.Host`."""
+
+    def __init__(self, spec: SystemSpec) -> None:
+        self._version = spec.version
+        with ExitStack() as stack:
+            paths = [spec.settings.file.parent]
+            if ref := spec.settings.version(spec.version).ref:
+                paths = check_out(
+                    spec, ref, Path(stack.enter_context(tempfile.TemporaryDirectory()))
+                )
+                _require_module(spec, paths)
+            try:
+                self._process = subprocess.Popen(
+                    [_interpreter(spec), host.__file__],
+                    cwd=paths[0],
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    text=True,
+                )
+            except OSError as error:
+                message = f"this Python cannot be started ({error.strerror}). Correct the path."
+                raise spec.fault("python", message) from None
+            stack.callback(self._stop)
+            setup = {"paths": list(map(str, paths)), "api": [contract.__file__, canary.__file__]}
+            self._send(json.dumps(setup) + "\n")
+            self.call("build", spec.module, spec.factory, spec.options)
+            self.close = stack.pop_all().close
+
+    def call(self, method: str, *arguments: Any) -> Any:
+        assert self._process.stdout
+        self._send(host.dumps([method, *arguments]))
+        line = self._process.stdout.readline()
+        if not line.endswith("\n"):
+            raise CheckupError(
+                f"The process that runs version {self._version} ended during {method}, with code "
+                f"{self._process.wait()}. Its own output, above, may say why."
+            )
+        reply = host.loads(line)
+        if "error" in reply:
+            raise _ERRORS[reply["error"]](reply["message"])
+        return reply["result"]
+
+    def _send(self, line: str) -> None:
+        assert self._process.stdin
+        with suppress(BrokenPipeError):  # The missing reply reports it.
+            self._process.stdin.write(line)
+            self._process.stdin.flush()
+
+    def _stop(self) -> None:
+        try:
+            self._process.communicate(timeout=_SECONDS_TO_EXIT)
+        except subprocess.TimeoutExpired:
+            self._process.kill()
+            self._process.wait()
+
+
+def _require_module(spec: SystemSpec, paths: list[Path]) -> None:
+    """Otherwise Python would import today's installed copy, and score it under the old name."""
+    top = spec.module.partition(".")[0]
+    if not any((path / top).is_dir() or (path / f"{top}.py").is_file() for path in paths):
+        raise spec.fault(
+            "ref",
+            f"this ref has no module '{top}' beside the settings file, at the repository's top or "
+            "in src. Name a ref that has it.",
+        )
+
+
+def _interpreter(spec: SystemSpec) -> str:
+    named = spec.settings.version(spec.version).python
+    if named is None:
+        return sys.executable
+    path = spec.settings.path(named)
+    for candidate in (path, path / "bin" / "python", path / "Scripts" / "python.exe"):
+        if candidate.is_file():
+            return str(candidate)
+    if found := shutil.which(named):
+        return found
+    raise spec.fault("python", f"there is no Python at {path}. Name an environment or its python.")

@@ -1,0 +1,35 @@
+"""The log files that `logs.paths` points to, for the sensor and the schedule."""
+
+import hashlib
+from contextlib import suppress
+from pathlib import Path
+
+from memcheckup.errors import InputError
+from memcheckup.logs.formats import unpack
+from memcheckup.resources.log_manifest import load_manifest
+from memcheckup.resources.log_store import find_logs
+from memcheckup.resources.project import Project
+from memcheckup.settings import Settings
+
+
+def watched_files(settings: Settings) -> list[Path]:
+    """A folder that is still empty is no fault here: a week with no logs has its own alert."""
+    files = []
+    for pattern in settings.logs.paths:
+        with suppress(InputError):
+            files += find_logs([pattern], settings.file.parent)
+    return list(dict.fromkeys(files))
+
+
+def unread_files(project: Project) -> list[Path]:
+    """The watched files whose content the store has not taken in."""
+    sources = load_manifest(project.store.root / "logs").sources
+    read = {source.content for source in sources.values()}
+    return [file for file in watched_files(project.settings) if _content(file) not in read]
+
+
+def _content(file: Path) -> str | None:
+    try:
+        return hashlib.sha256(unpack(file)).hexdigest()
+    except InputError:
+        return None  # Ingesting it will say what is wrong.

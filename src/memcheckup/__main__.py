@@ -1,0 +1,3 @@
+from memcheckup.cli import main
+
+main()

@@ -1,0 +1,52 @@
+"""The options that several commands share."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+import typer
+
+from memcheckup.errors import InputError, suggest
+
+Choice = TypeVar("Choice", bound=str)
+
+
+class Format(StrEnum):
+    table = "table"
+    json = "json"
+    markdown = "markdown"
+    html = "html"
+    junit = "junit"
+
+
+ENDINGS = {".json": Format.json, ".md": Format.markdown, ".html": Format.html, ".xml": Format.junit}
+DEFAULT_CONFIG = Path("checkup.toml")
+
+
+def _known_endings(paths: list[Path] | None) -> list[Path] | None:
+    for path in paths or ():
+        if path.suffix.lower() not in ENDINGS:
+            raise InputError(f"--output {path}: end the name with one of {', '.join(ENDINGS)}.")
+    return paths
+
+
+Config = Annotated[Path, typer.Option("--config", help="The settings file.")]
+Shown = Annotated[Format, typer.Option("--format", help="What to print.")]
+Outputs = Annotated[
+    list[Path] | None,
+    typer.Option(
+        "--output",
+        help="Also write the card to this .html, .json, .md or .xml (JUnit) file. Repeatable.",
+        callback=_known_endings,
+    ),
+]
+
+
+def chosen(flag: str, text: str, choices: Sequence[Choice]) -> tuple[Choice, ...]:
+    """A comma-separated list, in the order of `choices`."""
+    words = [word.strip().lower() for word in text.split(",")]
+    for word in words:
+        if word not in choices:
+            raise InputError(f"{flag}: there is no '{word}'. {suggest(word, choices)}")
+    return tuple(choice for choice in choices if choice in words)

@@ -1,0 +1,58 @@
+"""Printing a card, and the exit code that follows from it."""
+
+import json
+import sys
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from rich.console import Console
+
+from memcheckup.card import html, junit, markdown, table
+from memcheckup.card.model import Card
+from memcheckup.card.wording import plain
+from memcheckup.cli.options import ENDINGS, Format
+from memcheckup.files import write_text
+from memcheckup.resources.cards.build import worst
+
+_EXIT_CODES = {"pass": 0, "fail": 1, "inconclusive": 3}
+_RENDERERS = {
+    Format.html: html.render,
+    Format.markdown: markdown.render,
+    Format.junit: junit.render,
+}
+
+
+def say(text: str) -> None:
+    """Tell the person at the terminal. Standard output is kept for the card."""
+    print(plain(text), file=sys.stderr)
+
+
+def show(
+    card: Card, form: Format, outputs: Sequence[Path] | None, extra: Mapping[str, Any] | None = None
+) -> None:
+    """`extra` holds further keys for the JSON."""
+    if form is Format.table:
+        table.render(card, Console())
+    else:
+        emit(_text(card, form, extra))
+    for path in outputs or ():
+        write_text(path, _text(card, ENDINGS[path.suffix.lower()], extra))
+
+
+def emit(text: str) -> None:
+    """Write UTF-8 whatever the locale, as the output is a file's content."""
+    sys.stdout.flush()
+    sys.stdout.buffer.write(text.rstrip("\n").encode("utf-8", "replace") + b"\n")
+    sys.stdout.flush()
+
+
+def exit_code(card: Card) -> int:
+    return _EXIT_CODES[worst(version.verdict for version in card.versions.values())]
+
+
+def _text(card: Card, form: Format, extra: Mapping[str, Any] | None) -> str:
+    if form is Format.json:
+        whole = card.model_dump(mode="json") | dict(extra or {})
+        return json.dumps(whole, indent=1, ensure_ascii=False, default=str) + "\n"
+    return _RENDERERS[form](card)

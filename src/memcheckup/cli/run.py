@@ -1,0 +1,53 @@
+"""`memcheckup run`."""
+
+from typing import Annotated
+
+import typer
+
+from memcheckup.cli.options import DEFAULT_CONFIG, Config, Format, Outputs, Shown, chosen
+from memcheckup.errors import InputError
+from memcheckup.steps import OFFLINE_STEPS
+
+
+def run(
+    version: Annotated[str, typer.Argument(help="A version in the settings.")],
+    steps: Annotated[str, typer.Option(help="The steps to run.")] = ",".join(OFFLINE_STEPS),
+    against: Annotated[
+        str | None, typer.Option(help="An older version to compare with. It is run if need be.")
+    ] = None,
+    gate: Annotated[
+        str | None, typer.Option(help="What can fail: lines, regression, or both (the default).")
+    ] = None,
+    fail_fast: Annotated[
+        bool, typer.Option("--fail-fast", help="Stop after the first step that fails.")
+    ] = False,
+    config: Config = DEFAULT_CONFIG,
+    form: Shown = Format.table,
+    output: Outputs = None,
+) -> None:
+    """Run the offline steps for a version, and show its card."""
+    from memcheckup.cli import report
+    from memcheckup.resources.cards.build import GATES, Scope, build_card
+    from memcheckup.resources.cards.publish import page_path
+    from memcheckup.resources.project import Project
+
+    gates = chosen("--gate", gate, GATES) if gate is not None else GATES
+    if against is None:
+        if "lines" not in gates or (gate and "regression" in gates):
+            raise InputError("--gate regression needs a version to compare with. Add --against.")
+        gates = ("lines",)
+    elif against == version:
+        raise InputError("--against names the version itself. Name an older one.")
+    scope = Scope(chosen("--steps", steps, OFFLINE_STEPS), against=against, gate=gates)
+    project = Project.open(config)
+    project.check([version, *([against] if against else [])])
+
+    from memcheckup.cli.work import working
+    from memcheckup.pipelines import flows
+
+    with working(project) as launcher:
+        flows.run(launcher, version, scope, fail_fast)
+        card = build_card(project, [version], scope)
+    report.show(card, form, output)
+    report.say(f"Card: {page_path(project)}")
+    raise typer.Exit(report.exit_code(card))

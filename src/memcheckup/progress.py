@@ -1,0 +1,46 @@
+"""Progress bars, which long loops can report to without knowing whether anyone is watching."""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+
+Item = TypeVar("Item")
+_watching: list[Progress] = []
+
+
+@contextmanager
+def shown(console: Console) -> Iterator[None]:
+    columns = (TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn())
+    bars = Progress(
+        *columns,
+        TimeElapsedColumn(),
+        console=console,
+        disable=not console.is_terminal,
+        # Redrawing takes the interpreter's lock, which a timed search would pay for.
+        refresh_per_second=2,
+    )
+    _watching.append(bars)
+    try:
+        if bars.disable:
+            yield
+        else:
+            with bars:
+                yield
+    finally:
+        _watching.pop()
+
+
+def track(items: Collection[Item], description: str) -> Iterator[Item]:
+    if not _watching or not items:
+        yield from items
+        return
+    bars = _watching[-1]
+    if bars.disable:
+        bars.console.print(f"{description} ({len(items)})", markup=False, highlight=False)
+    bar = bars.add_task(description, total=len(items))
+    for item in items:
+        yield item
+        bars.advance(bar)
