@@ -66,7 +66,12 @@ def test_the_failed_lines_and_the_layer_to_fix_open_the_card(page, show):
     box = verdict.bounding_box()
     assert box["y"] + box["height"] < LAPTOP["height"]
     words = " ".join(verdict.inner_text().split())
-    for wanted in ("NDCG@5 0.720, needs ≥ 0.8", "Fix the write layer", "simulated"):
+    for wanted in (
+        "NDCG@5 0.720, needs ≥ 0.8",
+        "Fix the write layer",
+        "(week of 2026-11-23)",
+        "simulated",
+    ):
         assert wanted in words
 
 

@@ -153,7 +153,8 @@ def _chart(
 
 
 def _series(metric: Metric, role: str, arm: list[_Sample], scale: _Scale, shift: float) -> Series:
-    points, path, last = [], [], None
+    points, path = [], []
+    last: _Sample | None = None
     for sample in arm:
         found = sample.estimate
         x, y = round(scale.x(sample.week) + shift, 1), scale.y(found.value or 0)

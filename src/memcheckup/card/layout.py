@@ -156,7 +156,7 @@ def cell(metric: Metric, reading: Reading, tags: tuple[str, ...] = ()) -> Cell:
 def _describe(basis: Basis) -> str:
     return (
         f"suite {basis.suite} ({basis.suite_hash[:8]}), K = {basis.k}, "
-        f"judge {basis.judge}, agent {basis.agent}"
+        f"judge {basis.judge}, agent {basis.agent or 'not run'}"
     )
 
 
