@@ -27,10 +27,10 @@ class Case:
     answer: str
 
 
-def cases(names: Sequence[str]) -> list[Case]:
+def cases(names: Sequence[str], every: int) -> list[Case]:
     found = []
     for name in names:
-        for task in yaml.safe_load((DATA / f"agent_tasks_{name}.yaml").read_text("utf-8")):
+        for task in yaml.safe_load((DATA / f"agent_tasks_{name}.yaml").read_text("utf-8"))[::every]:
             rng = random.Random(task["prompt"])
             earlier, noise = task.get("earlier", []), task["noise"]
             if name in ("en", "zh"):
@@ -100,11 +100,12 @@ def candidates(models: Models) -> dict[str, Callable[[Sequence[Request]], list[s
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tasks", nargs="+", default=["en", "zh", "hard"])
+    parser.add_argument("--every", type=int, default=1, help="take every Nth task")
     parser.add_argument("--only", nargs="+", help="the candidates to run")
     parser.add_argument("--cache", type=Path, help="a file that keeps the models' work")
     parser.add_argument("--misses", action="store_true", help="list the wrong choices")
     args = parser.parse_args()
-    everything = cases(args.tasks)
+    everything = cases(args.tasks, args.every)
     print("| candidate | language |", " | ".join(ARMS), "|")
     print("|---" * (len(ARMS) + 2) + "|")
     for name, answer in candidates(Models(cache=args.cache and Cache(args.cache))).items():

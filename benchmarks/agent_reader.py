@@ -18,11 +18,12 @@ from memcheckup.suites.model import Task, User
 from memcheckup.suites.source import find_suite
 from memcheckup.text.segments import terms
 
+BOTH_ENDS = "Question: {question}\n\n" + agent_reader.PLAIN
 PROMPTS = {
-    "embedded": agent_reader.PROMPT,
-    "question last": "{notes}\n\nQuestion: {question}\nAnswer:",
-    "may decline": "Read this and answer the question. If the question is unanswerable, say "
-    '"unanswerable".\n\n{notes}\n\nQuestion: {question}',
+    "plain": (agent_reader.PLAIN, agent_reader.PLAIN),
+    "both-ends": (BOTH_ENDS, BOTH_ENDS),
+    "cautious": (agent_reader.CAUTIOUS, agent_reader.CAUTIOUS),
+    "embedded": (agent_reader.PLAIN, agent_reader.CAUTIOUS),
 }
 
 

@@ -37,6 +37,7 @@ _ASKS_DISLIKE = cues(
 _ASKS_SAFE = cues(
     r"safe\w*|suits?|suitable|mind|can (?:eat|have)", "(?<!不)能[吃喝用去]|适合|不会|注意"
 )
+_CONTRAST = cues("but|however", "但|不过|可是")
 _PRESENT = cues(
     "now|these days|currently|moved|switched|changed", "现在|如今|目前|[改换搬][成到了]"
 )
@@ -84,8 +85,7 @@ def choose(
         )
         for note in notes
     ]
-    told = " ".join(part for part in sentences(prompt) if not _WHETHER.search(part))
-    cast = [_PROMPT_WEIGHT * _sharpened(told, options)]
+    cast = [_instructed(prompt, options)]
     scores = _PROMPT_MEANING * _leaning(prompt, options, vectors)
     if votes:
         standing = np.array([v.trust * _standing(v, votes, vectors) for v in votes])
@@ -107,6 +107,17 @@ def _sharpened(text: str, options: Sequence[str]) -> Floats:
     """Squaring makes a chance overlap count for much less than an option named in full."""
     found = np.array(stances(text, options), dtype=np.float32)
     return found * np.abs(found)
+
+
+def _instructed(prompt: str, options: Sequence[str]) -> Floats:
+    """The prompt's own vote. What it rules out, no note brings back."""
+    told = " ".join(part for part in sentences(prompt) if not _WHETHER.search(part))
+    found = _sharpened(told, options)
+    # In "I usually take the bus, but today book a taxi", the end is what counts.
+    ending = _sharpened(_CONTRAST.split(told)[-1], options)
+    if ending.max() >= max(found.max(), _NAMED):
+        found = np.minimum(found, ending)
+    return found * np.where(found < 0, 2 * _PROMPT_WEIGHT, _PROMPT_WEIGHT).astype(np.float32)
 
 
 def _as_asked(found: Floats, prompt: str) -> Floats:

@@ -21,15 +21,15 @@ _DAYS = {
     "后天": 2,
 }
 _STEPS = {"last": -1, "this past": -1, "this": 0, "next": 1}
-_COUNTS = dict(
-    zip("one two three four five six seven eight nine ten".split(), range(1, 11), strict=True)
-)
-_SPAN = r"weekend|week|month|year|summer|winter|spring|autumn|fall|(?:mon|tues|wednes|thurs|fri|satur|sun)day"
+_NUMBERS = "one two three four five six seven eight nine ten"
+_COUNTS = {word: count for count, word in enumerate(_NUMBERS.split(), 1)}
+_SPAN = r"weekend|week|month|year|summer|winter|spring|autumn|fall"
+_WEEKDAY = "(?:mon|tues|wednes|thurs|fri|satur|sun)day"
 RELATIVE = re.compile(
-    rf"(?<![a-z大])(?:(?P<day>{'|'.join(_DAYS)})"
-    rf"|(?P<step>{'|'.join(_STEPS)}) (?P<span>{_SPAN})"
+    rf"(?:(?<![a-z])|(?![a-z]))(?<!大)(?:(?P<day>{'|'.join(_DAYS)})"
+    rf"|(?P<step>{'|'.join(_STEPS)}) (?P<span>{_SPAN}|{_WEEKDAY})"
     rf"|(?P<count>an?|\d{{1,2}}|{'|'.join(_COUNTS)}) (?P<unit>day|week|weekend|month|year)s? ago)"
-    r"(?![a-z])",
+    r"(?!(?<=[a-z])[a-z])",
     re.I,
 )
 

@@ -1,18 +1,26 @@
-"""Short answers to open questions: the reranker picks passages, and the reader answers from them."""
+"""Short answers to open questions: the reranker picks passages and the reader reads them."""
 
 import re
 from collections.abc import Mapping, Sequence
 from datetime import date
 
 from memcheckup.context import Note, count_tokens
+from memcheckup.resources import weights
 from memcheckup.resources.agent_dates import RELATIVE, anchor, spell
 from memcheckup.resources.agent_stance import cues
 from memcheckup.resources.models import Floats, Models
 from memcheckup.text.normalize import is_chinese
 from memcheckup.text.segments import sentences
 
-# The question comes first, so that the reader's 512-token limit can only ever cut notes.
-PROMPT = "Question: {question}\n\n{notes}\n\nQuestion: {question}\nAnswer:"
+PLAIN = "{notes}\n\nQuestion: {question}\nAnswer:"
+CAUTIOUS = (
+    'Read this and answer the question. If the question is unanswerable, say "unanswerable".'
+    "\n\n{notes}\n\nQuestion: {question}"
+)
+# The plain prompt never declines and the cautious one does so too often, so the best passage's
+# score picks between them.
+_CONFIDENT = 1.0
+_READER_TOKENS = 500
 _COSINE = 5.0
 _FLOOR = -3.0
 _MARGIN = 4.0
@@ -27,7 +35,9 @@ _POSING = re.compile(r"\b(question|answer|q|a)\s*:|</?s>|<(?:pad|unk|extra_id_\d
 Question = tuple[str, Sequence[Note]]
 
 
-def answer(models: Models, questions: Sequence[Question], prompt: str = PROMPT) -> list[str]:
+def answer(
+    models: Models, questions: Sequence[Question], templates: tuple[str, str] = (PLAIN, CAUTIOUS)
+) -> list[str]:
     """A reply to each question from its passages, or a decline in the question's language."""
     pairs = [(question, note.text) for question, notes in questions for note in notes]
     texts = [text for pair in pairs for text in pair]
@@ -45,7 +55,9 @@ def answer(models: Models, questions: Sequence[Question], prompt: str = PROMPT) 
         for question, notes in questions
     ]
     prompts = {
-        at: prompt.format(question=question, notes="\n".join(map(_line, notes)))
+        at: _prompt(
+            models, templates[scores[question, notes[0].text] < _CONFIDENT], question, notes
+        )
         for at, (question, notes) in enumerate(chosen)
         if notes and not is_chinese(question) and not is_chinese(notes[0].text)
     }
@@ -89,6 +101,22 @@ def _current(notes: list[Note], vectors: Mapping[str, Floats]) -> list[Note]:
             for other in notes
         )
     ]
+
+
+def _prompt(models: Models, template: str, question: str, notes: Sequence[Note]) -> str:
+    """The reader loses the end of a long prompt, where the question is, so the notes give way."""
+    lines = "\n".join(map(_line, notes))
+    while True:
+        prompt = template.format(notes=lines, question=question)
+        if len(prompt.encode()) <= _READER_TOKENS:
+            return prompt
+        tokenizer, _ = weights.generator(models.weights("reader"))
+        if len(tokenizer(prompt, verbose=False).input_ids) <= _READER_TOKENS:
+            return prompt
+        if len(lines) > len(question):
+            lines = lines[: len(lines) * 4 // 5]
+        else:
+            question = question[len(question) // 5 :]
 
 
 def _line(note: Note) -> str:

@@ -20,7 +20,8 @@ def cues(english: str, chinese: str) -> re.Pattern[str]:
 _CLAUSE_END = cues(
     r"but|so|though|although|because|since|whereas|except|only|(?<!not )now(?= (?:it|i|we)\b)"
     r"|and(?= (?:now|i|we|it|he|she|they|likes?|loves?|prefers?)\b)",
-    rf"[;:!?。—](?!\d)|\.(?!\d)| - |,(?=[{HAN}])|(?<=[{HAN}]),|但是?|不过(?!敏)|可是|所以|只(?=[能要吃喝用有])"
+    rf"[;:!?。—](?!\d)|\.(?!\d)| - |,(?=[{HAN}])|(?<=[{HAN}]),"
+    r"|但是?|不过(?!敏)|可是|所以|只(?=[能要吃喝用有])"
     r"|改[成为用]|换[成到]"
     # A comma inside a list ends nothing, or "allergic to eggs, soy and nuts" would lose its cue.
     r"|,(?! [\w-]+(?: [\w-]+)?(?:,| and | or ))(?! (?:and|or|nor) )",
