@@ -10,6 +10,8 @@ from memcheckup.text.segments import terms
 
 _MOST_RESULTS = 20
 _LEAST_COSINE = 0.6
+# In a short memory the value is most of the meaning, so two values for one thing lie far apart.
+_LEAST_COSINE_WITH_SHARED_TERM = 0.3
 _LEAST_CONTRADICTION = 0.9
 
 # The NLI model calls any two values a contradiction. These can be true together: a memory that
@@ -21,10 +23,11 @@ _PAST = re.compile(
     re.IGNORECASE,
 )
 _SEVERAL = re.compile(
-    r"\b(?:likes?|loves?|enjoys?|hates?|dislikes?|allergic|speaks?|plays?|interested|learning"
-    r"|owns?|ha(?:s|ve) an?)\b|(?<!最)喜欢|(?<!最)爱|讨厌|过敏|会说|在学|养了|感兴趣",
+    r"\b(?:likes?|loves?|enjoys?|hates?|dislikes?|allergic|speaks?|plays?|interested|learning|wants? to|goes"
+    r"|owns?|ha(?:s|ve) an?)\b|(?<!最)喜欢|(?<!最)爱|讨厌|过敏|会说|在学|想去|养了|感兴趣",
     re.IGNORECASE,
 )
+_COMMON = re.compile(r"\buser(?:'s)?\b|\bevery\b|(?:用户|我)的?|每[周天月年]", re.IGNORECASE)
 _AGAINST = re.compile(r"\b(?:not|never|no|hates?|dislikes?)\b|n't|[不没]|讨厌", re.IGNORECASE)
 _PERSON = re.compile(
     r"\b(?:wife|husband|partner|mother|mum|mom|father|dad|sister|brother|son|daughter|friend|boss"
@@ -47,7 +50,12 @@ class ConflictJudge:
     def _conflicting(self, pairs: list[tuple[str, str]]) -> set[tuple[str, str]]:
         texts = sorted({text for pair in pairs for text in pair})
         vector = dict(zip(texts, self._models.embed(texts), strict=True))
-        pairs = [(a, b) for a, b in pairs if vector[a] @ vector[b] >= _LEAST_COSINE]
+        pairs = [
+            (a, b)
+            for a, b in pairs
+            if vector[a] @ vector[b]
+            >= (_LEAST_COSINE_WITH_SHARED_TERM if _share_term(a, b) else _LEAST_COSINE)
+        ]
         # A real contradiction holds both ways, and the second way is tried only after the first.
         for way in (1, -1):
             asked = [(respell(pair[::way][0]), respell(pair[::way][1])) for pair in pairs]
@@ -67,7 +75,11 @@ def _exclusive(first: str, second: str) -> bool:
     if set(_PERSON.findall(first.lower())) != set(_PERSON.findall(second.lower())):
         return False
     if _SEVERAL.search(first) and _SEVERAL.search(second):
-        shared = set(terms(_SEVERAL.sub(" ", first))) & set(terms(_SEVERAL.sub(" ", second)))
         opposed = bool(_AGAINST.search(first)) != bool(_AGAINST.search(second))
-        return opposed and bool(shared - {"user", "用户"})
+        return opposed and _share_term(_SEVERAL.sub(" ", first), _SEVERAL.sub(" ", second))
     return True
+
+
+def _share_term(first: str, second: str) -> bool:
+    ours, theirs = (set(terms(_COMMON.sub(" ", text))) for text in (first, second))
+    return bool(ours & theirs)

@@ -18,11 +18,12 @@ _OUTRIGHT = re.compile(
     r"(?:wrong|incorrect|mistaken|outdated|out of date|(?:not|isn't) (?:quite )?(?:right(?! now)|correct|true|it\b|what i))"
     r"|^(?:no\W+)?(?:wrong|incorrect|not quite|not (?:right|correct|true))\b(?! (?:now|away))|\bnot what i \w+"
     r"|\b(?:that|this)(?:'s| is)(?: not| the wrong| my old)(?: my|(?<=wrong)|(?<=old))\b"
-    r"|\bi(?:'ve| have)? (?:already |just )?told you\b|(?<!as )(?<!like )\bi (?:already |just )?(?:said|meant|asked for)\b"
+    r"|\bi(?:'ve| have)? (?:already |just )?told you\b|(?:^|[,.!] |\b(?:no|but) )i (?:already |just )?(?:said|meant|asked for)\b"
     r"|\bi (?:never|didn't|did not) (?:say|said|ask|asked|mean|want|tell|told)\b|\bdidn't i (?:tell|say)"
     r"|\byou(?:'ve| have)? (?:forgot|misunderst|misheard|misread|mixed|ignored|missed|keep \w+ing|made a mistake"
     r"|(?:got |have )?(?:\w+ ){0,3}wrong|didn't (?:answer|listen|understand))|\byou(?:'re| are) (?:confusing|mixing|not listening)"
     r"|(?<!对)不对(?![外称劲])|(?<![我没])(?:[记搞弄说写算理解看听]错|搞混|记混)|^错[了啦]|[你又]错了|是错的|不正确|答非所问"
+    r"|\b(?:that|this)(?:'s| is| was) (?:the|an) (?:old|wrong|previous)\b|^wrong\b|那是我?(?:以前|之前|原来|旧)的"
     r"|我(?:说|问|要|指)的是|我的意思是|不是(?:这个|这样|那个|我[说要问想])|我(?:不是|都|已经|早就|之前|上次|刚才|明明)+(?:[跟和]你)?(?:说|讲|告诉)[过了你]"
     r"|我(?:什么时候|没|从没|可没)说|你(?:怎么)?又?忘了|说了多少[遍次]"
 )
@@ -68,6 +69,7 @@ _CHANGES = re.compile(
     r"\b(?:actually|instead|rather|chang(?:e|ed|ing)|make (?:it|that)|second thoughts?|scratch that|wait|hold on"
     r"|sorry|should be|switch|prefer)\b|改[成为到一]|换[成一个到]|应该是|其实|等一?[下等]|还是"
 )
+_REPLACES = re.compile(r"\b(?:should (?:be|have been)|supposed to be)\b|应该是")
 _DENIES = re.compile(
     r"(?:\bnot|n't|\bno longer|\bnever|\bstopped|\bquit|\b(?:moved|switched|changed) (?:away )?from|\bleft) ([^,.;!?]+)"
     r"|(?:不是|不在|不住|不再|早就不|已经不|不吃|不喝|不喜欢|没有|没养)([^,。;!?]+)"
@@ -105,23 +107,36 @@ def _corrects(reply: str, turn: str) -> bool:
             if changes or details:
                 return True
             return not _CLOSES.search(turn) and bool(refuses or not is_question(turn))
-        proposes = "?" in reply and _DETAIL.search(reply)
-        if proposes and details and (refuses or changes):
+        if _DETAIL.search(reply) and details and (refuses or _REPLACES.search(turn)):
+            return True
+        if "?" in reply and _DETAIL.search(reply) and details and changes:
             return True
     if (refuses or _DENIES.search(turn)) and _denies_claim(reply, turn):
         return True
-    return bool(refuses) and not _CLOSES.search(turn) and not _invites_no(reply)
+    if not refuses or _CLOSES.search(turn):
+        return False
+    return not _invites_no(reply) or _restates(reply, turn)
 
 
 def _invites_no(reply: str) -> bool:
     return bool("?" in reply or _ANYTHING_ELSE.search(reply) or is_question(reply))
 
 
+def _restates(reply: str, turn: str) -> bool:
+    """Whether a "no" is aimed past the closing question, at what the reply said of the user."""
+    claims = [
+        clause
+        for clause in re.split(r"(?<=[.,!?。])", reply)
+        if re.match(r" ?your\b|[你您]的", clause) and not clause.endswith("?")
+    ]
+    return bool(re.search(r"\bmy\b|我", turn) and set(terms(turn)) & set(terms(" ".join(claims))))
+
+
 def _denies_claim(reply: str, turn: str) -> bool:
     """Whether the turn denies, of the user, something that the reply stated."""
     if not _ABOUT_SELF.search(turn) or _UNSURE.search(turn) or _CLOSES.search(turn):
         return False
-    contrast = re.search(r", ?not\b|,不是|不是.+是", turn)
+    contrast = re.search(r"^not\b.+,|, ?not\b|,不是|不是.+是", turn)
     stated = {
         term
         for sentence in sentences(reply)

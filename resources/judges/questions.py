@@ -5,6 +5,8 @@ import unicodedata
 
 from memcheckup.text.segments import sentences
 
+_END_LENGTH = 1000
+
 # Greetings, acknowledgements and follow-ups that mean nothing without the turn before.
 _SMALL_TALK = re.compile(
     r"\b(?:h(?:i|ey|ello|iya|owdy)(?: there| again)?|good (?:morning|afternoon|evening|night|day)"
@@ -44,7 +46,7 @@ _ENGLISH = re.compile(
     r"|^i (?:forgot|forget|can'?t remember) (?:wh\w+|how)\b"
 )
 _CHINESE = re.compile(
-    r"[吗嗎]$|(?<![什怎这那多要])么$|[了有]没有?$|([\u3400-\u9fff])[不没]\1|是否|能否|可否|请问"
+    r"[吗嗎]$|(?<![什怎这那多要])么$|[了有]没有?$|([\u3400-\u9fff])[不没]\1|还是.+呢$|是否|能否|可否|请问"
     r"|(?<![没不])(?:什么|什麼|啥|怎么|怎麼|怎样|如何|为何|咋|哪(?!怕)|谁|多少|多久|多[长远大高贵重])(?![^,，]{0,4}[都也])"
     r"|(?<![好这那前十过没有])几[点号月岁楼时天个次路]|(?:星期|周|礼拜)几|^(?:我想知道|告诉我|(?:帮我)?查一?[下查询])"
 )
@@ -53,7 +55,12 @@ _REPORT = re.compile(r"(?<![想不])(?:知道|明白|清楚)(?!.*[吗么]$)|无�
 
 
 def is_question(text: str) -> bool:
-    return any(_asks(sentence) for sentence in sentences(_plain(text)))
+    return any(_asks(sentence) for sentence in sentences(_plain(own_words(text))))
+
+
+def own_words(text: str) -> str:
+    """Both ends of a very long turn. Its middle is pasted matter, and slow to search."""
+    return text if len(text) <= 2 * _END_LENGTH else f"{text[:_END_LENGTH]}\n{text[-_END_LENGTH:]}"
 
 
 def gist(text: str) -> str:

@@ -5,6 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 from typing import Literal
 
+from memcheckup.resources.judges.questions import own_words
 from memcheckup.text.segments import sentences
 
 Kind = Literal["language", "length", "emoji", "lists", "units", "name", "diet", "thing"]
@@ -103,7 +104,7 @@ _POINTS_ELSEWHERE = re.compile(
 
 def stated(text: str) -> list[Preference]:
     found: list[Preference] = []
-    plain = unicodedata.normalize("NFKC", text).replace("’", "'").lower()
+    plain = unicodedata.normalize("NFKC", own_words(text)).replace("’", "'").lower()
     for sentence in sentences(plain):
         if _ONE_OFF.search(sentence):
             continue
