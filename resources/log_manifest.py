@@ -33,6 +33,8 @@ class Day(BaseModel):
 
 class Source(BaseModel):
     content: str
+    settings: str
+    """Hashes of a log file's bytes, and of the settings by which it was read."""
     receipt: str
 
 

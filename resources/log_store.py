@@ -171,11 +171,18 @@ class LogStore:
         Left in the store, a file that is read again with its time zone mended would count twice.
         """
         withdrawn = [SIGHTINGS.to_frame().select(_RECEIPT)]
+        logs, online = self._settings.logs, self._settings.online
+        settings = digest(
+            logs.model_dump(exclude={"paths"}, exclude_defaults=True),
+            (online.timezone, online.control, online.canary_share),
+            sorted(self._settings.versions),
+        )
         for reading, rows in zip(readings, seen, strict=True):
             receipt = rows.select(_RECEIPT).unique().sort(_RECEIPT)
-            source = Source(content=reading.content, receipt=put(self._folder, "receipts", receipt))
+            kept = put(self._folder, "receipts", receipt)
+            source = Source(content=reading.content, settings=settings, receipt=kept)
             for name, earlier in manifest.sources.items():
-                if earlier.content == source.content and earlier != source:
+                if earlier.content == source.content and earlier.settings != settings:
                     gave = get(self._folder, earlier.receipt)
                     withdrawn.append(gave.join(receipt, on=_RECEIPT, how="anti"))
                     manifest.sources[name] = source

@@ -85,6 +85,7 @@ SAVED = {
     .replace("assistant", "ASSISTANT ")
     .replace("control", "Control")
     .encode(),
+    "retyped.csv": CSV.replace(",user,", ",ｕｓｅｒ.,").replace(",-1,", ",-1.00E+00,").encode(),
     "seconds.csv": delimited(timed(datetime.timestamp)).encode(),
     "american.csv": delimited(timed(lambda t: t.strftime("%m/%d/%Y %I:%M:%S %p"))).encode(),
     "packed.csv.gz": gzip.compress(CSV.encode()),
@@ -258,13 +259,14 @@ def test_a_bad_json_line_costs_only_itself(tmp_path):
         ("log.csv", CSV.replace("feedback", "Text"), "two columns"),
         ("log.csv", delimited([row(role="system")]), "no row is a message"),
         ("log.json", json.dumps(ROWS, indent=1)[:-30], r"line \d+: this is not valid JSON"),
+        ("log.json", json.dumps({"user_id": "a", "messages": ROWS}), 'messages = "messages"'),
         ("log.json", "[" * 100_000, "nested"),
         ("log.gz", SAVED["packed.csv.gz"][:-20], "cut short"),
         ("log.parquet", SAVED["texts.parquet"][:-20], "cut short"),
         ("log.xlsx", SAVED["sheets.xlsx"][:-200], "workbook"),
         ("log.xls", b"\xd0\xcf\x11\xe0", "old or password"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_a_file_of_no_use_is_refused(tmp_path, name, content, message):
     with pytest.raises(InputError, match=message):
@@ -303,6 +305,11 @@ def test_mapped_columns_and_values(tmp_path, write):
     assert events.select("role", "text", "version", "feedback", "retrieved").rows() == [
         ("user", "Hello", "v2", 1, memories)
     ]
+
+
+def test_a_mapping_that_finds_nothing_is_noted(tmp_path):
+    report, _ = ingest(tmp_path, CSV, columns={"task_completed": "solved"})
+    assert "'solved'. Check logs.columns.task_completed" in report.notes[0]
 
 
 def test_users_and_arms_come_only_from_the_log_or_the_settings(tmp_path):

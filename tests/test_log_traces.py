@@ -133,6 +133,14 @@ def test_the_outermost_span_has_the_users_words_even_in_another_file(tmp_path):
     assert events["retrieved"].list.len().to_list() == [None, 1]
 
 
+def test_part_of_a_trace_read_again_withdraws_nothing(tmp_path):
+    whole = span("chat", 9, WHO | chat("Other", "Reply"), "t2")
+    inner = otlp(tmp_path / "a.jsonl", span("llm", 1, chat("Q", "A"), parent="root0"), whole)
+    outer = otlp(tmp_path / "b.jsonl", span("root", 0, WHO))
+    together = read(tmp_path, inner, outer)[1]
+    assert together.height == 4 and read(tmp_path, inner)[1].equals(together)
+
+
 def test_the_arm_is_not_guessed_among_several_flags(tmp_path):
     flags = [
         {"attributes": pairs({"feature_flag.key": key, "feature_flag.result.variant": variant})}

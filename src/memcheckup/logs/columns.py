@@ -7,7 +7,7 @@ import polars as pl
 
 from memcheckup.logs.messages import words
 from memcheckup.logs.records import Fields, Record, as_text, fold, lookup, parsed, whole_characters
-from memcheckup.logs.values import roles
+from memcheckup.logs.values import label, roles
 from memcheckup.settings.logs import LogColumns, LogSettings
 
 COLUMNS = tuple(LogColumns.model_fields)
@@ -15,7 +15,7 @@ COLUMNS = tuple(LogColumns.model_fields)
 RAW = pl.Schema(
     {"line": pl.Int64, "fault": pl.String, "after": pl.Int64} | dict.fromkeys(COLUMNS, pl.String)
 )
-NOT_A_MESSAGE: Fields = {"role": "\0"}
+NOT_A_MESSAGE: Fields = {"role": "(not a message)"}
 
 # What a dialogue says of itself as a whole holds once, at its end, and not for every message.
 _AT_THE_END = ("task_completed", "feedback", "retrieved")
@@ -92,7 +92,7 @@ def _dialogue_rows(records: Iterable[Record], key: str, settings: LogSettings) -
         spoken = (
             row
             for row in reversed(rows)
-            if row["text"] and meanings.get(str(row["role"]).strip().lower(), "skip") != "skip"
+            if row["text"] and meanings.get(label(str(row["role"])), "skip") != "skip"
         )
         if last := next(spoken, None):
             last.update({name: outer[name] for name in _AT_THE_END if last[name] is None})

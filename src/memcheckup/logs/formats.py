@@ -61,9 +61,9 @@ def read_records(raw: bytes, path: Path, settings: LogSettings) -> Iterator[Reco
     if not text or text.isspace():
         return iter(())
 
-    marks = (
-        [settings.messages] if settings.messages else [settings.columns.role, settings.columns.text]
-    )
+    columns = settings.columns
+    # Not the version or the time, which an export's envelope may have too.
+    marks = (columns.user_id, columns.session_id, settings.messages or columns.role, columns.text)
     telling = {fold(name) for mark in marks for name in (mark, mark.partition(".")[0])}
 
     def is_record(fields: Fields) -> bool:

@@ -8,7 +8,7 @@ from memcheckup.logs.schema import EVENTS
 
 # A sighting is a message as some export showed it. Sightings are kept until they are read, since
 # a row that comes later may show that two of them are one message.
-SIGHTINGS = pl.Schema({**EVENTS, "has_id": pl.Boolean})
+SIGHTINGS = pl.Schema([*EVENTS.items(), ("has_id", pl.Boolean())])
 
 _WHO = ("user_id", "session_id", "role", "version")
 _CONTENT = (*_WHO, "timestamp", "text")

@@ -32,13 +32,15 @@ def typed(raw: pl.DataFrame, path: Path, settings: Settings) -> tuple[pl.DataFra
         timestamp=times["time"] + pl.duration(microseconds=pl.col("after").fill_null(0)),
         time_fault=times["fault"],
         twofold=times["twofold"],
-        role=_meaning("role", roles, pl.String),
+        role=_meaning(cells["role"], roles, pl.String),
         text=pl.col("text").fill_null(""),
         version=_arms(cells, settings),
-        task_completed=_meaning("task_completed", values.completions(logs.values), pl.Boolean),
+        task_completed=_meaning(
+            cells["task_completed"], values.completions(logs.values), pl.Boolean
+        ),
         retrieved=_each(cells["retrieved"], values.memories_as_json).str.json_decode(RETRIEVED),
-        feedback=_meaning("feedback", values.feedbacks(logs.values), pl.Int8),
-        simulated=_meaning("simulated", values.FLAGS, pl.Boolean),
+        feedback=_meaning(cells["feedback"], values.feedbacks(logs.values), pl.Int8),
+        simulated=_meaning(cells["simulated"], values.FLAGS, pl.Boolean),
     )
     tells = (
         pl.col("task_completed") | (pl.col("feedback") != 0) | pl.col("has_retrieved")
@@ -56,7 +58,9 @@ def typed(raw: pl.DataFrame, path: Path, settings: Settings) -> tuple[pl.DataFra
 
 
 def _tidy(raw: pl.DataFrame, settings: Settings) -> pl.DataFrame:
-    cells = raw.with_columns(pl.col(COLUMNS).str.strip_chars()).with_columns(
+    cells = raw.with_columns(
+        pl.col(COLUMNS).str.strip_chars_end("\0").str.strip_chars()
+    ).with_columns(
         pl.col("text").str.replace_all(r"\r\n?", "\n"),
         # How a CSV file keeps a spreadsheet from reading 007 as 7.
         pl.col(_IDS).str.replace(r'^="(.*)"$', "$1"),
@@ -66,7 +70,7 @@ def _tidy(raw: pl.DataFrame, settings: Settings) -> pl.DataFrame:
     )
 
     def unless_blank(name: str) -> pl.Expr:
-        meant = {*values.lowered(getattr(settings.logs.values, name, {}))}
+        meant = {word.lower() for word in getattr(settings.logs.values, name, {})}
         if name == "version":
             meant |= {arm.lower() for arm in (settings.online.control, *settings.versions)}
         blanks = [word for word in values.BLANKS if word.lower() not in meant]
@@ -78,10 +82,8 @@ def _tidy(raw: pl.DataFrame, settings: Settings) -> pl.DataFrame:
     )
 
 
-def _meaning(name: str, meanings: Mapping[str, Any], dtype: type[pl.DataType]) -> pl.Expr:
-    return (
-        pl.col(name).str.to_lowercase().replace_strict(meanings, default=None, return_dtype=dtype)
-    )
+def _meaning(cells: pl.Series, meanings: Mapping[str, Any], dtype: type[pl.DataType]) -> pl.Series:
+    return _each(cells, values.label).replace_strict(meanings, default=None, return_dtype=dtype)
 
 
 def _each(cells: pl.Series, convert: Callable[[str], str | None]) -> pl.Series:
@@ -93,8 +95,9 @@ def _each(cells: pl.Series, convert: Callable[[str], str | None]) -> pl.Series:
 
 def _arms(cells: pl.DataFrame, settings: Settings) -> pl.Series:
     online, defaults = settings.online, settings.logs.defaults
+    # Not by `label`, to which versions 1.1 and 1.10 are one number.
     known = {name.lower(): name for name in (*settings.versions, online.control)}
-    known |= values.lowered(settings.logs.values.version)
+    known |= {word.lower(): name for word, name in settings.logs.values.version.items()}
     arms = _each(cells["version"], lambda name: known.get(name.lower(), name))
     if defaults.version:
         return arms.fill_null(defaults.version)
@@ -162,6 +165,10 @@ def _faults(rows: pl.DataFrame, settings: Settings) -> Iterator[pl.Expr]:
 
 def _notes(rows: pl.DataFrame, settings: Settings) -> Iterator[str]:
     used = rows.filter(pl.col("fault").is_null(), ~pl.col("skipped"))
+    columns = settings.logs.columns
+    for name in sorted(columns.model_fields_set):
+        if used.height and not rows[f"has_{name}"].any():
+            yield f"no row has a value at '{getattr(columns, name)}'. Check logs.columns.{name}."
     if count := used["twofold"].sum():
         yield (
             f"{count:,} of its times fall in an hour that {settings.online.timezone} had twice, "

@@ -2,6 +2,7 @@
 
 import ast
 import json
+import unicodedata
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
@@ -31,38 +32,47 @@ BLANKS = (
 )
 
 FLAGS = {
-    **dict.fromkeys(("true", "t", "yes", "y", "1", "1.0", "是"), True),
-    **dict.fromkeys(("false", "f", "no", "n", "0", "0.0", "否"), False),
+    **dict.fromkeys(("true", "t", "yes", "y", "1", "是"), True),
+    **dict.fromkeys(("false", "f", "no", "n", "0", "否"), False),
 }
 _COMPLETED = FLAGS | {
     **dict.fromkeys(("complete", "completed", "done", "success", "完成", "已完成"), True),
     **dict.fromkeys(("incomplete", "abandoned", "failed", "未完成"), False),
 }
-_UP = ("1", "+1", "1.0", "true", "up", "thumbs_up", "thumbs up", "like", "positive", "good")
-_DOWN = ("-1", "-1.0", "false", "down", "thumbs_down", "thumbs down", "dislike", "negative", "bad")
+_UP = ("1", "true", "up", "thumbs_up", "thumbs up", "like", "positive", "good")
+_DOWN = ("-1", "false", "down", "thumbs_down", "thumbs down", "dislike", "negative", "bad")
 _FEEDBACK = {
     **dict.fromkeys((*_UP, "👍", "赞", "点赞"), 1),
-    **dict.fromkeys((*_DOWN, "−1", "👎", "踩", "点踩"), -1),
-    **dict.fromkeys(("0", "0.0", "none", "neutral"), 0),
+    **dict.fromkeys((*_DOWN, "👎", "踩", "点踩"), -1),
+    **dict.fromkeys(("0", "none", "neutral"), 0),
 }
 _MEMORY_TEXT = ("text", "memory", "content", "page_content", "fact", "document.content")
 _MEMORY_LISTS = ("results", "memories", "documents", "records")
 
 
-def lowered(meanings: Mapping[str, T]) -> dict[str, T]:
-    return {word.strip().lower(): meaning for word, meaning in meanings.items()}
+def label(word: str) -> str:
+    """One spelling for `User`, `ｕｓｅｒ` and `user.`, and one for `1`, `+1` and `1.00`."""
+    plain = unicodedata.normalize("NFKC", word).strip().lower().replace("−", "-").rstrip(".。")
+    try:
+        return f"{float(plain):.15g}"
+    except ValueError:
+        return plain
+
+
+def labelled(meanings: Mapping[str, T]) -> dict[str, T]:
+    return {label(word): meaning for word, meaning in meanings.items()}
 
 
 def roles(values: LogValues) -> dict[str, str]:
-    return {**ROLES, **lowered(values.role)}
+    return {**ROLES, **labelled(values.role)}
 
 
 def completions(values: LogValues) -> dict[str, bool]:
-    return _COMPLETED | lowered(values.task_completed)
+    return _COMPLETED | labelled(values.task_completed)
 
 
 def feedbacks(values: LogValues) -> dict[str, int]:
-    return {**_FEEDBACK, **lowered(values.feedback)}
+    return {**_FEEDBACK, **labelled(values.feedback)}
 
 
 def memories(value: Any) -> list[dict[str, Any]] | None:
@@ -101,4 +111,4 @@ def _is_retired(item: Any) -> bool:
         return False
     since = as_text(lookup(item, "retired_at")) or ""
     flag = as_text(lookup(item, "retired")) or ""
-    return FLAGS.get(flag.lower(), False) or (since not in BLANKS and FLAGS.get(since, True))
+    return FLAGS.get(label(flag), False) or (since not in BLANKS and FLAGS.get(label(since), True))
