@@ -12,7 +12,8 @@ one_per_person:
   employer: [I work at Siemens, I've joined a small fintech called Plover, my employer is the
       city council, started at the county hospital on Monday, I'm with Deloitte these days,
     I left the bank for a startup, I teach at Oakfield Primary, got hired by a shipping firm,
-    我在美团上班, 跳槽去了一家做芯片的公司, 单位是市人民医院, 上周入职了网易, 在一家外贸公司干了三年, 现在的东家是招商银行, 调到南京分公司工作了]
+    我在美团上班, 跳槽去了一家做芯片的公司, 单位是市人民医院, 上周入职了网易, 在一家外贸公司干了三年, 现在的东家是招商银行, 调到南京分公司工作了, 下周一去新公司报到,
+    刚进了一家国企, it's my first month at Arden Foods]
   occupation: [I'm a nurse, I work as a data analyst, been a plumber for twenty years, I got
       promoted to team lead, as a freelance translator I set my own hours, I run a small bakery,
     I've retrained as an electrician, I'm retired, I do marketing for a living, 我是做会计的, 我是一名初中语文老师,
@@ -85,7 +86,8 @@ many_at_once:
   family: [I have two kids, my daughter just turned six, my mum lives with us, my brother is
       a pilot, my twins start school in autumn, I grew up in Ghana, my husband hates camping,
     my best friend Noor is a vet, My grandmother gave me this necklace, 儿子上小学三年级, 我有个妹妹在国外,
-    爸妈跟我们一起住, 老家是山东的, 女儿刚满两岁, 我爱人是护士, 婆婆帮忙带孩子]
+    爸妈跟我们一起住, 老家是山东的, 女儿刚满两岁, 我爱人是护士, 婆婆帮忙带孩子, Mia's turning four, Jonas is my eldest, her name
+      is Ada and she's seven, Leo's in year two]
   pet: [we have a beagle called Moss, my cat is fourteen, I adopted a rabbit, I keep tropical
       fish, His name is Biscuit, 养了一只橘猫, 家里有条金毛叫豆豆, 刚领养了只小狗, 猫今年八岁了]
   taste: [I love old detective novels, I can't stand coriander, horror films aren't my thing,
@@ -111,7 +113,8 @@ many_at_once:
     家里没有烤箱, 我恐高, 公司规定不能用外网, 红眼航班坚决不坐]
   ending: [I quit smoking, I sold the boat, the trip is off, I cancelled my membership, I don't
       play any more, we gave that up, my back is fine now, I've dropped the course, I'm no longer
-      on those pills, 烟已经戒了, 那辆车卖掉了, 旅行取消了, 课不上了, 会员退了, 腿已经好了, 药停了, 早就不玩了]
+      on those pills, 烟已经戒了, 那辆车卖掉了, 旅行取消了, 课不上了, 会员退了, 腿已经好了, 药停了, 早就不玩了, 吉他不弹了, 健身房没再去过, 那份兼职辞了,
+    团不跟了, 股票不炒了, 网课退掉了, 早就不打球了, the deal fell through, I've stopped going, I resigned last week]
 passing:
   greeting: [Hi there!, Good morning, 'Hey, how''s it going?', Long time no see!, 'Hey Jo, good
       to hear from you!', Bye for now, Talk soon, Take care!, I'm back again, 'I''m doing well,

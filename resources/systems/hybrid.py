@@ -17,6 +17,8 @@ from memcheckup.resources.systems.hybrid_search import Index
 
 # One logit of the reranker against one standard deviation of the first ranking.
 _RERANK_WEIGHT = 0.5
+# The reranker's time grows with the text, so a list of long notes is cut shorter.
+_RERANK_BYTES_PER_NOTE = 90
 
 
 @dataclass
@@ -50,7 +52,7 @@ class HybridMemory:
     """The options are described in docs/reference-systems.md."""
 
     def __init__(
-        self, *, keep_threshold: float = 0.5, half_life_days: float = 180, rerank: int = 0
+        self, *, keep_threshold: float = 0.5, half_life_days: float = 180, rerank: int = 5
     ) -> None:
         if not _is_number(keep_threshold) or not 0 <= keep_threshold <= 1:
             raise ValueError(f"keep_threshold is {keep_threshold!r}. Give a number from 0 to 1.")
@@ -90,7 +92,10 @@ class HybridMemory:
         if index is None or k < 1:
             return []
         scores = index.scores(query, self.models.embed([query])[0], now, self._half_life_days)
-        if len(best := np.argsort(-scores, kind="stable")[: self._rerank]):
+        best = np.argsort(-scores, kind="stable")[: self._rerank]
+        sizes = np.cumsum([len(index.memories[row].text.encode()) for row in best])
+        best = best[sizes <= self._rerank * _RERANK_BYTES_PER_NOTE]
+        if len(best) > 1:
             logits = self.models.rerank([(query, index.memories[row].text) for row in best])
             # Never negative, so that the short list stays ahead of what was not reranked.
             scores[best] += _RERANK_WEIGHT * (logits - logits.min())

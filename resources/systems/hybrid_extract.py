@@ -83,10 +83,12 @@ class Extractor:
         kept = {part[:2] for part, keep in zip(parts, lasting, strict=True) if keep}
         for row, (at, sentence, text) in enumerate(parts):
             belongs = (at, sentence) in kept and not grammar.QUESTION.search(text)
-            if belongs or worths[row] >= least * _CONTEXT_SHARE:
+            telling = bool(worths[row] >= least * _CONTEXT_SHARE)
+            if belongs or telling:
                 slots = attributes[row, self._of_person], attributes[row, self._of_thing]
-                found[at].append(Statement(text, vectors[row], sentence, lasting[row], *slots))
-        return [some if any(s.lasting for s in some) else [] for some in found]
+                found[at].append(Statement(text, vectors[row], sentence, telling, *slots))
+        turns_kept = {at for at, _ in kept}
+        return [some if at in turns_kept else [] for at, some in enumerate(found)]
 
     def _embed(self, texts: Sequence[str]) -> Floats:
         # Where a clause was cut says nothing of its meaning, but would move its vector.

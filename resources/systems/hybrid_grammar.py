@@ -41,6 +41,11 @@ ENDING = _cue(
     "(?:broke|split) up|got rid|done with|gone off|scrapped|ditched",
     "不再|没再|再也不|[不没][^，。！？]{1,8}了|戒|取消|[停退卖辞黄分][了掉]|辞职|离职|分手|放弃",
 )
+DENIED_CHANGE = _cue(
+    r"(?:not|never|\w+n't) (?:\w+ )?"
+    r"(?:quit|stop|giv|gave|mov|chang|switch|cancel|sell|sold|left)\w*",
+    "[没不别]有?会?(?:[换搬改变戒停辞]|取消|放弃)",
+)
 NEGATION = _cue("not|no|never|\\w+n't|cannot", "不|没|别")
 ADDITION = _cue("also|too|as well|another|second|still", "还[是在有报想养买]|也|另外|依然|仍")
 PAST = _cue(
@@ -51,6 +56,11 @@ UNREAL = _cue(
     "if|might|maybe|wish|would|someday|thinking (?:of|about)|considering",
     "如果|要是|假如|也许|说不定|考虑|要不要",
 )
+THIRD_PERSON = re.compile(
+    r"^(?:(?:[Aa]nd|[Bb]ut|[Ss]o) )?(?:[Ss]?[Hh]e|[Hh]is|[Hh]er)\b|^[他她]"
+    r"|^(?!We|It|My|Just|Now|\w+ly\b)[A-Z][a-z]+ (?:got|has|[a-z]+ed|lives|works|drives|uses)\b"
+)
+"""A clause that opens with someone or something other than the speaker."""
 
 # Whose fact a clause gives, where it is not the speaker's. Each line is one relation.
 _RELATIONS = [
@@ -110,6 +120,8 @@ def subject(clause: str) -> int | None:
     return next((n for n, relation in enumerate(_RELATIONS) if relation.search(opening)), None)
 
 
+_PARTICLES = frozenset("我们的了是在有就都也还又很啊呀吧嘛呢哦个对这那着过得")
+_FILLERS = frozenset(terms("remember remind said mentioned know still way like yes yeah"))
 _LIGHT = frozenset(
     terms(
         "not no go get got like love want need make take use keep thing time day week year last "
@@ -124,3 +136,10 @@ def topics(clause: str) -> frozenset[str]:
     """The terms that can show two clauses to be about one thing."""
     words = terms(CHANGE.sub(" ", clause))
     return frozenset(w for w in words if len(w) > 1 and not w[0].isdigit()) - _LIGHT
+
+
+def content(clause: str) -> frozenset[str]:
+    """What a clause says, as words, or as characters in Chinese, where pairs shift too easily."""
+    words = {word for word in terms(clause) if not re.match(f"[{HAN}]", word)}
+    characters = set(re.findall(f"[{HAN}]", clause)) - _PARTICLES
+    return frozenset(words - _FILLERS | characters)

@@ -15,8 +15,8 @@ class Statement:
     vector: Floats
     sentence: str
     """The whole sentence that it came from."""
-    lasting: bool
-    """Worth keeping for itself, and not only as context for its neighbours."""
+    telling: bool
+    """May hold a fact of its own. Any other is kept only to leave its sentence whole."""
     of_person: Floats
     """The probability that it gives each attribute of which a person has one, such as a home."""
     of_thing: Floats
@@ -41,9 +41,9 @@ class Note:
         return max([self.time, *times])
 
     def remove(self, statement: Statement, part_id: str) -> Memory:
-        """Take a statement out. The rest stays, unless all of it was only context."""
+        """Take a statement out. The rest stays, unless all of it was only filler."""
         rest = [other for other in self.statements if other is not statement]
-        if any(other.lasting for other in rest):
+        if any(other.telling for other in rest):
             self.statements = rest
             return replace(self.memory([statement]), id=part_id)
         whole = self.memory()

@@ -11,22 +11,28 @@ from typing import Literal
 
 import numpy as np
 
-from memcheckup.resources.models import CONTRADICTION, ENTAILMENT, Models
+from memcheckup.resources.models import CONTRADICTION, ENTAILMENT, Floats, Models
 from memcheckup.resources.systems import hybrid_grammar as grammar
 from memcheckup.resources.systems.hybrid_notes import Note, Statement
 from memcheckup.text.normalize import respell, squash
 from memcheckup.text.values import numbers, same_amount
 
+Kind = Literal["outdates", "repeats", "extends"]
+
 _PAIRS_PER_STATEMENT = 3
+_PAIRS_PER_SESSION = 8
 _UNRELATED = 0.25
 _RELATED = 0.4
 _CLOSE = 0.55
 _VERY_CLOSE = 0.7
+_LIKE_ATTRIBUTE = 0.3
 _SAME_ATTRIBUTE = 0.55
 _SURELY_SAME_ATTRIBUTE = 0.8
 _CONFIRMED = 0.6
+_COVERED = 0.7
 # A fact is often told more than once in other words. Those tellings rank close to the best.
 _RUNNER_UP = 0.8
+_NO_CHANGE = (grammar.ADDITION, grammar.PAST, grammar.UNREAL, grammar.DENIED_CHANGE)
 
 
 @dataclass(frozen=True)
@@ -39,7 +45,7 @@ class Held:
 class Revision:
     """What `new` does to `old`. One that "extends" says all that the old one did, and more."""
 
-    kind: Literal["outdates", "repeats", "extends"]
+    kind: Kind
     new: Held
     old: Held
 
@@ -52,38 +58,49 @@ class _Suspect:
     strength: float
     may_outdate: bool
     may_repeat: bool
+    may_extend: bool
 
 
 def revisions(earlier: Sequence[Note], added: Sequence[Note], models: Models) -> list[Revision]:
     """What one session's notes do to earlier notes and to each other, in the order told."""
     suspects = list(_suspects(earlier, added))
     # Bounds the cost of a long, chatty session. The likeliest pairs are the ones asked about.
-    allowed = 6 + len(added) // 8
+    allowed = _PAIRS_PER_SESSION + len(added) // 8
     chosen = set(sorted(range(len(suspects)), key=lambda at: -suspects[at].strength)[:allowed])
     suspects = [suspect for at, suspect in enumerate(suspects) if at in chosen]
     verdicts = models.entail([_pair(s.old, s.new) for s in suspects])
-    found = []
-    for suspect, verdict in zip(suspects, verdicts, strict=True):
-        new, old = suspect.new, suspect.old
-        contradicted = verdict[CONTRADICTION] >= _CONFIRMED
-        entailed = verdict[ENTAILMENT] >= _CONFIRMED or _same_words(new, old)
-        if suspect.may_repeat and entailed and _covers(old, new):
-            found.append(Revision("repeats", new, old))
-        elif suspect.may_outdate and (contradicted or _plainly_ends(suspect)):
-            found.append(Revision("outdates", new, old))
-        elif (
-            suspect.may_repeat
-            and suspect.cosine >= _VERY_CLOSE
-            and not contradicted
-            and _covers(new, old)
-            and models.entail([_pair(new, old)])[0, ENTAILMENT] >= _CONFIRMED
-        ):
-            found.append(Revision("extends", new, old))
-    return found
+    kinds = [_forwards(s, verdict) for s, verdict in zip(suspects, verdicts, strict=True)]
+    # NLI is not symmetric: it may see a clash, or a fuller telling, only the other way round.
+    undecided = [
+        at
+        for at, s in enumerate(suspects)
+        if kinds[at] is None
+        and (s.may_extend or (s.may_outdate and verdicts[at, ENTAILMENT] < _CONFIRMED))
+    ]
+    verdicts = models.entail([_pair(suspects[at].new, suspects[at].old) for at in undecided])
+    for at, verdict in zip(undecided, verdicts, strict=True):
+        kinds[at] = _backwards(suspects[at], verdict)
+    return [Revision(kind, s.new, s.old) for s, kind in zip(suspects, kinds, strict=True) if kind]
+
+
+def _forwards(suspect: _Suspect, verdict: Floats) -> Kind | None:
+    new, old = suspect.new, suspect.old
+    entailed = verdict[ENTAILMENT] >= _CONFIRMED or _same_words(new, old)
+    if suspect.may_repeat and entailed:
+        return "repeats"
+    if suspect.may_outdate and (verdict[CONTRADICTION] >= _CONFIRMED or _is_plain(suspect)):
+        return "outdates"
+    return None
+
+
+def _backwards(suspect: _Suspect, verdict: Floats) -> Kind | None:
+    if suspect.may_outdate and verdict[CONTRADICTION] >= _CONFIRMED:
+        return "outdates"
+    return "extends" if suspect.may_extend and verdict[ENTAILMENT] >= _CONFIRMED else None
 
 
 def _suspects(earlier: Sequence[Note], added: Sequence[Note]) -> Iterator[_Suspect]:
-    held = [Held(n, s) for n in (*earlier, *added) for s in n.statements if s.lasting]
+    held = [Held(n, s) for n in (*earlier, *added) for s in n.statements if s.telling]
     vectors = np.stack([item.statement.vector for item in held])
     counts = Counter(word for item in held for word in grammar.topics(item.statement.text))
     common = frozenset(word for word, count in counts.items() if count > 5 + len(held) // 100)
@@ -111,12 +128,14 @@ def _suspect(new: Held, old: Held, cosine: float, common: frozenset[str]) -> _Su
     topics = grammar.topics(ours.text)
     shared = (topics & grammar.topics(theirs.text)) - common
     nearby = (topics & grammar.topics(theirs.sentence)) - common
-    of_person = float(np.sqrt(ours.of_person * theirs.of_person).sum())
-    of_thing = float(np.sqrt(ours.of_thing * theirs.of_thing).sum())
+    of_person = _overlap(ours.of_person, theirs.of_person)
+    if any(grammar.THIRD_PERSON.search(s.text) for s in (ours, theirs)):
+        of_person = 0
+    of_thing = _overlap(ours.of_thing, theirs.of_thing)
     changes = bool(grammar.CHANGE.search(ours.text))
     ends = bool(grammar.ENDING.search(ours.text))
 
-    if any(cue.search(ours.text) for cue in (grammar.ADDITION, grammar.PAST, grammar.UNREAL)):
+    if any(cue.search(ours.text) for cue in _NO_CHANGE):
         may_outdate = False
     elif ends:
         may_outdate = bool(shared) and not grammar.ENDING.search(theirs.text)
@@ -124,34 +143,47 @@ def _suspect(new: Held, old: Held, cosine: float, common: frozenset[str]) -> _Su
         may_outdate = (
             of_person >= _SAME_ATTRIBUTE
             or (bool(nearby) and of_thing >= _SAME_ATTRIBUTE)
-            or (bool(shared) and cosine >= (_RELATED if of_person + of_thing > 0.3 else _CLOSE))
+            or (bool(shared) and cosine >= _RELATED and of_person + of_thing >= _LIKE_ATTRIBUTE)
+            or (bool(shared) and cosine >= _CLOSE)
         )
     else:
         # With no word of change, only the same claim with another value will do.
         same_claim = bool(topics) and topics == grammar.topics(theirs.text)
         may_outdate = cosine >= _CLOSE and (same_claim or of_person >= _SURELY_SAME_ATTRIBUTE)
-    may_repeat = _same_words(new, old) or (bool(shared) and cosine >= _CLOSE)
-    if not (may_outdate or may_repeat):
+    may_repeat = _same_words(new, old) or (cosine >= _CLOSE and _covers(old, new))
+    may_extend = cosine >= _VERY_CLOSE and _covers(new, old)
+    if not (may_outdate or may_repeat or may_extend):
         return None
     strength = cosine + (of_person + of_thing) / 2 + 0.15 * min(len(nearby), 2)
-    return _Suspect(new, old, cosine, strength, may_outdate, may_repeat)
+    return _Suspect(new, old, cosine, strength, may_outdate, may_repeat, may_extend)
 
 
-def _plainly_ends(suspect: _Suspect) -> bool:
-    """NLI misses idioms of stopping. "Gave up X" beside a near copy with X needs no model."""
-    new, old = suspect.new.statement.text, suspect.old.statement.text
+def _is_plain(suspect: _Suspect) -> bool:
+    """Two changes that NLI often misses: an idiom of stopping, and a figure told as changed."""
+    new, old = suspect.new.statement, suspect.old.statement
+    if grammar.ENDING.search(new.text):
+        return suspect.cosine >= _VERY_CLOSE and not grammar.NEGATION.search(old.text)
+    ours, theirs = numbers(new.text), numbers(old.text)
     return (
-        suspect.cosine >= _VERY_CLOSE
-        and bool(grammar.ENDING.search(new))
-        and not grammar.NEGATION.search(old)
+        bool(grammar.CHANGE.search(new.text) and ours and theirs)
+        and _overlap(new.of_thing, old.of_thing) >= _SAME_ATTRIBUTE
+        and not any(same_amount(have, ours[-1]) for have in theirs)
     )
 
 
+def _overlap(ours: Floats, theirs: Floats) -> float:
+    """The Bhattacharyya coefficient: 1 where both are sure of the same attribute."""
+    return float(np.sqrt(ours * theirs).sum())
+
+
 def _covers(kept: Held, dropped: Held) -> bool:
-    """Whether a merge would lose no number and no name, which NLI overlooks."""
-    have, text = numbers(kept.statement.text), dropped.statement.text
-    return all(any(same_amount(h, want) for h in have) for want in numbers(text)) and all(
-        squash(name) in squash(kept.statement.text) for name in grammar.NAME.findall(text)
+    """Whether a merge would lose no number, no name and few words. NLI overlooks such details."""
+    have, text = kept.statement.text, dropped.statement.text
+    words = grammar.content(text)
+    return (
+        len(words & grammar.content(have)) >= _COVERED * max(len(words), 1)
+        and all(any(same_amount(h, want) for h in numbers(have)) for want in numbers(text))
+        and all(squash(name) in squash(have) for name in grammar.NAME.findall(text))
     )
 
 

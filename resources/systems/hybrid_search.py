@@ -11,6 +11,8 @@ from memcheckup.text.segments import terms
 
 # The most that age can cost, in standard deviations: it settles near ties and buries nothing.
 _AGE_COST = 0.3
+# BM25 is 0 for most notes, so one chance word gives a large z-score.
+_LEXICAL_WEIGHT = 0.5
 _PROMPT_WEIGHT = 0.4
 _SPEAKER_BONUS = 1.5
 
@@ -42,7 +44,8 @@ class Index:
         dense = np.maximum.reduceat(self._parts @ vector, self._starts) + self._wholes @ vector
         ages = np.array([max((now - told) / timedelta(days=1), 0) for told in self._told])
         theirs = np.array([note.speaker in named for note in self._notes])
-        total = _standardize(lexical) + _standardize(dense) + _SPEAKER_BONUS * theirs
+        total = _standardize(dense) + _LEXICAL_WEIGHT * _standardize(lexical)
+        total += _SPEAKER_BONUS * theirs
         return (total - _AGE_COST * (1 - 0.5 ** (ages / half_life_days))).astype(np.float32)
 
 
