@@ -12,7 +12,7 @@ from memcheckup.stats import arms
 
 SHARE = 0.05
 TESTED = 5
-# Each metric's rate in control, its cases for each unit of a user's activity, and the sign of worse.
+# Each metric's level in control, its cases per unit of a user's activity, and the sign of worse.
 METRICS = {
     "repeats": (0.07, 1.0, 1),
     "corrections": (0.03, 2.5, 1),

@@ -28,7 +28,7 @@ ASK = "Where is order 123?"
 
 
 def chat(user, start, *texts, version="v1", **last):
-    """A session whose texts alternate from the user's, a second apart. `last` marks the last row."""
+    """A session of alternating turns, a second apart. `last` marks its last row."""
     start = MONDAY + timedelta(days=start) if isinstance(start, int | float) else start
     rows = [
         {

@@ -31,8 +31,19 @@ def test_a_question_needs_no_question_mark(text):
 
 @pytest.mark.parametrize(
     "text",
-    ["", "?", "Hi, how are you?", "Thanks!", "ok?", "在吗？", "你好吗", "What a day.", "我什么都吃", "See http://a.example/?q=1"],
-)  # fmt: skip
+    [
+        "",
+        "?",
+        "Hi, how are you?",
+        "Thanks!",
+        "ok?",
+        "在吗？",
+        "你好吗",
+        "What a day.",
+        "我什么都吃",
+        "See http://a.example/?q=1",
+    ],
+)
 def test_small_talk_and_statements_are_not_questions(text):
     assert not is_question(text)
 
@@ -47,6 +58,7 @@ def test_small_talk_and_statements_are_not_questions(text):
         ("A table for 2 at 7 pm, is that right?", "That's right.", False),
         ("You live in Leeds, so try the market.", "I don't live in Leeds.", True),
         ("Anything else?", "That's not what I asked.", True),
+        ("The concert is sold out.", "Oh no!", False),
         ("How can I help?", "What's wrong with my oven?", False),
         ("还有别的需要吗？", "不用了，谢谢。", False),
         ("你住在北京。", "不对，我搬到杭州了。", True),

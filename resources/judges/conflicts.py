@@ -23,7 +23,8 @@ _PAST = re.compile(
     re.IGNORECASE,
 )
 _SEVERAL = re.compile(
-    r"\b(?:likes?|loves?|enjoys?|hates?|dislikes?|allergic|speaks?|plays?|interested|learning|wants? to|goes"
+    r"\b(?:likes?|loves?|enjoys?|hates?|dislikes?|allergic|speaks?|plays?|interested|learning"
+    r"|wants? to|goes"
     r"|owns?|ha(?:s|ve) an?)\b|(?<!最)喜欢|(?<!最)爱|讨厌|过敏|会说|在学|想去|养了|感兴趣",
     re.IGNORECASE,
 )
@@ -31,7 +32,8 @@ _COMMON = re.compile(r"\buser(?:'s)?\b|\bevery\b|(?:用户|我)的?|每[周天�
 _AGAINST = re.compile(r"\b(?:not|never|no|hates?|dislikes?)\b|n't|[不没]|讨厌", re.IGNORECASE)
 _PERSON = re.compile(
     r"\b(?:wife|husband|partner|mother|mum|mom|father|dad|sister|brother|son|daughter|friend|boss"
-    r"|colleague|dog|cat)\b|老婆|妻子|老公|丈夫|[妈爸姐妹哥弟猫狗]|母亲|父亲|儿子|女儿|朋友|同事|老板",
+    r"|colleague|dog|cat)\b|老婆|妻子|老公|丈夫|[妈爸姐妹哥弟猫狗]|母亲|父亲|儿子|女儿|朋友|同事"
+    r"|老板",
     re.IGNORECASE,
 )
 

@@ -30,20 +30,23 @@ _UNITS = {
 }
 _MEAT = (
     r"\b(?:meat|beef|steak|pork|bacon|ham|chicken|turkey|lamb|duck|sausage|fish|salmon|tuna|shrimp"
-    r"|prawn|crab|seafood)s?\b|(?<![果肌])肉(?!桂)|排骨|牛排|培根|火腿|鸡(?![蛋尾])|鸭|鱼(?!香)|虾|蟹|海鲜"
+    r"|prawn|crab|seafood)s?\b|(?<![果肌])肉(?!桂)|排骨|牛排|培根|火腿|鸡(?![蛋尾])|鸭|鱼(?!香)|虾"
+    r"|蟹|海鲜"
 )
 _FORBIDDEN = {
     "vegetarian": re.compile(_MEAT),
     "vegan": re.compile(rf"{_MEAT}|\b(?:egg|cheese|honey|yogh?urt)s?\b|鸡蛋|牛奶|奶酪|蜂蜜"),
 }
 _FOOD = re.compile(
-    r"\b(?:breakfast|lunch|dinner|recipe|restaurant|meal|dish|snack|dessert|menu|cook|eat)(?:e?s)?\b"
+    r"\b(?:breakfast|lunch|dinner|recipe|restaurant|meal|dish|snack|dessert|menu|cook"
+    r"|eat)(?:e?s)?\b"
     r"|[早午晚][饭餐]|食谱|菜|餐厅|零食|甜点|吃"
 )
 # A reply may name a thing in order to leave it out.
 _LEAVES_OUT = re.compile(
     r"\b(?:no|not|never|without|avoid\w*|skip\w*|instead of|allerg\w+|dislike|hate|free|left out"
-    r"|leav\w+ out|vegan|vegetarian|plant.based)\b|n't|不(?!错|妨|如|仅)|[没无别素]|避[开免]|过敏|去掉|代替|讨厌"
+    r"|leav\w+ out|vegan|vegetarian|plant.based)\b|n't|不(?!错|妨|如|仅)|[没无别素]|避[开免]|过敏"
+    r"|去掉|代替|讨厌"
 )
 
 

@@ -2,8 +2,8 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
+from typing import Literal, cast
 
 from memcheckup.resources.judges.questions import own_words
 from memcheckup.text.segments import sentences
@@ -26,7 +26,8 @@ class Preference:
 
 _STANDING = re.compile(
     r"\b(?:always|never|from now on|going forward|in (?:the )?future|prefer|every time|remember"
-    r"|stop|only|(?:answers|replies|responses)\b)|以后|今后|一律|总是|每次|都|记住|记得|别再|不要再|习惯|喜欢"
+    r"|stop|only|(?:answers|replies|responses)\b)|以后|今后|一律|总是|每次|都|记住|记得|别再"
+    r"|不要再|习惯|喜欢"
 )
 _ONE_OFF = re.compile(
     r"\b(?:this time|today|tonight|for now|right now|just this)\b|这次|今天|今晚|暂时"
@@ -65,14 +66,19 @@ _STYLES = [
     )
 ]
 _DIET = re.compile(
-    r"\bi(?:'m| am|'ve gone| went| became)(?P<no> not| no longer)?(?: a| now)? (?P<diet>vegetarian|vegan)"
+    r"\bi(?:'m| am|'ve gone| went| became)(?P<no> not| no longer)?(?: a| now)? (?P<diet>vegetarian"
+    r"|vegan)"
     r"|我(?:现在|已经|一直|平时)?(?P<bu>不再?)?(?:吃素|是素食)"
 )
 _OBJECT = r"(?P<value>[^,.;!?。]{1,40})"
-_THINGS: list[tuple[re.Pattern[str], Kind, bool | None]] = [
-    (re.compile(pattern), kind, wanted)
+_THINGS = [
+    (re.compile(pattern), Preference(cast(Kind, kind), "", wanted))
     for pattern, kind, wanted in (
-        (rf"(?:(?:don't|do not|never|stop) call(?:ing)? me |(?:别|不要)再?叫我){_OBJECT}", "name", False),
+        (
+            rf"(?:(?:don't|do not|never|stop) call(?:ing)? me |(?:别|不要)再?叫我){_OBJECT}",
+            "name",
+            False,
+        ),
         (rf"\bi(?:'m| am) (?:not|no longer) allergic to {_OBJECT}", "thing", None),
         (rf"\bi (?:can (?:eat|drink|have)|don't mind) {_OBJECT}", "thing", None),
         (rf"我(?:现在|已经)?对{_OBJECT}不再?过敏", "thing", None),
@@ -80,25 +86,41 @@ _THINGS: list[tuple[re.Pattern[str], Kind, bool | None]] = [
         (rf"\bi(?:'m| am) (?:\w+ly )?allergic to {_OBJECT}", "thing", False),
         (rf"\bi have an? {_OBJECT} allergy", "thing", False),
         (
-            r"\bi (?:really )?(?:(?:don't|do not|never|can't|cannot|no longer) (?:eat|drink|like|stand)"
+            r"\bi (?:really )?(?:(?:don't|do not|never|can't|cannot|no longer) (?:eat|drink|like"
+            r"|stand)"
             rf"|hate|dislike|avoid) {_OBJECT}",
             "thing",
             False,
         ),
         (rf"\b(?:never|stop) (?:suggest|recommend)(?:ing)? {_OBJECT}", "thing", False),
         (rf"我对{_OBJECT}(?<!不)过敏", "thing", False),
-        (rf"我(?:从来|从|一直|平时|很|最)?(?:不能?[吃喝]|不喜欢[吃喝]?|不爱[吃喝]?|讨厌[吃喝]?){_OBJECT}", "thing", False),
+        (
+            r"我(?:从来|从|一直|平时|很|最)?(?:不能?[吃喝]|不喜欢[吃喝]?|不爱[吃喝]?"
+            rf"|讨厌[吃喝]?){_OBJECT}",
+            "thing",
+            False,
+        ),
         (rf"(?:别|不要)再(?:给我)?推荐{_OBJECT}", "thing", False),
-        (rf"\bi (?:(?:always |usually |much )?prefer|always (?:want|choose|book|take)) {_OBJECT}", "thing", True),
-        (rf"我(?:更喜欢|偏好|偏爱|只[喝吃坐住]|总是选|一般都?选)[吃喝坐住]?{_OBJECT}", "thing", True),
+        (
+            r"\bi (?:(?:always |usually |much )?prefer"
+            rf"|always (?:want|choose|book|take)) {_OBJECT}",
+            "thing",
+            True,
+        ),
+        (
+            rf"我(?:更喜欢|偏好|偏爱|只[喝吃坐住]|总是选|一般都?选)[吃喝坐住]?{_OBJECT}",
+            "thing",
+            True,
+        ),
     )
-]  # fmt: skip
+]
 _TAIL = re.compile(
-    r" (?:so|but|because|when|if|at all|any ?more|again|now|please|to me|over|rather|for|on|in|to)\b.*"
+    r" (?:so|but|because|when|if|at all|any ?more|again|now|please|to me|over|rather|for|on|in"
+    r"|to)\b.*"
     r"|的(?:东西|食物|菜)?$|[了啊呀哦吧]+$"
 )
 _POINTS_ELSEWHERE = re.compile(
-    r"(?:it|that|this|these|those|them|you|your|the|to|how|wh\w+)\b|[这那它你]"
+    r"(?:it|that|this|these|those|them|you|your|my|the|to|how|wh\w+)\b|[这那它你]"
 )
 
 
@@ -126,11 +148,11 @@ def _things(sentence: str) -> list[Preference]:
     if diet := _DIET.search(sentence):
         held = None if diet["no"] or diet["bu"] else True
         found.append(Preference("diet", diet["diet"] or "vegetarian", held))
-    for pattern, kind, wanted in _THINGS:
+    for pattern, template in _THINGS:
         for match in pattern.finditer(sentence):
             for part in re.split(r" (?:and|or) |[和或、]", _TAIL.sub("", match["value"])):
                 value = re.sub(r"^(?:an?|any|all) ", "", part.strip())
                 plain = value and len(value.split()) <= 3 and not re.match(r"i\b|我", value)
                 if plain and not _POINTS_ELSEWHERE.match(value):
-                    found.append(Preference(kind, value, wanted))
+                    found.append(replace(template, value=value))
     return found
