@@ -52,13 +52,11 @@ def contexts(user: User, task: Task) -> dict[str, list[Note]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("locomo")
-    parser.add_argument("--held-out", action="store_true", help="conversations 4 to 10, not 1 to 3")
     parser.add_argument("--questions", type=int, default=40)
     parser.add_argument("--only", nargs="+", default=list(PROMPTS), choices=list(PROMPTS))
     parser.add_argument("--cache", type=Path, help="a file that keeps the models' work")
     args = parser.parse_args()
-    users = read_suite(find_suite(args.locomo, Path())).users
-    users = users[3:] if args.held_out else users[:3]
+    users = read_suite(find_suite(args.locomo, Path())).users[:3]
     pool = [(user, task) for user in users for task in user.tasks if task.answers]
     sample = random.Random(0).sample(pool, args.questions)
     arms = [(task, contexts(user, task)) for user, task in sample]
