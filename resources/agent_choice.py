@@ -153,7 +153,7 @@ def _standing(vote: _Vote, votes: Sequence[_Vote], vectors: Mapping[str, Floats]
     for other in votes:
         if not (vote.note.day and other.note.day and other.note.day > vote.note.day):
             continue
-        alike = vectors[vote.note.text] @ vectors[other.note.text]
+        alike = float(vectors[vote.note.text] @ vectors[other.note.text])
         if other.trust < 0.8 or max(alike, other.relevance) < _SAME_TOPIC:
             continue
         ours, theirs = vote.stances, other.stances
