@@ -3,6 +3,7 @@
 Times are processor seconds, so that other work on the machine changes them little.
 """
 
+import resource
 import sys
 import tempfile
 import time
@@ -56,6 +57,7 @@ def main(count: int) -> None:
         events = store.events(START, START + timedelta(weeks=5))
         timed("guard, with its import", check_events, events)
         assert events.height == count
+    print(f"peak memory {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20:.1f} GiB")
 
 
 if __name__ == "__main__":

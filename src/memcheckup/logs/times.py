@@ -34,7 +34,7 @@ _PARTS = (
     r"\s*(?<after>[ap])?(?:\.?m\.?)?\s*(?<utc>z|utc|gmt)?"
     r"\s*(?:(?<sign>[+-])(?<hours>[01]?\d):?(?<minutes>[0-5]\d)?(?:\s+[a-z]{3,4})?)?)?$"
 )
-_ISO = r"^\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d{1,9})?(Z|[+-]\d\d:\d\d)?$"
+_ISO = r"^\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d{1,9})?(Z|[+-]\d\d(:?\d\d)?)?$"
 _UTC = pl.Datetime("us", "UTC")
 _NAIVE = pl.Datetime("us")
 
@@ -100,7 +100,7 @@ def _by_pattern(frame: pl.DataFrame, pattern: str, zone: str) -> pl.DataFrame:
 
 def _iso(frame: pl.DataFrame) -> pl.DataFrame:
     text = pl.col("text").str.replace(" ", "T", literal=True)
-    zoned = text.str.contains(r"(Z|[+-]\d\d:\d\d)$")
+    zoned = text.str.contains(r"(Z|[+-]\d\d(:?\d\d)?)$")
     return frame.select(
         "index",
         utc=pl.when(zoned).then(text).str.strptime(_UTC, "%Y-%m-%dT%H:%M:%S%.f%#z", strict=False),
