@@ -92,6 +92,24 @@ def turns(args: Namespace, matcher: FactMatcher) -> None:
         _report(args, f"turns, {language}", cases)
 
 
+def memora(args: Namespace, matcher: FactMatcher) -> None:
+    """The turns of each change of preference against liking and disliking. Nothing is fitted."""
+    cases = []
+    for path in sorted(reference("memora").glob("*/conversations/*.json")):
+        session = json.loads(path.read_text(encoding="utf-8"))
+        if session["session_type"] != "preference":
+            continue
+        details = session["operation_details"]
+        said = [t for t in session["conversation"] if t["speaker"] == "user_agent"]
+        text = " ".join(turn["message"] for turn in said if turn["share_memory"])
+        deleted = session["operation"] == "delete"
+        for verb in [details["preference"]] if deleted else ["like", "dislike"]:
+            fact = Fact("f", f"The user {verb}s {details['item']}.", str(details["item"]))
+            label = not deleted and verb == details["preference"]
+            cases.append((text, fact, label, bool(matcher.match([text], [fact], []))))
+    _report(args, "memora", cases)
+
+
 def observations(args: Namespace, matcher: FactMatcher) -> None:
     """LoCoMo's rewrites of turns, each against every evidence turn of its conversation."""
     path = reference("locomo/locomo10.json")
@@ -116,7 +134,7 @@ def observations(args: Namespace, matcher: FactMatcher) -> None:
 
 
 def main() -> None:
-    sets = {run.__name__: run for run in (pairs, weights, rewordings, turns, observations)}
+    sets = {run.__name__: run for run in (pairs, weights, rewordings, turns, memora, observations)}
     args = arguments(__doc__, list(sets))
     sets[args.set](args, FactMatcher(args.models))
     print(f"NLI pairs: {args.models.nli_pairs}")

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from typing import Literal
 
-from memcheckup.resources.models import ENTAILMENT, Models
+from memcheckup.resources.models import CONTRADICTION, ENTAILMENT, Floats, Models
 from memcheckup.text.cues import Span, is_negative
 from memcheckup.text.normalize import is_chinese, normalize, respell
-from memcheckup.text.replies import declines, denies, hedges, yes_or_no
+from memcheckup.text.replies import declines, denies, hedges, without_markup, yes_or_no
 from memcheckup.text.segments import sentences, terms
 from memcheckup.text.values import disagree, find_values, numbers, same_amount
 
@@ -20,6 +20,7 @@ REVISION = 1
 _SHARED = 0.5
 _ENTAILED = 0.5
 _ENTAILED_UNSHARED = 0.9
+_UNCONTRADICTED = 0.1
 _CLOSE_COSINE = 0.6
 _SHORT_TERMS = 12
 _SAME_WORD = 0.84
@@ -58,6 +59,7 @@ class AnswerJudge:
         self._models = models
 
     def grade(self, answers: Sequence[Answer]) -> list[Grade]:
+        answers = [replace(a, actual=without_markup(a.actual)) for a in answers]
         grades = [_by_rule(answer) for answer in answers]
         doubts = [
             (index, doubt)
@@ -76,14 +78,23 @@ class AnswerJudge:
             [(f"{d.question} {d.passage}", f"{d.question} {d.gold}") for _, d in asked]
         )
         for (index, doubt), row in zip(asked, rows, strict=True):
-            if row[ENTAILMENT] > (_ENTAILED if doubt.shared >= _SHARED else _ENTAILED_UNSHARED):
-                grades[index] = Grade("approximate", "nli")
-            grades[index] = grades[index] or Grade("wrong", "nli")
+            grades[index] = Grade("approximate" if _confirmed(doubt, row) else "wrong", "nli")
         return [grade or Grade("wrong", "value") for grade in grades]
 
 
+def _confirmed(doubt: _Doubt, row: Floats) -> bool:
+    # Half of a list or of a date is a vague answer, though nothing in it is contradicted.
+    in_parts = numbers(doubt.gold) or re.search(r"[,;、和]|\band\b", doubt.gold)
+    if doubt.shared < (1 if in_parts else _SHARED):
+        return bool(row[ENTAILMENT] > _ENTAILED_UNSHARED)
+    adds_nothing = set(terms(doubt.passage)) < set(terms(doubt.gold))
+    if in_parts or adds_nothing or is_chinese(doubt.gold):
+        return bool(row[ENTAILMENT] > _ENTAILED)
+    return bool(row[ENTAILMENT] > _ENTAILED or row[CONTRADICTION] < _UNCONTRADICTED)
+
+
 def _by_rule(answer: Answer) -> Grade | None:
-    if any(_same(answer.actual, gold) for gold in answer.expected):
+    if any(_same(answer.actual, without_markup(gold)) for gold in answer.expected):
         return Grade("exact", "exact")
     declined = declines(answer.actual)
     if not answer.expected:
@@ -140,7 +151,10 @@ def _by_value(answer: Answer) -> Grade | None:
     stances = {yes_or_no(gold) for gold in answer.expected} - {None}
     if stances and stance is not None:
         return Grade("approximate" if stance in stances else "wrong", "rule")
-    spans = find_values(said, [gold for gold in answer.expected if yes_or_no(gold) is None])
+    golds = [gold for gold in answer.expected if yes_or_no(gold) is None]
+    spans = find_values(said, golds) or [
+        s for g in golds for s in _person(said, g, answer.question)
+    ]
     if spans:
         kept = [span for span in spans if not denies(said, span)]
         hedged = len(kept) == 1 and _hedged(said, kept[0], answer)
@@ -153,6 +167,23 @@ def _by_value(answer: Answer) -> Grade | None:
     return None
 
 
+def _person(said: str, gold: str, question: str) -> list[Span]:
+    """Where a person is named without their title or middle names, or by surname alone."""
+    name = re.search(r"(?:[A-Z][\w.'-]* )+[A-Z][\w'-]+$", respell(gold))
+    if not (name and re.search(r"\bwho", question, re.I)) or re.search(r",|\band\b|'s\b", gold):
+        return []
+    *given, surname = name[0].split()
+    if find_values(respell(question), [surname]):
+        return []
+    spans = []
+    for start, end in find_values(said, [surname]):
+        run = re.search(r"(?:[A-Z][\w.'-]* ){0,4}$", said[:start])
+        before = run[0].split() if run else []
+        if not before or {word[:3] for word in before} & {word[:3] for word in given}:
+            spans.append((start - len(run[0]) if run else start, end))
+    return [span for span in spans if said[span[0]].isupper()]
+
+
 def _hedged(said: str, span: Span, answer: Answer) -> bool:
     """In a long answer "or" more often gives another name for the same thing."""
     short = len(set(terms(said)) - set(terms(answer.question))) <= _SHORT_TERMS
@@ -162,7 +193,10 @@ def _hedged(said: str, span: Span, answer: Answer) -> bool:
 
 
 def _unsettled(passage: str, gold: str) -> bool:
-    """Whether the passage denies or hedges where the gold does not, so words alone cannot tell."""
+    """Whether the passage denies, hedges or counts unlike the gold, so its words cannot tell."""
+    counts = re.findall(r"\b\d{1,3} [a-z]{3,}", respell(gold))
+    if not all(find_values(passage, [count]) for count in counts):
+        return True
     alternatives = re.compile(r"\bor\b|或")
     return is_negative(passage) != is_negative(gold) or (
         bool(alternatives.search(passage)) and not alternatives.search(gold)

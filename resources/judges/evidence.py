@@ -1,11 +1,10 @@
 """Whether a memory conveys a turn, for suites whose gold is evidence turns and not facts."""
 
 import re
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from memcheckup.resources.models import ENTAILMENT, Models
+from memcheckup.resources.models import CONTRADICTION, ENTAILMENT, Models
 from memcheckup.resources.neighbours import within
 from memcheckup.suites.model import Fact
 from memcheckup.text.normalize import is_chinese, respell, squash
@@ -15,11 +14,12 @@ from memcheckup.text.segments import sentences, terms
 # Fitted on the observations of LoCoMo's first conversation, with the default models.
 _SUBSTANTIAL_TERMS = 4
 _SUBSTANTIAL_SHARE = 0.25
-_SHARED_TERMS = 2
+_SHARED_TERMS = 3
 _SHARED_SHARE = 0.4
-_CANDIDATE_COSINE = 0.5
 _TRANSLATED_COSINE = 0.7
 _ENTAILED = 0.5
+_COPIED_SHARE = 0.6
+_CONTRADICTED = 0.5
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,15 @@ class _Turn:
     speaker: str
     text: str
     terms: frozenset[str]
+
+
+@dataclass(frozen=True)
+class _Rewrite:
+    text: int
+    turn: _Turn
+    sentence: str
+    share: float
+    """The share of the sentence's terms that the turn has."""
 
 
 def conveyed(
@@ -43,18 +52,19 @@ def conveyed(
         for index, text in enumerate(squashed):
             if text == squash(turn.text) or any(part in text for part in quotable):
                 found[index, turn.id] = None
-    rewrites = [
-        (index, turn, sentence)
-        for index, turn, sentence in _rewrites(models, texts, turns, names, unspoken)
-        if (index, turn.id) not in found
-    ]
-    pairs = [
-        (respell(turn.text), " ".join(in_first_person(sentence, (turn.speaker,))))
-        for _, turn, sentence in rewrites
-    ]
-    for (index, turn, _), row in zip(rewrites, models.entail(pairs), strict=True):
-        if row[ENTAILMENT] > _ENTAILED:
-            found.setdefault((index, turn.id), float(row[ENTAILMENT]))
+    rewrites = _rewrites(models, texts, turns, names, unspoken)
+    asked = [r for r in rewrites if (r.text, r.turn.id) not in found]
+    rows = models.entail(
+        [
+            (respell(r.turn.text), " ".join(in_first_person(r.sentence, (r.turn.speaker,))))
+            for r in asked
+        ]
+    )
+    for rewrite, row in zip(asked, rows, strict=True):
+        # Rewrites add what the turns around it say, which NLI calls neutral.
+        copied = rewrite.share >= _COPIED_SHARE and row[CONTRADICTION] < _CONTRADICTED
+        if row[ENTAILMENT] > _ENTAILED or copied:
+            found.setdefault((rewrite.text, rewrite.turn.id), float(row[ENTAILMENT]))
     return found
 
 
@@ -78,24 +88,32 @@ def _rewrites(
     turns: Sequence[_Turn],
     names: Sequence[str],
     unspoken: set[str],
-) -> list[tuple[int, _Turn, str]]:
+) -> list[_Rewrite]:
     """The sentences that are close enough to a turn to be worth an NLI call."""
-    by_term = defaultdict(list)
-    for turn in turns:
-        for term in turn.terms:
-            by_term[term].append(turn)
-    screened = []
-    for index, text in enumerate(texts if turns else ()):
-        for sentence in sentences(text):
-            words = set(terms(sentence)) - unspoken
-            if len(words) < _SHARED_TERMS or sentence.endswith(("?", "？")):
-                continue
-            named = [name for name in names if name in sentence]
-            least = max(_SHARED_TERMS, _SHARED_SHARE * len(words))
-            sharing = dict.fromkeys(turn for word in sorted(words) for turn in by_term[word])
-            screened += [
-                (index, turn, sentence)
-                for turn in sharing
-                if len(words & turn.terms) >= least and (not named or turn.speaker in named)
-            ]
-    return screened
+    parts = [
+        (index, sentence, words)
+        for index, text in enumerate(texts if turns else ())
+        for sentence in sentences(text)
+        if len(words := set(terms(sentence)) - unspoken) >= _SHARED_TERMS
+        and not sentence.endswith(("?", "？"))
+    ]
+    screened = [
+        _Rewrite(index, turn, sentence, shared / len(words))
+        for index, sentence, words in parts
+        for turn in turns
+        if (shared := len(words & turn.terms)) >= max(_SHARED_TERMS, _SHARED_SHARE * len(words))
+    ]
+    # A translation shares no terms, so only there is everything embedded.
+    for chinese in (False, True):
+        own = [turn for turn in turns if is_chinese(turn.text) == chinese]
+        if own and (foreign := [part for part in parts if is_chinese(part[1]) != chinese]):
+            vectors = models.embed([sentence for _, sentence, _ in foreign])
+            close = within(vectors, models.embed([turn.text for turn in own]), _TRANSLATED_COSINE)
+            screened += [_Rewrite(foreign[f][0], own[t], foreign[f][1], 0.0) for f, t, _ in close]
+    return [r for r in screened if _may_be_by(r.sentence, r.turn.speaker, names)]
+
+
+def _may_be_by(sentence: str, speaker: str, names: Sequence[str]) -> bool:
+    """A rewrite names its speaker first. In a raw turn, a name is more often the listener's."""
+    first = next((name for name in names if sentence.startswith(name)), speaker)
+    return first == speaker

@@ -36,7 +36,8 @@ _SUBJECT = re.compile(
 )
 _NAMED = re.compile(
     r"^(?!(?:My|The|It|This|That|There|Here|He|She|We|What|Who)\b)"
-    r"([A-Z][a-z]+(?<!ly)(?= (?:lives|works|likes|loves|hates|dislikes|wants|prefers|drives|owns)\b)"
+    r"([A-Z][a-z]+(?<!ly)"
+    r"(?= (?:lives|works|likes|loves|hates|dislikes|wants|prefers|drives|owns)\b)"
     r"(?<!Now)(?<!Also)(?<!Still)(?<!Never)(?<!Always)(?<!Often)|[小老][王李张刘陈杨赵黄周吴徐孙])"
 )
 _SELF = re.compile(r"\b(?:I|[Mm]y|[Mm]e|[Ww]e|[Oo]ur|us)\b|[我咱]")

@@ -3,10 +3,12 @@
 import re
 
 from memcheckup.text.cues import Span, clause
+from memcheckup.text.dates import MONTHS
 from memcheckup.text.normalize import normalize, squash
 
 _DECLINE = re.compile(
-    r"\b(?:unanswerable|no idea|no way (?:to|of) know|not sure|unsure|insufficient \w+|not enough info"
+    r"\b(?:unanswerable|no idea|no way (?:to|of) know|not sure|unsure"
+    r"|insufficient \w+|not enough info"
     r"|(?:do|did)(?: not|n'?t) (?:know|recall|remember)"
     r"|(?:do|does|did)(?: not|n'?t) (?:have|see|contain) (?:\w+ ){0,3}"
     r"(?:information|records?|details?|memory|data|access|context|that)"
@@ -25,9 +27,14 @@ _GUESS = re.compile(
     r"|(?:but|however,?) (?:it|she|he|they|the answer)(?:'s| is| was| are| were))\b"
     "|(?:可能|应该|大概|也许|估计|好像|多半)[是在]|我猜"
 )
+_FOOTNOTED_YEAR = re.compile(
+    rf"(\b(?:in|(?:{'|'.join(MONTHS)})(?: \d\d?(?:st|nd|rd|th)?,)?) "
+    r"(?:1[5-9]|20)\d\d)[1-9]{1,3}(?=[.,]|$)"
+)
 _YES = re.compile(r"(?:(?:most )?likely |probably )?(?:yes|yeah|yep)\b|(?:是的|是|对|对的)(?!\w)")
 _NO = re.compile(
-    r"(?:(?:most )?likely |probably )?(?:no|nope|not)(?:$|[,.;!:]| -)|(?:不是|不是的|不对|不|否)(?!\w)"
+    r"(?:(?:most )?likely |probably )?(?:no|nope|not)(?:$|[,.;!:]| -)"
+    r"|(?:不是|不是的|不对|不|否)(?!\w)"
 )
 _DENIED_BEFORE = re.compile(
     r"(?:\b(?:not|never|no longer|rather than|instead of|neither|nor|except|avoid|skip)|n't)"
@@ -40,6 +47,13 @@ _OR_BEFORE = re.compile(
     r"(?:\bor(?: maybe| perhaps| possibly)?(?: in| on| the| an?)?|或者?是?|还是|可能是.+可能是) ?$"
 )
 _OR_AFTER = re.compile(r",? ?(?:or\b|或|还是|也可能)")
+
+
+def without_markup(reply: str) -> str:
+    """A reply less its emphasis and footnote marks, with the spaces that stripped links took."""
+    reply = re.sub(r"\*\*|__|\[\^?\d+\^?\]", " ", reply)
+    reply = re.sub(r"\b(by|in|on|of|is|was|the|and|at|to|from|are)(?=[A-Z][a-z]|\d)", r"\1 ", reply)
+    return _FOOTNOTED_YEAR.sub(r"\1", reply)
 
 
 def declines(reply: str) -> bool:
@@ -63,7 +77,7 @@ def denies(spelled: str, span: Span) -> bool:
 def hedges(spelled: str, span: Span) -> bool:
     """Whether the span is offered as one of several alternatives."""
     before, after = spelled[: span[0]], spelled[span[1] :]
-    listed = re.match(r"(?:[,、] ?[^,.、]{1,20}){1,5},? ?(?:or\b|或)", after)
+    listed = re.match(r"(?:[,、] ?[^,.、]{1,20}){1,5},? ?(?:\bor\b|或)", after)
     # With nothing to choose from before it, 还是 means "still" or "had better".
     chosen = before.rstrip().endswith("还是") and not re.search("是.+还是", before)
     return bool((_OR_BEFORE.search(before) and not chosen) or _OR_AFTER.match(after) or listed)

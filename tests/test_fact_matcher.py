@@ -1,0 +1,80 @@
+import pytest
+
+from memcheckup.resources.judges.facts import FactMatcher
+from memcheckup.suites.model import Fact
+
+LEEDS = Fact("city", "The user lives in Leeds.", "Leeds", ("利兹",))
+RENT = Fact("rent", "用户的租房预算上限是3000元。", "3000元")
+PEANUTS = Fact("allergy", "用户对花生过敏。", "花生")
+RACE = Fact("race", "The user ran a marathon in Berlin.", "Berlin", type="event")
+FACTS = [LEEDS, RENT, PEANUTS, RACE]
+STATED = {
+    "Maya lives in Leeds.": {"city"},
+    "city: Leeds": {"city"},
+    "用户住在利兹。": {"city"},
+    "Maya moved from York to Leeds.": {"city"},
+    "Maya moved from Leeds to York.": set(),
+    "Used to live in Leeds.": set(),
+    "Maya's brother lives in Leeds.": set(),
+    "I wish I lived in Leeds.": set(),
+    "Maya lives in Leeds?": set(),
+    "Maya lives in York.": set(),
+    "我对花生过敏，租房预算最多三千块。": {"rent", "allergy"},
+    "用户对花生不过敏。": set(),
+    "用户的租房预算上限是三万元。": set(),
+    "I was in Berlin and ran the marathon there.": {"race"},
+    "": set(),
+}
+
+
+@pytest.fixture
+def matcher(models):
+    return FactMatcher(models)
+
+
+def test_rewordings_match_and_near_misses_do_not_whatever_else_is_in_the_call(matcher):
+    found = matcher.match(list(STATED), FACTS, ["Maya"])
+    for index, (text, expected) in enumerate(STATED.items()):
+        assert {fact for at, fact in found if at == index} == expected, text
+        assert {fact for _, fact in matcher.match([text], FACTS, ["Maya"])} == expected, text
+
+
+def test_a_fact_is_found_at_the_end_of_a_long_profile(matcher):
+    profile = "The weather was mild and the trains ran on time. " * 200 + "She is based in Leeds."
+    assert set(matcher.match([profile], FACTS, ["Maya"])) == {(0, "city")}
+
+
+def test_a_fact_belongs_to_the_speaker_it_names(matcher):
+    fact = Fact("city", "Maya lives in Leeds.", "Leeds")
+    texts = ["Maya: I live in Leeds.", "Tom: I live in Leeds.", "Tom lives in Leeds."]
+    assert set(matcher.match(texts, [fact], ["Maya", "Tom"])) == {(0, "city")}
+
+
+def test_a_statement_with_no_value_is_judged_whole(matcher):
+    fact = Fact("f", "The user's budget is 3000 dollars.", "")
+    texts = ["My budget is $3k.", "My budget is $4k."]
+    assert set(matcher.match(texts, [fact], [])) == {(0, "f")}
+
+
+def test_evidence_turns_are_quoted_or_rewritten(matcher):
+    turn = Fact("D1:3", "Ana: Thanks, Tom! I adopted a grey kitten from the shelter yesterday.")
+    texts = [
+        "I adopted a grey kitten from the shelter yesterday.",
+        "Ana adopted a kitten from a shelter.",
+        "Thanks, Tom!",
+        "Tom adopted a kitten from a shelter.",
+        "Ana likes hiking in the hills.",
+    ]
+    found = matcher.match(texts, [turn], ["Ana", "Tom"])
+    assert {index: match.judge for (index, _), match in found.items()} == {0: "exact", 1: "nli"}
+
+
+def test_contradicts(matcher):
+    pairs = {
+        ("预算三千元", "预算3000元"): False,
+        ("The budget is $300.", "The budget is $400."): True,
+        ("我在北京工作", "我在杭州工作"): True,
+        ("I like green tea.", "I really like green tea."): False,
+    }
+    assert matcher.contradicts(list(pairs)) == list(pairs.values())
+    assert matcher.contradicts([pair[::-1] for pair in pairs]) == list(pairs.values())
