@@ -87,6 +87,21 @@ def fit(reference, models):
     )
 
 
+def cosines(rows, models):
+    first, second = (models.embed([gist(row[side]) for row in rows]) for side in (1, 2))
+    return (first * second).sum(axis=1)
+
+
+def cosine_threshold(reference, models):
+    """The baseline: cosine alone, cut where the mean F1 of the fitted halves is highest."""
+    sets = [
+        (np.array([row[0] for row in rows]), cosines(rows, models))
+        for rows in question_sets(reference, FIT).values()
+    ]
+    cuts = np.arange(0.6, 0.95, 0.01)
+    return max(cuts, key=lambda cut: np.mean([f1(y, x >= cut) for y, x in sets]))
+
+
 def report(reference, models):
     lines = (reference / "corrections/user_turns.jsonl").read_text("utf-8").splitlines()
     turns = [
@@ -102,7 +117,9 @@ def report(reference, models):
     rows = own("conflicts")[REPORT::2]
     verdicts = ConflictJudge(models).any_conflict([row[1:] for row in rows])
     show("conflict (model-labelled)", rows, verdicts)
+    cut = cosine_threshold(reference, models)
     for name, rows in question_sets(reference, REPORT).items():
+        show(f"cosine alone at {cut:.2f}, {name}", rows, cosines(rows, models) >= cut)
         show(f"repeat, {name}", rows, RepeatJudge(models).same([row[1:] for row in rows]))
 
 
