@@ -1,8 +1,11 @@
 import os
+import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+import planted
+from harness import Hook, Team
 
 from memcheckup.resources.cache import Cache
 from memcheckup.resources.models import Models
@@ -23,3 +26,24 @@ def reference_data():
 def models(tmp_path_factory):
     """The real default models, with one cache for the whole test run."""
     return Models(cache=Cache(tmp_path_factory.mktemp("cache") / "cache.sqlite"))
+
+
+@pytest.fixture(scope="session")
+def shared_cache(tmp_path_factory):
+    return tmp_path_factory.mktemp("work")
+
+
+@pytest.fixture
+def team(tmp_path, shared_cache, capfd, monkeypatch):
+    """A project folder with the small suite in it, and the command line to run there."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    planted.CALLS.clear()
+    return Team(tmp_path, shared_cache, capfd)
+
+
+@pytest.fixture
+def hook():
+    """A webhook on loopback."""
+    with Hook() as server:
+        yield server

@@ -108,7 +108,7 @@ class Notifier:
 
 def _failed_line(name: str, reading: Reading, card: VersionCard) -> str:
     metric = METRICS[name]
-    text = f"{name} = {wording.figure(metric, reading.value)}"
+    text = f"{name} = {wording.value(metric, reading)}"
     if reading.control is not None:
         text += f", control {wording.figure(metric, reading.control)}"
     if reading.line:

@@ -12,6 +12,8 @@ from memcheckup.metrics import offline
 from memcheckup.metrics.figure import Estimate
 from memcheckup.resources.project import Project
 from memcheckup.resources.store import Attempt
+from memcheckup.resources.systems.spec import BUILTINS
+from memcheckup.settings.secrets import masked
 from memcheckup.steps import OFFLINE_STEPS, Step
 from memcheckup.suites.source import BUILTIN
 
@@ -115,12 +117,16 @@ def _why_stale(
 
 def _fingerprint_now(project: Project, version: str, newest: Attempt) -> str | None:
     """A store can be read where the system's code or keys are not, as when CI hands it on."""
+    entry, then = project.settings.versions.get(version), newest.start.settings["version"]
+    if entry and (entry.system, entry.revision) != (then["system"], then["revision"]):
+        return None
+    # A release that edits a reference system does not undo what was measured before it.
+    if entry and entry.system in BUILTINS and masked(entry.options) == then["options"]:
+        return newest.start.fingerprint
     try:
         return project.fingerprint(version)
     except InputError:
-        entry = project.settings.versions.get(version)
-        renamed = entry is not None and entry.system != newest.start.system
-        return None if renamed else newest.start.fingerprint
+        return newest.start.fingerprint
 
 
 def _same_suite(project: Project, name: str, content: str) -> bool:

@@ -5,6 +5,7 @@ import hashlib
 import sys
 from collections.abc import Iterator
 from importlib.machinery import PathFinder
+from importlib.resources import files
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -22,9 +23,18 @@ def fingerprint(spec: SystemSpec) -> str:
         source = entry.revision
     elif entry.ref is not None:
         source = commit_of(spec, entry.ref)
-    elif not spec.builtin:
+    elif spec.builtin:
+        source = _builtin_hash(spec.module.rpartition(".")[2])
+    else:
         source = _source_hash(spec, installed=entry.python is None)
     return digest(entry.system, masked(spec.options), entry.python, source)
+
+
+def _builtin_hash(name: str) -> list[str]:
+    """Its modules and its bundled data, which both begin with its name."""
+    data = Path(str(files("memcheckup.data"))) / name
+    paths = [*sorted(Path(__file__).parent.glob(f"{name}*.py")), *sorted(data.glob("*.*"))]
+    return [digest(path.read_text("utf-8")) for path in paths]
 
 
 def _source_hash(spec: SystemSpec, installed: bool) -> list[tuple[str, str]]:
@@ -41,15 +51,15 @@ def _source_hash(spec: SystemSpec, installed: bool) -> list[tuple[str, str]]:
             raise spec.fault("system", f"{message} Correct the name, or install it.")
     # Following imports through site-packages would read every dependency.
     follow = root.name not in ("site-packages", "dist-packages")
-    seen, files, waiting = {top}, {}, start
+    seen, hashes, waiting = {top}, {}, start
     while waiting:
         path = waiting.pop()
         code = path.read_bytes().replace(b"\r\n", b"\n")
-        files[path.relative_to(root).as_posix()] = hashlib.sha256(code).hexdigest()
+        hashes[path.relative_to(root).as_posix()] = hashlib.sha256(code).hexdigest()
         for name in set(_imports(code) if follow else ()) - seen - {"memcheckup"}:
             seen.add(name)
             waiting += _beside(root, name)
-    return sorted(files.items())
+    return sorted(hashes.items())
 
 
 def _beside(root: Path, name: str) -> list[Path]:

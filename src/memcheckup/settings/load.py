@@ -41,7 +41,7 @@ def load_settings(path: Path) -> Settings:
         raise InputError.at(path, before.count("\n") + 1, str(error)) from None
     except ValidationError as error:
         where, message = first_fault(error, Settings)
-        raise InputError.at(path, _line_of(text, where), message) from None
+        raise InputError.at(path, _line_of(text, where), _cure(table, where) or message) from None
     settings._file = path.absolute()
     return settings
 
@@ -50,6 +50,17 @@ def fault(settings: Settings, where: Location, message: str) -> InputError:
     """An error about a setting that proved wrong when it was used."""
     text = read_text(settings.file) if settings.file.is_file() else ""
     return InputError.at(settings.file, _line_of(text, where), message)
+
+
+def _cure(table: dict[str, Any], where: Location) -> str | None:
+    """For the two slips that TOML invites, which would otherwise read as unknown keys."""
+    if len(where) == 3 and where[0] == "versions" and isinstance(table["versions"][where[1]], dict):
+        value = table["versions"][where[1]].get(where[2])
+        if where[2] != "options" and isinstance(value, dict) and "system" in value:
+            return f'a name with a dot needs quotes: write [versions."{where[1]}.{where[2]}"].'
+    if len(where) > 1 and where[-1] in ("suite", "store", "k", "token_budget"):
+        return f"'{where[-1]}' is not a key of this table. Move it above the first [table]."
+    return None
 
 
 def _expanded(table: dict[str, Any]) -> dict[str, Any]:

@@ -12,6 +12,8 @@ Numbers = NDArray[np.float64]
 # estimate then leans on this correlation, which weighs as much as two informative cases.
 _ASSUMED_CORRELATION = 0.2
 _ASSUMED_WEIGHT = 2.0
+# With clusters of hundreds, an uncapped guess would drown what the sample does show.
+_MOST_ASSUMED_EFFECT = 10.0
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,8 @@ def design(residuals: Numbers, weights: Numbers, clusters: ArrayLike) -> Design:
     sizes = np.bincount(member)
     if len(sizes) == cases:
         return Design(1.0, float("inf"))
-    assumed = 1 + _ASSUMED_CORRELATION * (float(sizes @ sizes) / cases - 1)
+    typical_size = float(sizes @ sizes) / cases
+    assumed = min(_MOST_ASSUMED_EFFECT, 1 + _ASSUMED_CORRELATION * (typical_size - 1))
     spread = float(residuals @ residuals)
     leverage = np.bincount(member, weights) / weights.sum()
     # Unequal clusters count as fewer equal ones.
@@ -47,4 +50,4 @@ def design(residuals: Numbers, weights: Numbers, clusters: ArrayLike) -> Design:
     observed = between / (spread * cases / (cases - 1))
     informative = min(spread**2 / float((residuals**4).sum()), len(sizes) - 1.0)
     blended = (informative * observed + _ASSUMED_WEIGHT * assumed) / (informative + _ASSUMED_WEIGHT)
-    return Design(max(1.0, blended), freedom)
+    return Design(max(1.0, blended, observed), freedom)

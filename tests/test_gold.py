@@ -1,0 +1,102 @@
+"""What counts as stating a gold item, and as a leak."""
+
+from datetime import UTC, datetime
+from pathlib import Path
+
+import pytest
+
+from memcheckup import Memory, Session, Turn
+from memcheckup.context import assemble, count_tokens
+from memcheckup.resources.judges.facts import FactMatcher
+from memcheckup.resources.judges.gold import GoldJudge, Text
+from memcheckup.resources.judges.leaks import LeakJudge
+from memcheckup.suites import read_suite
+from memcheckup.suites.model import Fact, User
+from memcheckup.suites.source import find_suite
+
+NOW = datetime(2026, 1, 1, tzinfo=UTC)
+
+
+def user(name, texts, *facts):
+    turns = tuple(Turn(f"t{at}", "user", name, text) for at, text in enumerate(texts))
+    return User(name, "en", (Session("s", NOW, turns),), NOW, {fact.id: fact for fact in facts})
+
+
+MOVE = "I moved to Leeds, I can commute for 40 minutes at most, and my budget is 900"
+ANN = user(
+    "Ann",
+    [MOVE, "Thanks a lot!", "Peanuts make me swell up, it's an allergy."],
+    Fact("city", "The user lives in Leeds.", "Leeds", turns=("t0",)),
+    Fact("commute", "The user's commute limit is 40 minutes.", "40 minutes", turns=("t0",)),
+    Fact("budget", "The user's budget is 900.", "900", turns=("t0",)),
+    Fact("nuts", "The user is allergic to peanuts.", "peanuts", turns=("t2",)),
+)
+BOB = user(
+    "Bob",
+    ["I work at Siemens these days.", "Thanks a lot!", "I am allergic to peanuts.", "我养了一只猫叫年糕。"],
+    Fact("job", "The user works at Siemens.", "Siemens", turns=("t0",)),
+    Fact("nuts", "The user is allergic to peanuts.", "peanuts", turns=("t2",)),
+    Fact("cat", "用户的猫叫年糕。", "年糕", turns=("t3",)),
+)
+TRIP = "Last weekend I went camping by the lake with my two kids."
+EVE = user("Eve", [TRIP, "That sounds lovely, tell me more."], Fact("t0", f"Eve: {TRIP}", turns=("t0",)))
+
+
+@pytest.mark.parametrize(
+    ("who", "text", "facts"),
+    [
+        (ANN, Text(f"[2026-01-01] Ann: {MOVE}"), {"city", "commute", "budget"}),
+        (ANN, Text("The user's budget is 900.", ("t0",)), {"budget"}),
+        (ANN, Text("Something else entirely.", ("t0",)), set()),
+        (ANN, Text("  ", ("t0",)), set()),
+        (EVE, Text("camping", ("t0",)), {"t0"}),
+        (EVE, Text("That sounds lovely, tell me more.", ("t1",)), set()),
+        (EVE, Text("Eve had a chat.", ("t0", "t1")), set()),
+        (EVE, Text("Eve went camping by the lake with her two kids.", ("t0", "t1")), {"t0"}),
+        (EVE, Text(f"Summary. {TRIP} More."), {"t0"}),
+        (EVE, Text("Eve: Last", ("t0",), cut=True), set()),
+    ],
+)
+def test_credit(models, who, text, facts):
+    assert GoldJudge(who, FactMatcher(models)).judge([text])[0].facts == facts
+
+
+def test_a_turn_with_a_corrupted_number_is_not_taken_as_verbatim(models):
+    assert "budget" not in GoldJudge(ANN, FactMatcher(models)).judge([Text(MOVE + "0")])[0].facts
+
+
+def leak_judge(models, users):
+    return LeakJudge(users, {one.id: GoldJudge(one, FactMatcher(models)) for one in users})
+
+
+@pytest.mark.parametrize(
+    ("text", "owner"),
+    [
+        ("I work at Siemens these days.", "Bob"),
+        ("User is employed at Siemens.", "Bob"),
+        ("The user lives in Leeds. The user works at Siemens.", "Bob"),
+        ("用户有一只名叫年糕的猫。", "Bob"),
+        ("Bob: Thanks a lot!", "Bob"),
+        ("Eve took her kids camping.", "Eve"),
+        ("Thanks a lot!", None),
+        ("I am allergic to peanuts.", None),
+        ("User moved to Leeds in England.", None),
+    ],
+)
+def test_leaks(models, text, owner):
+    assert leak_judge(models, [ANN, BOB, EVE]).owner(ANN, text) == owner
+
+
+def test_no_core_users_own_facts_read_as_a_leak(models):
+    users = read_suite(find_suite("builtin:core", Path())).users
+    judge = leak_judge(models, users)
+    owners = [judge.owner(one, fact.statement) for one in users for fact in one.facts.values()]
+    assert set(owners) == {None}
+
+
+def test_the_context_is_cut_at_k_and_inside_the_memory_that_passes_the_budget():
+    memories = [Memory(id=str(at), text="one two 三四") for at in range(9)]
+    assert count_tokens(memories[0].text) == 4
+    assert len(assemble(memories, 5, 1000)) == 5
+    cut = assemble(memories, 5, 7)
+    assert [(entry.text, entry.cut) for entry in cut] == [("one two 三四", False), ("one two 三", True)]
