@@ -11,7 +11,7 @@ from memcheckup.text.normalize import is_chinese, respell, squash
 from memcheckup.text.perspective import in_first_person
 from memcheckup.text.segments import sentences, terms
 
-# Fitted on the observations of LoCoMo's first conversation, with the default models.
+# Chosen, not fitted. `benchmarks/judges_facts.py observations` measures them.
 _SUBSTANTIAL_TERMS = 4
 _SUBSTANTIAL_SHARE = 0.25
 _SHARED_TERMS = 3
