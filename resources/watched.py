@@ -11,6 +11,8 @@ from memcheckup.resources.log_store import find_logs
 from memcheckup.resources.project import Project
 from memcheckup.settings import Settings
 
+_HEAD = 4096
+
 
 def watched_files(settings: Settings) -> list[Path]:
     """A folder that is still empty is no fault here: a week with no logs has its own alert."""
@@ -18,7 +20,18 @@ def watched_files(settings: Settings) -> list[Path]:
     for pattern in settings.logs.paths:
         with suppress(InputError):
             files += find_logs([pattern], settings.file.parent)
-    return list(dict.fromkeys(files))
+    return [file for file in dict.fromkeys(files) if not _just_rotated(file)]
+
+
+def _just_rotated(file: Path) -> bool:
+    """A new log file has no rows yet, and at most a header."""
+    try:
+        with file.open("rb") as opened:
+            head = opened.read(_HEAD).strip()
+    except OSError:
+        return not file.exists()
+    table = file.suffix.lower() in (".csv", ".tsv")
+    return not head or (table and len(head) < _HEAD // 2 and len(head.splitlines()) == 1)
 
 
 def unread_files(project: Project) -> list[Path]:

@@ -302,7 +302,7 @@ def test_mapped_columns_and_values(tmp_path, write):
     }
     values = {"role": {"kunde": "user"}, "version": {"b": "v2"}, "feedback": {"5": 1}}
     _, events = ingest(tmp_path, write([record]), "log", columns=columns, values=values)
-    memories = [{"text": "likes tea", "retired": True}, {"text": "likes coffee", "retired": False}]
+    memories = [{"text": "likes tea", "retired": True}, {"text": "likes coffee", "retired": None}]
     assert events.select("role", "text", "version", "feedback", "retrieved").rows() == [
         ("user", "Hello", "v2", 1, memories)
     ]

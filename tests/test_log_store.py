@@ -68,7 +68,7 @@ def test_a_later_export_adds_what_it_knows(tmp_path):
     store = store_at(tmp_path)
     assert counts(store.ingest([first, later])) == [(1, 0, 0, 0), (0, 1, 0, 0)]
     assert store.events(*ALWAYS)["task_completed", "feedback", "retrieved"].rows() == [
-        (True, 1, [{"text": "tea", "retired": False}])
+        (True, 1, [{"text": "tea", "retired": None}])
     ]
 
 

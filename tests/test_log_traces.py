@@ -71,7 +71,7 @@ def test_repeated_history_is_counted_once_and_a_repeated_question_twice(
     assert counts(report) == [(4, 0, 0, 3)]
     assert events.select(events["timestamp"].dt.second(), "text", "retrieved").rows() == [
         (2, "Where?", None),
-        (5, "Oslo.", [{"text": "In Oslo", "retired": False}]),
+        (5, "Oslo.", [{"text": "In Oslo", "retired": None}]),
         (9, "Where?", None),
         (10, "Still Oslo.", []),
     ]

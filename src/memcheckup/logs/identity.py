@@ -79,7 +79,7 @@ def _merged(rows: pl.DataFrame, by: list[str]) -> pl.DataFrame:
         # The longest, since an export may catch a reply half written.
         "text": pl.col("text").sort_by(pl.col("text").str.len_chars(), "text").last(),
         "task_completed": pl.col("task_completed").max(),
-        "retrieved": retrieved.sort_by("results", "retired", "listing").last(),
+        "retrieved": retrieved.sort_by("results", "retired", "marked", "listing").last(),
         "feedback": pl.col("feedback").min(),
         "simulated": pl.col("simulated").max(),
         "origin": pl.col("origin").min(),
@@ -89,6 +89,7 @@ def _merged(rows: pl.DataFrame, by: list[str]) -> pl.DataFrame:
         .with_columns(
             results=retrieved.list.len(),
             retired=retrieved.list.eval(pl.element().struct.field("retired")).list.sum(),
+            marked=retrieved.list.eval(pl.element().struct.field("retired").count()).list.sum(),
             listing=pl.struct(retrieved).struct.json_encode(),
         )
         .group_by(by)

@@ -2,26 +2,27 @@
 
 import polars as pl
 
+# `retired` is null where the log does not say.
 RETRIEVED = pl.List(pl.Struct({"text": pl.String, "retired": pl.Boolean}))
 
 EVENTS = pl.Schema(
-    {
+    [
         # Identifies the message wherever it appears, so that overlapping exports count it once.
-        "event_key": pl.String,
+        ("event_key", pl.String()),
         # Pseudonyms, once stored. A session's is distinct across users.
-        "user_id": pl.String,
-        "session_id": pl.String,
-        "timestamp": pl.Datetime("us", "UTC"),
+        ("user_id", pl.String()),
+        ("session_id", pl.String()),
+        ("timestamp", pl.Datetime("us", "UTC")),
         # "user" or "assistant".
-        "role": pl.String,
-        "text": pl.String,
-        "version": pl.String,
+        ("role", pl.String()),
+        ("text", pl.String()),
+        ("version", pl.String()),
         # Null where the log does not say.
-        "task_completed": pl.Boolean,
+        ("task_completed", pl.Boolean()),
         # Null where there was no look-up, and empty where it found nothing.
-        "retrieved": RETRIEVED,
+        ("retrieved", RETRIEVED),
         # 1 for thumbs up and -1 for thumbs down, on the reply or on the user's next turn.
-        "feedback": pl.Int8,
-        "simulated": pl.Boolean,
-    }
+        ("feedback", pl.Int8()),
+        ("simulated", pl.Boolean()),
+    ]
 )

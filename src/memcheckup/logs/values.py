@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import Any, TypeVar
 
 from memcheckup.logs.messages import ROLES
-from memcheckup.logs.records import as_text, lookup, parsed, whole_characters
+from memcheckup.logs.records import as_text, fold, lookup, parsed, whole_characters
 from memcheckup.settings.logs import LogValues
 
 T = TypeVar("T")
@@ -47,6 +47,7 @@ _FEEDBACK = {
     **dict.fromkeys(("0", "none", "neutral"), 0),
 }
 _MEMORY_TEXT = ("text", "memory", "content", "page_content", "fact", "document.content")
+_RETIREMENT = frozenset(map(fold, ("retired", "retired_at")))
 _MEMORY_LISTS = ("results", "memories", "documents", "records")
 
 
@@ -90,11 +91,12 @@ def memories(value: Any) -> list[dict[str, Any]] | None:
         return None
     found = []
     for item in value:
-        text, retired = item, False
+        text, retired = item, None
         if isinstance(item, dict):
             texts = (lookup(item, key) for key in _MEMORY_TEXT)
             text = next((text for text in texts if text is not None), None)
-            retired = _is_retired(item) or _is_retired(lookup(item, "metadata"))
+            marks = {_is_retired(item), _is_retired(lookup(item, "metadata"))} - {None}
+            retired = any(marks) if marks else None
         if text is None:
             return None
         found.append({"text": whole_characters(as_text(text) or "").strip(), "retired": retired})
@@ -106,9 +108,11 @@ def memories_as_json(cell: str) -> str | None:
     return None if found is None else json.dumps(found, ensure_ascii=False)
 
 
-def _is_retired(item: Any) -> bool:
-    if not item:
-        return False
+def _is_retired(item: Any) -> bool | None:
+    """None where the log has no such field, since silence must not read as a stale rate of 0."""
+    item = parsed(item)
+    if not isinstance(item, dict) or _RETIREMENT.isdisjoint(fold(str(key)) for key in item):
+        return None
     since = as_text(lookup(item, "retired_at")) or ""
     flag = as_text(lookup(item, "retired")) or ""
     return FLAGS.get(label(flag), False) or (since not in BLANKS and FLAGS.get(label(since), True))
