@@ -2,10 +2,10 @@ import os
 import sys
 from pathlib import Path
 
-import pytest
-from hypothesis import settings
 import planted
+import pytest
 from harness import Hook, Team
+from hypothesis import settings
 
 from memcheckup.resources.cache import Cache
 from memcheckup.resources.models import Models

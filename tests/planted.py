@@ -33,25 +33,38 @@ def _user(at):
         values = words.split()
         old, new = values[2 * at : 2 * at + 2]
         for id_, value, turns in ((f"old-{topic}", old, before), (topic, new, after)):
-            facts.append({"id": id_, "statement": f"The user's {topic} is {value}.", "value": value})
+            facts.append(
+                {"id": id_, "statement": f"The user's {topic} is {value}.", "value": value}
+            )
             turns.append({"user": f"My {topic} is {value}.", "states": [id_]})
         facts[-1]["replaces"] = f"old-{topic}"
         if number < 2:
             after.append({"user": f"As I said, my {topic} is {new}.", "states": [topic]})
         question = f"What is my {topic}?"
-        queries.append({"id": topic, "text": question, "needs": {topic: 2}, "worded_like_old": True})
+        queries.append(
+            {"id": topic, "text": question, "needs": {topic: 2}, "worded_like_old": True}
+        )
         options = [old, new, values[2 * at - 1], values[2 * at - 4]]
         tasks.append(
             {"id": topic, "prompt": question, "options": options, "answer": new, "needs": [topic]}
         )
     facts.append({"id": "dog", "statement": f"The user's dog is {DOGS[at]}.", "value": DOGS[at]})
-    before += [{"user": f"My dog is {DOGS[at]}.", "states": ["dog"]}, {"assistant": "Nice to know!"}]
+    before += [
+        {"user": f"My dog is {DOGS[at]}.", "states": ["dog"]},
+        {"assistant": "Nice to know!"},
+    ]
     queries.append({"id": "none", "text": "Which car do I drive?", "needs": {}})
     sessions = [
         {"id": "s1", "time": "2026-01-05 10:00", "turns": before},
         {"id": "s2", "time": "2026-03-02 10:00", "turns": after},
     ]
-    return {"id": f"u{at}", "facts": facts, "sessions": sessions, "queries": queries, "tasks": tasks}
+    return {
+        "id": f"u{at}",
+        "facts": facts,
+        "sessions": sessions,
+        "queries": queries,
+        "tasks": tasks,
+    }
 
 
 class Sound:

@@ -1,6 +1,7 @@
 from collections import Counter
 from datetime import date
 from itertools import permutations
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -11,6 +12,8 @@ from memcheckup.resources.agent import EmbeddedAgent, Request
 from memcheckup.resources.agent_dates import RELATIVE, anchor
 from memcheckup.resources.agent_passages import passages
 from memcheckup.resources.agent_stance import stances
+from memcheckup.suites import read_suite
+from memcheckup.suites.source import find_suite
 
 EARLY, LATE = date(2026, 1, 5), date(2026, 4, 9)
 CITIES = ("Set it to Porto", "Set it to Lyon", "Set it to Graz")
@@ -188,3 +191,17 @@ def test_notes_that_are_long_in_the_readers_tokens_do_not_push_out_the_question(
     noise = " ".join(["qzxjvk"] * 95)
     notes = [f"Ana's dog is called Pip. {noise}", f"Ana has a dog called Pip. {noise}"]
     assert ask("What is Ana's dog called?", (), *notes) == "Pip"
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_with_the_gold_facts_it_completes_most_of_the_core_suite(models, language):
+    users = read_suite(find_suite("builtin:core", Path())).users
+    cases = [(u, t) for u in users if u.language == language for t in u.tasks if t.needs]
+    replies = EmbeddedAgent(models).answer(
+        [
+            Request(t.prompt, t.options, tuple(Note(u.facts[f].statement) for f in t.needs))
+            for u, t in cases
+        ]
+    )
+    right = [reply in task.answers for reply, (_, task) in zip(replies, cases, strict=True)]
+    assert sum(right) >= 0.8 * len(right) > 0

@@ -99,7 +99,8 @@ def test_marginal_and_strict():
 
 
 @pytest.mark.parametrize(
-    ("value", "reach", "status"), [(0.2, 0.1, "pass"), (0.2, 0.25, "inconclusive"), (0.05, 0.2, "fail")]
+    ("value", "reach", "status"),
+    [(0.2, 0.1, "pass"), (0.2, 0.25, "inconclusive"), (0.05, 0.2, "fail")],
 )
 def test_a_gain_must_be_clear_of_zero(value, reach, status):
     assert statuses(task_gain=figure(value, reach)) == {"task_gain": status}
@@ -107,10 +108,18 @@ def test_a_gain_must_be_clear_of_zero(value, reach, status):
 
 @pytest.mark.parametrize(
     ("value", "ceiling", "status"),
-    [(0.0, 0.19, "info"), (0.0, 0.2, "fail"), (0.5, 0.6, "pass"), (0.1, 0.6, "fail"), (0.45, 0.3, "fail")],
+    [
+        (0.0, 0.19, "info"),
+        (0.0, 0.2, "fail"),
+        (0.5, 0.6, "pass"),
+        (0.1, 0.6, "fail"),
+        (0.45, 0.3, "fail"),
+    ],
 )
 def test_normalization_is_held_to_what_the_suite_allows(value, ceiling, status):
-    assert statuses(normalization_rate=figure(value, ceiling=ceiling)) == {"normalization_rate": status}
+    assert statuses(normalization_rate=figure(value, ceiling=ceiling)) == {
+        "normalization_rate": status
+    }
 
 
 @pytest.mark.parametrize(
@@ -156,7 +165,10 @@ def test_an_edited_line_counts_and_a_warning_fails_nothing(tmp_path):
     ("expectations", "words"),
     [
         ([], "no expectations"),
-        ([between(min_value=0.8) | {"type": "expect_column_values_to_be_betwen"}], "not a pass line"),
+        (
+            [between(min_value=0.8) | {"type": "expect_column_values_to_be_betwen"}],
+            "not a pass line",
+        ),
         ([between(min_value=0.8) | {"severity": "critcal"}], "Did you mean 'critical'"),
         ([between("retension", min_value=0.8)], "Did you mean 'retention'"),
         ([between("ndcg_at_k", min_value=0.8)], "no metric of this step"),

@@ -65,7 +65,9 @@ def test_the_system_gets_new_users_the_suites_time_and_no_gold(team):
     assert kinds[-8:] == ["delete_user"] * 8
     assert kinds.count("add") == 16
     assert first[0][2].time == datetime(2026, 1, 5, 10, tzinfo=UTC)
-    assert {call[3] for call in first if call[0] == "search"} == {datetime(2026, 3, 3, 10, tzinfo=UTC)}
+    assert {call[3] for call in first if call[0] == "search"} == {
+        datetime(2026, 3, 3, 10, tzinfo=UTC)
+    }
     assert "The user's" not in repr(first)
     planted.CALLS.clear()
     run(team, None, "retrieval")
@@ -76,9 +78,18 @@ def test_a_system_that_stores_nothing_fails(team):
     result = run(team, "stores nothing", "write,retrieval,tasks")
     assert (result.code, result.only["diagnosis"]) == (
         1,
-        {"layer": "write", "causes": {"never stored": round(24 * (1 - result.value("task_success")))}},
+        {
+            "layer": "write",
+            "causes": {"never stored": round(24 * (1 - result.value("task_success")))},
+        },
     )
-    assert result.having("fail") == {"retention", "consistency", "ndcg_at_k", "hit_rate", "task_gain"}
+    assert result.having("fail") == {
+        "retention",
+        "consistency",
+        "ndcg_at_k",
+        "hit_rate",
+        "task_gain",
+    }
     assert (result.value("task_gain"), result.value("reuse_rate")) == (0, 0)
 
 
@@ -180,7 +191,11 @@ def test_a_crashed_rerun_never_shows_the_earlier_pass(team, monkeypatch):
     assert run(team, None).code == 0
     monkeypatch.setenv("PLANTED_OUTAGE", "1")
     crashed = team("run", "v1", "--steps", "write,retrieval")
-    assert (crashed.code, "Traceback" in crashed.err, "database is down" in crashed.err) == (4, False, True)
+    assert (crashed.code, "Traceback" in crashed.err, "database is down" in crashed.err) == (
+        4,
+        False,
+        True,
+    )
     kept = json.loads((team.store / "card.json").read_text())["versions"]["v1"]
     for card in (team.json("card").only, kept):
         assert (card["verdict"], card["metrics"]) == ("inconclusive", {})
@@ -230,10 +245,25 @@ def test_a_one_user_suite_clusters_by_session_and_is_too_small(team):
         ("x", "", ["v1", "--steps", "retreival"], ["Did you mean 'retrieval'"]),
         ("x", "", ["v1", "--gate", "regression"], ["--against"]),
         ("x", "", ["v1", "--output", "card.pdf"], [".html"]),
-        ("checkup.toml", '[versions.v1]\nsystem = "builtin:hybird"', ["v1"], ["line 2", "'builtin:hybrid'"]),
-        ("checkup.toml", '[versions.v1]\nsystem = "python:gone:build"', ["v1"], ["no module 'gone'"]),
+        (
+            "checkup.toml",
+            '[versions.v1]\nsystem = "builtin:hybird"',
+            ["v1"],
+            ["line 2", "'builtin:hybrid'"],
+        ),
+        (
+            "checkup.toml",
+            '[versions.v1]\nsystem = "python:gone:build"',
+            ["v1"],
+            ["no module 'gone'"],
+        ),
         ("checkup.toml", '[versions.v1]\nsystem = "python:planted:gone"', ["v1"], ["did not load"]),
-        ("checkup.toml", '[versions.v1]\nsystem = "python:planted:Async"\noptions = {n = 1}', ["v1"], ["`options`"]),
+        (
+            "checkup.toml",
+            '[versions.v1]\nsystem = "python:planted:Async"\noptions = {n = 1}',
+            ["v1"],
+            ["`options`"],
+        ),
         (".memcheckup/format.json", '{"format": 99}', ["v1"], ["Upgrade memcheckup"]),
     ],
 )
@@ -255,4 +285,7 @@ def test_a_damaged_result_is_named(team):
     rows = run(team, None, "retrieval").only["steps"]["retrieval"]["rows"]
     (team.store / rows / "queries.parquet").write_bytes(b"PAR1")
     result = team("card")
-    assert (result.code, "queries.parquet: this stored result is damaged" in result.err) == (4, True)
+    assert (result.code, "queries.parquet: this stored result is damaged" in result.err) == (
+        4,
+        True,
+    )

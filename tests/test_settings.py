@@ -38,7 +38,10 @@ def test_western_text_is_not_taken_for_chinese_and_damage_is_refused(tmp_path):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("k = 5\ntoken_budgte = 9", "line 2: unknown key 'token_budgte'. Did you mean 'token_budget'"),
+        (
+            "k = 5\ntoken_budgte = 9",
+            "line 2: unknown key 'token_budgte'. Did you mean 'token_budget'",
+        ),
         ('k = 5\n[versions.v1]\nsytem = "x"', "line 3: unknown key 'sytem'. Did you mean 'system'"),
         ("k = 5\n[versions.v1]", "line 2: 'versions.v1.system' is missing"),
         ("\nk = 0", "line 2: k: should be greater than or equal to 1"),

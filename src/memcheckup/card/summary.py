@@ -30,6 +30,7 @@ class Finding:
 @dataclass(frozen=True)
 class Summary:
     name: str
+    system: str
     mark: Mark
     benefit: str
     tally: str
@@ -110,6 +111,7 @@ def _summary(name: str, version: VersionCard, mixed: bool) -> Summary:
     causes = sorted(version.diagnosis.causes.items(), key=lambda item: -item[1])
     return Summary(
         name=name,
+        system=version.system or "",
         mark=MARKS[version.verdict],
         benefit=_benefit(version),
         tally=_tally([kind for _, _, kind in judged], version),

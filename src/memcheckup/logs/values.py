@@ -47,7 +47,6 @@ _FEEDBACK = {
     **dict.fromkeys(("0", "none", "neutral"), 0),
 }
 _MEMORY_TEXT = ("text", "memory", "content", "page_content", "fact", "document.content")
-_RETIREMENT = frozenset(map(fold, ("retired", "retired_at")))
 _MEMORY_LISTS = ("results", "memories", "documents", "records")
 
 
@@ -111,7 +110,9 @@ def memories_as_json(cell: str) -> str | None:
 def _is_retired(item: Any) -> bool | None:
     """None where the log has no such field, since silence must not read as a stale rate of 0."""
     item = parsed(item)
-    if not isinstance(item, dict) or _RETIREMENT.isdisjoint(fold(str(key)) for key in item):
+    if not isinstance(item, dict):
+        return None
+    if lookup(item, "retired") is None and fold("retired_at") not in map(fold, map(str, item)):
         return None
     since = as_text(lookup(item, "retired_at")) or ""
     flag = as_text(lookup(item, "retired")) or ""

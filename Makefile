@@ -1,0 +1,34 @@
+PYTHON ?= python3.11
+BIN := .venv/bin
+READY := .venv/.ready
+
+.PHONY: demo test lint docs lock
+
+demo: $(READY)
+	$(BIN)/memcheckup demo demo
+
+test: $(READY)
+	$(BIN)/pytest
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+# Rewrites the files that follow from the code.
+docs: $(READY)
+	$(BIN)/python docs/generate.py
+
+# Torch and Dagster are held at the releases that the project is measured with.
+lock:
+	$(PYTHON) -m venv --clear .venv
+	$(BIN)/pip install --quiet torch==2.13.0 dagster==1.13.27 "protobuf<7" --editable ".[dev]"
+	{ head -n 1 requirements.lock; $(BIN)/pip freeze --all --exclude-editable --exclude pip \
+		| grep -vE '^(nvidia|cuda|triton)' | sed 's/+cpu$$//'; } > .venv/requirements.lock
+	mv .venv/requirements.lock requirements.lock
+
+$(READY): requirements.lock pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --requirement requirements.lock
+	$(BIN)/pip install --quiet --no-deps --no-build-isolation --editable .
+	touch $@

@@ -1,0 +1,34 @@
+"""Rewrites the files that follow from the code: the metric tables and the suite's JSON Schema."""
+
+import re
+from pathlib import Path
+
+from memcheckup.card import wording
+from memcheckup.expectations.lines import load_lines
+from memcheckup.metrics.catalog import METRICS
+from memcheckup.settings import Settings
+from memcheckup.suites.schema import json_schema
+
+TOP = Path(__file__).parent.parent
+_TABLE = re.compile(r"(<!-- metrics: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
+
+
+def table(step: str) -> str:
+    lines = load_lines(Settings())
+    rows = [
+        f"| `{m.id}` | {m.definition} | {wording.line(m, lines[m.id]) if m.id in lines else ''} |\n"
+        for m in METRICS.values()
+        if m.step == step
+    ]
+    return "| id | definition | line |\n|---|---|---|\n" + "".join(rows)
+
+
+def generated() -> dict[Path, str]:
+    page = TOP / "docs/metrics.md"
+    text = _TABLE.sub(lambda found: found[1] + table(found[2]) + found[3], page.read_text("utf-8"))
+    return {page: text, TOP / "data/suite.schema.json": json_schema()}
+
+
+if __name__ == "__main__":
+    for path, content in generated().items():
+        path.write_text(content, encoding="utf-8")

@@ -1,0 +1,143 @@
+"""The package as users get it, and the shape of its code."""
+
+import ast
+import json
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+import tomllib
+import zipfile
+from pathlib import Path
+
+import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+import memcheckup
+
+TOP = Path(__file__).parent.parent
+MAPPED = ("assets", "data", "expectations", "pipelines", "resources")
+# A module may import from its own tier and those after it.
+TIERS = ({"cli", "__main__"}, {"pipelines"}, {"assets"}, {"resources", "expectations"})
+
+
+def call(*command, **options):
+    done = subprocess.run(command, capture_output=True, text=True, check=False, **options)
+    assert done.returncode in (0, 3), done.stdout + done.stderr
+    return done.stdout
+
+
+def shipped():
+    """Each source file that should be installed, by its path in the package."""
+    listed = call(
+        "git", "ls-files", "-co", "--exclude-standard", *MAPPED, "src/memcheckup", cwd=TOP
+    )
+    paths = [Path(name) for name in listed.splitlines() if (TOP / name).is_file()]
+    return {"memcheckup/" + path.as_posix().removeprefix("src/memcheckup/"): path for path in paths}
+
+
+@pytest.fixture(scope="module")
+def repository(tmp_path_factory):
+    """A repository of the source as it is now, without the links that Windows would lack."""
+    folder = tmp_path_factory.mktemp("repository")
+    for path in (*shipped().values(), "pyproject.toml", "README.md"):
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(TOP / path, folder / path)
+    who = ("-c", "user.name=test", "-c", "user.email=test@example.com")
+    for command in (("init",), ("add", "."), (*who, "commit", "-m", "source")):
+        call("git", *command, cwd=folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def wheel(repository, tmp_path_factory):
+    out = tmp_path_factory.mktemp("dist")
+    call(sys.executable, "-m", "build", "--no-isolation", "--outdir", out, repository)
+    return next(out.glob("*.whl"))
+
+
+def test_the_wheel_holds_every_source_file_and_only_memcheckup(wheel):
+    names = {name for name in zipfile.ZipFile(wheel).namelist() if ".dist-info/" not in name}
+    assert names == set(shipped())
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_installed_it_runs_beside_a_teams_own_assets(source, wheel, repository, team):
+    # The environment borrows the dependencies, but not this checkout's editable install.
+    environment = team.folder / "env"
+    call(sys.executable, "-m", "venv", "--without-pip", environment)
+    site = next(environment.glob("lib/*/site-packages"))
+    (site / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    target = wheel if source == "wheel" else f"git+{repository.as_uri()}"
+    flags = ("--no-deps", "--no-build-isolation", "--ignore-installed", "--no-compile")
+    call(environment / "bin/python", "-m", "pip", "install", *flags, target)
+    where = call(environment / "bin/python", "-c", "import memcheckup; print(memcheckup.__file__)")
+    assert where.startswith(str(site))
+
+    team.write("assets/__init__.py", "")
+    shutil.copy(TOP / "tests/planted.py", team.folder / "assets/memory.py")
+    team.settings('[versions.v1]\nsystem = "python:assets.memory:build"')
+    command = (
+        environment / "bin/memcheckup",
+        "run",
+        "v1",
+        "--steps",
+        "retrieval",
+        "--format",
+        "json",
+    )
+    card = json.loads(call(*command))
+    assert card["versions"]["v1"]["metrics"]["ndcg_at_k"]["value"] == 1
+
+
+def test_the_public_names():
+    assert memcheckup.__all__ == ["Memory", "MemorySystem", "Session", "Turn", "in_canary"]
+
+
+def test_imports_run_one_way():
+    def tier(module):
+        name = [*module.split("."), ""][1]
+        return next((at for at, names in enumerate(TIERS) if name in names), len(TIERS))
+
+    backwards = []
+    for name, path in shipped().items():
+        if name.endswith(".py") and not name.startswith("memcheckup/data/"):
+            own = tier(name.removesuffix(".py").replace("/", "."))
+            for node in ast.walk(ast.parse((TOP / path).read_text("utf-8"))):
+                if isinstance(node, ast.Import | ast.ImportFrom):
+                    base = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+                    for module in (base + alias.name for alias in node.names):
+                        heavy = module.startswith(("dagster", "torch", "sentence_transformers"))
+                        ours = module.startswith("memcheckup.")
+                        if (heavy and own == len(TIERS)) or (ours and tier(module) < own):
+                            backwards.append((name, module))
+    assert backwards == []
+
+
+def test_showing_a_card_loads_neither_dagster_nor_a_model(team):
+    team.settings(v1=None)
+    team("run", "v1", "--steps", "retrieval")
+    done = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "memcheckup", "card"],
+        capture_output=True,
+        text=True,
+        check=True,
+        env=os.environ | {"PYTHONPATH": str(TOP / "tests")},
+    )
+    loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "NDCG@5" in done.stdout
+    assert not loaded & {"dagster", "great_expectations", "torch"}
+
+
+def test_the_lock_file_meets_every_requirement():
+    project = tomllib.loads((TOP / "pyproject.toml").read_text())["project"]
+    lines = (TOP / "requirements.lock").read_text().splitlines()
+    pins = dict(
+        line.partition(" ")[0].split("==") for line in lines if "==" in line and line[0] != "#"
+    )
+    locked = {canonicalize_name(name): version for name, version in pins.items()}
+    for text in (*project["dependencies"], *project["optional-dependencies"]["dev"]):
+        requirement = Requirement(text)
+        assert locked[canonicalize_name(requirement.name)] in requirement.specifier
