@@ -24,7 +24,7 @@ with warnings.catch_warnings(action="ignore", category=dg.BetaWarning):
         dg.AssetDep(online_metrics, partition_mapping=_ALL_WEEKS),
     ],
     partitions_def=partitions.VERSIONS,
-    group_name="card",
+    group_name="memcheckup",
     kinds={"parquet"},
 )
 def health_card(

@@ -16,7 +16,7 @@ def _step_asset(step: Step, after: dg.AssetsDefinition, description: str) -> dg.
         description=description,
         deps=[after],
         partitions_def=partitions.VERSIONS,
-        group_name="offline",
+        group_name="memcheckup",
         kinds={"parquet"},
         output_required=False,
         # Keeps the order when the step between two others is left out.

@@ -1,6 +1,5 @@
 """Step 4: log files into the store, each version's week out of it, and that week's metrics."""
 
-from dataclasses import asdict
 from datetime import date
 from pathlib import Path
 
@@ -9,42 +8,39 @@ import polars as pl
 
 from memcheckup import weeks
 from memcheckup.assets import metadata, partitions
-from memcheckup.errors import InputError
 from memcheckup.expectations.events import check_events
 from memcheckup.logs.schema import EVENTS
-from memcheckup.resources.log_store import IngestReport, find_logs
+from memcheckup.resources.log_store import IngestReport
+from memcheckup.resources.watched import unread_files
 from memcheckup.resources.workbench import Workbench
+
+_COUNTS = ("rows", "new", "duplicates", "quarantined", "skipped")
 
 
 class LogFiles(dg.Config):
     paths: list[str] = []
-    """Empty for those that `logs.paths` finds."""
+    """Empty for those under `logs.paths` that have not been read."""
 
 
-@dg.asset(group_name="online", kinds={"parquet"})
+@dg.asset(group_name="memcheckup", kinds={"parquet"})
 def log_files(
     context: dg.AssetExecutionContext, config: LogFiles, checkup: dg.ResourceParam[Workbench]
 ) -> dg.Output[IngestReport]:
     """Log rows, checked and pseudonymized. Each is stored once, however often it is read."""
-    project, settings = checkup.project, checkup.project.settings
-    files = list(map(Path, config.paths)) or find_logs(settings.logs.paths, settings.file.parent)
-    if not files:
-        raise InputError.at(settings.file, None, "there are no logs to read. Set logs.paths.")
+    project = checkup.project
+    files = list(map(Path, config.paths)) or unread_files(project)
     report = project.logs.ingest(files, check_events)
-    logged = project.log_weeks()
-    partitions.register(context.instance, logged, {w for found in logged.values() for w in found})
-    totals = pl.DataFrame(map(asdict, report.files)).drop("path").sum().row(0, named=True)
+    partitions.register(context.instance, project.log_weeks(), project.logs.weeks())
+    totals = {name: sum(getattr(file, name) for file in report.files) for name in _COUNTS}
     stored = metadata.of_tables({"events": EVENTS.to_frame()}, project.store.root / "logs")
-    counts = {"files": len(files), **totals, "dagster/row_count": totals["new"]}
-    return dg.Output(
-        report, metadata={"dagster/column_schema": stored["dagster/column_schema"]} | counts
-    )
+    counts = {"files": len(files), "dagster/row_count": totals["new"], "rows/events": totals["new"]}
+    return dg.Output(report, metadata=stored | totals | counts)
 
 
 @dg.asset(
     deps=[log_files],
     partitions_def=partitions.VERSION_WEEKS,
-    group_name="online",
+    group_name="memcheckup",
     kinds={"parquet"},
 )
 def online_events(
@@ -64,7 +60,7 @@ def online_events(
 @dg.asset(
     deps=[online_events],
     partitions_def=partitions.VERSION_WEEKS,
-    group_name="online",
+    group_name="memcheckup",
     kinds={"parquet"},
 )
 def online_metrics(

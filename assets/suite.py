@@ -8,7 +8,7 @@ from memcheckup.resources.workbench import Workbench
 from memcheckup.suites.tables import as_tables
 
 
-@dg.asset(group_name="offline", kinds={"parquet"})
+@dg.asset(group_name="memcheckup", kinds={"parquet"})
 def suite(checkup: dg.ResourceParam[Workbench]) -> dg.MaterializeResult[None]:
     """The dialogues and their gold facts."""
     project = checkup.project

@@ -13,6 +13,8 @@ from memcheckup.files import write_text
 from memcheckup.resources.project import Project
 
 _SETTINGS = """\
+nux:
+  enabled: false
 telemetry:
   enabled: false
 # A system's own output may hold its keys, so it is not kept.

@@ -101,6 +101,7 @@ def test_a_value_that_changes_back_is_not_outdated(tmp_path):
         ("states: [new]", "user: again", "line 11: 'user' appears twice"),
         ("states: [new]", "assistant: hi", "line 10: .*either 'user' or 'assistant'"),
         ("{new: 2}", "{old: 2}", "line 18: 'old' is no longer true by the end. Name 'new'"),
+        ("{new: 2}", "{new}", "line 18: .*should be a valid integer"),
         ("{new: 2}", "{new: 3}", "line 18: .*less than or equal to 2"),
         ("answer: 杭州", "answer: Bergen", "line 20: the answer is not an option"),
         ("[Oslo, 杭州]", "[杭州]", "line 20: every option is accepted"),

@@ -46,7 +46,17 @@ Time = Annotated[
 ]
 
 
-class FactEntry(Strict):
+class Entry(Strict):
+    @model_validator(mode="before")
+    @classmethod
+    def _without_blanks(cls, given: Any) -> Any:
+        """A key with nothing after it is one that was left out."""
+        if not isinstance(given, dict):
+            return given
+        return {key: value for key, value in given.items() if value is not None}
+
+
+class FactEntry(Entry):
     """One claim that a memory system should keep."""
 
     id: Text
@@ -61,7 +71,7 @@ class FactEntry(Strict):
     """The id of the earlier fact that this one changes."""
 
 
-class TurnEntry(Strict):
+class TurnEntry(Entry):
     """One message, under the key `user` or `assistant`."""
 
     model_config = ConfigDict(
@@ -85,7 +95,7 @@ class TurnEntry(Strict):
         return self
 
 
-class SessionEntry(Strict):
+class SessionEntry(Entry):
     """One conversation."""
 
     id: Text
@@ -94,7 +104,7 @@ class SessionEntry(Strict):
     turns: tuple[TurnEntry, ...] = Field(min_length=1)
 
 
-class QueryEntry(Strict):
+class QueryEntry(Entry):
     """A search, put to the system after the last session."""
 
     id: Text
@@ -110,7 +120,7 @@ class QueryEntry(Strict):
     tags: tuple[Text, ...] = ()
 
 
-class TaskEntry(Strict):
+class TaskEntry(Entry):
     """A job for the agent, with a checkable answer."""
 
     id: Text
@@ -128,7 +138,7 @@ class TaskEntry(Strict):
     tags: tuple[Text, ...] = ()
 
 
-class UserEntry(Strict):
+class UserEntry(Entry):
     """One person, with their conversations and the gold labels about them."""
 
     id: Text
@@ -143,7 +153,7 @@ class UserEntry(Strict):
     tasks: tuple[TaskEntry, ...] = ()
 
 
-class SuiteFile(Strict):
+class SuiteFile(Entry):
     """A memcheckup suite, or one file of a suite that is a folder."""
 
     model_config = ConfigDict(title="memcheckup suite")

@@ -62,4 +62,4 @@ class YamlFile:
                 message = f"'{key}' appears twice. Remove one, or start a new item with '- '."
                 raise self.fault((*where, key), message)
             mapping[key] = self._plain(value_node, (*where, key))
-        return {key: value for key, value in mapping.items() if value is not None}
+        return mapping
