@@ -17,5 +17,6 @@ def suite(checkup: dg.ResourceParam[Workbench]) -> dg.MaterializeResult[None]:
     for name, table in tables.items():
         with atomic(folder / f"{name}.parquet") as scratch:
             table.write_parquet(scratch)
-    about = {"name": source.name, "hash": source.hash, "users": len(project.suite.users)}
-    return dg.MaterializeResult(metadata=metadata.of_tables(tables, folder) | about)
+    shown = metadata.of_tables(tables, folder)
+    shown.update(name=source.name, hash=source.hash, users=len(project.suite.users))
+    return dg.MaterializeResult(metadata=shown)

@@ -79,7 +79,7 @@ def automation(settings: Settings) -> dg.Definitions:
         project = Project.open(config)
         bury_killed_runs(project, context.instance)
         register_partitions(project, context.instance)
-        for version in flows.active_versions(project):
+        for version in project.settings.active_versions:
             if not any(project.store.current(step, version) for step in OFFLINE_STEPS):
                 entry = project.settings.version(version).model_dump(exclude={"options"})
                 yield dg.RunRequest(f"{version} {digest(entry)}", partition_key=version)

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, date, datetime, timedelta
+from datetime import date, timedelta
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
 from memcheckup import weeks
-from memcheckup.errors import CheckupError
+from memcheckup.errors import CheckupError, InputError
 from memcheckup.pipelines.launcher import Launcher
 from memcheckup.progress import track
 from memcheckup.resources import stamps
@@ -37,7 +37,12 @@ def run(launcher: Launcher, version: str, scope: Scope, fail_fast: bool = False)
     steps = scope.steps or OFFLINE_STEPS
     old = scope.against
     if old and (due := [step for step in steps if stamps.step_due(launcher.project, old, step)]):
-        launcher.offline(old, due, backfill=True)
+        try:
+            launcher.offline(old, due, backfill=True)
+        except CheckupError as error:
+            if not isinstance(error, InputError):
+                Notifier(launcher.project).crash(version)
+            raise
         launcher.card(old, backfill=True)
     launcher.offline(version, steps, scope, fail_fast)
     launcher.card(version, scope)
@@ -48,28 +53,26 @@ def ingest(launcher: Launcher, files: Sequence[Path]) -> IngestReport:
     report = launcher.logs(files)
     for version in _measure_weeks(launcher, _with_neighbours(report.weeks), None):
         launcher.card(version)
-    _report_logs(launcher.project, expected=False)
+    Notifier(launcher.project).logs(weekly=False)
     return report
 
 
 def unattended(launcher: Launcher, files: Sequence[Path], weekly: bool) -> list[str]:
     """The sensor's work or, with `weekly`, the schedule's. One fault stops no other part."""
     project, errors = launcher.project, list[str]()
-    touched = {last_full_week(project)} if weekly else set()
+    touched = {weeks.last_ended(project.settings.online.timezone)} if weekly else set()
     # Together if they can be, since a trace may span files. If not, the sound ones still go in.
     reports = [_attempt(partial(launcher.logs, files), errors)] if files else []
     if errors and len(files) > 1:
         reports = [_attempt(partial(launcher.logs, [file]), []) for file in files]
     touched.update(week for report in reports if report for week in report.weeks)
-    files_read = not errors
     versions = _measure_weeks(launcher, _with_neighbours(touched), errors)
-    for version in active_versions(project) if weekly else ():
+    for version in project.settings.active_versions if weekly else ():
         _attempt(partial(launcher.offline, version, OFFLINE_STEPS), errors)
         versions.append(version)
     for version in dict.fromkeys(versions):
         _attempt(partial(launcher.card, version), errors)
-    expected = weekly and bool(project.settings.logs.paths or project.logs.weeks())
-    _report_logs(project, expected, files_read)
+    Notifier(project).logs(weekly)
     return errors
 
 
@@ -110,14 +113,6 @@ def in_span(week: date, span: tuple[date, date] | None) -> bool:
     return span is None or span[0] <= week <= span[1]
 
 
-def active_versions(project: Project) -> list[str]:
-    return [name for name, entry in project.settings.versions.items() if entry.active]
-
-
-def last_full_week(project: Project) -> date:
-    return weeks.week_of(datetime.now(UTC), project.settings.online.timezone) - _WEEK
-
-
 def _with_neighbours(mondays: Iterable[date]) -> set[date]:
     """Rows reach into the next week's look-back, and can end a session of the week before."""
     return {monday + shift * _WEEK for monday in mondays for shift in (-1, 0, 1)}
@@ -138,11 +133,6 @@ def _measure_weeks(
     for version, week in track(due, "weeks of logs"):
         _attempt(partial(launcher.week, version, week), errors)
     return list(dict.fromkeys(version for version, _ in logged))
-
-
-def _report_logs(project: Project, expected: bool, files_read: bool = True) -> None:
-    week = last_full_week(project)
-    Notifier(project).logs(week, week in project.logs.weeks(), expected, files_read)
 
 
 def _attempt(job: Callable[[], Result], errors: list[str] | None) -> Result | None:

@@ -53,7 +53,7 @@ class Project:
     def check(self, versions: Sequence[str], suite: bool = False) -> None:
         """Refuse bad input before any work is begun, so that it replaces no stored result."""
         for version in versions:
-            self.fingerprint(version)
+            _ = self.fingerprint(version), SystemSpec.of(self.settings, version).options
         _ = self.lines, (versions or suite) and self.suite
 
     def fingerprint(self, version: str) -> str:

@@ -97,3 +97,11 @@ def test_email(team):
     [mail] = inbox
     assert (mail["To"], "memcheckup failed: v1" in mail["Subject"]) == ("team@example.com", True)
     assert "ndcg_at_k" in mail.get_body().get_content()
+
+
+def test_an_outage_on_import_or_of_the_old_version_is_a_crash(team, hook):
+    team.write("eager.py", "raise ConnectionError('no database')\n")
+    team.settings(f'[versions.old]\nsystem = "python:eager:build"\n{hook.setting}', v1=None)
+    assert team(*RUN, "--against", "old").code == 4
+    assert team("run", "old").code == 4
+    assert [message["title"].split()[2] for message in hook.messages] == ["v1,", "old,"]

@@ -71,11 +71,34 @@ def test_a_bad_range_is_refused(team, weeks):
     team("backfill", "--weeks", weeks).assert_refused("--weeks")
 
 
-def test_old_code_runs_from_git_and_from_another_environment(team):
-    def git(*arguments):
-        who = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
-        subprocess.run(["git", *who, *arguments], check=True, capture_output=True)
+def git(*arguments):
+    who = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
+    subprocess.run(["git", *who, *arguments], check=True, capture_output=True)
 
+
+@pytest.mark.parametrize("way", ["PYTHONPATH", "an installed copy", "the adapter"])
+def test_a_ref_never_runs_todays_code(team, monkeypatch, way):
+    body = (TESTS / "planted.py").read_text() + "\n\ndef make():\n"
+    backend = team.folder / "backend"
+    prelude = f"import sys\nsys.path.insert(0, {str(backend)!r})\n" if way == "the adapter" else ""
+    team.write("adapter.py", prelude + "from engine import make\n")
+    team.write("backend/engine.py", body + "    return Sound('ranks second')\n")
+    git("init"), git("add", "adapter.py", "backend"), git("commit", "-m", "first")
+    today = team.write("backend/engine.py", body + "    return Sound()\n")
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", "env"], check=True)
+    if way == "PYTHONPATH":
+        monkeypatch.setenv("PYTHONPATH", str(backend))
+    elif way == "an installed copy":
+        site = next(team.folder.glob("env/lib/*/site-packages"))
+        team.write(site / "engine.py", today.read_text())
+        team.write(
+            site / "engine-1.dist-info/direct_url.json", json.dumps({"url": backend.as_uri()})
+        )
+    team.settings('[versions.old]\nsystem = "python:adapter:make"\nref = "HEAD"\npython = "env"')
+    assert team.json("run", "old", "--steps", "retrieval").value("mrr") == 0.5
+
+
+def test_old_code_runs_from_git_and_from_another_environment(team):
     body = (TESTS / "planted.py").read_text() + "\n\ndef make():\n    print('hello')\n"
     team.write("aging.py", body + "    return Sound('ranks second')\n")
     git("init"), git("add", "aging.py"), git("commit", "-m", "first"), git("tag", "first")

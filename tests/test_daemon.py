@@ -12,9 +12,9 @@ import dagster as dg
 import planted
 from harness import free_port, wait_for
 
-from memcheckup.pipelines.flows import last_full_week
 from memcheckup.resources.instance import open_instance
 from memcheckup.resources.project import Project
+from memcheckup.weeks import last_ended
 
 chromium, page = browser.chromium, browser.page
 
@@ -46,7 +46,7 @@ def test_a_sensor_and_the_schedule_launch_work_and_one_alert_arrives(team, hook,
     )
     team.write("assets/__init__.py", "raise RuntimeError('the team has its own assets')")
     project, port = Project.open(team.folder / "checkup.toml"), free_port()
-    week = last_full_week(project)
+    week = last_ended("UTC")
     os.utime(team.log("logs/week.csv", week, repeating=60), (0, 0))
 
     with (team.folder / "ui.log").open("w") as log, open_instance(project) as instance:

@@ -115,3 +115,11 @@ def test_the_workflow_from_init_passes_actionlint(team):
     done = subprocess.run(["actionlint", workflow], capture_output=True, text=True, check=False)
     assert (done.returncode, done.stdout) == (0, "")
     assert yaml.safe_load(workflow.read_text())["permissions"] == {"contents": "read"}
+
+
+def test_a_regression_that_stops_the_run_early_still_fails_it(team):
+    team.settings(old=None, new="stores nothing")
+    flags = ("--gate", "regression", "--fail-fast", "--steps", "write,retrieval")
+    result = team.json("run", "new", "--against", "old", *flags)
+    assert (result.code, result.only["against"]["metrics"]["retention"]["value"]) == (1, -1)
+    assert result.only["steps"]["retrieval"]["state"] == "unfinished"

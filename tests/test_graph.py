@@ -2,7 +2,7 @@
 
 import json
 import os
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import dagster as dg
 import planted
@@ -12,9 +12,10 @@ from harness import WEEK
 from memcheckup.assets import partitions
 from memcheckup.errors import InputError
 from memcheckup.pipelines.definitions import build_definitions
-from memcheckup.pipelines.flows import last_full_week
+from memcheckup.resources.alerts.messages import Notifier
 from memcheckup.resources.instance import bury_killed_runs, open_instance
 from memcheckup.resources.project import Project
+from memcheckup.weeks import last_ended
 
 HALF = "[online]\ncanary_share = 0.5\n"
 
@@ -92,7 +93,7 @@ def test_the_weekly_job_runs_active_versions_and_the_week_and_misses_logs(team, 
     job = definitions(team).resolve_job_def("weekly_checkup")
     job.execute_in_process(instance=instance)
     [alert] = hook.messages
-    week = last_full_week(Project.open(team.folder / "checkup.toml"))
+    week = last_ended("UTC")
     assert f"week of {week}" in alert["title"]
     assert "No log rows" in alert["message"]
 
@@ -103,7 +104,23 @@ def test_the_weekly_job_runs_active_versions_and_the_week_and_misses_logs(team, 
     assert (list(card), card["v2"]["covers"]) == (["v2"], ["write", "retrieval", "tasks", "online"])
     assert len(list(team.store.glob("results/write_quality/v2/*"))) == 2
     assert "could not finish" in hook.messages[1]["message"]
-    assert "Recovered: a week with no logs" in hook.messages[2]["message"]
+    assert "Recovered: a week with no logs." in hook.messages[2]["message"]
+
+    team("ingest", team.log("logs/other.csv"))
+    assert len(hook.messages) == 3, "the broken file is still unread"
+    (team.folder / "logs/broken.csv").unlink()
+    team("ingest", "logs")
+    assert "Recovered: a run that could not finish." in hook.messages[3]["message"]
+
+
+def test_a_canary_that_vanishes_is_announced(team, hook):
+    team.settings(HALF + hook.setting, v2=None)
+    week = last_ended("UTC")
+    logs = team.log("a.csv", week - timedelta(days=7)), team.log("b.csv", week, "control")
+    team("ingest", *logs)
+    Notifier(Project.open(team.folder / "checkup.toml")).logs(weekly=True)
+    [alert] = hook.messages
+    assert "v2 had rows the week before, and has none" in alert["message"]
 
 
 def test_the_sensors_ask_once_for_what_is_new(team, instance):

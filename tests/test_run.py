@@ -289,3 +289,31 @@ def test_a_damaged_result_is_named(team):
         4,
         True,
     )
+
+
+def test_an_edit_shows_as_stale_without_the_key_and_a_new_key_does_not(team, monkeypatch):
+    def state(sort_key="time", engine="1"):
+        team.write("src/the_engine.py", f"VERSION = {engine}\n")
+        options = f'options = {{ api_key = "${{THE_KEY}}", sort_key = "{sort_key}" }}'
+        team.settings(f'[versions.v1]\nsystem = "python:keyed:build"\n{options}')
+        return team.json("card").only["steps"].get("retrieval", {}).get("state")
+
+    monkeypatch.syspath_prepend(team.folder / "src")
+    team.write("keyed.py", "import planted, the_engine\nbuild = lambda **_: planted.Sound()\n")
+    monkeypatch.setenv("THE_KEY", "first-key")
+    state()
+    team("run", "v1", "--steps", "retrieval")
+    monkeypatch.delenv("THE_KEY")
+    assert [state(), state(sort_key="score"), state(engine="2")] == ["done", "stale", "stale"]
+    team("run", "v1").assert_refused("THE_KEY is not set")
+    monkeypatch.setenv("THE_KEY", "second-key")
+    assert state() == "done"
+
+
+def test_a_secret_is_blanked_in_the_rows_and_changes_no_verdict(team):
+    team.settings('options = { api_key = "employer" }', v1=None)
+    result = team.json("run", "v1", "--steps", "retrieval")
+    rows = pl.read_parquet(
+        team.store / result.only["steps"]["retrieval"]["rows"] / "queries.parquet"
+    )
+    assert (result.value("ndcg_at_k"), rows["results"][1][0]["text"]) == (1, "My *** is Nokia.")

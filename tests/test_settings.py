@@ -78,7 +78,15 @@ def test_secrets_are_masked_and_redacted(monkeypatch):
     }
     assert masked(options) == {
         "llm": {"api_key": "***", "max_tokens": 9},
-        "db": "postgresql://***@db/x",
+        "db": "postgresql://me:***@db/x",
         "other": "${FROM_ENV}",
     }
     assert redactor(options)("sk-literal, hunter22, env-secret, db") == "***, ***, ***, db"
+
+
+def test_secrets_in_urls_and_in_the_environment_are_redacted(monkeypatch):
+    monkeypatch.setenv("DB", "postgresql://me:hunter22@db/x")
+    monkeypatch.setenv("SOME_VENDOR_API_KEY", "sk-from-env")
+    options = {"db": "${DB}", "url": "https://host/v1?n=5&api_key=abcdef123"}
+    assert masked(options)["url"] == "https://host/v1?n=5&api_key=***"
+    assert redactor(options)("hunter22 sk-from-env abcdef123 host") == "*** *** *** host"

@@ -3,8 +3,8 @@
 No message holds text from a log, a suite or a system's error.
 """
 
-from collections.abc import Collection, Mapping
-from datetime import UTC, date, datetime
+from collections.abc import Callable, Mapping
+from datetime import UTC, date, datetime, timedelta
 
 from memcheckup import weeks
 from memcheckup.card import wording
@@ -14,6 +14,7 @@ from memcheckup.metrics.offline import Tally
 from memcheckup.resources.alerts.outbox import Outbox
 from memcheckup.resources.cards.publish import page_path
 from memcheckup.resources.project import Project
+from memcheckup.resources.watched import unread_files
 from memcheckup.steps import STEPS, TITLES, Step
 
 _CRASH = "a run that could not finish"
@@ -51,31 +52,49 @@ class Notifier:
             passing.add(_CRASH)
         online = any(METRICS[name].step == "online" for name in failing if name in METRICS)
         week = card.week if online or live == ["online"] else self._this_week()
-        self._report(version, f"{version}, week of {week}", failing, passing)
+        self._report(version, f"{version}, week of {week}", failing, passing.__contains__)
 
     def crash(self, version: str | None, run_id: str | None = None) -> None:
         """A run for this version, or else one that reads logs, did not finish."""
         where = f"Dagster run {run_id}" if run_id else "the failed run in Dagster"
         subject = f"{version or 'log intake'}, week of {self._this_week()}"
-        self._report(version, subject, {_CRASH: f"A run could not finish. See {where}."}, ())
+        self._report(
+            version, subject, {_CRASH: f"A run could not finish. See {where}."}, lambda key: False
+        )
 
-    def logs(self, week: date, has_rows: bool, expected: bool, files_read: bool) -> None:
-        """Report on the week just ended. `expected` says that it should have rows by now."""
-        missing = expected and not has_rows
-        failing = {_NO_LOGS: "No log rows arrived for this week."} if missing else {}
-        passing = [key for key, well in ((_CRASH, files_read), (_NO_LOGS, has_rows)) if well]
+    def logs(self, weekly: bool) -> None:
+        """Report on the week just ended. Only by the weekly run must its rows have come."""
+        project, week = self._project, weeks.last_ended(self._project.settings.online.timezone)
+        by_week = project.logs.weeks()
+        arms, before = (by_week.get(w, frozenset()) for w in (week, week - timedelta(days=7)))
+        failing = {}
+        if weekly and not arms and (by_week or project.settings.logs.paths):
+            failing[_NO_LOGS] = "No log rows arrived for this week."
+        for name in project.settings.active_versions if weekly and arms else ():
+            if name in before - arms:
+                failing[f"{_NO_LOGS} for {name}"] = (
+                    f"{name} had rows the week before, and has none."
+                )
+        logged = {_NO_LOGS, *(f"{_NO_LOGS} for {name}" for name in arms)} if arms else ()
+
+        def passing(key: str) -> bool:
+            return not unread_files(project) if key == _CRASH else key in logged
+
         self._report(None, f"log intake, week of {week}", failing, passing)
 
     def retry(self) -> int:
         return self._outbox.retry()
 
     def _is_news(self, version: str, card: VersionCard, step: Step) -> bool:
-        """What a backfill measured is the past."""
+        """What a backfill measured is the past, unless it is the week just ended."""
         if step == "online" and card.week is None:
             return False
         week = date.fromisoformat(card.week) if step == "online" and card.week else None
         attempt = self._project.store.current(step, version, week)
-        return attempt is not None and attempt.done and not attempt.start.backfill
+        recent = week is not None and week >= weeks.last_ended(
+            self._project.settings.online.timezone
+        )
+        return attempt is not None and attempt.done and (recent or not attempt.start.backfill)
 
     def _this_week(self) -> date:
         return weeks.week_of(datetime.now(UTC), self._project.settings.online.timezone)
@@ -85,12 +104,12 @@ class Notifier:
         version: str | None,
         subject: str,
         failing: Mapping[str, str],
-        passing: Collection[str],
+        passing: Callable[[str], bool],
     ) -> None:
         topic = f"version {version}" if version else "logs"
         with self._outbox.open() as ledger:
             known = ledger.announced.get(topic, [])
-            recovered = [key for key in known if key in passing]
+            recovered = [key for key in known if passing(key)]
             new = [key for key in failing if key not in known]
             still = [key for key in known if key not in recovered]
             ledger.announced[topic] = still + new

@@ -138,19 +138,22 @@ def _compare(
     project: Project, old_name: str, steps: Mapping[Step, StepResult], covers: Sequence[Step]
 ) -> Comparison:
     old = read_steps(project, old_name)
-    compared = [step for step in covers if step in OFFLINE_STEPS]
-    for step in compared:
+    compared, problems = [], []
+    for step in (step for step in covers if step in OFFLINE_STEPS):
         both = [side[step] for side in (old, steps) if step in side]
         if [result.report.state for result in both] != ["done", "done"]:
-            problem = "one of the two has no current result"
+            problems.append(f"{TITLES[step]} has no current result for one of the two.")
         elif not alike(both[0].attempt, both[1].attempt):
-            problem = "they were measured with different suites, settings or judges"
+            problems.append(
+                f"{TITLES[step]} was measured with different suites, settings or judges."
+            )
         else:
-            continue
-        reason = f"{TITLES[step]} cannot be compared: {problem}."
-        return Comparison(version=old_name, verdict="inconclusive", reason=reason)
+            compared.append(step)
     before, after = ({s: side[s].attempt.tables for s in compared} for side in (old, steps))
-    return regression.compare(old_name, before, after)
+    found = regression.compare(old_name, before, after)
+    if problems and found.verdict != "fail":
+        return found.model_copy(update={"verdict": "inconclusive", "reason": " ".join(problems)})
+    return found
 
 
 def _worst_cases(cases: Sequence[Case]) -> list[Case]:

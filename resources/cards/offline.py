@@ -118,15 +118,17 @@ def _why_stale(
 def _fingerprint_now(project: Project, version: str, newest: Attempt) -> str | None:
     """A store can be read where the system's code or keys are not, as when CI hands it on."""
     entry, then = project.settings.versions.get(version), newest.start.settings["version"]
-    if entry and (entry.system, entry.revision) != (then["system"], then["revision"]):
+    now = masked(entry.model_dump(mode="json", exclude={"active"})) if entry else {}
+    if any(then.get(key) != value for key, value in now.items() if key != "options"):
         return None
+    same_options = now.get("options", then["options"]) == then["options"]
     # A release that edits a reference system does not undo what was measured before it.
-    if entry and entry.system in BUILTINS and masked(entry.options) == then["options"]:
+    if entry and entry.system in BUILTINS and same_options:
         return newest.start.fingerprint
     try:
         return project.fingerprint(version)
     except InputError:
-        return newest.start.fingerprint
+        return newest.start.fingerprint if same_options else None
 
 
 def _same_suite(project: Project, name: str, content: str) -> bool:

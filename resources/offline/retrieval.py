@@ -7,7 +7,7 @@ from memcheckup.metrics import ranking
 from memcheckup.progress import track
 from memcheckup.resources.offline.trial import Search, Trial
 from memcheckup.resources.systems.host import SystemFault
-from memcheckup.rows import QueryRow, StepRows, frame
+from memcheckup.rows import QueryRow, StepRows
 from memcheckup.suites.model import Query, User
 
 # None of these is likely to be in a suite, so a system's own cache cannot flatter its latency.
@@ -28,7 +28,7 @@ def run(trial: Trial) -> StepRows:
         trial.judge(user, searches[user.id])
         pairs = zip(user.queries, searches[user.id], strict=True)
         rows += [_row(trial, user, query, search) for query, search in pairs]
-    return StepRows({"queries": frame(QueryRow, rows)}, _small_store_note(trial, users))
+    return StepRows({"queries": trial.table(QueryRow, rows)}, _small_store_note(trial, users))
 
 
 def _row(trial: Trial, user: User, query: Query, search: Search) -> QueryRow:

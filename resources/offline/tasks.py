@@ -13,7 +13,7 @@ from memcheckup.resources.judges.answers import Answer, AnswerJudge
 from memcheckup.resources.judges.gold import key
 from memcheckup.resources.offline.trial import Search, Trial
 from memcheckup.resources.systems.host import SystemFault
-from memcheckup.rows import Cause, Reply, StepRows, TaskRow, frame
+from memcheckup.rows import Cause, Reply, StepRows, TaskRow
 from memcheckup.settings.model import TaskSettings
 from memcheckup.suites.model import Fact, Suite, Task, User
 from memcheckup.text.values import has_value
@@ -39,7 +39,7 @@ def run(trial: Trial) -> StepRows:
         jobs = [_job(trial, user, *pair) for pair in zip(chosen[user.id], searches, strict=True)]
         _attempt(trial, user, [job for job in jobs if not job.row.error])
         rows += [job.row for job in jobs]
-    return StepRows({"tasks": frame(TaskRow, rows)}, notes)
+    return StepRows({"tasks": trial.table(TaskRow, rows)}, notes)
 
 
 def sample(suite: Suite, settings: TaskSettings) -> tuple[dict[str, list[Task]], tuple[str, ...]]:

@@ -7,6 +7,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
+import polars as pl
+
 from memcheckup.context import Entry, assemble, is_retired
 from memcheckup.contract import Memory
 from memcheckup.progress import track
@@ -16,7 +18,7 @@ from memcheckup.resources.judges.leaks import LeakJudge
 from memcheckup.resources.models import Models
 from memcheckup.resources.systems.driver import Driver
 from memcheckup.resources.systems.host import SystemFault
-from memcheckup.rows import Hit
+from memcheckup.rows import CaseRow, Hit, frame
 from memcheckup.settings import Settings
 from memcheckup.suites.model import Suite, User
 
@@ -118,6 +120,10 @@ class Trial:
             cluster = user.session_of[turns[0]].id if turns else f"case {case}"
         who = {"user": user.id, "language": user.language}
         return who | {"case": case, "cluster": cluster, "asked": asked}
+
+    def table(self, kind: type[CaseRow], rows: Sequence[CaseRow]) -> pl.DataFrame:
+        """Rows to store. Secrets are blanked only now, so that no verdict depends on them."""
+        return frame(kind, rows, self._driver.redact)
 
     def close(self) -> None:
         """Remove the users that this run created, and no others."""

@@ -9,7 +9,7 @@ from memcheckup.resources import neighbours
 from memcheckup.resources.judges.gold import key
 from memcheckup.resources.offline.trial import Trial, observed
 from memcheckup.resources.systems.host import SystemFault, UnsupportedError
-from memcheckup.rows import ChangeRow, FactRow, MemoryRow, StepRows, frame
+from memcheckup.rows import ChangeRow, FactRow, MemoryRow, StepRows
 from memcheckup.suites.model import Fact, User
 
 _SAME_COSINE = 0.90
@@ -48,9 +48,9 @@ def run(trial: Trial) -> StepRows:
             changes += _changes(trial, user, fact, active, trouble)
     return StepRows(
         {
-            "facts": frame(FactRow, facts),
-            "changes": frame(ChangeRow, changes),
-            "memories": frame(MemoryRow, memories),
+            "facts": trial.table(FactRow, facts),
+            "changes": trial.table(ChangeRow, changes),
+            "memories": trial.table(MemoryRow, memories),
         }
     )
 

@@ -1,10 +1,9 @@
-"""The one door to a system under test. Nothing that comes through it holds a secret."""
+"""The one door to a system under test. No error that comes through it holds a secret."""
 
 import importlib
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
@@ -23,12 +22,12 @@ class Driver:
 
     def __init__(self, spec: SystemSpec) -> None:
         entry = spec.settings.version(spec.version)
-        self._redact = redactor(entry.options)
+        self.redact = redactor(entry.options)
         try:
             with self._faults():
                 self._host = HostProcess(spec) if entry.ref or entry.python else _in_process(spec)
         except SetupError as error:
-            raise spec.fault("system", self._redact(str(error))) from None
+            raise spec.fault("system", self.redact(str(error))) from None
         except SystemFault as error:
             if spec.builtin:
                 raise spec.fault("options", f"{error}") from None
@@ -38,11 +37,11 @@ class Driver:
         self._call("add", user, session)
 
     def search(self, user: str, query: str, k: int, now: datetime) -> list[Memory]:
-        return self._clean(self._call("search", user, query, k, now))
+        return list(self._call("search", user, query, k, now))
 
     def memories(self, user: str) -> list[Memory]:
         """Raises `UnsupportedError` where the system cannot list them."""
-        return self._clean(self._call("memories", user))
+        return list(self._call("memories", user))
 
     def optional(self, method: str, *arguments: Any) -> None:
         with suppress(UnsupportedError):
@@ -66,11 +65,8 @@ class Driver:
             # A reference system whose model is missing has not given a wrong answer.
             if isinstance(fault.__cause__, CheckupError):
                 raise fault.__cause__ from None
-            message = " ".join(self._redact(str(fault)).split())[:_LONGEST_ERROR]
+            message = " ".join(self.redact(str(fault)).split())[:_LONGEST_ERROR]
             raise type(fault)(message) from None
-
-    def _clean(self, memories: list[Memory]) -> list[Memory]:
-        return [replace(m, id=self._redact(m.id), text=self._redact(m.text)) for m in memories]
 
 
 def _in_process(spec: SystemSpec) -> Host:

@@ -12,11 +12,9 @@ from pathlib import Path
 from memcheckup.files import digest
 from memcheckup.resources.systems.history import commit_of
 from memcheckup.resources.systems.spec import SystemSpec
-from memcheckup.settings.secrets import masked
 
 
 def fingerprint(spec: SystemSpec) -> str:
-    """Covers the options less their secrets, so that rotating a key makes nothing stale."""
     entry = spec.settings.version(spec.version)
     source: object = None
     if entry.revision is not None:
@@ -26,8 +24,8 @@ def fingerprint(spec: SystemSpec) -> str:
     elif spec.builtin:
         source = _builtin_hash(spec.module.rpartition(".")[2])
     else:
-        source = _source_hash(spec, installed=entry.python is None)
-    return digest(entry.system, masked(spec.options), entry.python, source)
+        source = _source_hash(spec, this_environment=entry.python is None)
+    return digest(entry.system, spec.identifying_options, entry.python, source)
 
 
 def _builtin_hash(name: str) -> list[str]:
@@ -37,29 +35,34 @@ def _builtin_hash(name: str) -> list[str]:
     return [digest(path.read_text("utf-8")) for path in paths]
 
 
-def _source_hash(spec: SystemSpec, installed: bool) -> list[tuple[str, str]]:
-    """The module's whole package, and all that it imports from the same folder."""
-    top = spec.module.partition(".")[0]
-    root = spec.settings.file.parent
-    start = _beside(root, top)
-    if not start and installed:
-        if found := _installed(top):
-            root = found
-            start = _beside(root, top)
-        if not start:
-            message = f"there is no module '{top}' beside the settings file or on the path."
-            raise spec.fault("system", f"{message} Correct the name, or install it.")
-    # Following imports through site-packages would read every dependency.
-    follow = root.name not in ("site-packages", "dist-packages")
-    seen, hashes, waiting = {top}, {}, start
+def _source_hash(spec: SystemSpec, this_environment: bool) -> list[tuple[str, str]]:
+    """The module's whole package, and all that it imports from outside site-packages."""
+    top, folder = spec.module.partition(".")[0], spec.settings.file.parent
+
+    def find(name: str) -> list[tuple[Path, Path]]:
+        roots = (folder, _installed(name) if this_environment else None, folder / "src")
+        for root in filter(None, roots):
+            # The module that is named counts wherever it is. Its dependencies there do not.
+            if (name == top or not _is_installed(root)) and (paths := _beside(root, name)):
+                return [(root, path) for path in paths]
+        return []
+
+    seen, hashes, waiting = {top, "memcheckup", *sys.stdlib_module_names}, {}, find(top)
+    if not waiting and this_environment:
+        message = f"there is no module '{top}' beside the settings file or on the path."
+        raise spec.fault("system", f"{message} Correct the name, or install it.")
     while waiting:
-        path = waiting.pop()
+        root, path = waiting.pop()
         code = path.read_bytes().replace(b"\r\n", b"\n")
         hashes[path.relative_to(root).as_posix()] = hashlib.sha256(code).hexdigest()
-        for name in set(_imports(code) if follow else ()) - seen - {"memcheckup"}:
+        for name in set(() if _is_installed(root) else _imports(code)) - seen:
             seen.add(name)
-            waiting += _beside(root, name)
+            waiting += find(name)
     return sorted(hashes.items())
+
+
+def _is_installed(root: Path) -> bool:
+    return not {"site-packages", "dist-packages"}.isdisjoint(root.parts)
 
 
 def _beside(root: Path, name: str) -> list[Path]:

@@ -13,9 +13,13 @@ def commit_of(spec: SystemSpec, ref: str) -> str:
     return revision.decode().strip()
 
 
+def working_tree(spec: SystemSpec) -> Path:
+    return Path(_git(spec, "rev-parse", "--show-toplevel").decode().strip())
+
+
 def check_out(spec: SystemSpec, ref: str, target: Path) -> list[Path]:
     """Unpack the repository at `ref`, and return the folders to import from, nearest first."""
-    top = Path(_git(spec, "rev-parse", "--show-toplevel").decode().strip())
+    top = working_tree(spec)
     prefix = _git(spec, "rev-parse", "--show-prefix").decode().strip()
     archive = _git(spec, "-C", str(top), "archive", "--format=tar", commit_of(spec, ref))
     with tarfile.open(fileobj=io.BytesIO(archive)) as files:

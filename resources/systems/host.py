@@ -42,11 +42,13 @@ class Host:
         self._loop = asyncio.new_event_loop()
         try:
             build: Any = reduce(getattr, factory.split("."), importlib.import_module(module))
-        except (Exception, SystemExit) as error:
+        except (ImportError, AttributeError, NameError, SyntaxError) as error:
             cure = "Correct the name, or mend the module."
             raise SetupError(
                 f"{module}:{factory} did not load ({describe(error)}). {cure}"
             ) from error
+        except (Exception, SystemExit) as error:
+            raise SystemFault(describe(error)) from error  # Such as a client that cannot connect.
         try:
             inspect.signature(build).bind(**options)
         except TypeError as error:
@@ -185,7 +187,11 @@ def _serve() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     setup = json.loads(calls.readline())
-    sys.path[:1] = setup["paths"]
+    here = Path(__file__).parent.resolve()
+    sys.path[:] = [entry for entry in sys.path if Path(entry).resolve() != here]
+    if setup["trees"]:
+        runpy.run_path(str(here / "at_ref.py"))["AtRef"](*setup["trees"]).install()
+    sys.path[:0] = setup["paths"]
     package = sys.modules["memcheckup"] = types.ModuleType("memcheckup")
     for source in setup["api"]:
         vars(package).update(runpy.run_path(source), __name__="memcheckup")

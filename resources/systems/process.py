@@ -12,7 +12,7 @@ from typing import Any
 from memcheckup import canary, contract
 from memcheckup.errors import CheckupError
 from memcheckup.resources.systems import host
-from memcheckup.resources.systems.history import check_out
+from memcheckup.resources.systems.history import check_out, working_tree
 from memcheckup.resources.systems.spec import SystemSpec
 
 _ERRORS = {
@@ -27,11 +27,10 @@ class HostProcess:
     def __init__(self, spec: SystemSpec) -> None:
         self._version = spec.version
         with ExitStack() as stack:
-            paths = [spec.settings.file.parent]
+            paths, trees = [spec.settings.file.parent], []
             if ref := spec.settings.version(spec.version).ref:
-                paths = check_out(
-                    spec, ref, Path(stack.enter_context(tempfile.TemporaryDirectory()))
-                )
+                older = stack.enter_context(tempfile.TemporaryDirectory())
+                paths, trees = check_out(spec, ref, Path(older)), [str(working_tree(spec)), older]
                 _require_module(spec, paths)
             try:
                 self._process = subprocess.Popen(
@@ -45,7 +44,11 @@ class HostProcess:
                 message = f"this Python cannot be started ({error.strerror}). Correct the path."
                 raise spec.fault("python", message) from None
             stack.callback(self._stop)
-            setup = {"paths": list(map(str, paths)), "api": [contract.__file__, canary.__file__]}
+            setup = {
+                "paths": list(map(str, paths)),
+                "api": [contract.__file__, canary.__file__],
+                "trees": trees,
+            }
             self._send(json.dumps(setup) + "\n")
             self.call("build", spec.module, spec.factory, spec.options)
             self.close = stack.pop_all().close

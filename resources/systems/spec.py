@@ -1,13 +1,14 @@
 """What a version's `system` setting names."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 from memcheckup.errors import InputError, suggest
 from memcheckup.settings import Settings
 from memcheckup.settings.load import fault
-from memcheckup.settings.secrets import UnsetVariableError, expand
+from memcheckup.settings.secrets import UnsetVariableError, expand, identifying
 
 BUILTINS = {
     "builtin:flat": ("memcheckup.resources.systems.flat", "FlatMemory"),
@@ -45,8 +46,15 @@ class SystemSpec:
 
     @property
     def options(self) -> dict[str, Any]:
+        return self._options(expand)
+
+    @property
+    def identifying_options(self) -> dict[str, Any]:
+        return self._options(identifying)
+
+    def _options(self, resolve: Callable[[Any], Any]) -> dict[str, Any]:
         try:
-            return dict(expand(self.settings.version(self.version).options))
+            return dict(resolve(self.settings.version(self.version).options))
         except UnsetVariableError as error:
             raise self.fault("options", str(error)) from None
 

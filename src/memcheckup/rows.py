@@ -1,6 +1,6 @@
 """The rows that steps 1 to 3 store. They are part of the store's format: only add columns."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field, is_dataclass
 from datetime import datetime
 from types import UnionType
@@ -149,9 +149,32 @@ class StepRows:
     notes: tuple[str, ...] = ()
 
 
-def frame(kind: type[CaseRow], rows: Sequence[CaseRow]) -> pl.DataFrame:
+# The columns whose text comes from the system.
+_SYSTEMS = {
+    "id",
+    "text",
+    "sources",
+    "superseded_by",
+    "merged_from",
+    "repeats",
+    "held_by",
+    "old_served",
+}
+
+
+def frame(
+    kind: type[CaseRow], rows: Sequence[CaseRow], redact: Callable[[str], str]
+) -> pl.DataFrame:
     """Rows as a table, whose types come from `kind` even when it is empty."""
-    return pl.DataFrame([asdict(row) for row in rows], schema=_schema(kind))
+
+    def clean(name: str, value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: clean(key, item) for key, item in value.items()}
+        if isinstance(value, list):
+            return [clean(name, item) for item in value]
+        return redact(value) if name in _SYSTEMS and isinstance(value, str) else value
+
+    return pl.DataFrame([clean("", asdict(row)) for row in rows], schema=_schema(kind))
 
 
 _SCALARS = {

@@ -15,6 +15,10 @@ def week_of(time: datetime, zone: str) -> date:
     return day - timedelta(days=day.weekday())
 
 
+def last_ended(zone: str) -> date:
+    return week_of(datetime.now(UTC), zone) - timedelta(days=7)
+
+
 def bounds(week: date, zone: str) -> tuple[datetime, datetime]:
     """The week's first instant and the next week's, in UTC: 167 to 169 hours apart."""
     return _midnight(week, zone), _midnight(week + timedelta(days=7), zone)

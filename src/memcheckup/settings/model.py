@@ -100,6 +100,10 @@ class Settings(Strict):
     def file(self) -> Path:
         return self._file
 
+    @property
+    def active_versions(self) -> list[str]:
+        return [name for name, entry in self.versions.items() if entry.active]
+
     def path(self, relative: str) -> Path:
         """Resolve a path that is written in the settings."""
         return self._file.parent / Path(relative).expanduser()

@@ -9,7 +9,10 @@ _VARIABLE = re.compile(r"\$\{(\w+)\}")
 _SECRET_KEY = re.compile(
     r"(?i)key$|secret|passw|token$|credential|authorization|cookie|^auth$|^dsn$|^headers$"
 )
-_URL_LOGIN = re.compile(r"(?<=://)[^/\s@]+(?=@)")
+_IN_URL = re.compile(
+    r"(?i)(?P<before>://[^/\s@:]*:|://(?=[^/\s@:]+@))(?P<login>[^/\s@]+)(?=@)"
+    r"|(?P<name>[?&;\s][\w-]*(?:key|secret|password|token|sig|signature)=)(?P<value>[^&;\s]+)"
+)
 _SHORTEST_SECRET = 6
 MASK = "***"
 
@@ -31,18 +34,37 @@ def expand(value: Any) -> Any:
 
 
 def masked(value: Any) -> Any:
-    """The tree without the values of keys such as `api_key`, and without logins in URLs."""
+    """The tree without the values of keys such as `api_key`, and without secrets in URLs."""
+    return _map_secrets(value, lambda secret: MASK, _masked_url)
+
+
+def identifying(value: Any) -> Any:
+    """The tree for hashing. A secret's `${NAME}` is not read, so that rotating a key changes
+    nothing, and a store can be read without it."""
+    return _map_secrets(value, lambda secret: secret, lambda text: _masked_url(expand(text)))
+
+
+def _masked_url(text: str) -> str:
+    return _IN_URL.sub(lambda found: (found["before"] or found["name"]) + MASK, text)
+
+
+def _map_secrets(value: Any, secret: Callable[[Any], Any], other: Callable[[str], str]) -> Any:
     if isinstance(value, dict):
-        return {k: MASK if _SECRET_KEY.search(k) else masked(v) for k, v in value.items()}
+        return {
+            key: secret(item) if _SECRET_KEY.search(key) else _map_secrets(item, secret, other)
+            for key, item in value.items()
+        }
     if isinstance(value, list | tuple):
-        return [masked(item) for item in value]
-    return _URL_LOGIN.sub(MASK, value) if isinstance(value, str) else value
+        return [_map_secrets(item, secret, other) for item in value]
+    return other(value) if isinstance(value, str) else value
 
 
 def redactor(options: dict[str, Any]) -> Callable[[str], str]:
-    """A function that blanks the secrets in `options` out of any text, such as an error's."""
+    """A function that blanks secrets out of any text, such as an error's: those in `options`,
+    and those that a system may read from the environment itself."""
+    found = {*_secrets(options, False), *_secrets(dict(os.environ), False)}
     secrets = sorted(
-        {secret for secret in _secrets(options, False) if len(secret) >= _SHORTEST_SECRET},
+        {secret for secret in found if len(secret) >= _SHORTEST_SECRET},
         key=len,
         reverse=True,
     )
@@ -63,8 +85,10 @@ def _secrets(value: Any, under_secret_key: bool) -> Iterator[str]:
         for item in value:
             yield from _secrets(item, under_secret_key)
     elif isinstance(value, str):
-        yield from (os.environ.get(name, "") for name in _VARIABLE.findall(value))
-        yield from (login.partition(":")[2] for login in _URL_LOGIN.findall(value))
+        variables = [os.environ.get(name, "") for name in _VARIABLE.findall(value)]
+        yield from variables
+        for text in (value, *variables):
+            yield from (found["login"] or found["value"] for found in _IN_URL.finditer(text))
         if under_secret_key:
             yield from (value, value.rpartition(" ")[2])
 
