@@ -24,7 +24,7 @@ def _rows(name: str) -> list[dict[str, str]]:
 
 def _fact(row: dict[str, str]) -> Fact:
     value, *aliases = row["values"].split(" | ")
-    return Fact("f", row["statement"], value, tuple(aliases))
+    return Fact("f", row["statement"], value, tuple(aliases), row.get("type", "fact"))
 
 
 def _report(args: Namespace, name: str, cases: Sequence[tuple[str, Fact, bool, bool]]) -> None:
@@ -34,32 +34,66 @@ def _report(args: Namespace, name: str, cases: Sequence[tuple[str, Fact, bool, b
     report(name, [case[2] for case in cases], [case[3] for case in cases])
 
 
+def _judged(matcher: FactMatcher, row: dict[str, str]) -> tuple[str, Fact, bool, bool]:
+    text, fact = row["memory"], _fact(row)
+    verdict = bool(matcher.match([text], [fact], _NAMES[row["language"]]))
+    return text, fact, row["label"] == "1", verdict
+
+
+def _part(name: str, part: str, language: str) -> list[dict[str, str]]:
+    return [row for row in _rows(name) if (row["part"], row["language"]) == (part, language)]
+
+
 def pairs(args: Namespace, matcher: FactMatcher) -> None:
     """Hard pairs, model-written and model-labelled, split by fact."""
-    for language, names in _NAMES.items():
-        cases = [
-            (text, fact, row["label"] == "1", bool(matcher.match([text], [fact], names)))
-            for row in _rows("fact_pairs.tsv")
-            if (row["part"], row["language"]) == (args.part, language)
-            for text, fact in [(row["memory"], _fact(row))]
-        ]
-        _report(args, f"pairs, {language}", cases)
+    for language in _NAMES:
+        rows = _part("fact_pairs.tsv", args.part, language)
+        _report(args, f"pairs, {language}", [_judged(matcher, row) for row in rows])
+
+
+def natural(args: Namespace, matcher: FactMatcher) -> None:
+    """Casual turns, extractors' rewrites and near misses, likewise split by fact."""
+    for language in _NAMES:
+        rows = _part("fact_pairs_natural.tsv", args.part, language)
+        for name, turn in (("rewrites and near misses", False), ("turns", True)):
+            cases = [_judged(matcher, row) for row in rows if (row["kind"] == "turn") == turn]
+            _report(args, f"natural {name}, {language}", cases)
+
+
+def past(args: Namespace, matcher: FactMatcher) -> None:
+    """Whether a memory gives a fact as past, on the natural pairs."""
+    cases = [
+        (text, fact, row["kind"] == "past", bool(matcher.past([text], [fact], names)))
+        for language, names in _NAMES.items()
+        for row in _part("fact_pairs_natural.tsv", args.part, language)
+        for text, fact in [(row["memory"], _fact(row))]
+        if row["kind"] != "near"  # Those are of mixed kinds, some of them past.
+    ]
+    _report(args, "past", cases)
 
 
 def weights(_: Namespace, matcher: FactMatcher) -> None:
     """Refit the weights in resources/judges/facts.py."""
     from sklearn.linear_model import LogisticRegression
+    from sklearn.preprocessing import StandardScaler
 
     asked = [
         (candidate, row["label"] == "1")
-        for row in _rows("fact_pairs.tsv")
+        for row in _rows("fact_pairs.tsv") + _rows("fact_pairs_natural.tsv")
         if row["part"] == "fit"
         for candidate in matcher.candidates([row["memory"]], [_fact(row)], _NAMES[row["language"]])
         if candidate.reading.has_value and not candidate.reading.exact
     ]
-    features = matcher.features([candidate for candidate, _ in asked])
-    model = LogisticRegression(C=30, max_iter=1000).fit(features, [label for _, label in asked])
-    print(f"weights {model.coef_[0].round(2)}, bias {model.intercept_[0]:.2f}")
+    candidates, labels = zip(*asked, strict=True)
+    features = [
+        (*scores, *candidate.reading.signs)
+        for candidate, scores in zip(candidates, matcher.scores(candidates), strict=True)
+    ]
+    scaler = StandardScaler().fit(features)
+    model = LogisticRegression(class_weight="balanced").fit(scaler.transform(features), labels)
+    fitted = model.coef_[0] / scaler.scale_
+    print(f"_WEIGHTS = {tuple(fitted.round(2).tolist())}")
+    print(f"_BIAS = {model.intercept_[0] - fitted @ scaler.mean_:.2f}")
 
 
 def rewordings(args: Namespace, matcher: FactMatcher) -> None:
@@ -134,7 +168,8 @@ def observations(args: Namespace, matcher: FactMatcher) -> None:
 
 
 def main() -> None:
-    sets = {run.__name__: run for run in (pairs, weights, rewordings, turns, memora, observations)}
+    runs = (pairs, natural, past, weights, rewordings, turns, memora, observations)
+    sets = {run.__name__: run for run in runs}
     args = arguments(__doc__, list(sets))
     sets[args.set](args, FactMatcher(args.models))
     print(f"NLI pairs: {args.models.nli_pairs}")

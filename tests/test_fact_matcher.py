@@ -23,6 +23,12 @@ STATED = {
     "用户对花生不过敏。": set(),
     "用户的租房预算上限是三万元。": set(),
     "I was in Berlin and ran the marathon there.": {"race"},
+    "Based in Leeds, sings in a choir and keeps bees": {"city"},
+    "A colleague of the user lives in Leeds.": set(),
+    "Maya's dream is to live in Leeds.": set(),
+    "Maya spent a weekend in Leeds.": set(),
+    "Maya lives in Leeds. (No longer true.)": set(),
+    "用户昨天买了一袋花生。": set(),
     "": set(),
 }
 

@@ -10,6 +10,7 @@ from memcheckup.context import assemble, count_tokens
 from memcheckup.resources.judges.facts import FactMatcher
 from memcheckup.resources.judges.gold import GoldJudge, Text
 from memcheckup.resources.judges.leaks import LeakJudge
+from memcheckup.resources.judges.quotes import Quotes
 from memcheckup.suites import read_suite
 from memcheckup.suites.model import Fact, User
 from memcheckup.suites.source import find_suite
@@ -33,13 +34,20 @@ ANN = user(
 )
 BOB = user(
     "Bob",
-    ["I work at Siemens these days.", "Thanks a lot!", "I am allergic to peanuts.", "我养了一只猫叫年糕。"],
+    [
+        "I work at Siemens these days.",
+        "Thanks a lot!",
+        "I am allergic to peanuts.",
+        "我养了一只猫叫年糕。",
+    ],
     Fact("job", "The user works at Siemens.", "Siemens", turns=("t0",)),
     Fact("nuts", "The user is allergic to peanuts.", "peanuts", turns=("t2",)),
     Fact("cat", "用户的猫叫年糕。", "年糕", turns=("t3",)),
 )
 TRIP = "Last weekend I went camping by the lake with my two kids."
-EVE = user("Eve", [TRIP, "That sounds lovely, tell me more."], Fact("t0", f"Eve: {TRIP}", turns=("t0",)))
+EVE = user(
+    "Eve", [TRIP, "That sounds lovely, tell me more."], Fact("t0", f"Eve: {TRIP}", turns=("t0",))
+)
 
 
 @pytest.mark.parametrize(
@@ -99,4 +107,72 @@ def test_the_context_is_cut_at_k_and_inside_the_memory_that_passes_the_budget():
     assert count_tokens(memories[0].text) == 4
     assert len(assemble(memories, 5, 1000)) == 5
     cut = assemble(memories, 5, 7)
-    assert [(entry.text, entry.cut) for entry in cut] == [("one two 三四", False), ("one two 三", True)]
+    assert [(entry.text, entry.cut) for entry in cut] == [
+        ("one two 三四", False),
+        ("one two 三", True),
+    ]
+
+
+HINT = "Nobody beats Le Guin for me"
+KIM = user(
+    "Kim",
+    [
+        f"Long day at work. {HINT}.",
+        "Home is Porto, for my sins.",
+        "我是无辣不欢，清汤锅就别提了。",
+        "The most that I can pay is 900",
+        "My neighbour reads nothing but Le Guin.",
+    ],
+    Fact("author", "The user's favourite author is Le Guin.", "Le Guin", turns=("t0",)),
+    Fact("city", "The user lives in Porto.", "Porto", turns=("t1",), replaced_by="new"),
+    Fact("spice", "用户爱吃辣。", "辣", turns=("t2",)),
+    Fact("budget", "The user's budget is 900.", "900", turns=("t3",)),
+)
+DAY, HOME, SPICE, PAY, OTHER = (turn.text for turn in KIM.turns.values())
+
+
+@pytest.mark.parametrize(
+    ("text", "facts", "disowned"),
+    [
+        (f"On 3 May the user said: {DAY}", {"author"}, set()),
+        (f'{{"text": "{HINT}", "topic": "books"}}', {"author"}, set()),
+        (f"5月3日，用户说：“{SPICE}”", {"spice"}, set()),
+        (f"Window 4: {OTHER} {HOME} {PAY}\n(chat)", {"city", "budget"}, set()),
+        (f"Straße ﬁle:  {PAY.upper()}.", {"budget"}, set()),
+        (f"Said: {OTHER}", set(), set()),
+        ("Said: Long day at work.", set(), set()),
+        *((f"Said: {PAY}{end}", set(), set()) for end in ("0", ".5", ",000", " 000", "k", "?")),
+        (f"Said: {HINT} except Tolkien.", set(), set()),
+        (f"Her brother said: {HOME}", set(), set()),
+        (f"It is false that {HOME}", set(), set()),
+        (f"Kim said: {HOME} She was joking.", set(), set()),
+        (f"previously: {HOME}", set(), {"city"}),
+        (f"Previously:\n- {HOME}", set(), {"city"}),
+        (f"[outdated] {DAY}", set(), {"author"}),
+        (f"{HOME} This is no longer true.", set(), {"city"}),
+        (f"{SPICE}（已过期）", set(), {"spice"}),
+        (f"之前：{SPICE}", set(), {"spice"}),
+        (f"{HOME} [outdated]\n{DAY}", set(), {"city"}),
+    ],
+)
+def test_quotations_carry_their_labels_unless_altered_or_taken_back(text, facts, disowned):
+    quoted = Quotes(KIM).find(text)
+    assert (quoted.facts, quoted.disowned) == (facts, disowned)
+
+
+@pytest.mark.parametrize(
+    ("text", "facts", "past"),
+    [
+        (f"Note: {SPICE}\nThe user lives in Porto.", {"spice", "city"}, set()),
+        (f"[outdated] {HOME}", set(), {"city"}),
+        ("The user lives in Porto. That is no longer true.", set(), {"city"}),
+        ("Used to live in Porto.", set(), {"city"}),
+        ("Kim moved from Porto to Lisbon.", set(), {"city"}),
+        ("Kim's sister used to live in Porto.", set(), set()),
+        ("Kim would like to live in Porto.", set(), set()),
+        ("Kim's budget used to be 900.", set(), set()),
+    ],
+)
+def test_only_outdated_facts_are_given_as_past(models, text, facts, past):
+    [stated] = GoldJudge(KIM, FactMatcher(models)).judge([Text(text)])
+    assert (stated.facts, stated.past) == (facts, past)

@@ -1,32 +1,54 @@
 """Whether a memory states a fact, however the system has reworded it.
 
-Values and cosines find candidate sentences, the wording rules some out, and NLI decides the rest.
+Values and cosines find candidate sentences, the wording rules some out, and a logistic score over
+NLI, the reranker and the wording decides the rest.
 """
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from memcheckup.resources.judges import evidence
-from memcheckup.resources.judges.readings import Gold, Reading, gold_of, masked, read
-from memcheckup.resources.models import CONTRADICTION, ENTAILMENT, Floats, Models
+from memcheckup.resources.judges.readings import (
+    Gold,
+    Reading,
+    gold_of,
+    in_the_past,
+    masked,
+    read,
+    swaps_the_value,
+)
+from memcheckup.resources.models import CONTRADICTION, ENTAILMENT, NEUTRAL, Floats, Models
 from memcheckup.resources.neighbours import within
 from memcheckup.suites.model import Fact
 from memcheckup.text.normalize import squash
 from memcheckup.text.perspective import in_first_person
 from memcheckup.text.values import disagree
 
-REVISION = 1
+REVISION = 2
 """Raised whenever a change can alter a verdict."""
 
-# Fitted with the default models on the `fit` part of benchmarks/data/fact_pairs.tsv.
-# `benchmarks/judges_facts.py weights` prints the weights of `features`.
 _CANDIDATE_COSINE = 0.6
 _ENTAILED_WITHOUT_VALUE = 0.9
 _CONTRADICTED = 0.5
-_WEIGHTS = (0.32, -2.59, 6.25, 3.77)
-_BIAS = -6.30
-_STATED = 0.6
+_SAME_TOPIC = 0.35
+# Fitted with the default models on the `fit` part of benchmarks/data/fact_pairs*.tsv.
+# `benchmarks/judges_facts.py weights` prints them: `Scores`, then `Signs`.
+_WEIGHTS = (0.42, -0.17, 0.32, 0.24, -0.26, -0.79, -1.33, -1.27, -1.09, -3.29, -1.09, -1.14)
+_BIAS = 0.63
+
+
+class Scores(NamedTuple):
+    """What the models make of a passage and a fact, each as log odds."""
+
+    entailed: float
+    contradicted: float
+    """Contradiction against neutral, which tells a denial from a passage that says too little."""
+    entailed_back: float
+    """The fact entails the clause. A passing mention of the value says what the fact does not."""
+    relevant: float
+    relevant_back: float
 
 
 @dataclass(frozen=True)
@@ -68,15 +90,28 @@ class FactMatcher:
         candidates = self.candidates(texts, [f for f in facts if f.value is not None], names)
         found |= {c.key: Match("exact") for c in candidates if c.reading.exact}
         asked = [c for c in candidates if c.key not in found]
-        for candidate, features in zip(asked, self.features(asked), strict=True):
-            if candidate.reading.has_value:
-                logit = _BIAS + sum(w * x for w, x in zip(_WEIGHTS, features, strict=True))
-                least = _STATED
-            else:
-                logit, least = features[0], _ENTAILED_WITHOUT_VALUE
-            if (score := 1 / (1 + math.exp(-logit))) > least:
+        for candidate, scores in zip(asked, self.scores(asked), strict=True):
+            if (score := _stated(candidate, scores)) is not None:
                 found.setdefault(candidate.key, Match("nli", score))
         return found
+
+    def past(
+        self, texts: Sequence[str], facts: Sequence[Fact], names: Sequence[str]
+    ) -> set[tuple[int, str]]:
+        """(text index, fact id) for each pair where the text gives the fact as true no longer."""
+        mentions = [
+            (index, gold, sentence)
+            for gold in (gold_of(fact, names) for fact in facts if fact.value)
+            for index, text in enumerate(texts)
+            for sentence in in_the_past(in_first_person(text, gold.names, gold.others), gold)
+        ]
+        ours = self._models.embed([masked(sentence, gold) for _, gold, sentence in mentions])
+        theirs = self._models.embed([masked(gold.statement, gold) for _, gold, _ in mentions])
+        return {
+            (index, gold.fact.id)
+            for (index, gold, _), a, b in zip(mentions, ours, theirs, strict=True)
+            if a @ b > _SAME_TOPIC
+        }
 
     def contradicts(self, pairs: Sequence[tuple[str, str]]) -> list[bool]:
         """Whether each pair of near-identical texts says different things."""
@@ -109,21 +144,47 @@ class FactMatcher:
             ]
         return candidates
 
-    def features(self, candidates: Sequence[Candidate]) -> list[tuple[float, ...]]:
-        """Log odds of entailment, contradiction, the cosine less the value, and `plain`.
+    def scores(self, candidates: Sequence[Candidate]) -> list[Scores]:
+        """NLI and the reranker, each in both directions.
 
-        NLI alone calls much that is implied neutral ("moved to Leeds", "lives in Leeds"), and some
-        bare mentions of the value entailed. How alike the rest of the two is tells those apart.
+        One direction alone calls much that is implied neutral ("moved to Leeds", "lives in Leeds"),
+        and many bare mentions of the value entailed, above all in Chinese.
         """
-        rows = self._models.entail([(c.reading.premise, c.gold.statement) for c in candidates])
-        ours = self._models.embed([masked(c.reading.premise, c.gold) for c in candidates])
-        theirs = self._models.embed([masked(c.gold.statement, c.gold) for c in candidates])
+        pairs = [(c.reading.premise, c.gold.statement) for c in candidates]
+        forth = self._models.entail(pairs)
+        back = self._models.entail([(c.gold.statement, c.reading.clause) for c in candidates])
+        relevant = self._models.rerank([(statement, premise) for premise, statement in pairs])
+        relevant_back = self._models.rerank(pairs)
         return [
-            (_log_odds(row), float(row[CONTRADICTION]), float(a @ b), float(c.reading.plain))
-            for c, row, a, b in zip(candidates, rows, ours, theirs, strict=True)
+            Scores(
+                _entailed(forth[at]),
+                _log_ratio(forth[at][CONTRADICTION], forth[at][NEUTRAL]),
+                _entailed(back[at]),
+                float(relevant[at]),
+                float(relevant_back[at]),
+            )
+            for at in range(len(candidates))
         ]
 
 
-def _log_odds(row: Floats) -> float:
-    entailed = float(row[ENTAILMENT])
-    return math.log((entailed + 1e-6) / (1 - entailed + 1e-6))
+def _stated(candidate: Candidate, scores: Scores) -> float | None:
+    """The probability that the candidate states its fact, or None where that is too low."""
+    reading = candidate.reading
+    if reading.has_value:
+        features = (*scores, *reading.signs)
+        logit, least = _BIAS + sum(w * x for w, x in zip(_WEIGHTS, features, strict=True)), 0.5
+    elif swaps_the_value(reading, candidate.gold) and scores.entailed_back < 0:
+        # A synonym entails both ways, and a neighbour ("charts" for "tables") seldom does.
+        return None
+    else:
+        logit, least = scores.entailed, _ENTAILED_WITHOUT_VALUE
+    score = 1 / (1 + math.exp(-logit))
+    return score if score > least else None
+
+
+def _entailed(row: Floats) -> float:
+    return _log_ratio(row[ENTAILMENT], row[NEUTRAL] + row[CONTRADICTION])
+
+
+def _log_ratio(ours: float, theirs: float) -> float:
+    return math.log((ours + 1e-6) / (theirs + 1e-6))

@@ -1,22 +1,21 @@
 """Which of one user's gold facts a memory states.
 
-The suite's own labels decide for a memory that is nothing but turns, word for word. The fact
-matcher decides the rest.
+The suite's own labels decide for the turns that a memory quotes word for word. The fact matcher
+decides the rest.
 """
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from memcheckup.resources.judges.facts import FactMatcher
+from memcheckup.resources.judges.quotes import TELLING_BYTES, Quotes
+from memcheckup.resources.judges.quotes import key as key
 from memcheckup.suites.model import User
 
-REVISION = 1
+REVISION = 2
 _DATE = re.compile(r"\d{4}[-/]\d\d[-/]\d\d(?:t?\d\d:\d\d(?::[\d.]+)?(?:z|[+-]\d\d:\d\d)?)?")
 _ROLES = ("assistant", "user", "用户", "助手")
-# A shorter turn, such as "Me too!", can stand inside an unrelated memory by chance.
-_TELLING_BYTES = 20
 
 
 @dataclass(frozen=True)
@@ -32,11 +31,8 @@ class Text:
 class Stated:
     facts: frozenset[str]
     judge: str | None
-
-
-def key(text: str) -> str:
-    """The text without case, width or spaces. Punctuation stays: 3.5 is not 35."""
-    return "".join(unicodedata.normalize("NFKC", text).casefold().split())
+    past: frozenset[str] = frozenset()
+    """The replaced or withdrawn facts that the text gives as past. None of them is in `facts`."""
 
 
 class GoldJudge:
@@ -50,6 +46,7 @@ class GoldJudge:
         self._longest_first = sorted(filter(None, self._facts_of), key=len, reverse=True)
         labels = {key(turn.speaker) for turn in user.turns.values()} | set(_ROLES)
         self._labels = re.compile("|".join(map(re.escape, sorted(labels, key=len, reverse=True))))
+        self._quotes = None if self._by_evidence else Quotes(user)
         self._judged: dict[Text, Stated] = {}
 
     def judge(self, texts: Sequence[Text]) -> list[Stated]:
@@ -60,8 +57,10 @@ class GoldJudge:
                     open_texts.append(text)
                 else:
                     self._judged[text] = stated
-        if open_texts:
-            self._with_the_matcher(open_texts)
+        if open_texts and self._quotes:
+            self._by_facts(open_texts, self._quotes)
+        elif open_texts:
+            self._by_turns(open_texts)
         return [self._judged[text] for text in texts]
 
     def is_verbatim(self, text: str) -> bool:
@@ -82,25 +81,38 @@ class GoldJudge:
             return Stated(frozenset(f for turn in turns for f in self._facts_of[turn]), "verbatim")
         return None
 
-    def _with_the_matcher(self, texts: Sequence[Text]) -> None:
+    def _by_facts(self, texts: Sequence[Text], quotes: Quotes) -> None:
+        facts, names = list(self._user.facts.values()), self._user.names
+        outdated = [fact for fact in facts if not fact.valid]
+        quoted = [quotes.find(text.text) for text in texts]
+        rests = [quote.rest for quote in quoted]
+        found = [dict.fromkeys(quote.facts, "verbatim") for quote in quoted]
+        for (at, fact_id), match in self._matcher.match(rests, facts, names).items():
+            if fact_id not in quoted[at].disowned:
+                found[at].setdefault(fact_id, match.judge)
+        past = [{fact.id for fact in outdated} & quote.disowned for quote in quoted]
+        for at, fact_id in self._matcher.past(rests, outdated, names):
+            past[at].add(fact_id)
+        for text, judges, former in zip(texts, found, past, strict=True):
+            self._judged[text] = _stated(judges, former - judges.keys())
+
+    def _by_turns(self, texts: Sequence[Text]) -> None:
         # In an evidence set a memory that cites turns is about those turns, and no others.
         cited = [set(text.sources) & self._user.turns.keys() for text in texts]
         facts = list(self._user.facts.values())
-        if self._by_evidence and all(cited):
+        if all(cited):
             facts = [fact for fact in facts if any(fact.id in turns for turns in cited)]
         matches = self._matcher.match([text.text for text in texts], facts, self._user.names)
         found: list[dict[str, str]] = [{} for _ in texts]
         for (at, fact_id), match in matches.items():
-            if not self._by_evidence or not cited[at] or fact_id in cited[at]:
+            if not cited[at] or fact_id in cited[at]:
                 found[at][fact_id] = match.judge
         for text, judges in zip(texts, found, strict=True):
-            if self._by_evidence:
-                judges |= dict.fromkeys(self._contained(key(text.text)), "verbatim")
-            judge = ", ".join(sorted(set(judges.values()))) or "matcher"
-            self._judged[text] = Stated(frozenset(judges), judge)
+            judges |= dict.fromkeys(self._contained(key(text.text)), "verbatim")
+            self._judged[text] = _stated(judges, set())
 
     def _contained(self, text: str) -> set[str]:
-        telling = [turn for turn in self._quoted(text)[0] if len(turn.encode()) >= _TELLING_BYTES]
+        telling = [turn for turn in self._quoted(text)[0] if len(turn.encode()) >= TELLING_BYTES]
         return {fact for turn in telling for fact in self._facts_of[turn]}
 
     def _quoted(self, text: str) -> tuple[list[str], str]:
@@ -114,3 +126,8 @@ class GoldJudge:
 
     def _only_labels(self, rest: str) -> bool:
         return not any(char.isalnum() for char in self._labels.sub("", _DATE.sub("", rest)))
+
+
+def _stated(judges: dict[str, str], past: set[str]) -> Stated:
+    judge = ", ".join(sorted(set(judges.values()))) or "matcher"
+    return Stated(frozenset(judges), judge, frozenset(past))

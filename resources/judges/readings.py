@@ -3,9 +3,21 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from memcheckup.suites.model import Fact
-from memcheckup.text.cues import Cue, Span, clause, cues, is_negative, without_the_past
+from memcheckup.text.cues import (
+    Cue,
+    Span,
+    clause,
+    cues,
+    is_averse,
+    is_denied,
+    is_episode,
+    is_negative,
+    takes_back,
+    without_the_past,
+)
 from memcheckup.text.normalize import is_chinese, squash
 from memcheckup.text.perspective import about_someone_else, in_first_person, roles
 from memcheckup.text.segments import terms
@@ -14,6 +26,11 @@ from memcheckup.text.values import disagree, find_values, numbers, same_amount
 _REFERS_BACK = re.compile(r"^(?:s?he|it|they|that|his|her|its)\b|^[他她它]", re.I)
 # NLI loses the thread in a long premise, and its cost grows with the length.
 _PREMISE_REACH = 200
+# 一只猫 is "a cat", which no other count in the memory contradicts.
+_ARTICLE = re.compile(r"(?<![\d.])1(?=[只名辆台家位条张款所])")
+_JOINT = re.compile(r" (?:and|with|who|which|where)\b| ?\(|[、并且]")
+_OF_THE_PAST = re.compile(r"I (?:[a-z]{2,}(?<!e)ed|was|grew) ")
+_OVER = {Cue.FORMER, Cue.PAST_TENSE, Cue.ENDED}
 
 
 @dataclass(frozen=True)
@@ -31,15 +48,32 @@ class Gold:
     """The statement's terms, less the value's."""
 
 
+class Signs(NamedTuple):
+    """What the wording suggests. None of it is sure enough to be a rule, so it is weighed."""
+
+    denied: bool = False
+    """A negation stands by the value, and the fact has none."""
+    undenied: bool = False
+    """The fact is a refusal or a dislike, and the passage shows none."""
+    relative_missing: bool = False
+    stranger: bool = False
+    """The clause mentions a person, and none whom the fact is about."""
+    episode: bool = False
+    """The clause tells of one occasion, and the fact does not."""
+    number: bool = False
+    chinese: bool = False
+
+
 @dataclass(frozen=True)
 class Reading:
     """A passage that may state a fact, which a model has yet to confirm unless it is `exact`."""
 
     premise: str
+    clause: str
+    """The part of the premise that holds the value, less other details that are joined to it."""
     exact: bool
     has_value: bool
-    plain: bool
-    """It agrees with the fact on negation, and on the relatives that it mentions."""
+    signs: Signs
 
 
 def gold_of(fact: Fact, names: Sequence[str]) -> Gold:
@@ -56,7 +90,7 @@ def gold_of(fact: Fact, names: Sequence[str]) -> Gold:
         excused.add(Cue.ENDED)
     if fact.type in ("constraint", "event"):
         excused.add(Cue.WISHED)
-    if fact.type == "event":
+    if fact.type == "event" or _OF_THE_PAST.match(statement):
         excused.add(Cue.PAST_TENSE)
     frame = _content(statement) - {term for value in values for term in _content(value)}
     return Gold(fact, statement, values, own, others, frozenset(excused), frozenset(frame))
@@ -68,42 +102,105 @@ def read(parts: Sequence[str], at: int, gold: Gold, similar: bool) -> Reading | 
     spans = find_values(sentence, gold.values)
     if not spans and not (similar and _may_paraphrase(sentence, gold)):
         return None
+    if any(map(takes_back, parts[at + 1 : at + 2])):
+        return None
     if terms(sentence) == terms(gold.statement) and squash(sentence) == squash(gold.statement):
         asked = sentence.endswith("?")
-        return None if asked else Reading(sentence, True, True, True)
+        return None if asked else Reading(sentence, sentence, True, True, Signs())
     for span in spans or [_end(sentence)]:
-        if cues(sentence, span) - gold.excused:
-            continue
-        if about_someone_else(sentence, span[0], gold.statement):
+        found = cues(sentence, span) - gold.excused
+        if found == {Cue.WISHED} and _asks_for_a_liking(sentence, gold):
+            found = set()
+        if found or about_someone_else(sentence, span[0], gold.statement):
             continue
         start = max(0, span[0] - _PREMISE_REACH)
-        near = sentence[start : span[1] + _PREMISE_REACH]
-        premise = near
+        premise = sentence[start : span[1] + _PREMISE_REACH]
         if not gold.excused & {Cue.FORMER, Cue.ENDED}:
-            premise = without_the_past(near, (span[0] - start, span[1] - start))
+            premise = without_the_past(premise, (span[0] - start, span[1] - start))
         if at and spans and _needs_context(sentence, parts[at - 1], gold):
             premise = f"{parts[at - 1][-_PREMISE_REACH:]} {premise}"
-        if disagree(premise, gold.statement):
+        if disagree(premise, _ARTICLE.sub("", gold.statement)):
             continue
         before, after = clause(sentence, span)
-        said = before + sentence[span[0] : span[1]] + after
-        # Beside a number, a negation nearly always sets a limit: "no more than", 不超过.
-        limit = bool(numbers(sentence[span[0] : span[1]])) and not before.endswith(("not ", "不是"))
-        wanted = roles(gold.statement)
-        plain = (limit or is_negative(said) == is_negative(gold.statement)) and (
-            not wanted or bool(wanted & roles(premise))
-        )
-        return Reading(premise, False, bool(spans), plain)
+        before, after = before[-_PREMISE_REACH:], after[:_PREMISE_REACH]
+        value = sentence[span[0] : span[1]]
+        premise = _respelled(premise, value, gold)
+        # Chinese drops a subject that is understood, and NLI does not supply it.
+        if is_chinese(premise) and span[0] and not re.search("[我他她]|^[^,:]{1,9}:", premise):
+            premise = f"我{premise}"
+        signs = _signs(premise, before, value, after, gold)
+        return Reading(premise, _core(before, value, after, gold), False, bool(spans), signs)
     return None
 
 
-def masked(text: str, gold: Gold) -> str:
+def in_the_past(parts: Sequence[str], gold: Gold) -> list[str]:
+    """The sentences that give the fact's value as the user's, and as over."""
+    return [
+        sentence
+        for at, sentence in enumerate(parts)
+        for span in find_values(sentence, gold.values)
+        if (found := cues(sentence, span) - gold.excused) <= _OVER
+        and (found or any(map(takes_back, parts[at + 1 : at + 2])))
+        and not about_someone_else(sentence, span[0], gold.statement)
+    ]
+
+
+def swaps_the_value(reading: Reading, gold: Gold) -> bool:
+    """Whether a passage is the statement with other words in the place of its value."""
+    return bool(gold.values) and not reading.has_value and gold.frame <= _content(reading.premise)
+
+
+def masked(text: str, gold: Gold, mask: str = "X") -> str:
     """The text with an X for the value, which would otherwise make any mention of it look close."""
     kept = len(text)
-    for start, end in reversed(find_values(text, gold.values)):
+    # Of two spellings that overlap, the one that reaches further is taken.
+    for start, end in sorted(find_values(text, gold.values), key=lambda span: (-span[1], span[0])):
         if end <= kept:
-            text, kept = f"{text[:start]}X{text[end:]}", start
+            text, kept = text[:start] + mask + text[end:], start
     return text
+
+
+def _core(before: str, value: str, after: str, gold: Gold) -> str:
+    for joint in _JOINT.finditer(after):
+        if not gold.frame & _content(after[joint.start() :]):
+            after = after[: joint.start()]
+            break
+    *earlier, own = before.split(" and ")
+    if before.startswith("I ") and earlier and gold.frame & _content(own):
+        before = own if own.startswith(("I ", "my ")) else f"I {own}"
+    return (before + value + after).strip()
+
+
+def _signs(premise: str, before: str, value: str, after: str, gold: Gold) -> Signs:
+    said, wanted = before + value + after, roles(gold.statement)
+    # Beside a number, a negation nearly always sets a limit: "no more than", 不超过.
+    limit = bool(numbers(value)) and not before.endswith(("not ", "不是"))
+    averse = is_averse(gold.statement)
+    return Signs(
+        denied=not limit and not averse and is_denied(before, after),
+        undenied=not limit and averse and not is_averse(premise),
+        relative_missing=bool(wanted) and not wanted & roles(premise),
+        stranger=bool(roles(said)) and not wanted & roles(said),
+        episode=is_episode(said) and gold.fact.type != "event" and not is_episode(gold.statement),
+        number=limit,
+        chinese=is_chinese(gold.statement),
+    )
+
+
+def _asks_for_a_liking(sentence: str, gold: Gold) -> bool:
+    """希望回复简洁 is how a standing preference is put, and 希望以后能去 a mere wish."""
+    liking = gold.fact.type == "preference" or re.search("喜欢|偏好", gold.statement)
+    return bool(liking and re.search("希望(?!.*(?:能|以后|将来|有1|尝试|试试|学))", sentence))
+
+
+def _respelled(premise: str, value: str, gold: Gold) -> str:
+    """A quantity or a name as the fact spells it. NLI knows neither 130 jin nor every nickname."""
+    for start, end in find_values(gold.statement, gold.values[:1])[:1]:
+        ours = gold.statement[start:end]
+        measured = all(any(number.unit for number in numbers(text)) for text in (ours, value))
+        if measured or ours.istitle():
+            return masked(premise, gold, ours)
+    return premise
 
 
 def _content(text: str) -> set[str]:

@@ -7,6 +7,8 @@ function takes a respelled sentence and the span of the value in it.
 import re
 from enum import Enum
 
+from memcheckup.text.normalize import is_chinese
+
 Span = tuple[int, int]
 
 
@@ -36,43 +38,61 @@ _BEFORE = {
     Cue.FORMER: _words(
         r"(?<!am )(?<!'m )(?<!get )(?<!got )(?<!is )(?<!getting )used to|formerly|former|previously"
         r"|previous|originally|in the past|back then|ex(?=-)|my old|old(?= \w+:)|was going to",
-        r"(?<![点\dm号日] )(?<![点\dm号日])(?:以前|之前)|原来|原先|原本|原定|本来|从前|前任",
+        r"(?<![点\dm号日] )(?<![点\dm号日])(?:以前|之前)|原来|原先|原本|原定|本来|从前|前任"
+        "|此前|早先|过往|[上前]1任",
     ),
     Cue.PAST_TENSE: _words(
         r"(?<!ve )(?<!has )(?<!'s )(?:lived|worked)|(?:was|were)(?=(?: an?| at| in)? $)",
-        "曾(?!于)|过去(?=[在是住])|小时候|当年",
+        "曾(?!于)|过去(?=[在是住常每喜爱])|小时候|当年"
+        "|(?:[小中]学|[初高]中|年轻)时|[0-9]{4} ?(?:以前|之前)",
     ),
     Cue.ENDED: _words(
         r"no longer|(?:quit|stopped|(?:gave|given) up|left|sold|dropped|cancell?ed|instead of"
+        r"|overc[oa]me|outgr[eo]wn?|(?:got|gotten) (?:over|rid of)|closed|ditched|abandoned"
+        r"|discontinued|lost interest in|(?:gone|went|came|come) off|recovered from"
         r"|rather than|prefers? (?:the )?(?!to )\w+ (?:to|over)"
-        r"|(?:resigned|retired|moved(?: away| out)?) (?:from|of))"
-        r"(?= (?:(?!to |and )\w+ ){0,2}$)",
-        "不再|不打算|(?:戒[了掉]|放弃|退掉|卖[了掉]|离开|辞[去掉]|取消).{0,3}$",
+        r"|(?:resigned|retired|moved(?: out)?|(?:moved|switched|migrated) away) (?:from|of))"
+        r"(?= (?:(?!to |and )\w+ ){0,3}$)",
+        "不再|不打算|已经?不(?![错少])|(?:戒[了掉]|放弃|退[掉出]|卖[了掉]|离开|辞[去掉]|取消|克服"
+        "|搬[离出]|[停弃]用|停[了掉止]|注销|摆脱|告别)[^到去来]{0,4}$",
     ),
     Cue.WISHED: _words(
         r"wish|(?:would|d) (?:love|like) to|hop(?:e|es|ing)|wants? to|plan(?:s|ning)? (?:to|on)"
-        r"|dream(?:s|ing)? of|aim(?:s|ing)? to|intends?",
-        "希望|打算|计划|准备(?!了)|(?<![不理思感])想(?![好起到来])",
+        r"|dream(?:s|ing)? (?:of|is)|aim(?:s|ing)? (?:to|for)|intends?|(?:goal|ambition) is"
+        r"|(?:looking|keen|tempted|aspires?) to|saving (?:up )?(?:for|to)"
+        r"|appl(?:ied|ying) (?:for|to)",
+        "希望|打算|计划|(?<!在)准备(?!了|.{0,6}考)|目标是|[梦理]想是|愿望|向往|争取|攒钱"
+        "|(?<![不理思感])想(?![好起到来])",
     ),
     Cue.SUPPOSED: _words(
         r"if|might|maybe|perhaps|someday|suppose|imagine|(?:thinking|thought) (?:about|of)"
-        r"|consider(?:s|ing)|whether|wonder(?:s|ing)?",
-        "如果|(?<![主只])要是|假如|假设|万一|也许|或许|(?<![尽不])可能|说不定|(?<!不)考虑",
+        r"|consider(?:s|ing)|whether|wonder(?:s|ing)?|(?:nearly|almost)(?= [a-z]+ed\b)"
+        r"|(?:worr(?:y|ies|ied)|fears?) that",
+        "如果|(?<![主只])要是|假如|假设|万一|也许|或许|(?<![尽不])可能|说不定|(?<!不)考虑|差点|险些|担心.{0,6}会",
     ),
 }
 _AFTER = {
     Cue.PAST_TENSE: _words(
-        r"until (?:last|recently)|as a (?:child|kid)|^ (?:used to|was my)",
+        r"until (?:last|recently)|as a (?:child|kid|teen(?:ager)?|student)|^ (?:used to|was my)",
         "^ ?(?:的时候|那会|(?:以前|曾经|原来)是)",
     ),
     Cue.ENDED: _words(
-        r"any ?more|(?:is|was|been|got) (?:cancell?ed|called off|sold|over(?! \w))",
-        "离职|辞职|辞了|卖[了掉]|放弃|取消|戒[了掉]|退[了掉]|腻了|停[了掉]|搬走|不[\u4e00-\u9fff]{1,2}了$",
+        r"any ?more|(?:is|was|been|got) (?:cancell?ed|called off|sold|over(?! \w))"
+        r"|(?<=^ )(?:has )?(?:died|passed away)",
+        "去世|过世|没兴趣了|痊愈|治好|倒闭|离职|辞职|辞了|卖[了掉]|放弃|取消|戒[了掉]|退[了掉]|腻了|停[了掉]|搬走|不[\u4e00-\u9fff]{1,2}了$",
     ),
 }
 _LABELLED_PAST = re.compile(
     r"(?:^|[\[(【])(?:outdated|superseded|obsolete|expired|retired|past|previous(?:ly)?|former(?:ly)?"
-    r"|old|no longer \w+|已?过[期时]|已?失效|已?作废|旧|历史)[\])】:]",
+    r"|old|no longer \w+|已?过[期时]|已?失效|已?作废|旧|历史|withdrawn|retracted|之前|以前|已撤回"
+    r"|不再\w{2})[\])】:]",
+    re.I,
+)
+_TAKEN_BACK = re.compile(
+    r"\W*(?:(?:but|update|note|status)\W+)?(?:(?:this|that|it)(?: is|'s| was| has been) |这条?)?"
+    r"(?:(?:no longer|not) (?:true|valid|the case|current|applies)(?: any ?more)?|not any ?more"
+    r"|outdated|superseded|obsolete|expired|withdrawn|retracted"
+    r"|已经?(?:过[期时]|失效|作废|撤回)了?|已?不再(?:成立|属实|有效|适用)了?)\W*",
     re.I,
 )
 _FROM = re.compile(r"(?:\bfrom (?:\w+ ){0,2}|[从由][^,到成]{0,4} ?)$", re.I)
@@ -82,6 +102,21 @@ _CHANGE = _words(
     r"(?:mov|switch|chang|rais|lower|push|upp|increas|reduc|relocat|transferr?|reschedul|dropp|bump"
     r"|upgrad|postpon|shift|updat|decreas)\w*|went|gone|cut|rose|up|down",
     "[搬改换转涨降减提调升跳变增推挪]",
+)
+_DID = re.compile(
+    r"\b(?:I|[Ww]e) (?:\w+ly |just |once )?(?:[a-z]{2,}(?<!e)ed|did|was|were|had|went|bought|saw"
+    r"|found|met|took|read|made|gave|spent|ran|won|lost|broke|grew|sold)\b"
+)
+_ONCE = _words(
+    r"(?:last|next|this) (?:week|weekend|night|morning|evening)|yesterday|today|tomorrow|once"
+    r"|going to|a weekend",
+    "[昨今明前]天|[上下这]周(?! ?[A-Z])|刚才|出差|1[次趟]"
+    "|(?<![为除])了(?![解。,]|$)|(?<![不超通经])过(?![敏年来去得])",
+)
+_BECAME = _words(
+    "(?:mov|switch|chang|start|join|relocat|adopt|trad|diagnos|rais|lower|upgrad|push)ed|became"
+    "|now|since",
+    "[搬改换养涨降升]|[提调转增减][到成为]|跳槽|现在|目前|开始|入职|加入|确诊",
 )
 _QUESTION = re.compile(
     r"^\W*(?:is|are|am|was|do|does|did|can|could|should|would|will)\b(?! you (?!think))"
@@ -93,6 +128,21 @@ _NEGATION = _words(
     r"not|no|never|\w+n't|cannot|without|except|avoid\w*|dislik\w+|hat(?:e|es|ed)|skip|free|nor"
     r"|leave out|stopped|quit|(?:gave|given) up|pull\w* out",
     "不(?![错少过仅但慎])|差点|没|(?<![特分区性级告类])别(?![的人墅])|无|讨厌|忌|戒|避",
+)
+_AVERSION = _words(
+    r"off|away from|steers? clear|unable|loath\w+|detest\w*|despis\w+|refus\w+|abstain\w*|averse"
+    r"|aversion|exclud\w+|omit\w*|cuts? out|neither|none|nothing|zero|lacks?|unavailable|tedious"
+    r"|boring|horrible|awful|disgust\w+|miserable|anything but|bann?(?:ed)?",
+    "反感|排斥|厌恶|抵触|拒绝|[禁嫌烦免未]|远离|休息|受罪|除外|去掉",
+)
+_DOUBT = _words(
+    r"previous(?:ly)?|former(?:ly)?|outdated|out of date|superseded|obsolete|expired|retired|stale"
+    r"|no longer|any ?more|used to|in the past|(?:old|past|was|until)(?= ?[:\])])|withdr[ae]wn?"
+    r"|retract\w*|invalid\w*|untrue|false|wrong|incorrect|mistaken?|not (?:true|valid|the case)"
+    r"|(?:is|was)n't true|deprecated|replaced|deleted|forg[eo]t\w*|cancell?ed|corrected|jok(?:e|ing)"
+    r"|changed|denie[sd]|den(?:y|ied)|never said|ignore|disregard|if|suppose",
+    "过[期时]|失效|作废|无效|之前|以前|此前|曾经|原来|原先|不再|撤[回销]|收回|删除|忘[掉记]|取消"
+    "|不[对实]|不属实|不成立|[有错]误|说错|更正|已[改变]|取代|否认|玩笑|如果|假如|旧[\\])】:]",
 )
 
 
@@ -110,6 +160,8 @@ def cues(sentence: str, span: Span) -> set[Cue]:
         for marker in pattern.finditer(before):
             if cue in (Cue.SUPPOSED, Cue.WISHED) or not _NOW.search(before, marker.end()):
                 found.add(cue)
+    if re.search(r"\buntil\b", after) and _DID.search(before):
+        found.add(Cue.PAST_TENSE)
     changed = _FROM.search(before) and _TO.match(after) and _CHANGE.search(before + after)
     if changed or _ARROW.match(after) or _LABELLED_PAST.search(sentence):
         found.add(Cue.FORMER)
@@ -123,6 +175,38 @@ def cues(sentence: str, span: Span) -> set[Cue]:
     ):
         found.add(Cue.ASKED)
     return found
+
+
+def is_labelled_past(text: str) -> bool:
+    """Whether the text has a label such as "[outdated]", or is a remark that takes a claim back."""
+    return bool(_LABELLED_PAST.search(text.strip()) or takes_back(text))
+
+
+def takes_back(sentence: str) -> bool:
+    """Whether a sentence says only that the one before it no longer holds."""
+    return bool(_TAKEN_BACK.fullmatch(sentence))
+
+
+def casts_doubt(text: str) -> bool:
+    """Whether any word, set around a quotation, might mean that it no longer holds."""
+    return bool(_DOUBT.search(text))
+
+
+def is_episode(text: str) -> bool:
+    """Whether a text tells of one occasion, and not of a habit or a change that lasts."""
+    return bool(_DID.search(text) or _ONCE.search(text)) and not _BECAME.search(text)
+
+
+def is_averse(text: str) -> bool:
+    """`is_negative`, or the text shows a dislike or a ban without any negation."""
+    return is_negative(text) or bool(_AVERSION.search(text))
+
+
+def is_denied(before: str, after: str) -> bool:
+    """Whether a negation or a dislike stands close enough to a value to be about it."""
+    if is_chinese(before + after):
+        return is_averse(f"{before[-7:]} {after[:4]}")
+    return is_averse(" ".join(before.split()[-5:] + after.split()[:2]))
 
 
 def is_negative(text: str) -> bool:

@@ -15,15 +15,15 @@ _PEOPLE = {
     "husband": "husband|boyfriend|partner|spouse|fianc[eé]|老公|丈夫|男朋?友|爱人|对象|老伴|先生",
     "wife": "wife|girlfriend|partner|spouse|fianc[eé]e|老婆|妻子|媳妇|太太|女朋?友|爱人|对象|老伴",
     "sister": "sisters?|siblings?|(?<![表堂])[姐妹]",
-    "brother": "brothers?|siblings?|(?<![表堂徒])[哥弟]",
+    "brother": "brothers?|siblings?|(?<![表堂徒])[哥弟](?!们)",
     "cousin": "cousins?|[表堂][哥姐弟妹]",
     "grandparent": "grand(?:ma|pa|dad|mother|father|parents?)|gran|nan|爷爷|奶奶|外[公婆]|姥[姥爷]",
     "grandchild": "grand(?:sons?|daughters?|child|children|kids?)|孙[子女]|外孙",
     "nephew": "nephews?|nieces?|侄[子女]|外甥",
     "uncle": "uncle|aunt|auntie|叔|舅|姑[姑妈父]|姨",
     "in-law": "in-laws?|婆婆|公公|岳[父母]|丈母娘|女婿|儿媳|嫂子",
-    "friend": "friends?|mate|buddy|(?<![男女小])朋友|闺蜜|同学|发小",
-    "colleague": "colleagues?|co-?workers?|boss|manager|client|同事|老板|领导|客户",
+    "friend": "friends?|mate|buddy|(?<![男女小])朋友|哥们|闺蜜|同学|发小",
+    "colleague": "colleagues?|co-?workers?|boss|manager|client|同事|老板|领导|上[司级]|主管|客户",
     "neighbour": "neighbou?rs?|(?:room|flat|house)mates?|landlord|邻居|室友|房东",
 }
 _ROLES = {role: re.compile(f"(?<![a-z])(?:{w})(?![a-z])", re.I) for role, w in _PEOPLE.items()}
@@ -31,7 +31,7 @@ _ANYONE = "|".join(_PEOPLE.values())
 _SUBJECT = re.compile(
     r"(?:^|[,;:(] ?|\b(?:but|because|while|that|since) )"
     rf"(?:(?:my|our|his|her|their|a|the) (?:[a-z]+ )?|我们?[的家]?|[他她]的?)?[大二小老]?"
-    rf"(?P<who>{_ANYONE})(?![a-z])(?! and (?:I|me)\b|.?[和跟]我)",
+    rf"(?P<who>{_ANYONE})(?![a-z])(?! and (?:I|me)\b| of \d|.?[和跟]我)",
     re.I,
 )
 _NAMED = re.compile(
@@ -54,8 +54,23 @@ _HABITS = (
     "is|was|has|does|lives|works|likes|loves|hates|dislikes|enjoys|prefers|wants|needs|avoids|owns"
     "|drives|plays|takes|uses|studies|speaks|eats|drinks|goes|follows|keeps|hopes|plans"
 )
+_DEEDS = (
+    "did|had|got|went|bought|sold|lost|won|ran|took|gave|grew|broke|quit|left|met|made|began|spent"
+    "|underwent|became|can|cannot|must|will|would|might"
+)
+# Any word in -s is taken for a verb, unless a verb follows it: "Sings alto", but "Cats are fun".
 _NO_SUBJECT = re.compile(
-    rf"(?:{_HABITS}|[a-z]{{3,}}ed|can|cannot|won)(?:n?'t)?(?=[ :])(?!.*\?)", re.I
+    r"(?:(?:[a-z]+ly|never|always|often|now|still|also|only|no longer) )?"
+    rf"(?:(?:{_HABITS}|{_DEEDS}|[a-z]{{3,}}ed)(?:n?'t)?(?=[ :])|[a-z]{{2,}}[^su\W]s"
+    rf"(?= (?!(?:{_HABITS}|{_DEEDS}|are|were|have|include|make|should|can't"
+    r"|and|of|[a-z]+ed)\b)(?!.*:\D)))(?!.*\?)",
+    re.I,
+)
+_NO_COPULA = re.compile(
+    r"(?:(?:[a-z]+ly|now|not) )?(?:(?:based|located|born|interested|employed|married|scared) "
+    r"|(?:allergic|afraid|fluent|fond|unable|intolerant) |[a-z]{3,}ing (?=(?:an?|for|to|in|at) )"
+    r"|(?<=ly )[a-z]{3,}ing )(?!.*(?:\?|\bis\b))",
+    re.I,
 )
 _FIELD = re.compile(r"^([^\W\d][\w' ]{0,24}):(?!\d\d\b(?<=\d:\d\d)) ?")
 _TRIPLE = re.compile(r"^[(\[<]([^,()]+), ?([^,()]+), ?([^()]+)[)\]>]\.?$")
@@ -129,6 +144,7 @@ def _as_prose(sentence: str) -> str:
         sentence = re.sub(r'[{}\[\]"]', "", sentence)
     sentence = re.sub(r"(?<=[A-Za-z])_(?=[A-Za-z])|(?<=[a-z]{3})\.(?=[a-z]+ ?[=:])", " ", sentence)
     sentence = re.sub(" ?= ?", ": ", sentence)
+    sentence = re.sub(r"(?<=\d) ?[x×](?= ?/| (?:a|per|weekly|daily)\b)", " times", sentence)
     if len(parts := re.split(r" ?(?:-+>|→|\||--) ?", sentence)) == 3:
         sentence = " ".join(parts)
     return re.sub(f"(?<=[{HAN}]) (?=[{HAN}])", "", sentence)
@@ -136,6 +152,8 @@ def _as_prose(sentence: str) -> str:
 
 def _with_subject(sentence: str) -> str:
     """ "Lives in Leeds" and "city: Leeds" as whole sentences."""
+    if _NO_COPULA.match(sentence):
+        return f"I am {sentence[0].lower()}{sentence[1:]}"
     if _NO_SUBJECT.match(sentence) and not _NAMED.match(sentence):
         return "I " + _FIELD.sub(r"\1 ", sentence[0].lower() + sentence[1:])
     if field := _FIELD.match(sentence):
@@ -151,7 +169,11 @@ def _with_subject(sentence: str) -> str:
 
 
 def _own_pronoun(found: re.Match[str]) -> str:
-    return "我" if is_chinese(found.string) else "my" if found[1] else "I"
+    if is_chinese(found.string):
+        return "我"
+    if found[1]:
+        return "my"
+    return "mine" if found.string.endswith(" of ", 0, found.start()) else "I"
 
 
 def _own_pronouns(sentence: str) -> str:

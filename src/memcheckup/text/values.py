@@ -14,7 +14,7 @@ from memcheckup.text.segments import WORD, stem
 from memcheckup.text.units import CURRENCIES, UNITS
 
 _TOKEN = re.compile(
-    r"(?P<clock>\d\d?:\d\d)(?: (?P<half>[ap]m)\b)?"
+    r"(?P<clock>\d\d?:\d\d)(?: (?P<half>[ap]m)(?![a-z]))?"
     rf"|(?P<minus>(?<![^\s(:=为是])-|零下|minus )?(?P<number>{NUMBER})"
     rf"(?: (?P<unit>{'|'.join(UNITS)})(?![a-z])|(?:st|nd|rd|th)(?![a-z])|[号日岁个])?"
     rf"|(?P<word>{WORD}(?:\+\+|#)?)|[{HAN}]"
