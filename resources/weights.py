@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from textwrap import shorten
 from typing import Any
 
 from memcheckup.errors import CheckupError
@@ -12,7 +13,7 @@ from memcheckup.files import digest
 
 class ModelUnavailableError(CheckupError):
     def __init__(self, name: str, cause: Exception) -> None:
-        detail = next(iter(str(cause).strip().splitlines()), "")[:160]
+        detail = shorten(str(cause).partition(". ")[0], 160, placeholder="…")
         super().__init__(
             f"The model '{name}' could not be downloaded or loaded "
             f"({type(cause).__name__}: {detail}). Check the connection to huggingface.co, set "

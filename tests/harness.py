@@ -130,6 +130,9 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_response(self.server.status)
         self.end_headers()
 
+    def do_HEAD(self):
+        self.send_error(404)
+
     def log_message(self, *details):
         pass
 

@@ -1,6 +1,7 @@
 """`memcheckup run` on a sound system, and on the same one with a fault planted in it."""
 
 import json
+import subprocess
 from datetime import UTC, datetime
 
 import planted
@@ -317,3 +318,15 @@ def test_a_secret_is_blanked_in_the_rows_and_changes_no_verdict(team):
         team.store / result.only["steps"]["retrieval"]["rows"] / "queries.parquet"
     )
     assert (result.value("ndcg_at_k"), rows["results"][1][0]["text"]) == (1, "My *** is Nokia.")
+
+
+def test_a_model_that_cannot_be_downloaded_is_named_with_the_cure(team, hook, monkeypatch):
+    monkeypatch.setenv("HF_HOME", str(team.folder / "empty"))
+    monkeypatch.delenv("HF_HUB_CACHE", raising=False)
+    monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{hook.server_port}")
+    team.settings('[versions.v1]\nsystem = "builtin:flat"')
+    process = team.spawn("run", "v1", stderr=subprocess.PIPE)
+    said = process.communicate()[1]
+    assert (process.returncode, "Traceback" in said) == (4, False)
+    assert "MiniLM-L12-v2' could not be downloaded" in said
+    assert "set HF_ENDPOINT to a mirror" in said
