@@ -2,9 +2,9 @@
 
 logs/manifest.json                  replaced in one step; this is the commit
 logs/key                            the secret behind the pseudonyms
-logs/days/<UTC day>/<hash>.parquet  that day's sightings
-logs/receipts/<hash>.parquet        the key and time of each message that one log file gave
-    logs/rejects/, logs/quarantine.csv  see log_quarantine
+logs/days/<UTC day>/<hash>.parquet  that day's sightings, each with the log files that gave it
+logs/lost/<hash>.parquet            see log_losses
+logs/rejects/, logs/quarantine.csv  see log_quarantine
 """
 
 import secrets
@@ -32,17 +32,24 @@ class Day(BaseModel):
 
 
 class Source(BaseModel):
+    """A log file that was ingested."""
+
+    path: str
     content: str
     settings: str
-    """Hashes of a log file's bytes, and of the settings by which it was read."""
-    receipt: str
+    """Hashes of its bytes, and of the settings by which it was read."""
+    days: dict[date, tuple[datetime, datetime]]
+    """The first and last time of its messages on each UTC day."""
+    messages: int
+    rejects: int
 
 
 class Manifest(BaseModel):
     format: int = FORMAT
     days: dict[date, Day] = {}
     sources: dict[str, Source] = {}
-    """By the log file's path."""
+    """By the start of `content`, as in the days' `sources` column."""
+    lost: str | None = None
 
 
 class _Stamp(BaseModel):
@@ -76,8 +83,8 @@ def commit(folder: Path, manifest: Manifest) -> None:
     # Replaced files go, and so does whatever a killed ingest left. A reader that loses a file
     # starts again from the new manifest.
     kept = {folder / day.file for day in manifest.days.values()}
-    kept |= {folder / source.receipt for source in manifest.sources.values()}
-    for pattern in ("days/*/*", "receipts/*", "**/.*.tmp"):
+    kept |= {folder / manifest.lost} if manifest.lost else set()
+    for pattern in ("days/*/*", "lost/*", "**/.*.tmp"):
         for path in set(folder.glob(pattern)) - kept:
             with suppress(OSError):
                 path.unlink()
@@ -92,11 +99,11 @@ def put(folder: Path, place: str, rows: pl.DataFrame) -> str:
     return name
 
 
-def get(folder: Path, name: str) -> pl.DataFrame:
+def get(folder: Path, name: str, columns: list[str] | None = None) -> pl.DataFrame:
     """Raises FileNotFoundError for a file that a newer manifest may have replaced."""
     with (folder / name).open("rb") as file:
         try:
-            return pl.read_parquet(file)
+            return pl.read_parquet(file, columns=columns)
         except (pl.exceptions.PolarsError, OSError):
             raise CheckupError(f"{folder / name}: is damaged. {REBUILD}") from None
 

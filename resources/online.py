@@ -1,10 +1,12 @@
 """Step 4's work: a week of log rows in, one judged row per case out. No text leaves here."""
 
+from collections.abc import Mapping
 from datetime import date, datetime
 
 import polars as pl
 
 from memcheckup import weeks
+from memcheckup.logs.order import is_unordered
 from memcheckup.resources.judges.conflicts import ConflictJudge
 from memcheckup.resources.judges.corrections import CorrectionJudge
 from memcheckup.resources.judges.preferences import PreferenceJudge
@@ -13,13 +15,14 @@ from memcheckup.resources.judges.repeats import RepeatJudge
 from memcheckup.resources.models import Models
 from memcheckup.settings.online import OnlineSettings
 
-REVISION = 1
+REVISION = 2
 """Raised whenever a change here or in a judge can alter a stored row."""
 
 _SESSION = ("user_id", "session_id")
 _CASE = ("event_key", "user_id", "session_id", "timestamp", "arm")
 _IS_USER = pl.col("role") == "user"
 _IS_REPLY = pl.col("role") == "assistant"
+_HAS_WORDS = pl.col("text") != ""
 
 
 def label_week(
@@ -29,8 +32,12 @@ def label_week(
     settings: OnlineSettings,
     models: Models,
     now: datetime,
+    lost: Mapping[str | None, int],
 ) -> dict[str, pl.DataFrame]:
-    """`events` holds every version's rows in `weeks.window(week)`."""
+    """`events` holds every version's rows in `weeks.window(week)`.
+
+    `lost` counts the week's quarantined rows by version, with None where that is not known.
+    """
     start, end = weeks.bounds(week, settings.timezone)
     time = pl.col("timestamp")
     events = (
@@ -43,7 +50,7 @@ def label_week(
             began_in_week=time.min().over(_SESSION).is_between(start, end, closed="left"),
         )
     )
-    users = _users(events, version, settings.control)
+    users = _users(events, version, settings)
     compared = users.filter(pl.col("arm").is_in(["canary", "control"]))
     rows = events.join(compared, on="user_id", maintain_order="left")
 
@@ -57,17 +64,19 @@ def label_week(
     about = {
         "week": week,
         "ended": now >= end,
-        "days": _days(this_week, settings.timezone),
-        "canary_days": _days(this_week.filter(pl.col("version") == version), settings.timezone),
+        "canary_rows": int((this_week["version"] == version).sum()),
+        "control_rows": int((this_week["version"] == settings.control).sum()),
+        "canary_lost": lost.get(version, 0),
+        "control_lost": lost.get(settings.control, 0),
+        "unplaced_lost": lost.get(None, 0),
         "looked_back": bool((events["timestamp"] < start).any()),
         "users_in_both_arms": int((users["arm"] == "both").sum()),
         "canary_closing_dislikes": int((closing["arm"] == "canary").sum()),
         "control_closing_dislikes": int((closing["arm"] == "control").sum()),
         "simulated": bool(rows["simulated"].any() or this_week["simulated"].any()),
     }
-    day_lists = dict.fromkeys(("days", "canary_days"), pl.List(pl.Int8))
     return {
-        "week": pl.DataFrame([about], schema_overrides=day_lists),
+        "week": pl.DataFrame([about]),
         "users": users,
         "turns": _corrections(rows).join(
             _repeats(rows.filter(time < end), models),
@@ -81,14 +90,13 @@ def label_week(
     }
 
 
-def _days(rows: pl.DataFrame, zone: str) -> list[int]:
-    """The days that have rows: 1 for Monday to 7 for Sunday."""
-    return rows["timestamp"].dt.convert_time_zone(zone).dt.weekday().unique().sort().to_list()
+def _users(events: pl.DataFrame, version: str, settings: OnlineSettings) -> pl.DataFrame:
+    """Everyone with rows in the week: "canary", "control", "other" or "both" (several arms).
 
-
-def _users(events: pl.DataFrame, version: str, control: str) -> pl.DataFrame:
-    """Everyone with rows in the week: "canary", "control", "other" or "both" (several arms)."""
-    seen = pl.col("version")
+    `days` are those on which the user has rows: 1 for Monday to 7 for Sunday.
+    """
+    seen, control = pl.col("version"), settings.control
+    day = pl.col("timestamp").dt.convert_time_zone(settings.timezone).dt.weekday()
     return (
         events.filter(pl.col("in_week") | pl.col("began_in_week"))
         .group_by("user_id", maintain_order=True)
@@ -99,7 +107,8 @@ def _users(events: pl.DataFrame, version: str, control: str) -> pl.DataFrame:
             .then(pl.lit("both"))
             .when(seen.first() == control)
             .then(pl.lit("control"))
-            .otherwise(pl.lit("canary"))
+            .otherwise(pl.lit("canary")),
+            days=day.filter("in_week").unique().sort(),
         )
     )
 
@@ -130,17 +139,21 @@ def _corrections(rows: pl.DataFrame) -> pl.DataFrame:
     exchange = (*_SESSION, "turns_before")
     turns = (
         rows.with_columns(
-            reply=pl.when(_IS_REPLY & (pl.col("text") != ""))
-            .then("text")
-            .forward_fill()
-            .over(_SESSION),
+            reply=pl.when(_IS_REPLY & _HAS_WORDS).then("text").forward_fill().over(_SESSION),
+            turns_so_far=_IS_USER.cum_sum().over(_SESSION),
+            unordered=is_unordered(),
             turns_before=(_IS_USER.cum_sum() - _IS_USER.cast(pl.UInt32)).over(_SESSION),
         )
-        .with_columns(thumb=pl.col("feedback").replace(0, None).min().over(exchange))
+        .with_columns(
+            thumb=pl.col("feedback").replace(0, None).min().over(exchange),
+            answered=(_IS_REPLY & _HAS_WORDS).any().over(*_SESSION, "turns_so_far"),
+        )
         .filter(_IS_USER, "in_week")
     )
     pairs = turns.filter(pl.col("thumb").is_null()).select("reply", "text").drop_nulls().unique()
     verdicts = pl.Series(CorrectionJudge().corrects(pairs.rows()), dtype=pl.Boolean)
+    # An arm with no replies has nothing to correct, which is not a rate of zero.
+    has_replies = (pl.col("answered") | pl.col("reply").is_not_null()).any().over("arm")
     return turns.join(
         pairs.with_columns(verdict=verdicts),
         on=["reply", "text"],
@@ -148,7 +161,9 @@ def _corrections(rows: pl.DataFrame) -> pl.DataFrame:
         maintain_order="left",
     ).select(
         *_CASE,
-        correction=pl.coalesce(pl.col("thumb") < 0, "verdict", False),
+        "answered",
+        "unordered",
+        correction=pl.when(has_replies).then(pl.coalesce(pl.col("thumb") < 0, "verdict", False)),
         correction_judge=pl.when(pl.col("thumb").is_not_null())
         .then(pl.lit("feedback"))
         .when(pl.col("reply").is_null())
@@ -221,7 +236,7 @@ def _preferences(rows: pl.DataFrame, models: Models) -> pl.DataFrame:
             judged=pl.first("began_in_week"),
             said=pl.col("text").filter(_IS_USER),
             said_at=pl.col("timestamp").filter(_IS_USER),
-            replies=pl.col("text").filter(_IS_REPLY & (pl.col("text") != "")),
+            replies=pl.col("text").filter(_IS_REPLY & _HAS_WORDS),
         )
     )
     return (

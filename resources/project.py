@@ -71,7 +71,8 @@ class Project:
         """A hash of all that a week's rows are made from, the judges apart."""
         rules = self.settings.online
         rows = self.logs.fingerprint(*weeks.window(week, rules.timezone))
-        return digest(rows, rules.control, rules.timezone)
+        lost = self.logs.losses(*weeks.bounds(week, rules.timezone))
+        return digest(rows, list(lost.items()), rules.control, rules.timezone)
 
     def versions(self, named: Sequence[str] = ()) -> list[str]:
         """The named versions, checked, or else all in the settings, the store and the logs."""

@@ -91,7 +91,10 @@ class Workbench:
         with self._recording_failure():
             end = stamps.week_end(project, week)
             events = project.logs.events(*weeks.window(week, rules.timezone))
-            tables = online.label_week(events, week, version, rules, project.models, start.time)
+            lost = project.logs.losses(*weeks.bounds(week, rules.timezone))
+            tables = online.label_week(
+                events, week, version, rules, project.models, start.time, lost
+            )
             attempt = self._planned["online"].finish(StepRows(tables), end)
         project.store.prune(version, week)
         return attempt

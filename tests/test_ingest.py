@@ -71,6 +71,30 @@ def test_rows_that_cannot_be_read_are_counted_and_a_useless_file_is_refused(team
     team("ingest", "gone.csv").assert_refused("gone.csv")
 
 
+def test_lost_rows_hold_up_a_pass_until_they_are_mended(team):
+    team.settings(HALF)
+    rows = pl.read_csv(team.log("log.csv", repeating=0))
+    assert repeats(team.json("ingest", "log.csv"))["status"] == "pass"
+    extra = rows.tail(20).with_columns(text=pl.lit("Hm."), feedback=pl.lit("meh"))
+    pl.concat([rows.head(1), extra], how="diagonal").write_csv("more.csv")
+    result = team.json("ingest", "more.csv")
+    assert (result.code, repeats(result)["status"]) == (3, "inconclusive")
+    assert "9.1% of the canary's rows" in repeats(result)["reason"]
+    assert "20 in the canary and 0 in control" in (team.store / "card.html").read_text()
+    team.settings(HALF + "[logs.values]\nfeedback = { meh = -1 }\n")
+    assert team("ingest", "more.csv").code == 0
+
+
+def test_a_canary_that_stops_logging_its_look_ups_does_not_pass(team):
+    team.settings(HALF)
+    rows = pl.read_csv(team.log("log.csv", repeating=0))
+    found = pl.when(pl.col("version") == "control").then(pl.lit('["Likes tea."]'))
+    rows.with_columns(retrieved=found).write_csv("log.csv")
+    result = team.json("ingest", "log.csv")
+    assert (result.code, repeats(result)["status"]) == (3, "pass")
+    assert result.only["metrics"]["online_hit_rate"]["blocking"]
+
+
 def test_control_rows_alone_are_no_pass(team):
     team.settings(HALF)
     assert team("ingest", team.log("log.csv", version="control")).code == 3

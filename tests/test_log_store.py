@@ -88,6 +88,55 @@ def test_reading_a_file_again_under_mended_settings_replaces_it(tmp_path):
     assert mended.ingest([log]).notes == ()
 
 
+def test_a_mended_mapping_replaces_optional_fields_and_keeps_what_other_files_gave(tmp_path):
+    marks = {"task_completed": "closed", "feedback": "x", "found": ["tea"]}
+    log = jsonl(tmp_path / "a.jsonl", [row("one", **marks), row("two", **marks)])
+    other = jsonl(tmp_path / "b.jsonl", [row("two", task_completed=True, found=["rye"])])
+    values = {"task_completed": {"closed": True}, "feedback": {"x": -1}}
+    store_at(tmp_path, values=values, columns={"retrieved": "found"}).ingest([log, other])
+    store = store_at(tmp_path, values={"task_completed": {"closed": False}, "feedback": {"x": 1}})
+    assert "replaced" in store.ingest([log]).notes[0]
+    assert store.events(*ALWAYS)["task_completed", "feedback", "retrieved"].rows() == [
+        (False, 1, None),
+        (True, 1, [{"text": "rye", "retired": None}]),
+    ]
+
+
+def test_a_message_outlives_the_mending_of_one_file_that_gave_it(tmp_path):
+    local = jsonl(tmp_path / "a.jsonl", [row(timestamp="2026-11-02 09:15:00")])
+    store_at(tmp_path).ingest([local, jsonl(tmp_path / "b.jsonl", [row()])])
+    store = store_at(tmp_path, {"timezone": "Asia/Shanghai"})
+    store.ingest([local])
+    assert store.events(*ALWAYS)["timestamp"].dt.hour().to_list() == [1, 9]
+    unrelated = store_at(tmp_path, {"timezone": "Asia/Shanghai", "canary_share": 0.5})
+    report = unrelated.ingest([local])
+    assert (counts(report), report.notes) == ([(0, 1, 0, 0)], ())
+
+
+@pytest.mark.parametrize(
+    "minutes", ["ua ua", "u au au a", "uaua", "u aua", "uau a", "u . ua", "a ua"]
+)
+def test_turns_and_replies_of_one_minute_alternate(tmp_path, minutes):
+    roles = {"u": "user", "a": "assistant"}
+    rows = [
+        row(f"{minute} {at}", f"2026/11/02 09:0{minute}", role=roles[letter])
+        for minute, letters in enumerate(minutes.split())
+        for at, letter in enumerate(letters.strip("."))
+    ]
+    store = store_at(tmp_path)
+    assert store.ingest([jsonl(tmp_path / "a.jsonl", rows[::-1])]).notes == ()
+    assert store.events(*ALWAYS)["text"].to_list() == [one["text"] for one in rows]
+
+
+def test_rows_merged_for_want_of_seconds_are_noted(tmp_path):
+    def notes(time):
+        log = jsonl(tmp_path / "a.jsonl", [row("yes", time)] * 2)
+        return " ".join(store_at(tmp_path).ingest([log]).notes)
+
+    assert "no seconds, and 1 of its rows were merged" in notes("2026/11/02 09:15")
+    assert notes("2026/11/02 09:15:07") == ""
+
+
 def test_a_new_export_under_an_old_name_adds_to_the_store(tmp_path):
     store = store_at(tmp_path)
     for text in ("one", "two"):

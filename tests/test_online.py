@@ -4,12 +4,14 @@ import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.stats import hypergeom
 
 from memcheckup import weeks
 from memcheckup.logs.schema import EVENTS
 from memcheckup.logs.simulate import simulate
 from memcheckup.metrics import online
 from memcheckup.metrics.figure import Estimate, Figure
+from memcheckup.metrics.online_doubts import beyond_chance
 from memcheckup.resources.online import label_week
 from memcheckup.settings.online import OnlineSettings
 
@@ -56,10 +58,11 @@ def crowd(version, users, start=0, repeating=0):
 
 @pytest.fixture
 def label(models):
-    def label(*chats, week=WEEK, settings=HALF, now=LATER):
+    def label(*chats, week=WEEK, settings=HALF, now=LATER, lost=()):
         rows = [row for each in chats for row in each]
         keyed = [{**row, "event_key": f"e{at}"} for at, row in enumerate(rows)]
-        return label_week(pl.DataFrame(keyed, schema=EVENTS), week, "v1", settings, models, now)
+        events = pl.DataFrame(keyed, schema=EVENTS)
+        return label_week(events, week, "v1", settings, models, now, dict(lost))
 
     return label
 
@@ -244,6 +247,96 @@ def test_each_doubt(label):
     assert doubts(*canary, *control, *others, settings=tenth) == ""
 
 
+def arm(version, *texts, users=70, days=range(7), **last):
+    """Each user has one session, on one of the days."""
+    return [
+        chat(f"{version}{at}", days[at % len(days)], *texts, version=version, **last)
+        for at in range(users)
+    ]
+
+
+TALK = ("Hi", "You live in Leeds.", "No, that's wrong.", "Sorry.")
+CORRECTIONS = "corrections_per_100_turns"
+
+
+@pytest.mark.parametrize(
+    ("lost", "share"),
+    [
+        ({"v1": 14, "control": 14, "v9": 500}, None),
+        ({"v1": 15}, "5.1% of the canary's"),
+        ({"control": 70}, "20.0% of control's"),
+        ({"v1": 10, None: 10}, "6.7% of the canary's"),
+    ],
+)
+def test_a_week_that_lost_over_5_percent_of_an_arm_decides_nothing(label, lost, share):
+    tables = label(*arm("v1", *TALK), *arm("control", *TALK), lost=lost)
+    doubts = measure(tables)[CORRECTIONS].doubts
+    assert share in doubts[0] if share else not doubts
+    assert bool(online.pooled([tables], HALF, TESTED)) == (not share)
+    assert f"counts: {lost.get('v1', 0)} in the canary" in online.notes(tables)[1]
+
+
+def test_a_canary_that_replies_less_is_not_corrected_less(label):
+    talking = arm("v1", *TALK)
+    mute = [[row for row in each if row["role"] == "user"] for each in talking]
+
+    def corrections(silent):
+        tables = label(*mute[:silent], *talking[silent:], *arm("control", *TALK))
+        figure = measure(tables)[CORRECTIONS]
+        assert online.pooled([tables], HALF, TESTED)[CORRECTIONS].doubts == figure.doubts
+        return figure
+
+    assert (corrections(70).value, corrections(70).missing) == (None, "system")
+    assert "50% of the canary's user turns and 100% of control's" in corrections(35).doubts[0]
+    assert not corrections(3).doubts
+    assert measure(label(*mute))["correction_count"].missing == "data"
+
+
+def test_a_canary_that_stops_showing_what_control_shows_is_blocked(label):
+    shown = {"retrieved": [{"text": "Likes tea.", "retired": False}], "task_completed": False}
+    hidden = ("completion_rate", "online_hit_rate", "online_conflict_rate", "online_stale_rate")
+
+    def missing(users):
+        figures = measure(label(*arm("v1", *TALK, users=users), *arm("control", *TALK, **shown)))
+        assert figures["personalization_consistency"].missing == "data"
+        return {figures[name].missing for name in hidden}
+
+    assert (missing(70), missing(1)) == ({"system"}, {"data"})
+
+
+@given(st.integers(0, 400), st.integers(1, 400), st.floats(0, 1))
+def test_chance_is_fishers_exact_test(own, others, share):
+    showing = int(others * share)
+    chance = hypergeom.pmf(0, own + others, showing, own)
+    assert beyond_chance(own, others, showing) == (chance < 0.001) or chance == pytest.approx(0.001)
+
+
+def test_turns_in_an_unknown_order_leave_only_the_lines_that_need_it_open(label):
+    talk = ("Where is order 1?", *TALK[1:])
+    chats = [*arm("v1", *talk, task_completed=True), *arm("control", *talk, task_completed=True)]
+    assert not any(measure(label(*chats))[name].doubts for name in TESTED)
+    tied = [[row | {"timestamp": each[0]["timestamp"]} for row in each] for each in chats]
+    figures = measure(label(*tied))
+    assert {name for name in TESTED if figures[name].doubts} == {CORRECTIONS, "turns_to_completion"}
+    assert figures[CORRECTIONS].value == 50
+    assert not measure(label(*tied[:3], *chats[3:]))[CORRECTIONS].doubts
+
+
+def test_each_arm_needs_a_full_week_where_an_empty_day_cannot_be_chance(label):
+    def doubt(canary=range(7), control=range(7), users=140):
+        tables = label(
+            *arm("v1", "Hi", "Hello.", days=canary, users=users),
+            *arm("control", "Hi", "Hello.", days=control, users=140),
+        )
+        return None if online.is_full(tables) else measure(tables)[CORRECTIONS].doubts[0]
+
+    assert doubt() is None and doubt(range(6), users=30) is None
+    assert "the canary has no rows on its Sunday." in doubt(range(6))
+    assert "control has no rows on its Monday." in doubt(control=range(1, 7))
+    assert "Tuesday, Wednesday" in doubt([0], users=30)
+    assert "Friday or Saturday." in doubt([0, 6])
+
+
 def test_pooling_counts_returning_users_once_and_pays_for_the_looks(label):
     def week(number, *more):
         start = 7 * number
@@ -276,7 +369,7 @@ def test_the_simulated_logs_are_seeded_and_what_is_planted_is_found(models):
     events = log.with_columns(
         event_key=pl.int_range(pl.len()).cast(pl.String), feedback=pl.lit(None, pl.Int8)
     )
-    tables = label_week(events, WEEK, "v1", HALF, models, LATER)
+    tables = label_week(events, WEEK, "v1", HALF, models, LATER, {})
     assert online.is_simulated(tables) and online.is_full(tables)
     week = events.filter(pl.col("timestamp") >= MONDAY, pl.col("version") != "v2")
 

@@ -49,9 +49,24 @@ def _hashes(texts: pl.Series, key: bytes, kind: bytes) -> pl.Series:
 
 
 def compact(rows: pl.DataFrame) -> pl.DataFrame:
-    """One row for each distinct sighting, in a fixed order."""
-    by = ["event_key", "timestamp", "text"]
-    return _merged(rows, by).sort("timestamp", "event_key", "text")
+    """One row for each distinct sighting, with all its `sources`, in a fixed order.
+
+    Sightings that differ in any field stay apart, so that one file's can be taken back.
+    """
+    repeated = rows["event_key"].is_duplicated()
+    fields = pl.struct(SIGHTINGS.names()).struct.json_encode()
+    merged = (
+        rows.filter(repeated)
+        .group_by(fields.alias("fields"))
+        .agg(
+            pl.col(SIGHTINGS.names()).first(),
+            pl.col("sources").explode().drop_nulls().unique().sort(),
+            pl.col("origin").min(),
+        )
+        .sort("fields")
+    )
+    rows = pl.concat([rows.filter(~repeated), merged.select(rows.columns)])
+    return rows.sort("timestamp", "event_key", maintain_order=True)
 
 
 def resolve(rows: pl.DataFrame) -> pl.DataFrame:
@@ -66,10 +81,10 @@ def resolve(rows: pl.DataFrame) -> pl.DataFrame:
             nameless = nameless.with_columns(origin=once)
         nameless = nameless.with_columns(event_key=pl.coalesce("found", "event_key"))
         rows = pl.concat([named, nameless.select(rows.columns)])
-    return _merged(rows.drop("has_id"), ["event_key"])
+    return _merged(rows.drop("has_id"))
 
 
-def _merged(rows: pl.DataFrame, by: list[str]) -> pl.DataFrame:
+def _merged(rows: pl.DataFrame) -> pl.DataFrame:
     repeated = rows["event_key"].is_duplicated()
     if not repeated.any():
         return rows
@@ -92,29 +107,10 @@ def _merged(rows: pl.DataFrame, by: list[str]) -> pl.DataFrame:
             marked=retrieved.list.eval(pl.element().struct.field("retired").count()).list.sum(),
             listing=pl.struct(retrieved).struct.json_encode(),
         )
-        .group_by(by)
-        .agg(kept.get(name, pl.col(name).first()) for name in rows.columns if name not in by)
+        .group_by("event_key")
+        .agg(kept.get(name, pl.col(name).first()) for name in rows.columns if name != "event_key")
     )
     return pl.concat([rows.filter(~repeated), merged.select(rows.columns)])
-
-
-def in_order(events: pl.DataFrame) -> pl.DataFrame:
-    """Each user's messages together and in time order, a user's turn before the reply on a tie.
-
-    Pseudonyms differ from store to store, so they only part rows that are otherwise alike: users
-    come in the order of their first messages.
-    """
-    events = events.sort(
-        "timestamp",
-        pl.col("role") != "user",
-        "text",
-        "version",
-        "task_completed",
-        "feedback",
-        "event_key",
-    )
-    first = pl.col("index").min().over("user_id")
-    return events.with_row_index().sort(first, "index").drop("index")
 
 
 def content_hash(rows: pl.DataFrame) -> str:

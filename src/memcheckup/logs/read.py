@@ -11,6 +11,7 @@ import polars as pl
 from memcheckup.errors import suggest
 from memcheckup.logs.columns import COLUMNS, RAW, from_rows, to_columns
 from memcheckup.logs.formats import read_records, unpack
+from memcheckup.logs.order import ON_THE_MINUTE
 from memcheckup.logs.records import Record, fold
 from memcheckup.logs.rows import typed
 from memcheckup.logs.traces import Traces
@@ -29,10 +30,17 @@ class Reading:
     """The native columns, typed, with the log's own ids."""
     rejects: pl.DataFrame
     """`line`, `row` and `reason`."""
+    lost: pl.DataFrame
+    """The same rows in the native columns, null where a cell could not be read."""
     skipped: int
     refusal: str | None
     """Why the file is of no use, if it is of none."""
     notes: tuple[str, ...]
+
+    @property
+    def source(self) -> str:
+        """The store's name for these bytes. It is short, as every stored row carries it."""
+        return self.content[:16]
 
 
 def read_logs(paths: Sequence[Path], settings: Settings) -> list[Reading]:
@@ -47,6 +55,7 @@ def read_logs(paths: Sequence[Path], settings: Settings) -> list[Reading]:
         rows = rows.with_row_index("row", offset=1)
         messages = rows.filter(pl.col("fault").is_null(), ~pl.col("skipped")).select(COLUMNS)
         rejects = rows.drop_nulls("fault").select("line", "row", reason="fault")
+        notes += _merged_by_the_minute(messages)
         useful = messages.height or (index in supporting and rejects.is_empty())
         readings.append(
             Reading(
@@ -54,6 +63,7 @@ def read_logs(paths: Sequence[Path], settings: Settings) -> list[Reading]:
                 content=content,
                 messages=messages,
                 rejects=rejects,
+                lost=rows.drop_nulls("fault").select(COLUMNS),
                 skipped=rows.filter("skipped").height,
                 refusal=None if useful else _refusal(rows.height, rejects, keys, settings),
                 notes=tuple(f"{path}: {note}" for note in notes),
@@ -74,6 +84,19 @@ def _scan(
         if plain:
             frames.append(to_columns(plain, settings.logs))
     return hashlib.sha256(raw).hexdigest(), frames, keys
+
+
+def _merged_by_the_minute(messages: pl.DataFrame) -> list[str]:
+    if not messages.select(ON_THE_MINUTE.all()).item():
+        return []
+    nameless = messages.filter(pl.col("event_id").is_null()).select(_REQUIRED)
+    if not (merged := nameless.height - nameless.n_unique()):
+        return []
+    return [
+        f"its times have no seconds, and {merged:,} of its rows were merged with an identical row "
+        'of the same minute, though a second "yes" may be a new message. Export the original '
+        "times, or an event_id."
+    ]
 
 
 def _refusal(rows: int, rejects: pl.DataFrame, keys: set[str], settings: Settings) -> str:

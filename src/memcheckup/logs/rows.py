@@ -29,7 +29,8 @@ def typed(raw: pl.DataFrame, path: Path, settings: Settings) -> tuple[pl.DataFra
         "fault",
         *_IDS,
         pl.col(COLUMNS).is_not_null().name.prefix("has_"),
-        timestamp=times["time"] + pl.duration(microseconds=pl.col("after").fill_null(0)),
+        timestamp=pl.when(times["fault"].is_null()).then(times["time"])
+        + pl.duration(microseconds=pl.col("after").fill_null(0)),
         time_fault=times["fault"],
         twofold=times["twofold"],
         role=_meaning(cells["role"], roles, pl.String),

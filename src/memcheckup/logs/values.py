@@ -39,9 +39,11 @@ _COMPLETED = FLAGS | {
     **dict.fromkeys(("complete", "completed", "done", "success", "完成", "已完成"), True),
     **dict.fromkeys(("incomplete", "abandoned", "failed", "未完成"), False),
 }
-_UP = ("1", "true", "up", "thumbs_up", "thumbs up", "like", "positive", "good")
-_DOWN = ("-1", "false", "down", "thumbs_down", "thumbs down", "dislike", "negative", "bad")
+_THUMBS = [thumb + gap for thumb in ("thumb", "thumbs") for gap in ("", " ", "_", "-")]
+_UP = ("1", "true", "up", "upvote", "like", "liked", "positive", "good", "helpful")
+_DOWN = ("-1", "false", "down", "downvote", "dislike", "disliked", "negative", "bad", "unhelpful")
 _FEEDBACK = {
+    **{thumb + way: sign for thumb in _THUMBS for way, sign in (("up", 1), ("down", -1))},
     **dict.fromkeys((*_UP, "👍", "赞", "点赞"), 1),
     **dict.fromkeys((*_DOWN, "👎", "踩", "点踩"), -1),
     **dict.fromkeys(("0", "none", "neutral"), 0),

@@ -1,20 +1,20 @@
 """Step 4: the canary against control, as pure functions of a week's stored tables."""
 
 import math
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 import polars as pl
 from scipy import special
 
+from memcheckup.metrics import online_doubts
 from memcheckup.metrics.figure import Estimate, Figure
 from memcheckup.metrics.online_catalog import METRICS, OnlineMetric
+from memcheckup.metrics.online_doubts import Tables, count_users, days_of
 from memcheckup.settings.online import OnlineSettings
 from memcheckup.stats import arms, intervals
 
 __all__ = ["METRICS", "figures", "is_full", "is_simulated", "notes", "pooled", "shortfall"]
-
-Tables = Mapping[str, pl.DataFrame]
 
 LEAST_USERS = 30
 _MOST_WEEKS = 52
@@ -22,15 +22,19 @@ _MOST_WEEKS = 52
 
 def figures(tables: Tables, settings: OnlineSettings, tested: Collection[str]) -> dict[str, Figure]:
     """One week's figures. `tested` are the ids that have a pass line relative to control."""
-    doubts = [*_gaps(tables), *_mismatch(tables["users"], settings)]
+    doubts = [
+        *online_doubts.gaps(tables),
+        *online_doubts.losses(tables),
+        *online_doubts.mismatch(tables["users"], settings),
+    ]
     return _figures(tables, tested, doubts, weeks=None)
 
 
 def pooled(
     weeks: Sequence[Tables], settings: OnlineSettings, tested: Collection[str]
 ) -> dict[str, Figure]:
-    """Figures over the full weeks, which may be looked at every week. Empty if none is full."""
-    full = [week for week in weeks if is_full(week)]
+    """Figures over the full weeks that lost few rows, if any. They may be looked at every week."""
+    full = [week for week in weeks if is_full(week) and not online_doubts.losses(week)]
     if not full:
         return {}
     users = (
@@ -44,11 +48,12 @@ def pooled(
         name: pl.concat(week[name] for week in full).join(steady, on="user_id", how="semi")
         for name in {metric.table for metric in METRICS}
     }
-    return _figures(tables, tested, _mismatch(users, settings), weeks=len(full))
+    doubts = online_doubts.mismatch(users, settings)
+    return _figures(tables | {"users": users}, tested, doubts, weeks=len(full))
 
 
 def is_full(tables: Tables) -> bool:
-    return not _gaps(tables)
+    return not online_doubts.gaps(tables)
 
 
 def is_simulated(tables: Tables) -> bool:
@@ -58,20 +63,26 @@ def is_simulated(tables: Tables) -> bool:
 def notes(tables: Tables) -> list[str]:
     """What a reader should know about the week. It holds no log text and no ids."""
     week = tables["week"].row(0, named=True)
-    count = {arm: _count(tables["users"], arm) for arm in ("canary", "control", "both")}
+    users = tables["users"]
+    count = {arm: count_users(users, arm) for arm in ("canary", "control", "both")}
     said = [f"Users: {count['canary']:,} in the canary and {count['control']:,} in control."]
     if count["both"]:
         said.append(f"Users seen in more than one arm, and left out: {count['both']:,}.")
+    if week["canary_lost"] or week["control_lost"] or week["unplaced_lost"]:
+        unplaced = f", with {week['unplaced_lost']:,} more whose arm is not known"
+        said.append(
+            f"Quarantined rows, which no figure counts: {week['canary_lost']:,} in the canary and "
+            f"{week['control_lost']:,} in control{unplaced * bool(week['unplaced_lost'])}."
+        )
+    said += [*online_doubts.unequal_replies(tables), *online_doubts.unordered(tables)]
     if not week["looked_back"]:
         said.append(
             "The log has no rows in the 7 days before this week, so both arms show fewer "
             "repeated questions than they had."
         )
-    if count["canary"] and len(week["canary_days"]) < len(week["days"]):
-        said.append(
-            f"The canary has rows on {len(week['canary_days'])} of the log's "
-            f"{len(week['days'])} days."
-        )
+    days, canary_days = days_of(users), days_of(users.filter(pl.col("arm") == "canary"))
+    if count["canary"] and canary_days != days:
+        said.append(f"The canary has rows on {len(canary_days)} of the log's {len(days)} days.")
     if week["canary_closing_dislikes"] or week["control_closing_dislikes"]:
         said.append(
             "Thumbs down with no user turn after them, and so not among the corrections: "
@@ -125,14 +136,25 @@ def _figures(
         metric.id: _figure(
             metric,
             *cases[metric.id],
-            doubts=doubts,
+            doubts=[*doubts, *online_doubts.of_metric(tables, metric)],
             relative=metric.id in tested,
             alpha=alpha,
             tests=max(len(compared), 1),
             weeks=weeks,
         )
+        if len(cases[metric.id][0])
+        else _absent(metric, tables["users"], cases[metric.id][1]["user"].n_unique())
         for metric in METRICS
     }
+
+
+def _absent(metric: OnlineMetric, users: pl.DataFrame, showing: int) -> Figure:
+    """A canary must not pass by ceasing to show what `showing` of control's users do."""
+    own, others = count_users(users, "canary"), count_users(users, "control")
+    if not online_doubts.beyond_chance(own, others, showing):
+        return Figure(missing="data", reason=metric.absent)
+    shown = f"Control has such cases from {showing:,} of its {others:,} users."
+    return Figure(missing="system", reason=f"{metric.absent} {shown}")
 
 
 def _cases(tables: Tables, metric: OnlineMetric, arm: str) -> pl.DataFrame:
@@ -159,8 +181,6 @@ def _figure(
     tests: int,
     weeks: int | None,
 ) -> Figure:
-    if canary.is_empty():
-        return Figure(missing="data", reason=metric.absent)
     new = arms.Arm.of(canary["value"], canary["user"])
     old = arms.Arm.of(control["value"], control["user"]) if len(control) else None
     own = _estimate(metric, canary, new, alpha)
@@ -224,29 +244,3 @@ def _too_few(arm: str, users: int) -> str:
         f"{arm} has such cases from only {users} user{'s' * (users > 1)}: "
         f"{LEAST_USERS - users} more would make the {LEAST_USERS} that a verdict needs."
     )
-
-
-def _gaps(tables: Tables) -> list[str]:
-    week = tables["week"].row(0, named=True)
-    if not week["ended"]:
-        return ["The week is not full: it had not ended when it was measured."]
-    lacking = [name for day, name in ((1, "Monday"), (7, "Sunday")) if day not in week["days"]]
-    if lacking:
-        return [f"The week is not full: the log has no rows on its {' or '.join(lacking)}."]
-    return []
-
-
-def _count(users: pl.DataFrame, arm: str) -> int:
-    return int((users["arm"] == arm).sum())
-
-
-def _mismatch(users: pl.DataFrame, settings: OnlineSettings) -> list[str]:
-    # The share is of everyone, other canaries included, so that several can run at once.
-    canary, everyone = _count(users, "canary"), len(users) - _count(users, "both")
-    if not arms.mismatched(canary, everyone, settings.canary_share):
-        return []
-    return [
-        f"The arms' sizes do not fit the stated share: the canary has {canary:,} of {everyone:,} "
-        f"users ({canary / everyone:.1%}), and online.canary_share is {settings.canary_share:g}. "
-        "Check the setting, the assignment and the export."
-    ]

@@ -15,9 +15,13 @@ class OnlineMetric(Metric):
     """Null in rows that are not among this metric's cases."""
     absent: str
     """The reason that is given where the canary has no such case."""
+    needs_replies: bool = False
+    """It looks better where fewer replies are given or logged."""
+    needs_order: bool = False
+    """It depends on the order of a session's messages."""
 
 
-_NO_TURNS = "The log has no user turns for this version."
+_NO_TURNS = "The log has no replies, or no user turns, for this version."
 _NO_LOOKUPS = "The log does not show what was retrieved for this version."
 _CORRECTIONS = "Read the corrected replies: look for outdated or wrongly merged memories."
 
@@ -45,6 +49,8 @@ METRICS: tuple[OnlineMetric, ...] = (
         table="turns",
         column="correction",
         absent=_NO_TURNS,
+        needs_replies=True,
+        needs_order=True,
     ),
     OnlineMetric(
         id="corrections_per_100_turns",
@@ -57,6 +63,8 @@ METRICS: tuple[OnlineMetric, ...] = (
         table="turns",
         column="correction",
         absent=_NO_TURNS,
+        needs_replies=True,
+        needs_order=True,
     ),
     OnlineMetric(
         id="turns_to_completion",
@@ -69,6 +77,7 @@ METRICS: tuple[OnlineMetric, ...] = (
         table="sessions",
         column="turns_to_completion",
         absent="No session of this version is marked as completed (task_completed).",
+        needs_order=True,
     ),
     OnlineMetric(
         id="completion_rate",
@@ -91,6 +100,7 @@ METRICS: tuple[OnlineMetric, ...] = (
         table="preferences",
         column="kept",
         absent="No stated preference applied to a later session of this version.",
+        needs_replies=True,
     ),
     OnlineMetric(
         id="online_hit_rate",
