@@ -139,8 +139,8 @@ _DOUBT = _words(
     r"previous(?:ly)?|former(?:ly)?|outdated|out of date|superseded|obsolete|expired|retired|stale"
     r"|no longer|any ?more|used to|in the past|(?:old|past|was|until)(?= ?[:\])])|withdr[ae]wn?"
     r"|retract\w*|invalid\w*|untrue|false|wrong|incorrect|mistaken?|not (?:true|valid|the case)"
-    r"|(?:is|was)n't true|deprecated|replaced|deleted|forg[eo]t\w*|cancell?ed|corrected|jok(?:e|ing)"
-    r"|changed|denie[sd]|den(?:y|ied)|never said|ignore|disregard|if|suppose",
+    r"|(?:is|was)n't true|deprecated|replaced|deleted|forg[eo]t\w*|cancell?ed|corrected"
+    r"|jok(?:e|ing)|changed|denie[sd]|den(?:y|ied)|never said|ignore|disregard|if|suppose",
     "过[期时]|失效|作废|无效|之前|以前|此前|曾经|原来|原先|不再|撤[回销]|收回|删除|忘[掉记]|取消"
     "|不[对实]|不属实|不成立|[有错]误|说错|更正|已[改变]|取代|否认|玩笑|如果|假如|旧[\\])】:]",
 )
