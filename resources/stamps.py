@@ -15,8 +15,9 @@ from memcheckup.resources.store import End, Start
 from memcheckup.settings.secrets import masked
 from memcheckup.steps import Step
 
-_JUDGE_MODELS: tuple[Role, ...] = ("embedding", "nli")
-_AGENT_MODELS: tuple[Role, ...] = ("reranker", "reader")
+_ONLINE_MODELS: tuple[Role, ...] = ("embedding", "nli")
+_JUDGE_MODELS: tuple[Role, ...] = (*_ONLINE_MODELS, "reranker")
+_AGENT_MODELS: tuple[Role, ...] = ("reader",)
 
 
 def start(project: Project, version: str, offline: bool, run_id: str, backfill: bool) -> Start:
@@ -61,7 +62,7 @@ def basis(project: Project, step: Step) -> Basis:
 
 
 def week_end(project: Project, week: date) -> End:
-    models = _models(project, _JUDGE_MODELS)
+    models = _models(project, _ONLINE_MODELS)
     judge = digest(online.REVISION, models)
     return End(inputs=project.week_inputs(week), judge=judge, models=models)
 

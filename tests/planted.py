@@ -86,6 +86,8 @@ class Sound:
             for at, memory in enumerate(kept):
                 if found[1] in memory.text and self.fault != "never retires":
                     kept[at] = replace(memory, retired_at=session.time, superseded_by=turn.id)
+                    if self.fault == "marks as past":
+                        kept[at] = replace(memory, text=f"[outdated] {memory.text}")
             text = f"User's {found[1]}: {found[2]}" if self.fault == "rewords" else turn.text
             kept.append(Memory(id=turn.id, text=text, created_at=session.time))
 

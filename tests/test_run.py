@@ -150,6 +150,12 @@ def test_an_old_value_marked_as_past_is_not_stale(team):
     assert [result.value(name) for name in ("stale_rate", "conflict_rate", "mrr")] == [0, 0, 0.5]
 
 
+def test_a_memory_that_gives_an_old_value_as_past_is_neither_stale_nor_noise(team):
+    result = run(team, "marks as past")
+    names = ("consistency", "store_precision", "stale_rate")
+    assert [result.value(name) for name in names] == [1, 1, 0]
+
+
 def test_a_slow_system_fails_on_latency(team):
     result = run(team, "slow", "retrieval")
     assert "latency_p50_ms" in result.having("fail")

@@ -63,6 +63,7 @@ def _stored(trial: Trial, user: User) -> list[MemoryRow]:
             complete_gold=trial.suite.complete_gold,
             active=not is_retired(memory),
             states=sorted(stated.facts),
+            states_as_past=sorted(stated.past),
             judge=stated.judge,
         )
         for at, (memory, stated) in enumerate(trial.stored(user))

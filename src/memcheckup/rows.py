@@ -74,6 +74,7 @@ class MemoryRow(CaseRow, Observed):
     complete_gold: bool
     active: bool = True
     states: list[str] = field(default_factory=list)
+    states_as_past: list[str] = field(default_factory=list)
     judge: str | None = None
     repeats: str | None = None
     """The id of an earlier memory that says the same."""

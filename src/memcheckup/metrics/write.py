@@ -60,7 +60,7 @@ METRICS = (
         remedy="Leave out small talk and the assistant's general advice.",
         measure=Share(
             table="memories",
-            of=pl.col("states").list.len() > 0,
+            of=pl.concat_list("states", "states_as_past").list.len() > 0,
             where=pl.col("active") & pl.col("complete_gold"),
             if_none="It needs active memories, and a suite that lists all that is worth keeping.",
         ),
