@@ -2,6 +2,7 @@ import pytest
 
 from memcheckup.resources.judges.facts import FactMatcher
 from memcheckup.suites.model import Fact
+from memcheckup.text.perspective import romanized
 
 LEEDS = Fact("city", "The user lives in Leeds.", "Leeds", ("利兹",))
 RENT = Fact("rent", "用户的租房预算上限是3000元。", "3000元")
@@ -54,6 +55,27 @@ def test_a_fact_belongs_to_the_speaker_it_names(matcher):
     fact = Fact("city", "Maya lives in Leeds.", "Leeds")
     texts = ["Maya: I live in Leeds.", "Tom: I live in Leeds.", "Tom lives in Leeds."]
     assert set(matcher.match(texts, [fact], ["Maya", "Tom"])) == {(0, "city")}
+
+
+def test_a_chinese_fact_is_found_among_details_and_in_translation(matcher):
+    stated = {
+        "小林最近为了攒首付把租房预算上限定在了3000元。": {"rent"},
+        "小林对花生过敏已经三年了最近还换了一种药。": {"allergy"},
+        "Xiaolin is allergic to peanuts.": {"allergy"},
+        "Xiao Lin is allergic to peanuts.": {"allergy"},
+        "小林最近为了面试花3000元买了一套西装。": set(),
+        "小林上周给邻居带了两袋花生还有一箱苹果。": set(),
+        "Xiaowang hates peanuts and is allergic to them.": set(),
+    }
+    facts = [RENT, Fact("allergy", PEANUTS.statement, "花生", ("peanuts",))]
+    found = matcher.match(list(stated), facts, ["小林"])
+    for index, (text, expected) in enumerate(stated.items()):
+        assert {fact for at, fact in found if at == index} == expected, text
+
+
+def test_a_chinese_name_is_romanized_in_either_order():
+    assert {"Zeng Xiaoming", "Xiaoming Zeng", "Xiaoming"} <= set(romanized("曾小明"))
+    assert romanized("Maya") == ()
 
 
 def test_a_statement_with_no_value_is_judged_whole(matcher):

@@ -35,8 +35,10 @@ _CONTRADICTED = 0.5
 _SAME_TOPIC = 0.35
 # Fitted with the default models on the `fit` part of benchmarks/data/fact_pairs*.tsv.
 # `benchmarks/judges_facts.py weights` prints them: `Scores`, then `Signs`.
-_WEIGHTS = (0.42, -0.17, 0.32, 0.24, -0.26, -0.79, -1.33, -1.27, -1.09, -3.29, -1.09, -1.14)
-_BIAS = 0.63
+_WEIGHTS = (0.43, -0.16, 0.31, 0.26, -0.23, -0.92, -1.19, -1.28, -1.57, -2.68, -1.02, -1.24, 0.83)
+_BIAS = 0.77
+# In log odds. On the `fit` part it takes Chinese false accepts under 5%, for two more rejects.
+_CHINESE_MARGIN = 0.3
 
 
 class Scores(NamedTuple):
@@ -173,6 +175,7 @@ def _stated(candidate: Candidate, scores: Scores) -> float | None:
     if reading.has_value:
         features = (*scores, *reading.signs)
         logit, least = _BIAS + sum(w * x for w, x in zip(_WEIGHTS, features, strict=True)), 0.5
+        logit -= _CHINESE_MARGIN * reading.signs.chinese
     elif swaps_the_value(reading, candidate.gold) and scores.entailed_back < 0:
         # A synonym entails both ways, and a neighbour ("charts" for "tables") seldom does.
         return None

@@ -18,8 +18,9 @@ from memcheckup.text.cues import (
     takes_back,
     without_the_past,
 )
+from memcheckup.text.dates import MONTHS
 from memcheckup.text.normalize import is_chinese, squash
-from memcheckup.text.perspective import about_someone_else, in_first_person, roles
+from memcheckup.text.perspective import about_someone_else, in_first_person, roles, romanized
 from memcheckup.text.segments import terms
 from memcheckup.text.values import disagree, find_values, numbers, same_amount
 
@@ -29,6 +30,17 @@ _PREMISE_REACH = 200
 # 一只猫 is "a cat", which no other count in the memory contradicts.
 _ARTICLE = re.compile(r"(?<![\d.])1(?=[只名辆台家位条张款所])")
 _JOINT = re.compile(r" (?:and|with|who|which|where)\b| ?\(|[、并且]")
+# Where a reason, a time or a further detail begins in Chinese, which often has no comma there.
+_SEAM = re.compile(
+    "(?=因为|由于|为了|为此|自从|而且|并且|同时|另外|觉得|感觉|主要|最近|目前|现在|如今|已经|今年|去年"
+    "|平时|终于|接下来|这样|每次|[上下这]个月|还(?![贷款清完钱房])|[、并且(])"
+    "|(?<=[之以]后)|(?<=[的了]缘故)|(?=每[天周月年个])|(?=[就把])"
+)
+_REASON = re.compile("^(?:因为|由于|为了|自从)|^[^我]+[之以]后$")
+_WHEN = re.compile(
+    r"最近|目前|现在|如今|已经|终于|平时|[从自]?[今去前]年(?:开始|起)?|[上下这]个月"
+    rf"| ?(?:{'|'.join(MONTHS)}) ?[份起]?|(?:[这近]|了)? ?\d+ (?:years|months) ?[多来]?了?"
+)
 _OF_THE_PAST = re.compile(r"I (?:[a-z]{2,}(?<!e)ed|was|grew) ")
 _OVER = {Cue.FORMER, Cue.PAST_TENSE, Cue.ENDED}
 
@@ -62,6 +74,8 @@ class Signs(NamedTuple):
     """The clause tells of one occasion, and the fact does not."""
     number: bool = False
     chinese: bool = False
+    translated: bool = False
+    """The passage and the fact differ in language, which lowers the models' scores."""
 
 
 @dataclass(frozen=True)
@@ -81,6 +95,7 @@ def gold_of(fact: Fact, names: Sequence[str]) -> Gold:
     own = own[:1] or tuple(names)
     others = tuple(name for name in names if name not in own)
     values = (fact.value, *fact.aliases) if fact.value else ()
+    own += tuple(spelling for name in own for spelling in romanized(name))
     # A name that is the value must stay in the text.
     own = tuple(name for name in own if not find_values(name, values))
     statement = " ".join(in_first_person(fact.statement, own, others))
@@ -161,6 +176,8 @@ def masked(text: str, gold: Gold, mask: str = "X") -> str:
 
 
 def _core(before: str, value: str, after: str, gold: Gold) -> str:
+    if is_chinese(before + after):
+        return _chinese_core(before, value, after, gold)
     for joint in _JOINT.finditer(after):
         if not gold.frame & _content(after[joint.start() :]):
             after = after[: joint.start()]
@@ -171,19 +188,37 @@ def _core(before: str, value: str, after: str, gold: Gold) -> str:
     return (before + value + after).strip()
 
 
+def _chinese_core(before: str, value: str, after: str, gold: Gold) -> str:
+    """The clause less the reasons, times and later details that the statement has no need of."""
+    *earlier, head = _SEAM.split(before)
+    tail, *later = _SEAM.split(after)
+    lacking = gold.frame - _content(head + tail)
+    # Anything else before the value may hold the verb, which tells a fact from a near miss.
+    earlier = [part for part in earlier if lacking & _content(part) or not _REASON.search(part)]
+    later = [part for part in later if lacking & _content(part)]
+
+    def timeless(text: str) -> str:
+        return _WHEN.sub(lambda when: when[0] * (when[0].strip() in gold.statement), text)
+
+    return (timeless("".join(earlier) + head) + value + timeless(tail + "".join(later))).strip()
+
+
 def _signs(premise: str, before: str, value: str, after: str, gold: Gold) -> Signs:
     said, wanted = before + value + after, roles(gold.statement)
     # Beside a number, a negation nearly always sets a limit: "no more than", 不超过.
     limit = bool(numbers(value)) and not before.endswith(("not ", "不是"))
     averse = is_averse(gold.statement)
+    # A detail joined to a Chinese clause may bring in an occasion or a person of its own.
+    told = _core(before, value, after, gold) if is_chinese(said) else said
     return Signs(
         denied=not limit and not averse and is_denied(before, after),
         undenied=not limit and averse and not is_averse(premise),
         relative_missing=bool(wanted) and not wanted & roles(premise),
-        stranger=bool(roles(said)) and not wanted & roles(said),
-        episode=is_episode(said) and gold.fact.type != "event" and not is_episode(gold.statement),
+        stranger=bool(roles(told)) and not wanted & roles(told),
+        episode=is_episode(told) and gold.fact.type != "event" and not is_episode(gold.statement),
         number=limit,
         chinese=is_chinese(gold.statement),
+        translated=is_chinese(premise) != is_chinese(gold.statement),
     )
 
 

@@ -39,7 +39,7 @@ _BEFORE = {
         r"(?<!am )(?<!'m )(?<!get )(?<!got )(?<!is )(?<!getting )used to|formerly|former|previously"
         r"|previous|originally|in the past|back then|ex(?=-)|my old|old(?= \w+:)|was going to",
         r"(?<![点\dm号日] )(?<![点\dm号日])(?:以前|之前)|原来|原先|原本|原定|本来|从前|前任"
-        "|此前|早先|过往|[上前]1任",
+        "|此前|早先|过往|[上前][1一]任",
     ),
     Cue.PAST_TENSE: _words(
         r"(?<!ve )(?<!has )(?<!'s )(?:lived|worked)|(?:was|were)(?=(?: an?| at| in)? $)",
@@ -116,7 +116,8 @@ _ONCE = _words(
 _BECAME = _words(
     "(?:mov|switch|chang|start|join|relocat|adopt|trad|diagnos|rais|lower|upgrad|push)ed|became"
     "|now|since",
-    "[搬改换养涨降升]|[提调转增减][到成为]|跳槽|现在|目前|开始|入职|加入|确诊",
+    "[搬改换养涨降升]|[提调转增减][到成为]|跳槽|现在|目前|开始|入职|加入|确诊"
+    "|[爱迷]上|查出|定在|每[天周月年]|每个|一直|坚持|保持|常年|经常",
 )
 _QUESTION = re.compile(
     r"^\W*(?:is|are|am|was|do|does|did|can|could|should|would|will)\b(?! you (?!think))"

@@ -118,6 +118,25 @@ def in_first_person(
     return tuple(found)
 
 
+@lru_cache(maxsize=1 << 10)
+def romanized(name: str) -> tuple[str, ...]:
+    """How a translation may spell a Chinese name: 小林 as Xiaolin, Xiao Lin or Xiao-lin."""
+    if not re.fullmatch(f"[{HAN}]{{2,4}}", name):
+        return ()
+    from pypinyin import Style, lazy_pinyin, pinyin
+
+    # A surname may have a reading of its own: 曾 is Zeng, and elsewhere ceng.
+    surnames = pinyin(name[0], style=Style.NORMAL, heteronym=True)[0]
+    rest = [syllable.replace("v", "u") for syllable in lazy_pinyin(name)[1:]]
+    given, found = "".join(rest), []
+    for first in (surname.replace("v", "u") for surname in surnames):
+        found += [f"{first}{given}".title(), f"{first}-{given}".capitalize()]
+        found += [" ".join([first, *rest]).title(), f"{first} {given}".title()]
+        if len(rest) > 1:
+            found += [f"{given} {first}".title(), given.title()]
+    return tuple(dict.fromkeys(found))
+
+
 def roles(text: str) -> set[str]:
     """The relatives and acquaintances that a text mentions."""
     return {role for role, pattern in _ROLES.items() if pattern.search(text)}
