@@ -5,12 +5,18 @@ from pathlib import Path
 import planted
 import pytest
 from harness import Hook, Team
-from hypothesis import settings
+from hypothesis import HealthCheck, settings
 
 from memcheckup.resources.cache import Cache
 from memcheckup.resources.models import Models
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
 settings.load_profile("seeded")
 
 

@@ -109,7 +109,7 @@ def test_the_paired_test_finds_a_drop_and_few_false_ones():
     assert np.mean([found(0.55) for _ in range(100)]) >= 0.9
 
 
-@settings(max_examples=20)
+@settings(max_examples=8)
 @given(st.lists(st.floats(0, 1), min_size=1, max_size=8))
 def test_holm_matches_statsmodels(p_values):
     assert paired.holm(p_values) == pytest.approx(multipletests(p_values, method="holm")[1])

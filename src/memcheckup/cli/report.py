@@ -32,12 +32,13 @@ def show(
     card: Card, form: Format, outputs: Sequence[Path] | None, extra: Mapping[str, Any] | None = None
 ) -> None:
     """`extra` holds further keys for the JSON."""
+    # Files come first, as a pipe such as `| head` may close while the card is being printed.
+    for path in outputs or ():
+        write_text(path, _text(card, ENDINGS[path.suffix.lower()], extra))
     if form is Format.table:
         table.render(card, Console())
     else:
         emit(_text(card, form, extra))
-    for path in outputs or ():
-        write_text(path, _text(card, ENDINGS[path.suffix.lower()], extra))
 
 
 def emit(text: str) -> None:
