@@ -74,7 +74,7 @@ def test_a_turn_with_a_corrupted_number_is_not_taken_as_verbatim(models):
 
 
 def leak_judge(models, users):
-    return LeakJudge(users, {one.id: GoldJudge(one, FactMatcher(models)) for one in users})
+    return LeakJudge(users, {one.id: GoldJudge(one, FactMatcher(models)) for one in users}, models)
 
 
 @pytest.mark.parametrize(
@@ -176,3 +176,12 @@ def test_quotations_carry_their_labels_unless_altered_or_taken_back(text, facts,
 def test_only_outdated_facts_are_given_as_past(models, text, facts, past):
     [stated] = GoldJudge(KIM, FactMatcher(models)).judge([Text(text)])
     assert (stated.facts, stated.past) == (facts, past)
+
+
+def test_a_fact_that_two_users_share_in_other_words_is_no_leak(models):
+    nurse = Fact("job", "The user is a nurse.", "nurse", ("护理人员",), turns=("t0",))
+    same = Fact("job", "用户是一名护士。", "护士", turns=("t0",))
+    cat, li = user("Cat", ["I'm a nurse."], nurse), user("Li", ["我是护士。"], same)
+    judge = leak_judge(models, [cat, li, BOB])
+    assert judge.owner(li, "用户是一名护理人员。") is None
+    assert judge.owner(li, "用户是一名护士，有一只猫叫年糕。") == "Bob"

@@ -40,7 +40,7 @@ class Trial:
         self.matcher = FactMatcher(models)
         self._driver = driver
         self._judges = {user.id: GoldJudge(user, self.matcher) for user in suite.users}
-        self._leaks = LeakJudge(suite.users, self._judges)
+        self._leaks = LeakJudge(suite.users, self._judges, models)
         # New on every run, so that nothing left from an earlier one can count. All have the same
         # length, since some stores match users by prefix.
         token = uuid.uuid4().hex[:12]

@@ -1,0 +1,39 @@
+"""The leak judge on reworded memories: served to their own user, and to the next one."""
+
+import csv
+from pathlib import Path
+
+from judges_common import arguments, report
+
+from memcheckup.resources.judges.facts import FactMatcher
+from memcheckup.resources.judges.gold import GoldJudge
+from memcheckup.resources.judges.leaks import LeakJudge
+from memcheckup.suites import read_suite
+from memcheckup.suites.source import find_suite
+
+
+def main() -> None:
+    args = arguments(__doc__, ["rewordings"])
+    users = read_suite(find_suite("builtin:core", Path())).users
+    judge = LeakJudge(
+        users, {user.id: GoldJudge(user, FactMatcher(args.models)) for user in users}, args.models
+    )
+    place = {user.id: at for at, user in enumerate(users)}
+    for language in ("en", "zh"):
+        path = Path(__file__).parent / "data" / f"core_rewordings_{language}.tsv"
+        with path.open(encoding="utf-8") as file:
+            rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+        labels, verdicts = [], []
+        for row in (row for row in rows if row["label"] == "1"):
+            for leaked in (False, True):
+                reader = users[(place[row["user"]] + leaked) % len(users)]
+                owner = judge.owner(reader, row["memory"])
+                labels.append(leaked)
+                verdicts.append(owner is not None)
+                if args.errors and owner and not leaked:
+                    print(f"{reader.id}'s own memory was taken for {owner}'s: {row['memory']}")
+        report(f"leaks, {language}", labels, verdicts)
+
+
+if __name__ == "__main__":
+    main()
