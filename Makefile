@@ -22,7 +22,8 @@ docs: $(READY)
 # Torch and Dagster are held at the releases that the project is measured with.
 lock:
 	$(PYTHON) -m venv --clear .venv
-	$(BIN)/pip install --quiet torch==2.13.0 dagster==1.13.27 "protobuf<7" --editable ".[dev]"
+	$(BIN)/pip install --quiet torch==2.13.0 dagster==1.13.27 "protobuf<7" \
+		--editable ".[dev,graphiti,langmem,mcp,mem0]"
 	{ head -n 1 requirements.lock; $(BIN)/pip freeze --all --exclude-editable --exclude pip \
 		| grep -vE '^(nvidia|cuda|triton)' | sed 's/+cpu$$//'; } > .venv/requirements.lock
 	mv .venv/requirements.lock requirements.lock

@@ -14,6 +14,7 @@ from memcheckup.files import digest
 from memcheckup.metrics import offline, online
 from memcheckup.metrics.figure import Figure
 from memcheckup.resources.cache import Cache
+from memcheckup.resources.judges.panel import Panel
 from memcheckup.resources.log_store import LogStore
 from memcheckup.resources.models import Models
 from memcheckup.resources.store import Attempt, Store
@@ -44,11 +45,15 @@ class Project:
 
     @cached_property
     def suite_source(self) -> SuiteSource:
-        return find_suite(self.settings.suite, self.settings.file.parent)
+        return find_suite(self.settings.suite, self.settings.file.parent, self.settings.errata)
 
     @cached_property
     def suite(self) -> Suite:
         return read_suite(self.suite_source)
+
+    @cached_property
+    def panel(self) -> Panel:
+        return Panel(self.settings, self.models, self.cache, self.store.root)
 
     def check(self, versions: Sequence[str], suite: bool = False) -> None:
         """Refuse bad input before any work is begun, so that it replaces no stored result."""

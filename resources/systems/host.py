@@ -12,17 +12,20 @@ import importlib
 import inspect
 import json
 import os
+import re
 import runpy
 import sys
 import traceback
 import types
 from datetime import datetime, timezone
+from email.utils import parsedate_to_datetime
 from functools import reduce
 from pathlib import Path
 from typing import Any
 
 _UTC = timezone.utc  # noqa: UP017
 _LISTING = ("search", "memories")
+_STATUS = ("status_code", "status", "code")
 
 
 class SetupError(Exception):
@@ -35,6 +38,52 @@ class SystemFault(Exception):
 
 class UnsupportedError(SystemFault):
     """The system lacks this method."""
+
+
+class Transient(SystemFault):
+    """A failure that may pass. `untouched` says that the call surely changed nothing."""
+
+    def __init__(self, message: str, wait: float | None = None, untouched: bool = False) -> None:
+        super().__init__(message)
+        self.wait, self.untouched = wait, untouched
+
+
+class TimedOut(Transient):
+    """The call may still be going on."""
+
+
+def as_fault(error: BaseException) -> SystemFault:
+    """Any client library's error as a fault, transient if the connection or the status says so."""
+    message, cause, seen = describe(error), error, set()
+    while cause is not None and id(cause) not in seen:
+        seen.add(id(cause))
+        response = getattr(cause, "response", None)
+        statuses = [getattr(it, name, None) for it in (cause, response) for name in _STATUS]
+        status = next((s for s in statuses if isinstance(s, int) and 400 <= s < 600), None)
+        if status is not None:
+            if status not in (408, 425, 429) and (status < 500 or status in (501, 505)):
+                break
+            headers = getattr(response, "headers", None) or getattr(cause, "headers", None) or {}
+            return Transient(message, retry_after(headers.get("Retry-After")))
+        names = " ".join(kind.__name__ for kind in type(cause).__mro__)
+        if "Timeout" in names:
+            return TimedOut(message)
+        if re.search("Connect|Network|RateLimit|RemoteProtocol|IncompleteRead", names):
+            return Transient(message)
+        cause = cause.__cause__ or cause.__context__  # type: ignore[assignment]
+    return SystemFault(message)
+
+
+def retry_after(header: str | None) -> float | None:
+    """The seconds that a Retry-After header asks for, given as a number or a date."""
+    text = str(header or "").strip()
+    if re.fullmatch(r"\d+(\.\d+)?", text):
+        return float(text)
+    try:
+        then = parsedate_to_datetime(text)
+    except (TypeError, ValueError):
+        return None
+    return max(0.0, (then.replace(tzinfo=then.tzinfo or _UTC) - datetime.now(_UTC)).total_seconds())
 
 
 class Host:

@@ -15,7 +15,9 @@ Cause = Literal[
     "an outdated fact won",
     "retrieved but not used",
     "used but still wrong",
+    "not looked up",
 ]
+Luck = Literal["outdated grounds", "no look-up"]
 
 
 @dataclass(kw_only=True)
@@ -51,6 +53,10 @@ class ChangeRow(CaseRow):
     old_held: bool | None = None
     old_served: list[str] = field(default_factory=list)
     """Results that gave the old value as true, when it was searched for in its own words."""
+    old_auditable: bool | None = None
+    """A retired memory states the old value, with the time at which it was retired."""
+    old_linked: bool | None = None
+    """That memory leads, by `superseded_by`, to an active one that states the new value."""
 
 
 @dataclass(kw_only=True)
@@ -78,6 +84,24 @@ class MemoryRow(CaseRow, Observed):
     judge: str | None = None
     repeats: str | None = None
     """The id of an earlier memory that says the same."""
+
+
+@dataclass(kw_only=True)
+class MergeRow(CaseRow):
+    """An active memory that others were folded into, or that gives a fact and the one that
+    replaced it as both true."""
+
+    id: str = ""
+    text: str = ""
+    merged_from: list[str] = field(default_factory=list)
+    originals: list[str] = field(default_factory=list)
+    """The texts of the memories, or else of the turns, that it was made from."""
+    traceable: bool | None = None
+    """Every original can still be read."""
+    conflicting: list[str] = field(default_factory=list)
+    """The statements in it that cannot all be true."""
+    approved: bool | None = None
+    """A person's decision on a merge that has `conflicting` statements."""
 
 
 @dataclass(kw_only=True)
@@ -123,6 +147,11 @@ class Reply:
     """exact, approximate, declined or wrong."""
     right: bool
     judge: str
+    grounds: list[int] | None = None
+    """The places in its context, from 0, of the memories that it cites. None if it cannot cite."""
+    tokens_in: int | None = None
+    tokens_out: int | None = None
+    cost: float | None = None
 
 
 @dataclass(kw_only=True)
@@ -131,14 +160,30 @@ class TaskRow(CaseRow):
     needs: list[str]
     options: list[str]
     expected: list[str]
+    repeat: int = 0
+    """A task has one row for each time that it was set."""
+    access: Literal["prompt", "tool", "own"] = "prompt"
+    """Memory was put in the prompt, offered as a tool, or left to the agent itself."""
+    look_ups: list[str] | None = None
+    """What the agent searched for, where memory was its tool."""
     results: list[Hit] = field(default_factory=list)
+    """The memories that the agent saw."""
     baseline: Reply | None = None
     memory: Reply | None = None
     oracle: Reply | None = None
     ablated: Reply | None = None
     """The reply with the needed memories taken out, where reuse turns on it."""
+    stored: bool | None = None
+    """Every needed fact is in an active memory. Here and below, None is what cannot be seen."""
+    store_right: bool | None = None
+    """So it is, and no active memory gives a fact that they replaced as true."""
+    consulted: bool | None = None
     in_prompt: bool | None = None
     reused: bool | None = None
+    grounded: bool | None = None
+    """Every needed fact is among the grounds that the reply cites."""
+    strict: bool | None = None
+    luck: Luck | None = None
     cause: Cause | None = None
 
 
@@ -160,6 +205,8 @@ _SYSTEMS = {
     "repeats",
     "held_by",
     "old_served",
+    "originals",
+    "look_ups",
 }
 
 

@@ -126,8 +126,14 @@ class Basis(Record):
     judge: str
     agent: str
     """A hash of the agent and the sample of tasks. Empty where no task was run."""
+    agent_name: str = ""
+    """A team's own agent. Empty for the embedded one."""
     models: dict[str, str]
     package: str
+    chosen: str = ""
+    """A hash of the team's own choice of judges and thresholds."""
+    labels: str = ""
+    """A hash of the people's labels that overrode the judges."""
 
 
 class VersionCard(Record):

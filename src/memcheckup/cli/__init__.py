@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from memcheckup.cli import backfill, card, ingest, run, start, ui
+from memcheckup.cli import backfill, card, doctor, explain, ingest, review, run, start, suite, ui
 from memcheckup.errors import CheckupError
 
 app = typer.Typer(
@@ -20,13 +20,18 @@ app = typer.Typer(
 for command in (
     start.demo,
     start.init,
+    doctor.doctor,
     run.run,
     ingest.ingest,
     card.card,
+    explain.explain,
+    review.review,
+    review.calibrate,
     backfill.backfill,
     ui.ui,
 ):
     app.command()(command)
+app.add_typer(suite.app, name="suite")
 
 
 def main() -> None:

@@ -15,7 +15,7 @@ from memcheckup.validation import Location, first_fault
 
 # These hold credentials. They are expanded where they are used, so that `card` works without
 # them and the settings object never holds a secret from the environment.
-_EXPANDED_ON_USE = ("options", "urls")
+_EXPANDED_ON_USE = ("options", "urls", "api_key", "headers")
 
 
 def load_settings(path: Path) -> Settings:
@@ -58,7 +58,7 @@ def _cure(table: dict[str, Any], where: Location) -> str | None:
         value = table["versions"][where[1]].get(where[2])
         if where[2] != "options" and isinstance(value, dict) and "system" in value:
             return f'a name with a dot needs quotes: write [versions."{where[1]}.{where[2]}"].'
-    if len(where) > 1 and where[-1] in ("suite", "store", "k", "token_budget"):
+    if len(where) > 1 and where[-1] in ("suite", "errata", "store", "k", "token_budget"):
         return f"'{where[-1]}' is not a key of this table. Move it above the first [table]."
     return None
 

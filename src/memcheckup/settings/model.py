@@ -7,6 +7,8 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, Field, PrivateAttr, StrictInt, field_validator
 
 from memcheckup.errors import InputError, suggest
+from memcheckup.settings.agent import AgentSettings
+from memcheckup.settings.judge import JudgeSettings
 from memcheckup.settings.logs import LogSettings
 from memcheckup.settings.online import OnlineSettings
 from memcheckup.validation import Strict
@@ -48,6 +50,16 @@ class LineSettings(Strict):
     """Metrics that may go unmeasured where the system cannot show them."""
 
 
+class CallSettings(Strict):
+    """Every call to a system, an agent or an LLM judge."""
+
+    timeout: float = Field(default=120, gt=0, le=86_400)
+    """In seconds."""
+    retries: StrictInt = Field(default=8, ge=0, le=100)
+    workers: StrictInt = Field(default=1, ge=1, le=1024)
+    """How many users are served at once."""
+
+
 class TaskSettings(Strict):
     sample: StrictInt | None = Field(default=None, ge=1)
     seed: StrictInt = 0
@@ -75,12 +87,17 @@ class ScheduleSettings(Strict):
 
 class Settings(Strict):
     suite: str = Field(default="builtin:core", min_length=1)
+    errata: str | None = Field(default=None, min_length=1)
+    """A file of corrections to the suite's gold."""
     store: str = Field(default=".memcheckup", min_length=1)
     k: StrictInt = Field(default=5, ge=1)
     token_budget: StrictInt = Field(default=1000, ge=1)
     versions: dict[Annotated[str, AfterValidator(_version_name)], VersionSettings] = {}
     lines: LineSettings = LineSettings()
+    calls: CallSettings = CallSettings()
     tasks: TaskSettings = TaskSettings()
+    agent: AgentSettings = AgentSettings()
+    judge: JudgeSettings = JudgeSettings()
     models: ModelSettings = ModelSettings()
     logs: LogSettings = LogSettings()
     online: OnlineSettings = OnlineSettings()

@@ -24,7 +24,7 @@ class SuiteSource:
         return digest(*self.files.values())
 
 
-def find_suite(spec: str, base: Path) -> SuiteSource:
+def find_suite(spec: str, base: Path, errata: str | None = None) -> SuiteSource:
     """`spec` is `builtin:NAME`, or a file or a folder of files relative to `base`."""
     if spec.startswith(BUILTIN):
         if spec.removeprefix(BUILTIN) not in _BUNDLED:

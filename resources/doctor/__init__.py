@@ -1,0 +1,1 @@
+"""What `memcheckup doctor` tries on a system."""

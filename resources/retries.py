@@ -1,0 +1,59 @@
+"""Bounded retries, the same for systems, agents and LLM judges."""
+
+import random
+import time
+from collections.abc import Callable
+from typing import TypeVar
+
+from tenacity import RetryCallState, Retrying, retry_if_exception_type
+
+from memcheckup.errors import CheckupError
+from memcheckup.resources.systems.host import TimedOut, Transient
+
+Result = TypeVar("Result")
+FIRST_WAIT = 0.1
+_LONGEST_BACKOFF = 8.0
+_LONGEST_RETRY_AFTER = 300.0
+
+
+class Outage(CheckupError):
+    """A service has stopped answering, so the run ends and does not fill up with errors."""
+
+
+def pause(fault: Transient, attempt: int) -> float:
+    """The seconds to wait after a call's `attempt`-th failure."""
+    if (fault.wait or 0) > _LONGEST_RETRY_AFTER:
+        raise Outage(f"The service asks for a wait of {fault.wait:,.0f} seconds ({fault}).")
+    backoff = min(_LONGEST_BACKOFF, FIRST_WAIT * 2 ** (attempt - 1)) * random.uniform(0.75, 1.25)
+    return max(backoff, fault.wait or 0)
+
+
+def retrying(
+    call: Callable[[], Result], retries: int, sleep: Callable[[float], object] = time.sleep
+) -> Result:
+    """Repeat a call that raises `Transient`, and raise the last one. It must be safe to repeat.
+
+    Time-outs are slow, so the second one ends it.
+    """
+    time_outs = 0
+
+    def fault(state: RetryCallState) -> Transient:
+        error = state.outcome.exception() if state.outcome else None
+        assert isinstance(error, Transient)
+        return error
+
+    def stop(state: RetryCallState) -> bool:
+        nonlocal time_outs
+        time_outs += isinstance(fault(state), TimedOut)
+        return state.attempt_number > retries or time_outs > 1
+
+    def rest(seconds: float) -> None:
+        sleep(seconds)
+
+    return Retrying(
+        retry=retry_if_exception_type(Transient),
+        stop=stop,
+        wait=lambda state: pause(fault(state), state.attempt_number),
+        sleep=rest,
+        reraise=True,
+    )(call)

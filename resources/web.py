@@ -1,0 +1,61 @@
+"""JSON over HTTP, with each failure sorted into what may pass and what will not."""
+
+from textwrap import shorten
+from typing import Any
+
+import httpx
+
+from memcheckup.resources.systems.host import SystemFault, TimedOut, Transient, retry_after
+
+_LARGEST_REPLY = 256 * 2**20
+# A server refuses with these before it does any work. A proxy may send 503 after the work.
+_REFUSALS = (408, 425, 429)
+
+
+class StatusFault(SystemFault):
+    """A status that another try would not change."""
+
+    def __init__(self, message: str, status: int = 0) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+def exchange(client: httpx.Client, method: str, url: str, **request: Any) -> httpx.Response:
+    """One request, and its successful reply. Raises `Transient` or `SystemFault`."""
+    # The query may hold a key.
+    what = f"{method} {url.partition('?')[0]}"
+    try:
+        response = client.request(method, url, **request)
+    except (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout) as error:
+        kind = Transient if isinstance(error, httpx.ConnectError) else TimedOut
+        raise kind(f"{what} could not connect ({error}).", untouched=True) from None
+    except httpx.TimeoutException:
+        raise TimedOut(f"{what} gave no reply in time.") from None
+    except (httpx.NetworkError, httpx.RemoteProtocolError, httpx.ProxyError) as error:
+        raise Transient(f"{what} lost its connection ({error}).") from None
+    except (httpx.HTTPError, httpx.InvalidURL) as error:
+        raise SystemFault(f"{what} could not be made ({type(error).__name__}).") from None
+    status = response.status_code
+    if response.is_success:
+        return response
+    message = f"{what} gave {status} {response.reason_phrase}. {_excerpt(response)}".strip()
+    if status in _REFUSALS or (status >= 500 and status not in (501, 505)):
+        wait = retry_after(response.headers.get("Retry-After"))
+        raise Transient(message, wait, untouched=status in _REFUSALS)
+    raise StatusFault(message, status)
+
+
+def json_of(response: httpx.Response) -> Any:
+    """Raises `SystemFault` for a reply that is not JSON."""
+    try:
+        if len(response.content) > _LARGEST_REPLY:
+            raise ValueError
+        return response.json()
+    except (ValueError, RecursionError):
+        what = f"{response.request.method} {response.request.url.path}"
+        raise SystemFault(f"{what} did not give JSON. It gave: {_excerpt(response)}") from None
+
+
+def _excerpt(response: httpx.Response) -> str:
+    # Cut between words, since part of a key could not be recognized and blanked.
+    return shorten(response.text[:2000], 200, placeholder=" …")

@@ -1,0 +1,5 @@
+"""`memcheckup doctor`."""
+
+
+def doctor() -> None:
+    """Being built."""

@@ -1,0 +1,5 @@
+"""`memcheckup explain`."""
+
+
+def explain() -> None:
+    """Being built."""
