@@ -1,5 +1,6 @@
 """Whether an agent's answer is right: by exact and normalized matching, and NLI for the rest."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -18,7 +19,6 @@ REVISION = 1
 
 # Fitted with the default models on the `fit` parts that benchmarks/judges_answers.py draws.
 _SHARED = 0.5
-_ENTAILED = 0.5
 _ENTAILED_UNSHARED = 0.9
 _UNCONTRADICTED = 0.1
 _CLOSE_COSINE = 0.6
@@ -55,12 +55,29 @@ class _Doubt:
 
 
 class AnswerJudge:
-    def __init__(self, models: Models) -> None:
-        self._models = models
+    def __init__(self, models: Models, threshold: float = 0.0) -> None:
+        self._models, self._threshold = models, threshold
 
     def grade(self, answers: Sequence[Answer]) -> list[Grade]:
+        return [
+            found
+            if isinstance(found, Grade)
+            else Grade("approximate" if found > self._threshold else "wrong", "nli")
+            for found in self._judged(answers)
+        ]
+
+    def margins(self, answers: Sequence[Answer]) -> list[float]:
+        """Log odds that each answer is right, which are infinite where a rule decided."""
+        return [
+            (math.inf if _is_right(answer, found) else -math.inf)
+            if isinstance(found, Grade)
+            else found
+            for answer, found in zip(answers, self._judged(answers), strict=True)
+        ]
+
+    def _judged(self, answers: Sequence[Answer]) -> list[Grade | float]:
         answers = [replace(a, actual=without_markup(a.actual)) for a in answers]
-        grades = [_by_rule(answer) for answer in answers]
+        grades: list[Grade | float | None] = [_by_rule(answer) for answer in answers]
         doubts = [
             (index, doubt)
             for index, answer in enumerate(answers)
@@ -78,19 +95,28 @@ class AnswerJudge:
             [(f"{d.question} {d.passage}", f"{d.question} {d.gold}") for _, d in asked]
         )
         for (index, doubt), row in zip(asked, rows, strict=True):
-            grades[index] = Grade("approximate" if _confirmed(doubt, row) else "wrong", "nli")
-        return [grade or Grade("wrong", "value") for grade in grades]
+            grades[index] = _margin(doubt, row)
+        return [Grade("wrong", "value") if grade is None else grade for grade in grades]
 
 
-def _confirmed(doubt: _Doubt, row: Floats) -> bool:
+def _is_right(answer: Answer, grade: Grade) -> bool:
+    return grade.kind in (("exact", "approximate") if answer.expected else ("declined",))
+
+
+def _odds(chance: float) -> float:
+    return math.log((chance + 1e-6) / (1 - chance + 1e-6))
+
+
+def _margin(doubt: _Doubt, row: Floats) -> float:
+    entailed = _odds(row[ENTAILMENT])
     # Half of a list or of a date is a vague answer, though nothing in it is contradicted.
     in_parts = numbers(doubt.gold) or re.search(r"[,;、和]|\band\b", doubt.gold)
     if doubt.shared < (1 if in_parts else _SHARED):
-        return bool(row[ENTAILMENT] > _ENTAILED_UNSHARED)
+        return entailed - _odds(_ENTAILED_UNSHARED)
     adds_nothing = set(terms(doubt.passage)) < set(terms(doubt.gold))
     if in_parts or adds_nothing or is_chinese(doubt.gold):
-        return bool(row[ENTAILMENT] > _ENTAILED)
-    return bool(row[ENTAILMENT] > _ENTAILED or row[CONTRADICTION] < _UNCONTRADICTED)
+        return entailed
+    return max(entailed, _odds(_UNCONTRADICTED) - _odds(row[CONTRADICTION]))
 
 
 def _by_rule(answer: Answer) -> Grade | None:

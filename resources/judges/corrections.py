@@ -4,12 +4,16 @@ The same words mean different things after different replies. "No" answers a que
 an offer, and corrects a statement or details that were read back.
 """
 
+import math
 import re
 import unicodedata
 from collections.abc import Sequence
 
 from memcheckup.resources.judges.questions import is_question
 from memcheckup.text.segments import sentences, terms
+
+REVISION = 1
+"""Raised whenever a change can alter a verdict."""
 
 _MOST_CHARACTERS = 600
 
@@ -109,10 +113,19 @@ _UNSURE = re.compile(
 
 
 class CorrectionJudge:
+    def __init__(self, threshold: float = 0.0) -> None:
+        self._threshold = threshold
+
     def corrects(self, pairs: Sequence[tuple[str, str]]) -> list[bool]:
         """For each (reply, the user's next turn)."""
+        return [margin > self._threshold for margin in self.margins(pairs)]
+
+    def margins(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
+        """All infinite, since rules decide."""
         return [
-            _corrects(_plain(reply[-_MOST_CHARACTERS:]), _plain(turn[:_MOST_CHARACTERS]))
+            math.inf
+            if _corrects(_plain(reply[-_MOST_CHARACTERS:]), _plain(turn[:_MOST_CHARACTERS]))
+            else -math.inf
             for reply, turn in pairs
         ]
 

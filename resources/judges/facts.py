@@ -73,8 +73,8 @@ class Candidate:
 
 
 class FactMatcher:
-    def __init__(self, models: Models) -> None:
-        self._models = models
+    def __init__(self, models: Models, threshold: float = 0.0) -> None:
+        self._models, self._threshold = models, threshold
 
     def match(
         self, texts: Sequence[str], facts: Sequence[Fact], names: Sequence[str]
@@ -89,12 +89,25 @@ class FactMatcher:
             key: Match("exact") if score is None else Match("nli", score)
             for key, score in evidence.conveyed(self._models, texts, turns, names).items()
         }
+        return found | {
+            key: Match("exact") if margin == math.inf else Match("nli", 1 / (1 + math.exp(-margin)))
+            for key, margin in self.margins(texts, facts, names).items()
+            if margin > self._threshold
+        }
+
+    def margins(
+        self, texts: Sequence[str], facts: Sequence[Fact], names: Sequence[str]
+    ) -> dict[tuple[int, str], float]:
+        """The log odds behind `match`, infinite for an exact match, and none for evidence turns.
+
+        A pair that a rule rejects is left out.
+        """
         candidates = self.candidates(texts, [f for f in facts if f.value is not None], names)
-        found |= {c.key: Match("exact") for c in candidates if c.reading.exact}
+        found = {c.key: math.inf for c in candidates if c.reading.exact}
         asked = [c for c in candidates if c.key not in found]
         for candidate, scores in zip(asked, self.scores(asked), strict=True):
-            if (score := _stated(candidate, scores)) is not None:
-                found.setdefault(candidate.key, Match("nli", score))
+            if (margin := _margin(candidate, scores)) > found.get(candidate.key, -math.inf):
+                found[candidate.key] = margin
         return found
 
     def past(
@@ -169,20 +182,16 @@ class FactMatcher:
         ]
 
 
-def _stated(candidate: Candidate, scores: Scores) -> float | None:
-    """The probability that the candidate states its fact, or None where that is too low."""
+def _margin(candidate: Candidate, scores: Scores) -> float:
     reading = candidate.reading
     if reading.has_value:
         features = (*scores, *reading.signs)
-        logit, least = _BIAS + sum(w * x for w, x in zip(_WEIGHTS, features, strict=True)), 0.5
-        logit -= _CHINESE_MARGIN * reading.signs.chinese
-    elif swaps_the_value(reading, candidate.gold) and scores.entailed_back < 0:
+        logit = _BIAS + sum(w * x for w, x in zip(_WEIGHTS, features, strict=True))
+        return logit - _CHINESE_MARGIN * reading.signs.chinese
+    if swaps_the_value(reading, candidate.gold) and scores.entailed_back < 0:
         # A synonym entails both ways, and a neighbour ("charts" for "tables") seldom does.
-        return None
-    else:
-        logit, least = scores.entailed, _ENTAILED_WITHOUT_VALUE
-    score = 1 / (1 + math.exp(-logit))
-    return score if score > least else None
+        return -math.inf
+    return scores.entailed - _log_ratio(_ENTAILED_WITHOUT_VALUE, 1 - _ENTAILED_WITHOUT_VALUE)
 
 
 def _entailed(row: Floats) -> float:

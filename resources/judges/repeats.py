@@ -1,5 +1,6 @@
 """Whether a user has asked the same question before, in any wording."""
 
+import math
 from collections.abc import Sequence
 from datetime import timedelta
 
@@ -10,17 +11,24 @@ from memcheckup.resources.judges.recent import nearest_earlier
 from memcheckup.resources.judges.same_question import LEAST_COSINE, same_meaning, wording
 from memcheckup.resources.models import Models
 
+REVISION = 1
+"""Raised whenever a change can alter a verdict."""
+
 
 class RepeatJudge:
-    def __init__(self, models: Models) -> None:
-        self._models = models
+    def __init__(self, models: Models, threshold: float = 0.0) -> None:
+        self._models, self._threshold = models, threshold
 
     def same(self, pairs: Sequence[tuple[str, str]]) -> list[bool]:
         """Whether each pair is one question."""
+        return [margin > self._threshold for margin in self.margins(pairs)]
+
+    def margins(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
+        """The log odds of that, which are infinite where a rule decided."""
         gists = [(gist(first), gist(second)) for first, second in pairs]
         differing = [pair for pair in gists if wording(pair[0]) != wording(pair[1])]
         verdicts = dict(zip(differing, same_meaning(differing, self._models), strict=True))
-        return [verdicts.get(pair, True) for pair in gists]
+        return [verdicts.get(pair, math.inf) for pair in gists]
 
     def find(self, questions: pl.DataFrame, look_back: timedelta) -> pl.DataFrame:
         """For each question, the row of an `earlier` one that it repeats, and the `judge`.
@@ -79,9 +87,9 @@ class RepeatJudge:
         pairs = [(distinct[text_ids[a]], distinct[text_ids[b]]) for a, b in candidates]
         numbers = rows["row"].to_list()
         found: dict[int, int] = {}
-        for (later, earlier), same in zip(
+        for (later, earlier), margin in zip(
             candidates, same_meaning(pairs, self._models), strict=True
         ):
-            if same:
+            if margin > self._threshold:
                 found.setdefault(numbers[later], numbers[earlier])
         return found

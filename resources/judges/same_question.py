@@ -4,6 +4,7 @@ Cosine alone takes "turn on" for "turn off", so it only screens. Rules part ques
 different numbers or days, and a small fitted model weighs cosine and NLI.
 """
 
+import math
 import re
 from collections.abc import Sequence
 
@@ -32,9 +33,10 @@ def wording(text: str) -> str:
     return "".join(re.findall(r"\d(?:[\d\W]*\d)?|[^\W_]|[+#*/=]", normalize(text)))
 
 
-def same_meaning(pairs: Sequence[Pair], models: Models) -> list[bool]:
+def same_meaning(pairs: Sequence[Pair], models: Models) -> list[float]:
+    """The log odds that each pair is one question, or minus infinity where it was screened out."""
     found = features(pairs, models, LEAST_COSINE)
-    return [pair in found and bool(found[pair] @ _WEIGHTS > 0) for pair in pairs]
+    return [float(found[pair] @ _WEIGHTS) if pair in found else -math.inf for pair in pairs]
 
 
 def features(

@@ -1,0 +1,87 @@
+"""Calibration rows, put to the very judges that runs use."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from memcheckup.resources.judges.answers import Answer, AnswerJudge
+from memcheckup.resources.judges.corrections import CorrectionJudge
+from memcheckup.resources.judges.facts import FactMatcher
+from memcheckup.resources.judges.repeats import RepeatJudge
+from memcheckup.resources.models import Models
+from memcheckup.suites.model import Fact
+
+Kind = Literal["answer", "fact", "repeat", "correction"]
+
+
+@dataclass(frozen=True)
+class Pair:
+    """Alternatives in `expected` are joined by " | ".
+
+    An answer with nothing expected is right if it declines. A repeat's first question is
+    `expected`, or `question` where that is empty, and so is the reply that a turn may correct.
+    """
+
+    kind: Kind
+    question: str
+    expected: str
+    actual: str
+
+    @property
+    def alternatives(self) -> tuple[str, ...]:
+        return tuple(filter(None, map(str.strip, self.expected.split(" | "))))
+
+
+def margins(models: Models, pairs: Sequence[Pair]) -> list[float]:
+    """Above 0 means yes. Log odds where a model decided, and infinite where a rule did.
+
+    A judge built with `threshold` says yes exactly where the margin is above that.
+    """
+    found: dict[Pair, float] = {}
+    for kind, judge in _JUDGES.items():
+        own = [pair for pair in dict.fromkeys(pairs) if pair.kind == kind]
+        found.update(zip(own, judge(models, own), strict=True))
+    return [found[pair] for pair in pairs]
+
+
+def _answers(models: Models, pairs: Sequence[Pair]) -> list[float]:
+    return AnswerJudge(models).margins(
+        [Answer(p.question, p.alternatives, p.actual) for p in pairs]
+    )
+
+
+def _facts(models: Models, pairs: Sequence[Pair]) -> list[float]:
+    matcher = FactMatcher(models)
+    return [
+        max(
+            matcher.margins(
+                [pair.actual], [Fact(text, text, "") for text in pair.alternatives], ()
+            ).values(),
+            default=-math.inf,
+        )
+        for pair in pairs
+    ]
+
+
+def _repeats(models: Models, pairs: Sequence[Pair]) -> list[float]:
+    asked = [
+        (pair, first) for pair in pairs for first in pair.alternatives or (pair.question.strip(),)
+    ]
+    found = RepeatJudge(models).margins([(first, pair.actual) for pair, first in asked])
+    best = dict.fromkeys(pairs, -math.inf)
+    for (pair, _), margin in zip(asked, found, strict=True):
+        best[pair] = max(best[pair], margin)
+    return [best[pair] for pair in pairs]
+
+
+def _corrections(_: Models, pairs: Sequence[Pair]) -> list[float]:
+    return CorrectionJudge().margins([(p.expected.strip() or p.question, p.actual) for p in pairs])
+
+
+_JUDGES: dict[Kind, Callable[[Models, Sequence[Pair]], list[float]]] = {
+    "answer": _answers,
+    "fact": _facts,
+    "repeat": _repeats,
+    "correction": _corrections,
+}
