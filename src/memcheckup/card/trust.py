@@ -1,0 +1,43 @@
+"""What people's labels say about the judges. It is part of the card's public JSON."""
+
+from typing import Literal
+
+from memcheckup.metrics.figure import Estimate, Record
+
+Kind = Literal["answer", "fact", "repeat", "correction"]
+KINDS: tuple[Kind, ...] = ("answer", "fact", "repeat", "correction")
+OFFLINE_KINDS, ONLINE_KINDS = KINDS[:2], KINDS[2:]
+State = Literal["uncalibrated", "too few labels", "trusted", "failed"]
+
+
+class Agreement(Record):
+    """A judge's verdicts against labels. A figure that is undefined is None."""
+
+    n: int = 0
+    agreement: float | None = None
+    kappa: float | None = None
+    false_accept: float | None = None
+    """Of the cases labelled 0."""
+    false_reject: float | None = None
+    """Of the cases labelled 1."""
+    labelled_1: int = 0
+    labelled_0: int = 0
+    errors: int = 0
+    """Labelled cases on which the judge gave no verdict. They are not part of `n`."""
+
+
+class JudgeTrust(Agreement):
+    state: State = "uncalibrated"
+    cross_validated: bool = False
+    """Its threshold was fitted, and each label was judged by a fit that had not seen it."""
+    sentence: str = ""
+    """The state in plain words, with what to do about it."""
+
+
+class Trust(Record):
+    judges: dict[Kind, JudgeTrust] = {}
+    """The judges that this version's results rest on."""
+    corrected: dict[str, Estimate] = {}
+    """By metric id, the rate corrected for the judge's error. `n` counts the labelled cases."""
+    notes: tuple[str, ...] = ()
+    """A sentence for the judges that are uncalibrated, and one for each of the others."""
