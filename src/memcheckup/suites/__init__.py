@@ -1,16 +1,13 @@
-"""Suite formats. A format is a module with `detect` and `read`, listed in `_IMPORTED`."""
+"""Suite formats: our own, as YAML, JSON or a spreadsheet, and the sets in `source.PUBLIC`."""
 
 from memcheckup.errors import InputError
-from memcheckup.suites import locomo, native
-from memcheckup.suites.model import Suite
-from memcheckup.suites.source import SuiteSource
-
-_IMPORTED = (locomo,)
+from memcheckup.suites import native
+from memcheckup.suites.model import Suite, SuiteSource
+from memcheckup.suites.source import PUBLIC
 
 
 def read_suite(source: SuiteSource) -> Suite:
-    reader = next((module for module in _IMPORTED if module.detect(source)), native)
-    suite: Suite = reader.read(source)
+    suite: Suite = (PUBLIC[source.public] if source.public else native).read(source)
     if not any(user.facts or user.queries or user.tasks for user in suite.users):
         raise InputError.at(
             source.path,

@@ -1,75 +1,50 @@
 """LoCoMo (Maharana et al., 2024), read from its own `locomo10.json`."""
 
-import json
 import re
-from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 from typing import Any
 
 from memcheckup.contract import Session, Turn
-from memcheckup.errors import InputError
-from memcheckup.suites.model import Fact, Query, Suite, Task, User
-from memcheckup.suites.source import SuiteSource
+from memcheckup.suites import locomo_errata
+from memcheckup.suites.model import Fact, Query, Suite, SuiteSource, Task, User
+from memcheckup.suites.public import TASK_SAMPLE, Remarks, expecting, has_keys, only, records
 
+NAME = "LoCoMo"
 _CATEGORIES = {1: "multi-hop", 2: "temporal", 3: "open-domain", 4: "single-hop", 5: "adversarial"}
 _ADVERSARIAL = 5
 _TURN_ID = re.compile(r"D:?(\d+):(\d+)")
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _TIME = re.compile(r"(\d+):(\d+) ([ap])m on (\d+) (\w{3})\w*,? (\d{4})", re.IGNORECASE)
-# The embedded agent needs about four seconds for the arms of one question.
-_TASK_SAMPLE = 150
 
 
-@dataclass
-class _Repairs:
-    mended: list[str] = field(default_factory=list)
-    dropped: list[str] = field(default_factory=list)
-    left_out: list[str] = field(default_factory=list)
+def detect(head: str) -> bool:
+    return head.startswith("[") and (has_keys(head, "qa") or has_keys(head, "speaker_a"))
 
 
-def detect(source: SuiteSource) -> bool:
-    text = next(iter(source.files.values()), "")
-    return (
-        len(source.files) == 1
-        and text.lstrip().startswith("[")
-        and '"conversation"' in text
-        and '"qa"' in text
-    )
+def files(found: list[Path]) -> list[Path]:
+    return [only(found, NAME)]
 
 
 def read(source: SuiteSource) -> Suite:
     [(path, text)] = source.files.items()
-    try:
-        samples = json.loads(text)
-    except json.JSONDecodeError as error:
-        message = f"this is not valid JSON ({error.msg}). Download the file again."
-        raise InputError.at(path, error.lineno, message) from None
-    repairs = _Repairs()
+    samples, remarks = records(path, text), Remarks(NAME)
+    if source.errata:
+        with expecting(path, "a conversation", NAME):
+            questions = [list(sample["qa"]) for sample in samples]
+            locomo_errata.apply(*source.errata, questions, remarks)
     users: dict[str, User] = {}
     for number, sample in enumerate(samples, 1):
-        try:
-            user = _user(sample, str(sample.get("sample_id", number)), repairs)
+        with expecting(path, f"conversation {number}", NAME):
+            user = _user(sample, str(sample.get("sample_id", number)), remarks)
             if users.setdefault(user.id, user) is not user:
                 raise ValueError(f"sample_id '{user.id}' is used twice")
-        except (AttributeError, IndexError, KeyError, TypeError, ValueError) as error:
-            problem = f"{error} is missing or unknown" if isinstance(error, KeyError) else error
-            message = f"conversation {number} is not in LoCoMo's format ({problem}). Mend it there."
-            raise InputError.at(path, None, message) from None
-    notes = [
-        f"LoCoMo {what} ({len(items)}): {'; '.join(items)}."
-        for what, items in (
-            ("evidence mended", repairs.mended),
-            ("evidence dropped, as it names no turn", repairs.dropped),
-            ("questions left out, as they have no evidence", repairs.left_out),
-        )
-        if items
-    ]
     return Suite(
-        source.name, tuple(users.values()), notes=tuple(notes), default_task_sample=_TASK_SAMPLE
+        source.name, tuple(users.values()), notes=remarks.notes(), default_task_sample=TASK_SAMPLE
     )
 
 
-def _user(sample: dict[str, Any], user_id: str, repairs: _Repairs) -> User:
+def _user(sample: dict[str, Any], user_id: str, remarks: Remarks) -> User:
     sessions = _sessions(sample["conversation"])
     turns = {turn.id: turn for session in sessions for turn in session.turns}
     facts: dict[str, Fact] = {}
@@ -83,14 +58,15 @@ def _user(sample: dict[str, Any], user_id: str, repairs: _Repairs) -> User:
             if "answer" not in item:
                 tasks.append(Task(id_, question, (), tags=tags))
             continue
-        evidence = _evidence(item.get("evidence") or [], turns, f"{user_id}/{id_}", repairs)
+        evidence = _evidence(item.get("evidence") or [], turns, f"{user_id}/{id_}", remarks)
         if not evidence:
-            repairs.left_out.append(f"{user_id}/{id_}")
+            remarks.add("questions left out, as they have no evidence", f"{user_id}/{id_}")
             continue
         for turn in (turns[turn_id] for turn_id in evidence):
             facts[turn.id] = Fact(turn.id, f"{turn.speaker}: {turn.text}", turns=(turn.id,))
         queries.append(Query(id_, question, dict.fromkeys(evidence, 1), tags=tags))
-        tasks.append(Task(id_, question, (str(item["answer"]),), evidence, tags=tags))
+        if answers := item.get(locomo_errata.ANSWERS, (str(item["answer"]),)):
+            tasks.append(Task(id_, question, answers, evidence, tags=tags))
     asked_at = sessions[-1].time + timedelta(days=1)
     return User(user_id, "en", sessions, asked_at, facts, tuple(queries), tuple(tasks))
 
@@ -121,7 +97,7 @@ def _time(text: str) -> datetime:
 
 
 def _evidence(
-    written: list[str], turns: dict[str, Turn], case: str, repairs: _Repairs
+    written: list[str], turns: dict[str, Turn], case: str, remarks: Remarks
 ) -> tuple[str, ...]:
     ids = []
     for entry in written:
@@ -130,8 +106,8 @@ def _evidence(
             continue
         named = [f"D{int(session)}:{int(turn)}" for session, turn in _TURN_ID.findall(entry)]
         if found := [turn_id for turn_id in named if turn_id in turns]:
-            repairs.mended.append(f"{case} '{entry}' as {', '.join(found)}")
+            remarks.add("evidence mended", f"{case} '{entry}' as {', '.join(found)}")
         for lost in [turn_id for turn_id in named or [entry] if turn_id not in turns]:
-            repairs.dropped.append(f"{case} '{lost}'")
+            remarks.add("evidence dropped, as it names no turn", f"{case} '{lost}'")
         ids += found
     return tuple(dict.fromkeys(ids))

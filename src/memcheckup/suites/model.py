@@ -4,8 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
+from pathlib import Path
 
 from memcheckup.contract import Session, Turn
+from memcheckup.files import digest
 
 
 @dataclass(frozen=True)
@@ -87,8 +89,14 @@ class User:
         return tuple(
             old.id
             for old in self.facts.values()
-            if old.replaced_by and self.latest(old) is new and old.value != new.value
+            if old.replaced_by and self.latest(old) is new and _differs(old, new)
         )
+
+
+def _differs(old: Fact, new: Fact) -> bool:
+    # "Likes jazz" and its successor "dislikes jazz" share their value.
+    reversed_ = old.replaced_by == new.id and old.statement != new.statement
+    return old.value is None or old.value != new.value or reversed_
 
 
 @dataclass(frozen=True)
@@ -100,3 +108,18 @@ class Suite:
     notes: tuple[str, ...] = ()
     """What the card should say about this suite, such as evidence that was mended."""
     default_task_sample: int | None = None
+
+
+@dataclass(frozen=True)
+class SuiteSource:
+    name: str
+    path: Path
+    files: dict[Path, str]
+    """Each file's text. A workbook's is its cells, so saving it again changes no hash."""
+    public: str | None = None
+    """The public set that the files hold, if it is not a suite in our own format."""
+    errata: tuple[Path, str] | None = None
+
+    @cached_property
+    def hash(self) -> str:
+        return digest(*self.files.values(), *(self.errata[1:] if self.errata else ()))

@@ -6,7 +6,6 @@ from datetime import UTC, datetime
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
-    AfterValidator,
     BeforeValidator,
     ConfigDict,
     Field,
@@ -18,18 +17,18 @@ from pydantic import (
 from memcheckup.validation import Strict
 
 
-def _parse_time(value: Any) -> datetime:
+def parse_time(value: Any) -> datetime:
+    """A date or time, year first, in UTC."""
     found = re.fullmatch(r"(\d{4})[-/](\d\d?)[-/](\d\d?)(?:[T ](\d\d?)(:.*))?", str(value).strip())
     try:
         if found is None:
             raise ValueError
         year, month, day, hour, rest = found.groups()
-        return datetime.fromisoformat(f"{year}-{month:0>2}-{day:0>2}T{hour or 0:0>2}{rest or ''}")
+        time = datetime.fromisoformat(f"{year}-{month:0>2}-{day:0>2}T{hour or 0:0>2}{rest or ''}")
+        if not 1 < time.year < 9999:
+            raise ValueError
     except ValueError:
         raise ValueError("should be a date, as in 2026-03-14 or 2026-03-14 09:30") from None
-
-
-def _in_utc(time: datetime) -> datetime:
     return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
 
 
@@ -40,8 +39,7 @@ Text = Annotated[
 ]
 Time = Annotated[
     datetime,
-    BeforeValidator(_parse_time),
-    AfterValidator(_in_utc),
+    BeforeValidator(parse_time),
     WithJsonSchema({"type": "string", "pattern": r"^\d{4}[-/]\d\d?[-/]\d\d?"}),
 ]
 
@@ -164,6 +162,8 @@ class SuiteFile(Entry):
     """Shown on the card. Say who or what wrote and labelled the suite."""
     complete_gold: bool = False
     """The facts list all that is worth keeping. Store precision needs this."""
+    draft: bool = False
+    """A machine proposed the labels and nobody has reviewed them. Every card says so."""
     users: tuple[UserEntry, ...] = ()
 
 

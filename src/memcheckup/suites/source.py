@@ -1,27 +1,22 @@
-"""Finding a suite's files, and the hash that stamps every result measured on them."""
+"""Finding a suite's files, from whichever file or folder was named."""
 
-from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
 
 from memcheckup.errors import InputError, suggest
-from memcheckup.files import digest, read_text
+from memcheckup.files import read_text
+from memcheckup.suites import locomo, longmemeval, madial, memora
+from memcheckup.suites.model import SuiteSource
+from memcheckup.suites.public import has_keys, head
 
 BUILTIN = "builtin:"
+PUBLIC = {module.NAME: module for module in (locomo, longmemeval, madial, memora)}
+"""A public set is a module with `NAME`, `detect`, `files` and `read`."""
+
 _BUNDLED = ("core",)
-_ENDINGS = (".yaml", ".yml", ".json")
-
-
-@dataclass(frozen=True)
-class SuiteSource:
-    name: str
-    path: Path
-    files: dict[Path, str]
-    """Each file's text, in order of name."""
-
-    @property
-    def hash(self) -> str:
-        return digest(*self.files.values())
+_OWN_ENDINGS = (".yaml", ".yml", ".json", ".csv", ".tsv", ".xlsx")
+# A clone of Memora has its questions in data/PERIOD/PERSONA.
+_MAX_DEPTH = 3
 
 
 def find_suite(spec: str, base: Path, errata: str | None = None) -> SuiteSource:
@@ -33,16 +28,62 @@ def find_suite(spec: str, base: Path, errata: str | None = None) -> SuiteSource:
         name, path = spec, Path(str(files("memcheckup.data") / spec.removeprefix(BUILTIN)))
     else:
         path = base / Path(spec).expanduser()
-        name = path.name
+        name = path.name or path.resolve().name
     if not path.exists():
-        raise InputError.at(path, None, "no such suite. Correct `suite` in the settings.")
-    paths = [path]
-    if path.is_dir():
-        paths = sorted(
-            file
-            for file in path.iterdir()
-            if file.suffix.lower() in _ENDINGS
-            and not file.name.startswith(".")
-            and not file.name.endswith(".schema.json")
-        )
-    return SuiteSource(name, path, {file: read_text(file) for file in paths})
+        raise InputError.at(path, None, "no such suite. Correct the path.")
+    public, paths = _contents(path)
+    corrections = None
+    if errata:
+        file = base / Path(errata).expanduser()
+        if public != locomo.NAME:
+            message = f"errata apply only to LoCoMo, and the suite is {name}. Remove `errata`."
+            raise InputError.at(file, None, message)
+        corrections = file, read_text(file)
+    return SuiteSource(name, path, {file: read_text(file) for file in paths}, public, corrections)
+
+
+def _contents(path: Path) -> tuple[str | None, list[Path]]:
+    """The public set that is there, or None for a suite of one's own, and its files."""
+    if not path.is_dir():
+        return _public([path.absolute()]) or (None, [path])
+    level = _inside(path.absolute())
+    own = [
+        path / file.name
+        for file in level
+        if file.suffix.lower() in _OWN_ENDINGS
+        and not file.name.endswith(".schema.json")
+        and file.is_file()
+    ]
+    if not any(map(_is_own, own)):
+        for _ in range(_MAX_DEPTH + 1):
+            if found := _public([f for f in level if f.suffix.lower() in ("", ".json", ".jsonl")]):
+                return found
+            level = [file for folder in level if folder.is_dir() for file in _inside(folder)]
+    return None, own
+
+
+def _public(paths: list[Path]) -> tuple[str, list[Path]] | None:
+    heads = {path: head(path) for path in paths if path.is_file() and not _is_own(path)}
+    found = {
+        name: files
+        for name, module in PUBLIC.items()
+        if (files := [p for p, h in heads.items() if h.startswith(("[", "{")) and module.detect(h)])
+    }
+    if len(found) > 1:
+        choices = ", ".join(str(files[0]) for files in found.values())
+        raise InputError(f"There are several public sets here. Name one of them: {choices}.")
+    return next(((name, PUBLIC[name].files(files)) for name, files in found.items()), None)
+
+
+def _is_own(path: Path) -> bool:
+    text = head(path)
+    return has_keys(text, "users", "sessions") or "\nusers:" in f"\n{text}"
+
+
+def _inside(folder: Path) -> list[Path]:
+    """Hidden files and Excel's lock files are no part of a suite."""
+    try:
+        return sorted(path for path in folder.iterdir() if not path.name.startswith((".", "~$")))
+    except OSError as error:
+        message = f"cannot be read ({error.strerror}). Check its permissions."
+        raise InputError.at(folder, None, message) from None
