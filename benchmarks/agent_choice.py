@@ -10,7 +10,8 @@ from pathlib import Path
 import yaml
 
 from memcheckup.context import Note
-from memcheckup.resources.agent import EmbeddedAgent, Request
+from memcheckup.resources.agent import EmbeddedAgent
+from memcheckup.resources.agents.base import Request
 from memcheckup.resources.cache import Cache
 from memcheckup.resources.models import CONTRADICTION, ENTAILMENT, Models
 from memcheckup.text.normalize import is_chinese
@@ -93,7 +94,7 @@ def candidates(models: Models) -> dict[str, Callable[[Sequence[Request]], list[s
         "reranker": best(lambda pairs: models.rerank([(b, a) for a, b in pairs])),
         "nli": best(nli),
         "flan-t5": flan,
-        "embedded": EmbeddedAgent(models).answer,
+        "embedded": lambda requests: [it.text for it in EmbeddedAgent(models).respond(requests)],
     }
 
 

@@ -65,7 +65,7 @@ def main() -> None:
     for name in args.only:
         for arm in arms[0][1]:
             questions = [(task.prompt, passages(notes[arm], task.prompt)) for task, notes in arms]
-            replies = agent_reader.answer(models, questions, PROMPTS[name])
+            replies = [text for text, _ in agent_reader.answer(models, questions, PROMPTS[name])]
             score = mean(f1(r, t.answers[0]) for r, (t, _) in zip(replies, arms, strict=True))
             declined = replies.count("I don't know")
             print(f"| {name} | {arm} | {score:.2f} | {declined}/{len(replies)} |", flush=True)

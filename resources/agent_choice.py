@@ -1,6 +1,5 @@
 """Choosing among options. The prompt and each note vote, by their words and by their meaning."""
 
-import hashlib
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -9,6 +8,7 @@ import numpy as np
 
 from memcheckup.context import Note
 from memcheckup.resources.agent_stance import cues, read, stances
+from memcheckup.resources.agents.base import fair_order
 from memcheckup.resources.models import Floats
 from memcheckup.text.segments import sentences
 
@@ -22,6 +22,8 @@ _SAME_TOPIC = 0.25
 _NAMED = 0.45
 _NEGATIVE_SHARE = 1 / 3
 _FOCUS = 0.1
+# A note is a ground if it does at least this share of what the strongest voice does.
+_TELLING = 0.2
 
 _UNSURE = cues(
     "if i|maybe|might|wish|someday|imagine|suppose|thinking (?:of|about)",
@@ -70,12 +72,13 @@ class _Vote:
 
 def choose(
     prompt: str, options: Sequence[str], notes: Sequence[Note], vectors: Mapping[str, Floats]
-) -> str:
-    """The best option. `vectors` has the embedding of the prompt, each option and each note."""
-    # A hash settles the order, and so any tie, without regard to position or the alphabet.
-    options = sorted(
-        set(options), key=lambda o: hashlib.sha256(ascii((prompt, o)).encode()).digest()
-    )
+) -> tuple[str, list[Note]]:
+    """The best option, and the notes that it rests on.
+
+    `vectors` has the embedding of the prompt, each option and each note.
+    """
+    # This order settles any tie.
+    options = fair_order(prompt, options)
     votes = [
         _Vote(
             note,
@@ -87,6 +90,7 @@ def choose(
     ]
     cast = [_instructed(prompt, options)]
     scores = _PROMPT_MEANING * _leaning(prompt, options, vectors)
+    meant = [scores.copy()]
     if votes:
         standing = np.array([v.trust * _standing(v, votes, vectors) for v in votes])
         weights = standing * [_BASE_WEIGHT + vote.relevance for vote in votes]
@@ -97,10 +101,23 @@ def choose(
         attention = standing * np.exp(closeness / _FOCUS)
         leanings = [_leaning(vote.note.text, options, vectors) for vote in votes]
         scores += attention @ leanings / attention.sum()
+        meant += [
+            a * leaning / attention.sum() for a, leaning in zip(attention, leanings, strict=True)
+        ]
     # The strongest voice on each side counts, so that repeating an old fact does not win.
     scores += np.max(cast, axis=0, initial=0) + np.min(cast, axis=0, initial=0)
     # Rounding hides the last bits of an embedding, which vary with its batch.
-    return options[int(scores.round(4).argmax())]
+    best = int(scores.round(4).argmax())
+    telling = _telling(np.array(cast), np.array(meant), best)
+    return options[best], [note for note, told in zip(notes, telling[1:], strict=True) if told]
+
+
+def _telling(cast: Floats, meant: Floats, best: int) -> list[bool]:
+    """For the prompt and each note, whether its part of the scores lifts `best` over a rival."""
+    counted = (cast == cast.max(axis=0, initial=0)) | (cast == cast.min(axis=0, initial=0))
+    parts = meant + cast * counted
+    lifts = (parts[:, best] - parts.min(axis=1)).round(4)
+    return [bool(lift > 0 and lift >= _TELLING * lifts.max()) for lift in lifts]
 
 
 def _sharpened(text: str, options: Sequence[str]) -> Floats:

@@ -37,8 +37,8 @@ Question = tuple[str, Sequence[Note]]
 
 def answer(
     models: Models, questions: Sequence[Question], templates: tuple[str, str] = (PLAIN, CAUTIOUS)
-) -> list[str]:
-    """A reply to each question from its passages, or a decline in the question's language."""
+) -> list[tuple[str, list[Note]]]:
+    """A reply to each question with the passages read for it, or a decline in its language."""
     pairs = [(question, note.text) for question, notes in questions for note in notes]
     texts = [text for pair in pairs for text in pair]
     vectors = dict(zip(texts, models.embed(texts), strict=True))
@@ -65,11 +65,12 @@ def answer(
     replies = []
     for at, (question, notes) in enumerate(chosen):
         reply = written[at] if at in written else _extract(models, question, notes)
+        read = notes if at in written else notes[:1]
         if notes and _WHEN.search(question):
             reply = _dated(reply, notes)
         if not any(map(str.isalnum, reply)) or reply.casefold() == "unanswerable":
-            reply = "不知道" if is_chinese(question) else "I don't know"
-        replies.append(reply)
+            reply, read = "不知道" if is_chinese(question) else "I don't know", []
+        replies.append((reply, read))
     return replies
 
 

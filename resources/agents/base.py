@@ -1,5 +1,6 @@
 """What every agent is given, and gives back."""
 
+import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -35,3 +36,11 @@ class OwnAgent(Protocol):
         """Raises `SystemFault` for this request's failure, once its own retries are spent."""
 
     def close(self) -> None: ...
+
+
+def fair_order(prompt: str, options: Sequence[str]) -> list[str]:
+    """The options in an order that owes nothing to their place in the suite or to the alphabet.
+
+    Models favour some places, and authors tend to put the right option in one.
+    """
+    return sorted(set(options), key=lambda o: hashlib.sha256(ascii((prompt, o)).encode()).digest())

@@ -4,13 +4,16 @@ from typing import Literal
 
 from pydantic import Field, StrictInt
 
-from memcheckup.validation import Strict
+from memcheckup.settings.endpoint import Endpoint
 
 
-class AgentSettings(Strict):
+class AgentSettings(Endpoint):
     use: str = "builtin"
     """builtin, openai, python:module:callable, or system."""
     memory: Literal["prompt", "tool"] = "prompt"
+    system_prompt: str | None = None
+    revision: str | None = None
+    """Names the agent's build. It stands for a Python agent's source in the stamp."""
     repeats: StrictInt = Field(default=1, ge=1, le=100)
     input_price: float | None = Field(default=None, ge=0)
     """For a million tokens."""

@@ -1,0 +1,111 @@
+"""What `[agent]` names: checking it, building it, and stamping its results."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from memcheckup.errors import suggest
+from memcheckup.files import digest
+from memcheckup.resources.agents import chat_agent, python_agent
+from memcheckup.resources.agents.base import OwnAgent
+from memcheckup.resources.chat import check_endpoint
+from memcheckup.resources.systems.fingerprint import source_hash
+from memcheckup.resources.systems.host import SetupError
+from memcheckup.settings import Settings
+from memcheckup.settings.agent import AgentSettings
+from memcheckup.settings.endpoint import Endpoint
+from memcheckup.settings.load import fault
+from memcheckup.settings.secrets import redactor
+
+_PYTHON = re.compile(r"python:(\w+(?:\.\w+)*?)(?:\.py)?:(\w+(?:\.\w+)*)")
+_ANY_PYTHON = "python:module:callable"
+_COUNTED = ("memory", "revision", "input_price", "output_price")
+# The keys that each kind reads. One that it would ignore means that `use` is not what was meant.
+_KEYS = {
+    "builtin": (),
+    "openai": (*Endpoint.model_fields, "system_prompt", *_COUNTED),
+    _ANY_PYTHON: _COUNTED,
+    "system": ("revision",),
+}
+_USE = ("agent", "use")
+
+
+def check_agent(settings: Settings) -> None:
+    """Refuse bad settings before any work. It imports a Python agent, and calls nothing."""
+    agent, kind = settings.agent, _kind(settings)
+    for key, field in AgentSettings.model_fields.items():
+        if key not in ("use", "repeats", *_KEYS[kind]) and getattr(agent, key) != field.default:
+            others = " or ".join(f'"{other}"' for other in _KEYS if key in _KEYS[other])
+            cure = f"Remove it, or set use = {others}."
+            raise fault(settings, ("agent", key), f'use = "{agent.use}" reads no `{key}`. {cure}')
+    if (agent.input_price is None) != (agent.output_price is None):
+        given = "input_price" if agent.output_price is None else "output_price"
+        message = (
+            "a cost needs both `input_price` and `output_price`. Add the other, which may be 0."
+        )
+        raise fault(settings, ("agent", given), message)
+    if kind == "openai":
+        check_endpoint(settings, "agent")
+    elif kind == _ANY_PYTHON:
+        _callable(settings)
+
+
+def build_agent(settings: Settings) -> OwnAgent:
+    """For `openai` and `python:`. The other kinds are not a team's own."""
+    check_agent(settings)
+    if settings.agent.use == "openai":
+        return chat_agent.ChatAgent(settings.agent, settings.calls)
+    return python_agent.PythonAgent(_callable(settings), settings.calls)
+
+
+def agent_stamp(settings: Settings) -> str:
+    """Changes with all in `[agent]` that can alter a reply. It needs no key and runs no code."""
+    agent, kind = settings.agent, _kind(settings)
+    details: object = None
+    if kind == "openai":
+        details = (chat_agent.REVISION, agent.identity, agent.system_prompt)
+    elif kind == _ANY_PYTHON:
+        source = agent.revision or source_hash(_target(settings)[0], settings.file.parent)
+        details = (python_agent.REVISION, source)
+    return digest(agent.use, agent.memory, agent.revision, details)
+
+
+def agent_name(settings: Settings) -> str:
+    """Names that read the same in every language of the card. Empty for the embedded agent."""
+    agent = settings.agent
+    if agent.use == "builtin":
+        return ""
+    name = (agent.model or "") if agent.use == "openai" else agent.use
+    return f"{name} ({agent.revision})" if agent.revision else name
+
+
+def agent_secrets(settings: Settings) -> dict[str, Any]:
+    return settings.agent.secrets
+
+
+def _kind(settings: Settings) -> str:
+    use = settings.agent.use
+    if _PYTHON.fullmatch(use):
+        return _ANY_PYTHON
+    if use in _KEYS:
+        return use
+    cure = suggest(use, _KEYS)
+    if use.startswith("python") or ":" in use:
+        cure = f"Write {_ANY_PYTHON}, as in python:my_agent:reply."
+    elif use == "http":
+        cure = 'Write "openai" for a chat endpoint, or "system" for an agent with its own memory.'
+    raise fault(settings, _USE, f"'{use}' is not an agent. {cure}")
+
+
+def _target(settings: Settings) -> tuple[str, str]:
+    found = _PYTHON.fullmatch(settings.agent.use)
+    assert found
+    return found[1], found[2]
+
+
+def _callable(settings: Settings) -> Callable[..., Any]:
+    try:
+        return python_agent.load(*_target(settings), settings.file.parent, settings.agent.memory)
+    except SetupError as error:
+        message = " ".join(redactor({})(str(error)).split())
+    raise fault(settings, _USE, message)
