@@ -9,10 +9,12 @@ from memcheckup import weeks
 from memcheckup.logs.order import is_unordered
 from memcheckup.resources.judges.conflicts import ConflictJudge
 from memcheckup.resources.judges.corrections import CorrectionJudge
+from memcheckup.resources.judges.panel import Panel
 from memcheckup.resources.judges.preferences import PreferenceJudge
 from memcheckup.resources.judges.questions import is_question
 from memcheckup.resources.judges.repeats import RepeatJudge
 from memcheckup.resources.models import Models
+from memcheckup.resources.review.ledger import PERSON
 from memcheckup.settings.online import OnlineSettings
 
 REVISION = 2
@@ -23,6 +25,7 @@ _CASE = ("event_key", "user_id", "session_id", "timestamp", "arm")
 _IS_USER = pl.col("role") == "user"
 _IS_REPLY = pl.col("role") == "assistant"
 _HAS_WORDS = pl.col("text") != ""
+LAST_REPLY = pl.when(_IS_REPLY & _HAS_WORDS).then("text").forward_fill().over(_SESSION)
 
 
 def label_week(
@@ -33,10 +36,12 @@ def label_week(
     models: Models,
     now: datetime,
     lost: Mapping[str | None, int],
+    panel: Panel | None = None,
 ) -> dict[str, pl.DataFrame]:
     """`events` holds every version's rows in `weeks.window(week)`.
 
     `lost` counts the week's quarantined rows by version, with None where that is not known.
+    `panel` brings people's labels and fitted thresholds.
     """
     start, end = weeks.bounds(week, settings.timezone)
     time = pl.col("timestamp")
@@ -78,8 +83,8 @@ def label_week(
     return {
         "week": pl.DataFrame([about]),
         "users": users,
-        "turns": _corrections(rows).join(
-            _repeats(rows.filter(time < end), models),
+        "turns": _corrections(rows, panel).join(
+            _repeats(rows.filter(time < end), models, panel),
             on="event_key",
             how="left",
             maintain_order="left",
@@ -113,14 +118,14 @@ def _users(events: pl.DataFrame, version: str, settings: OnlineSettings) -> pl.D
     )
 
 
-def _repeats(rows: pl.DataFrame, models: Models) -> pl.DataFrame:
+def _repeats(rows: pl.DataFrame, models: Models, panel: Panel | None) -> pl.DataFrame:
     """The week's questions. Those of the days before are only there to be repeated."""
     turns = rows.filter(_IS_USER)
     asking = [text for text in turns["text"].unique() if is_question(text)]
     questions = turns.filter(pl.col("text").is_in(asking)).select(
         "event_key", "user_id", "timestamp", "text", judged="in_week"
     )
-    found = RepeatJudge(models).find(questions, weeks.LOOK_BACK)
+    found = (panel.repeats if panel else RepeatJudge(models).find)(questions, weeks.LOOK_BACK)
     return (
         questions.hstack(found)
         .with_columns(repeat_of=pl.col("event_key").gather(pl.col("earlier")))
@@ -134,12 +139,12 @@ def _repeats(rows: pl.DataFrame, models: Models) -> pl.DataFrame:
     )
 
 
-def _corrections(rows: pl.DataFrame) -> pl.DataFrame:
+def _corrections(rows: pl.DataFrame, panel: Panel | None) -> pl.DataFrame:
     # A reply may come as several messages, and a thumb on any of them is about the next turn.
     exchange = (*_SESSION, "turns_before")
     turns = (
         rows.with_columns(
-            reply=pl.when(_IS_REPLY & _HAS_WORDS).then("text").forward_fill().over(_SESSION),
+            reply=LAST_REPLY,
             turns_so_far=_IS_USER.cum_sum().over(_SESSION),
             unordered=is_unordered(),
             turns_before=(_IS_USER.cum_sum() - _IS_USER.cast(pl.UInt32)).over(_SESSION),
@@ -151,11 +156,15 @@ def _corrections(rows: pl.DataFrame) -> pl.DataFrame:
         .filter(_IS_USER, "in_week")
     )
     pairs = turns.filter(pl.col("thumb").is_null()).select("reply", "text").drop_nulls().unique()
-    verdicts = pl.Series(CorrectionJudge().corrects(pairs.rows()), dtype=pl.Boolean)
+    asked = pairs.rows()
+    found = (
+        panel.corrects(asked) if panel else [(v, False) for v in CorrectionJudge().corrects(asked)]
+    )
+    verdicts = pl.DataFrame(found, {"verdict": pl.Boolean, "labelled": pl.Boolean}, orient="row")
     # An arm with no replies has nothing to correct, which is not a rate of zero.
     has_replies = (pl.col("answered") | pl.col("reply").is_not_null()).any().over("arm")
     return turns.join(
-        pairs.with_columns(verdict=verdicts),
+        pairs.hstack(verdicts),
         on=["reply", "text"],
         how="left",
         maintain_order="left",
@@ -168,6 +177,8 @@ def _corrections(rows: pl.DataFrame) -> pl.DataFrame:
         .then(pl.lit("feedback"))
         .when(pl.col("reply").is_null())
         .then(pl.lit("no reply"))
+        .when("labelled")
+        .then(pl.lit(PERSON))
         .otherwise(pl.lit("cues")),
     )
 

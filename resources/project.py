@@ -6,22 +6,27 @@ from functools import cached_property
 from pathlib import Path
 
 from memcheckup import weeks
-from memcheckup.card.model import Line, Reading
+from memcheckup.card.model import Comparison, Line, Reading
+from memcheckup.card.trust import OFFLINE_KINDS, ONLINE_KINDS, JudgeTrust, Kind, Trust
 from memcheckup.errors import InputError, suggest
 from memcheckup.expectations import readings
 from memcheckup.expectations.lines import load_lines
 from memcheckup.files import digest
 from memcheckup.metrics import offline, online
+from memcheckup.metrics.catalog import METRICS
 from memcheckup.metrics.figure import Figure
+from memcheckup.resources.agents.build import check_agent
 from memcheckup.resources.cache import Cache
 from memcheckup.resources.judges.panel import Panel
 from memcheckup.resources.log_store import LogStore
 from memcheckup.resources.models import Models
+from memcheckup.resources.review import frames, standing
+from memcheckup.resources.review.ledger import Drawn
 from memcheckup.resources.store import Attempt, Store
 from memcheckup.resources.systems.fingerprint import fingerprint
 from memcheckup.resources.systems.spec import SystemSpec
 from memcheckup.settings import Settings, load_settings
-from memcheckup.steps import Step
+from memcheckup.steps import OFFLINE_STEPS, Step
 from memcheckup.suites import read_suite
 from memcheckup.suites.model import Suite
 from memcheckup.suites.source import SuiteSource, find_suite
@@ -59,7 +64,11 @@ class Project:
         """Refuse bad input before any work is begun, so that it replaces no stored result."""
         for version in versions:
             _ = self.fingerprint(version), SystemSpec.of(self.settings, version).options
-        _ = self.lines, (versions or suite) and self.suite
+        running = bool(versions or suite)
+        _ = self.lines, running and self.suite
+        self.panel.check(calling=running)
+        if running:
+            check_agent(self.settings)
 
     def fingerprint(self, version: str) -> str:
         return fingerprint(SystemSpec.of(self.settings, version))
@@ -93,7 +102,55 @@ class Project:
         """A finished attempt's figures, from its rows, against today's pass lines."""
         if step == "online":
             return self.judge(online.figures(attempt.tables, self.settings.online, self.tested))
-        return self.judge(offline.figures(step, attempt.tables))
+        figures = offline.figures(step, attempt.tables)
+        for name, figure in figures.items():
+            if not figure.missing and (doubts := self._doubts(name, attempt)):
+                figures[name] = figure.model_copy(update={"doubts": (*doubts, *figure.doubts)})
+        return self.judge(figures)
+
+    def doubted(self, comparison: Comparison, attempts: Mapping[Step, Attempt]) -> Comparison:
+        """The comparison, undecided on each metric whose judge is not to be relied on."""
+        changes, reasons = dict(comparison.metrics), list[str]()
+        for name, change in comparison.metrics.items():
+            doubts = self._doubts(name, attempts[METRICS[name].step])
+            if doubts and change.status in ("pass", "fail"):
+                changes[name] = change.model_copy(update={"status": "inconclusive"})
+                reasons += doubts
+        update: dict[str, object] = {"metrics": changes}
+        if reasons and all(change.status != "fail" for change in changes.values()):
+            update |= {"verdict": "inconclusive", "reason": " ".join(dict.fromkeys(reasons))}
+        return comparison.model_copy(update=update)
+
+    def _doubts(self, metric: str, attempt: Attempt) -> list[str]:
+        required = self.settings.judge.require_calibration
+        judges = (self.panel.trust(kind, attempt.end) for kind in standing.rests_on(metric))
+        return [
+            judge.sentence
+            for judge in judges
+            if judge.state == "failed" or (required and judge.state != "trusted")
+        ]
+
+    def trust(self, version: str) -> Trust:
+        """What people's labels say of the judges behind a version's results."""
+        attempts = {step: self.store.current(step, version) for step in OFFLINE_STEPS}
+        done = {step: attempt for step, attempt in attempts.items() if attempt and attempt.done}
+        judges: dict[Kind, JudgeTrust] = {}
+        for kind in OFFLINE_KINDS:
+            used = [attempt for step, attempt in done.items() if kind == "fact" or step == "tasks"]
+            found = [self.panel.trust(kind, attempt.end) for attempt in used]
+            if found:
+                judges[kind] = max(found, key=lambda judge: judge.state == "failed")
+        if self.store.weeks(version):
+            judges |= {kind: self.panel.trust(kind) for kind in ONLINE_KINDS}
+        ledger, corrected = self.panel.ledger, {}
+        samples = Drawn.read(self.store.root).samples if ledger.labels else {}
+        for step, attempt in done.items() if samples else ():
+            frame = frames.frame(step, attempt.tables)
+            sample = frame and samples.get(frame.id)
+            if frame and sample and (rate := frames.corrected(sample, ledger.labels)):
+                corrected[frame.metric] = rate
+        notes = standing.notes(judges, any(kind in ledger.measurements for kind in judges))
+        return Trust(judges=judges, corrected=corrected, notes=notes)
 
     @property
     def tested(self) -> list[str]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from memcheckup.card.model import Reading, Week
+from memcheckup.card.trust import ONLINE_KINDS
 from memcheckup.expectations.readings import verdict
 from memcheckup.metrics import online
 from memcheckup.resources.cards.offline import withheld
@@ -57,6 +58,8 @@ def read_week(project: Project, version: str, week: date) -> WeekResult:
     if attempt.end.inputs != project.week_inputs(week):
         stale = f"The log rows or settings of the week of {week} have changed since. {_CURE}"
         readings, notes = withheld(readings, stale), [stale, *notes]
+    judges = (project.panel.trust(kind, attempt.end) for kind in ONLINE_KINDS)
+    notes = [*notes, *(judge.sentence for judge in judges if judge.state == "failed")]
     shown = Week(
         verdict=verdict(readings.values()),
         metrics=readings,

@@ -1,60 +1,175 @@
 """The judges of one project, as its settings and its people's labels make them."""
 
 from collections.abc import Sequence
+from datetime import timedelta
+from functools import cached_property
 from pathlib import Path
 
+import polars as pl
+
+from memcheckup.card.trust import OFFLINE_KINDS, ONLINE_KINDS, JudgeTrust, Kind
 from memcheckup.files import digest
 from memcheckup.resources.cache import Cache
-from memcheckup.resources.judges import answers, facts, gold
+from memcheckup.resources.chat import check_endpoint
+from memcheckup.resources.judges import (
+    answers,
+    corrections,
+    facts,
+    gold,
+    llm_judges,
+    overrides,
+    repeats,
+)
 from memcheckup.resources.judges.answers import Answer, AnswerJudge, Grade
+from memcheckup.resources.judges.corrections import CorrectionJudge
 from memcheckup.resources.judges.facts import FactMatcher
+from memcheckup.resources.judges.fault import JudgeFault as JudgeFault
 from memcheckup.resources.judges.gold import GoldJudge
+from memcheckup.resources.judges.llm import Jury
+from memcheckup.resources.judges.repeats import RepeatJudge
 from memcheckup.resources.models import Models, Role
+from memcheckup.resources.review import standing
+from memcheckup.resources.review.ledger import OR, Fit, Ledger, Subject, key_of
+from memcheckup.resources.store import End
 from memcheckup.settings import Settings
+from memcheckup.settings.endpoint import Endpoint
+from memcheckup.settings.load import fault
 from memcheckup.suites.model import User
 
 _MODELS: tuple[Role, ...] = ("embedding", "nli", "reranker")
-
-
-class JudgeFault(Exception):
-    """A judge gave no verdict. The case is an error, and neither right nor wrong."""
+_REVISIONS: dict[Kind, tuple[int, ...]] = {
+    "answer": (answers.REVISION,),
+    "fact": (facts.REVISION, gold.REVISION),
+    "repeat": (repeats.REVISION,),
+    "correction": (corrections.REVISION,),
+}
 
 
 class Panel:
     def __init__(self, settings: Settings, models: Models, cache: Cache, store: Path) -> None:
-        self._models = models
+        self._settings, self._models, self._store = settings, models, store
+        self._llm = settings.judge.identity if settings.judge.use == "openai" else None
+        self.jury = Jury(settings, cache) if self._llm else None
+
+    def check(self, calling: bool = True) -> None:
+        """Refuse bad settings. The key is needed only where the judge is to be called."""
+        judge = self._settings.judge
+        if not self._llm and (unused := judge.model_fields_set & {*Endpoint.model_fields}):
+            if "use" not in judge.model_fields_set:
+                message = f'`{min(unused)}` has no effect unless [judge] has use = "openai".'
+                raise fault(self._settings, ("judge", min(unused)), message)
+        elif self._llm and calling:
+            check_endpoint(self._settings, "judge")
+        _ = self.ledger
+
+    @cached_property
+    def ledger(self) -> Ledger:
+        """Read once, so that a run's rows and its stamps come from the same labels."""
+        return Ledger.read(self._store)
 
     @property
     def models(self) -> dict[str, str]:
         """Each model that judges, by its role."""
-        return {role: str(self._models.weights(role)) for role in _MODELS}
+        local: dict[str, str] = {role: str(self._models.weights(role)) for role in _MODELS}
+        return local | ({"judge": self._llm["model"]} if self._llm else {})
 
     @property
     def stamp(self) -> str:
         """Changes with anything but labels that can alter an offline verdict."""
-        return digest(facts.REVISION, gold.REVISION, answers.REVISION, self.models)
+        return digest([self.identity(kind) for kind in OFFLINE_KINDS], self.models)
 
     @property
     def chosen(self) -> str:
         """Changes with the team's own choices: `[judge]`, `[models]` and fitted thresholds. It
         needs no model, no key and no network, and a release does not change it."""
-        return ""
+        named = self._settings.models.model_dump(include={*_MODELS}, exclude_defaults=True)
+        fits = self.ledger.fits if not self._llm else {}
+        fitted = {kind: fits[kind].threshold for kind in OFFLINE_KINDS if kind in fits}
+        return digest(self._llm, named, fitted) if self._llm or named or fitted else ""
 
     @property
     def labels(self) -> str:
         """Changes with the labels that override the offline judges. Empty where there are none."""
-        return ""
+        return self._digest(*OFFLINE_KINDS, "merge")
+
+    @property
+    def online_stamp(self) -> str:
+        """Changes with the thresholds and labels of the repeat and correction judges."""
+        labels, thresholds = self._digest(*ONLINE_KINDS), [*map(self.threshold, ONLINE_KINDS)]
+        return digest(labels, thresholds) if labels or any(thresholds) else ""
+
+    def _digest(self, *kinds: Subject) -> str:
+        labels = {id_: kept.label for id_, kept in self.ledger.of(*kinds).items()}
+        return digest(labels) if labels else ""
+
+    def identity(self, kind: Kind, threshold: float | None = None) -> str:
+        """One judge, with its fitted threshold unless another is given. It needs no model."""
+        names = self._settings.models.model_dump(include={*_MODELS})
+        llm = (llm_judges.REVISION, self._llm) if self.votes_on(kind) else None
+        threshold = self.threshold(kind) if threshold is None else threshold
+        return digest(kind, _REVISIONS[kind], kind == "correction" or names, llm, float(threshold))
+
+    def votes_on(self, kind: Kind) -> bool:
+        """Whether the LLM judge decides this kind."""
+        return self.jury is not None and kind in OFFLINE_KINDS
+
+    def fit(self, kind: Kind) -> Fit | None:
+        fit = self.ledger.fits.get(kind)
+        return fit if fit and fit.judge == self.identity(kind, 0.0) else None
+
+    def threshold(self, kind: Kind) -> float:
+        return fit.threshold if (fit := self.fit(kind)) else 0.0
+
+    def trust(self, kind: Kind, end: End | None = None) -> JudgeTrust:
+        """How far today's judge is trusted, or with `end` the one that scored that result."""
+        measured = self.ledger.measurements.get(kind)
+        if measured:
+            basis = end.basis if end else None
+            used = basis.models if basis else end.models if end else {}
+            same = measured.judge == self.identity(kind) and all(
+                used.get(role, name) == name for role, name in measured.models.items()
+            )
+            # Changing a judge does not clear the rows that it has already scored.
+            scored = basis is not None and basis.judge == measured.stamp
+            measured = measured if same or scored else None
+        return standing.describe(kind, measured, kind in self.ledger.measurements)
+
+    def matcher(self) -> FactMatcher:
+        if self.jury:
+            return llm_judges.LlmMatcher(self._models, self.jury)
+        return FactMatcher(self._models, self.threshold("fact"))
 
     def gold(self, user: User) -> GoldJudge:
         """Its `judge` raises `JudgeFault`."""
-        return GoldJudge(user, FactMatcher(self._models))
+        return overrides.LabelledGold(user, self.matcher(), self.ledger.verdicts)
 
     def contradicts(self, pairs: Sequence[tuple[str, str]]) -> list[bool]:
         return FactMatcher(self._models).contradicts(pairs)
 
     def grade(self, given: Sequence[Answer]) -> list[Grade | JudgeFault]:
-        return list(AnswerJudge(self._models).grade(given))
+        def judge(asked: Sequence[Answer]) -> Sequence[Grade | JudgeFault]:
+            if self.jury:
+                return llm_judges.grade(self.jury, asked)
+            return AnswerJudge(self._models, self.threshold("answer")).grade(asked)
+
+        return overrides.grade(self.ledger.verdicts, judge, given)
 
     def approves(self, merged: str, conflicting: Sequence[str]) -> bool | None:
         """A person's decision on a merge, if there is one."""
-        return None
+        return self.ledger.verdicts.get(key_of("merge", "", OR.join(conflicting), merged))
+
+    def repeats(self, questions: pl.DataFrame, look_back: timedelta) -> pl.DataFrame:
+        """As `RepeatJudge.find`."""
+        judge = RepeatJudge(self._models, self.threshold("repeat"))
+        return overrides.repeats(self.ledger.verdicts, judge, questions, look_back)
+
+    def corrects(self, pairs: Sequence[tuple[str, str]]) -> list[tuple[bool, bool]]:
+        """For each (reply, next turn): the verdict, and whether a person gave it."""
+        verdicts = CorrectionJudge(self.threshold("correction")).corrects(pairs)
+        if not self.ledger.of("correction"):
+            return [(verdict, False) for verdict in verdicts]
+        labels = (self.ledger.verdicts.get(key_of("correction", "", *pair)) for pair in pairs)
+        return [
+            (verdict, False) if label is None else (label, True)
+            for verdict, label in zip(verdicts, labels, strict=True)
+        ]

@@ -2,8 +2,10 @@
 
 from typing import Literal
 
-from memcheckup.validation import Strict
+from memcheckup.settings.endpoint import Endpoint
 
 
-class JudgeSettings(Strict):
+class JudgeSettings(Endpoint):
     use: Literal["builtin", "openai"] = "builtin"
+    require_calibration: bool = False
+    """A line is inconclusive until people's labels have made its judge trusted."""
