@@ -12,12 +12,15 @@ from memcheckup.expectations.lines import BETWEEN
 from memcheckup.metrics import online
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.metrics.declaration import Metric
-from memcheckup.metrics.figure import Estimate, Figure
+from memcheckup.metrics.figure import FEWEST_CASES, Estimate, Figure, too_few
 from memcheckup.settings.model import LineSettings
+from memcheckup.stats import sample_size
 
 # A number, then a line's min, max, strict_min and strict_max.
 Probe = tuple[float, float | None, float | None, bool, bool]
 Admits = Callable[[float | None], bool]
+_BOUNDED = ("share", "score")
+_MANY = "About {:,} more cases, from new users,"
 
 
 def run_probes(probes: Sequence[Probe]) -> list[bool]:
@@ -68,9 +71,15 @@ def read(
             outcome = _against_control(figure, line, admits(line))
         else:
             outcome = _against_line(METRICS[name], figure, line, admits(line), rules.strict)
+        more, advice = None, None
+        if line and METRICS[name].step != "online":
+            more, advice = _advice(METRICS[name], figure, line, admits(line), rules.strict)
         if line and line.warning and outcome["status"] in ("fail", "inconclusive"):
             why = outcome.get("reason") or "It misses its line."
             outcome |= {"status": "info", "reason": f"{why} That line is only a warning."}
+        if advice:
+            reason = " ".join(filter(None, (outcome.get("reason"), advice)))
+            outcome |= {"more_cases": more, "reason": reason}
         readings[name] = Reading(**{**dict(figure), "line": line, **outcome})
     return readings
 
@@ -138,9 +147,7 @@ def _against_line(
             and figure.low < line.min <= figure.high
         )
         return {"status": "fail", "marginal": low or high or spans}
-    # No interval can lie wholly on a line at the very end of a share's range.
-    at_the_end = metric.unit in ("share", "score") and (line.max == 0 or line.min == 1)
-    marginal = not (low and high) and not at_the_end
+    marginal = not (low and high) and not _at_the_end(metric, line)
     if metric.line_rule == "gain" and (figure.low is None or figure.low <= 0):
         outcome = _undecided("The line is met, but the interval includes no gain at all.")
     elif marginal and strict:
@@ -148,6 +155,41 @@ def _against_line(
     else:
         outcome = {"status": "pass"}
     return outcome | {"marginal": marginal}
+
+
+def _at_the_end(metric: Metric, line: Line) -> bool:
+    """No interval can lie wholly on a line at the very end of a share's range."""
+    return metric.unit in _BOUNDED and (line.max == 0 or line.min == 1)
+
+
+def _advice(
+    metric: Metric, figure: Figure, line: Line, admits: Admits, strict: bool
+) -> tuple[int | None, str | None]:
+    """How many more cases an offline line needs, and a sentence that says so."""
+    # More cases mend neither errors nor a judge.
+    if figure.value is None or figure.doubts not in ((), too_few(figure.n)):
+        return None, None
+    lacking = FEWEST_CASES - figure.n if figure.doubts else 0
+    outcome = _against_line(metric, figure, line, admits, strict)
+    undecided = outcome["status"] == "inconclusive"
+    if lacking and not undecided:
+        return lacking, f"Add {lacking} more."
+    if not undecided and not outcome["marginal"]:
+        return None, None
+    edges = [edge for edge in (line.min, line.max) if edge is not None]
+    if undecided and not strict:
+        # A gain is left open only while it meets its line and is not clear of zero.
+        more = sample_size.to_clear_zero(figure, line.min)
+    elif round(figure.value, 12) in edges:
+        return None, "The value is right on the line, so more cases may never settle it."
+    else:
+        edges += [0.0] if metric.line_rule == "gain" else []
+        more = sample_size.to_clear(figure, edges, metric.unit in _BOUNDED)
+    if more is None:
+        return None, None
+    more = max(more, lacking)
+    amount = "One more case, from a new user," if more == 1 else _MANY.format(more)
+    return more, f"{amount} would probably settle it."
 
 
 def _against_control(figure: Figure, line: Line, admits: Admits) -> dict[str, Any]:

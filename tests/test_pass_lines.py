@@ -8,7 +8,9 @@ from memcheckup.errors import CheckupError, InputError
 from memcheckup.expectations import gx
 from memcheckup.expectations.lines import BETWEEN, load_lines
 from memcheckup.expectations.readings import read, verdict
-from memcheckup.metrics.figure import Estimate, Figure
+from memcheckup.metrics import offline
+from memcheckup.metrics.figure import Estimate, Figure, too_few
+from memcheckup.rows import ChangeRow, FactRow, MemoryRow, MergeRow, frame
 from memcheckup.settings import Settings, load_settings
 from memcheckup.settings.model import LineSettings
 
@@ -140,6 +142,68 @@ def test_what_is_not_a_number_never_passes(value):
 def test_doubts_leave_a_line_open_either_way():
     doubted = {"retention": figure(1, doubts=("few",)), "consistency": figure(0, doubts=("few",))}
     assert set(statuses(**doubted).values()) == {"inconclusive"}
+
+
+def sized(value, reach, n=100, **more):
+    return Figure(value=value, low=value - reach, high=value + reach, n=n, **more)
+
+
+def test_a_line_with_too_few_cases_asks_for_the_rest():
+    whose = {"cluster": "u", "user": "u", "language": "en", "asked": ""}
+    facts = [FactRow(**whose, case=str(at), stated_in=1, held_by=["it"]) for at in range(12)]
+    empty = {"changes": ChangeRow, "memories": MemoryRow, "merges": MergeRow}
+    tables = {name: frame(kind, [], str) for name, kind in empty.items()}
+    tables["facts"] = frame(FactRow, facts, str)
+    reading = judge(retention=offline.figures("write", tables)["retention"])["retention"]
+    assert (reading.status, reading.more_cases) == ("inconclusive", 8)
+    assert reading.reason == "A line needs 20 cases, and this one has 12. Add 8 more."
+    # Twenty would not do for a gain that is far from clear of zero.
+    assert judge(task_gain=sized(0.15, 0.4, 12, doubts=too_few(12)))["task_gain"].more_cases > 8
+
+
+def test_an_open_line_says_how_many_more_cases_it_needs():
+    figures = {
+        "task_gain": sized(0.15, 0.2),
+        "retention": sized(0.88, 0.06),
+        "consistency": sized(0.87, 0.06),
+        "normalization_rate": sized(0.37, 0.06),
+        "latency_p95_ms": sized(180, 40),
+    }
+    for strict, statuses in [
+        (False, "inconclusive pass fail pass pass"),
+        (True, "inconclusive inconclusive fail inconclusive inconclusive"),
+    ]:
+        readings = judge(LineSettings(strict=strict), **figures).values()
+        assert [reading.status for reading in readings] == statuses.split()
+        for reading in readings:
+            assert f"About {reading.more_cases:,} more cases, from new users," in reading.reason
+
+
+def test_the_nearer_its_line_the_more_cases_a_value_needs():
+    readings = [judge(retention=sized(v, 0.06))["retention"] for v in (0.905, 0.89, 0.87, 0.851)]
+    needed = [reading.more_cases for reading in readings]
+    assert needed == sorted(set(needed))
+    assert needed[0] < 200 < 2000 < needed[-1] < 3000
+
+
+@pytest.mark.parametrize(
+    "figures",
+    [
+        {"retention": sized(0.95, 0.03)},
+        {"retention": sized(0.5, 0.1)},
+        {"retention": sized(0.85, 0.06)},
+        {"retention": sized(0.87, 0.06, doubts=("9 of the step's 100 cases ended in an error.",))},
+        {"retention": sized(0.87, 0.06, 12, doubts=(*too_few(12), "The judge failed."))},
+        {"retention": Figure(missing="system")},
+        {"leak_rate": Figure(value=0, low=0, high=0.05, n=100)},
+        {"mrr": sized(0.5, 0.3, 5, doubts=too_few(5))},
+        {"online_hit_rate": sized(0.82, 0.06)},
+    ],
+)
+def test_no_cases_are_asked_for_where_they_would_not_help(figures):
+    [reading] = judge(LineSettings(strict=True), **figures).values()
+    assert reading.more_cases is None
+    assert "About" not in (reading.reason or "")
 
 
 def test_what_was_not_measured():

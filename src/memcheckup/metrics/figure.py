@@ -4,6 +4,15 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
+FEWEST_CASES = 20
+
+
+def too_few(n: int) -> tuple[str, ...]:
+    """The doubt about an offline line that has this many cases, if there is one."""
+    return (
+        (f"A line needs {FEWEST_CASES} cases, and this one has {n}.",) if n < FEWEST_CASES else ()
+    )
+
 
 class Record(BaseModel):
     model_config = ConfigDict(frozen=True)
@@ -28,6 +37,9 @@ class Figure(Estimate):
     reason: str | None = None
     doubts: tuple[str, ...] = ()
     """Each makes this figure's line inconclusive, whatever the value."""
+    more_cases: int | None = None
+    """How many more would probably decide an offline line that is inconclusive or marginal. None
+    where the line is decided, or where more cases would not help."""
 
     # Online figures only.
     control: float | None = None

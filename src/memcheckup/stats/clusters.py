@@ -1,5 +1,6 @@
 """How much less a sample says when its cases come in clusters, such as one user's queries."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,47 +8,57 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.special import ndtri, stdtrit
 
 Numbers = NDArray[np.float64]
+NORMAL = float(ndtri(0.975))
 
-# Where a sample has almost no variation it cannot show how alike a cluster's cases are. The
-# estimate then leans on this correlation, which weighs as much as two informative cases.
-_ASSUMED_CORRELATION = 0.2
-_ASSUMED_WEIGHT = 2.0
+# A sample with few failures cannot show how alike a user's cases are: the user who fails them all
+# may be the one that it lacks. This correlation is then assumed.
+_ASSUMED_CORRELATION = 0.3
 # With clusters of hundreds, an uncapped guess would drown what the sample does show.
 _MOST_ASSUMED_EFFECT = 10.0
 
 
 @dataclass(frozen=True)
 class Design:
-    effect: float
-    """The variance of a ratio, as a multiple of what independent cases would give."""
+    """An effect is a variance, as a multiple of what independent cases would give."""
+
+    observed: float | None
+    """The sample's own effect. None where it has one cluster, or no variation."""
+    assumed: float
     freedom: float
     """Degrees of freedom. Infinite where every case is its own cluster."""
 
     @property
     def critical(self) -> float:
         """The multiplier for a two-sided 95% interval."""
-        return float(ndtri(0.975) if np.isinf(self.freedom) else stdtrit(self.freedom, 0.975))
+        return NORMAL if math.isinf(self.freedom) else float(stdtrit(self.freedom, 0.975))
+
+    @property
+    def effect(self) -> float:
+        return self.assumed if self.observed is None else self.observed
+
+    @property
+    def stretch(self) -> float:
+        """The squared multiplier of an independent sample's standard error. Clustering never
+        makes an interval narrower."""
+        return max(NORMAL**2, self.critical**2 * self.effect)
 
 
 def design(residuals: Numbers, weights: Numbers, clusters: ArrayLike) -> Design:
-    """The design effect from the bias-reduced (CR2) cluster variance, never below 1."""
-    cases = len(residuals)
+    """The design of a ratio, from the bias-reduced (CR2) cluster variance."""
+    cases, total = len(residuals), float(weights.sum())
     _, member = np.unique(np.asarray(clusters), return_inverse=True)
-    sizes = np.bincount(member)
-    if len(sizes) == cases:
-        return Design(1.0, float("inf"))
-    typical_size = float(sizes @ sizes) / cases
+    leverage = np.bincount(member, weights) / total
+    if len(leverage) == cases:
+        return Design(1.0, 1.0, math.inf)
+    concentration = float(leverage @ leverage)
+    typical_size = max(1.0, total * concentration)
     assumed = min(_MOST_ASSUMED_EFFECT, 1 + _ASSUMED_CORRELATION * (typical_size - 1))
-    spread = float(residuals @ residuals)
-    leverage = np.bincount(member, weights) / weights.sum()
-    # Unequal clusters count as fewer equal ones.
-    freedom = max(1.0, 1 / float(leverage @ leverage) - 1)
     if leverage.max() > 1 - 1e-9:
-        return Design(assumed, cases - 1.0)
+        return Design(None, assumed, cases - 1.0)
+    # Unequal clusters count as fewer equal ones.
+    freedom = max(1.0, 1 / concentration - 1)
+    spread = float(residuals @ residuals)
     if spread < 1e-18:
-        return Design(assumed, freedom)
+        return Design(None, assumed, freedom)
     between = float((np.bincount(member, residuals) ** 2 / (1 - leverage)).sum())
-    observed = between / (spread * cases / (cases - 1))
-    informative = min(spread**2 / float((residuals**4).sum()), len(sizes) - 1.0)
-    blended = (informative * observed + _ASSUMED_WEIGHT * assumed) / (informative + _ASSUMED_WEIGHT)
-    return Design(max(1.0, blended, observed), freedom)
+    return Design(between / (spread * cases / (cases - 1)), assumed, freedom)

@@ -1,12 +1,18 @@
 """95% intervals for one sample, clustered. None of them collapses at a rate of 0 or 1."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from memcheckup.metrics.figure import Estimate
-from memcheckup.stats.clusters import design
+from memcheckup.stats.clusters import NORMAL, Numbers, design
+
+# With this much squared deviation, about ten failures, a sample's own design weighs as much as the
+# assumed one.
+_HALF_TRUST = 10.0
+_HALVINGS = 36
 
 
 def wilson(rate: float, n: float, critical: float) -> tuple[float, float]:
@@ -16,24 +22,58 @@ def wilson(rate: float, n: float, critical: float) -> tuple[float, float]:
     return max(0.0, min(rate, centre - half)), min(1.0, max(rate, centre + half))
 
 
-def share(parts: ArrayLike, wholes: ArrayLike, clusters: ArrayLike) -> Estimate:
-    """Σ parts ÷ Σ wholes, for a figure between 0 and 1.
+def score_interval(
+    value: float,
+    residuals: Numbers,
+    weights: Numbers,
+    clusters: ArrayLike,
+    variance: Callable[[float], float],
+    limits: tuple[float, float],
+) -> tuple[float, float]:
+    """Every truth within `limits` that a score test of `value` would not reject.
 
-    Wilson's interval on the effective sample size. For independent yes-or-no cases it is exactly
-    Wilson's. `n` is Σ wholes.
+    `variance` gives that of one yes-or-no outcome under a truth. It is scaled to what the sample
+    shows. A truth with more variance implies outcomes that the sample did not show, and those are
+    taken to be whole and to come in clusters, as far as the sample is too thin to say otherwise.
+    """
+    plan, total = design(residuals, weights, clusters), float(weights.sum())
+    spread, at_value = float(residuals @ residuals), variance(value)
+    # Scores vary less than yes-or-no outcomes, and pooled counts more. One made-up case of the
+    # greatest variance keeps the ratio from zero.
+    seen = plan.stretch * (spread + 0.25) / (total * at_value + 0.25)
+    doubt = _HALF_TRUST / (_HALF_TRUST + spread * (len(weights) / total) ** 2)
+    unseen = seen + doubt * max(0.0, plan.critical**2 * plan.assumed - seen)
+
+    def holds(truth: float) -> bool:
+        more = variance(truth) - at_value
+        return total * (truth - value) ** 2 <= seen * at_value + more * (
+            unseen if more > 0 else seen
+        )
+
+    def bound(outside: float) -> float:
+        inside = outside if holds(outside) else value
+        for _ in range(_HALVINGS):
+            middle = (inside + outside) / 2
+            inside, outside = (middle, outside) if holds(middle) else (inside, middle)
+        return inside
+
+    return bound(limits[0]), bound(limits[1])
+
+
+def share(parts: ArrayLike, wholes: ArrayLike, clusters: ArrayLike) -> Estimate:
+    """Σ parts ÷ Σ wholes, for a figure between 0 and 1. `n` is Σ wholes.
+
+    For independent yes-or-no cases the interval is exactly Wilson's.
     """
     part, whole = np.asarray(parts, dtype=float), np.asarray(wholes, dtype=float)
     total = float(whole.sum())
     if total == 0:
         return Estimate()
-    rate = math.fsum(part) / total
-    residuals = part - rate * whole
-    plan = design(residuals, whole, clusters)
-    # Scores vary less than yes-or-no outcomes, and pooled counts more. One made-up case of the
-    # greatest variance keeps the ratio from zero.
-    dispersion = (float(residuals @ residuals) + 0.25) / (total * rate * (1 - rate) + 0.25)
-    low, high = wilson(rate, total / (plan.effect * dispersion), plan.critical)
-    return Estimate(value=rate, low=low, high=high, n=round(total))
+    rate = math.fsum(part.tolist()) / total
+    low, high = score_interval(
+        rate, part - rate * whole, whole, clusters, lambda truth: truth * (1 - truth), (0.0, 1.0)
+    )
+    return Estimate(value=rate, low=min(low, rate), high=max(high, rate), n=round(total))
 
 
 def ratio(tops: ArrayLike, bottoms: ArrayLike, clusters: ArrayLike) -> Estimate:
@@ -42,15 +82,18 @@ def ratio(tops: ArrayLike, bottoms: ArrayLike, clusters: ArrayLike) -> Estimate:
     cases, total = len(top), float(bottom.sum())
     if total == 0:
         return Estimate()
-    value = math.fsum(top) / total
+    value = math.fsum(top.tolist()) / total
     if cases == 1:
         return Estimate(value=value, n=1)
-    residuals = top - value * bottom
-    plan = design(residuals, bottom, clusters)
-    # One made-up case that is off by one keeps equal counts from claiming certainty.
-    variance = (float(residuals @ residuals) + 1) * cases / (cases - 1) / total**2
-    half = plan.critical * math.sqrt(variance * plan.effect)
-    return Estimate(value=value, low=max(0.0, value - half), high=value + half, n=cases)
+    both_ways = 4 * float(np.maximum(top - bottom, 0).sum() * np.maximum(bottom - top, 0).sum())
+
+    def variance(truth: float) -> float:
+        # Binomial while no top passes its bottom. For large counts it goes with the square.
+        return truth * math.sqrt((truth - 1) ** 2 + both_ways / total**2)
+
+    limits = 0.0, 2 * float(top.max()) + 1
+    low, high = score_interval(value, top - value * bottom, bottom, clusters, variance, limits)
+    return Estimate(value=value, low=low, high=high, n=cases)
 
 
 def mean(values: ArrayLike, clusters: ArrayLike) -> Estimate:
@@ -59,16 +102,30 @@ def mean(values: ArrayLike, clusters: ArrayLike) -> Estimate:
 
 
 def quantile(values: ArrayLike, level: float, clusters: ArrayLike) -> Estimate:
-    """Woodruff's interval: the interval of the share of cases below, read back as values."""
+    """Woodruff's interval: the share of cases that may lie below the truth, read back as values."""
     sample = np.asarray(values, dtype=float)
-    if not len(sample):
+    cases = len(sample)
+    if not cases:
         return Estimate()
-    value = float(np.quantile(sample, level))
-    below = (sample <= value).astype(float)
-    plan = design(below - below.mean(), np.ones(len(sample)), clusters)
-    least, most = wilson(level, len(sample) / plan.effect, plan.critical)
-    # The level's interval is mirrored, as it is the sample's share that is uncertain.
-    reach = max(level - least, most - level)
-    low = float(np.quantile(sample, max(0.0, level - reach), method="lower"))
-    high = float(np.quantile(sample, min(1.0, level + reach), method="higher"))
-    return Estimate(value=value, low=low, high=high, n=len(sample))
+    ordered, ranks = np.sort(sample), np.arange(cases)
+    value = float(np.interp(level * (cases - 1), ranks, ordered))
+    # The few cases beyond a high quantile say little about clustering, so the top eighth helps.
+    splits = {value, min(value, float(ordered[(cases - 1) * 7 // 8]))}
+    below = [(sample <= split).astype(float) for split in splits]
+    stretch = max(design(one - one.mean(), np.ones(cases), clusters).stretch for one in below)
+    effective = cases * NORMAL**2 / stretch
+    reach = NORMAL * math.sqrt(level * (1 - level) / effective)
+    skew = (NORMAL**2 - 1) * (1 - 2 * level) / (6 * effective)
+    shares = level + np.array([-reach + min(skew, reach), reach + max(skew, -reach)])
+    low, high = np.interp(shares * cases - 0.5, ranks, ordered)
+    # In a small sample even the largest case lies under a high quantile too often to be its bound.
+    short = (1 - 0.025 ** (1 / effective)) / (1 - level)
+    if short > 1:
+        high = ordered[-1] * short ** _tail_index(ordered)
+    return Estimate(value=value, low=min(value, float(low)), high=max(value, float(high)), n=cases)
+
+
+def _tail_index(ordered: Numbers) -> float:
+    """Hill's estimate of how heavy the upper tail is, from the top quarter."""
+    top = np.log(ordered[ordered > 0][-max(2, len(ordered) // 4) - 1 :])
+    return min(1.0, float(top[1:].mean() - top[0])) if len(top) > 1 else 1.0
