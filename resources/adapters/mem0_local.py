@@ -1,0 +1,171 @@
+"""mem0's open-source `Memory` class."""
+
+import inspect
+import logging
+import re
+import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from datetime import date, datetime
+from pathlib import Path
+from typing import Any
+
+import mem0
+
+from memcheckup.contract import Memory, Session
+from memcheckup.errors import suggest
+from memcheckup.resources.adapters.libraries import notice, spoken
+from memcheckup.resources.adapters.mem0 import Options
+from memcheckup.resources.adapters.mem0_config import open_memory
+from memcheckup.resources.adapters.mem0_records import memory, writes
+from memcheckup.resources.systems.host import SetupError, SystemFault, Transient
+
+_LISTED_AT_ONCE = 1000
+_PROMPT_DATES = re.compile(r"(?s)(.*## Observation Date\n)\S+(\n\n## Current Date\n)\S+")
+# What mem0 logs where it carries on after a failure.
+_LOSSES = ("Failed to embed memory", "Failed to insert memory", "Reranking failed")
+_NOTICES = {
+    "fastembed not installed": "keyword search is off, since fastembed is not installed.",
+    "Failed to load BM25": "keyword search is off, since its encoder did not load.",
+    "Failed to load spaCy full": "entity matching is off, since spaCy or its model is missing.",
+    "Error parsing extraction": "a reply of its LLM was not JSON, so it kept nothing of a session.",
+}
+
+
+class _Call(threading.local):
+    """What belongs to the call that this thread is making."""
+
+    def __init__(self) -> None:
+        self.day: date | None = None
+        self.vectors: dict[str, list[float]] = {}
+        self.losses: list[str] = []
+        self.lock: threading.Lock | None = None
+
+    @contextmanager
+    def unlocked(self) -> Iterator[None]:
+        """Other users go on while this one waits for a model."""
+        with ExitStack() as stack:
+            if self.lock:
+                self.lock.release()
+                stack.callback(self.lock.acquire)
+            yield
+
+
+_call = _Call()
+
+
+class _Listener(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        text = record.getMessage()
+        if text.startswith(_LOSSES):
+            _call.losses.append(text)
+        for start, words in _NOTICES.items():
+            if text.startswith(start):
+                notice(f"mem0: {words}")
+
+
+logging.getLogger("mem0").addHandler(_Listener())
+
+
+class _Embedder:
+    """Serves the vectors made ahead for a session, as mem0 embeds one message at a time."""
+
+    def __init__(self, embedder: Any) -> None:
+        self._embedder = embedder
+
+    def embed(self, text: str, memory_action: str | None = None) -> Any:
+        if text in _call.vectors:
+            return _call.vectors[text]
+        with _call.unlocked():
+            return self._embedder.embed(text, memory_action)
+
+    def embed_batch(self, texts: list[str], memory_action: str = "add") -> Any:
+        with _call.unlocked():
+            return self._embedder.embed_batch(texts, memory_action)
+
+
+class _DatedLlm:
+    """mem0 tells its LLM that every conversation is today's, which misdates "yesterday"."""
+
+    def __init__(self, llm: Any) -> None:
+        self._llm = llm
+
+    def generate_response(self, messages: list[dict[str, str]], **options: Any) -> Any:
+        *earlier, last = messages
+        dates = rf"\g<1>{_call.day}\g<2>{_call.day}"
+        prompt, found = _PROMPT_DATES.subn(dates, last["content"], count=1)
+        if not found:
+            raise SystemFault("This release's prompt cannot be dated. Install mem0ai 2.2.")
+        with _call.unlocked():
+            return self._llm.generate_response([*earlier, last | {"content": prompt}], **options)
+
+
+class Local:
+    def __init__(self, options: Options, folder: Path) -> None:
+        parameters = inspect.signature(mem0.Memory.search).parameters
+        known = [name for name, it in parameters.items() if it.kind is it.KEYWORD_ONLY]
+        if key := next((key for key in options.search if key not in known), None):
+            raise SetupError(f"search: unknown key '{key}'. {suggest(key, known)}")
+        self._infer = options.infers
+        self._search = {"rerank": "reranker" in options.config} | options.search
+        self._scratch = tempfile.TemporaryDirectory(prefix="memcheckup-mem0-")
+        self._mem0, self._local = open_memory(options.config, folder, Path(self._scratch.name))
+        self._mem0.embedding_model = _Embedder(self._mem0.embedding_model)
+        self._mem0.llm = _DatedLlm(self._mem0.llm)
+        self._lock = threading.Lock()
+        self._written: dict[str, list[str]] = {}
+
+    def add(self, user: str, session: Session) -> None:
+        with self._calling():
+            _call.day = session.time.date()
+            if not self._infer and (texts := list(map(spoken, session.turns))):
+                vectors = self._mem0.embedding_model.embed_batch(texts)
+                _call.vectors = dict(zip(texts, vectors, strict=True))
+            for messages, metadata in writes(session, self._infer):
+                dated = metadata | {"created_at": session.time.isoformat()}
+                added = self._mem0.add(messages, user_id=user, metadata=dated, infer=self._infer)
+                self._written.setdefault(user, []).extend(it["id"] for it in added["results"])
+
+    def search(self, user: str, query: str, k: int, now: datetime) -> list[Memory]:
+        if not query.strip():
+            return []
+        with self._calling():
+            found = self._mem0.search(query, top_k=k, filters={"user_id": user}, **self._search)
+        return list(map(memory, found["results"]))
+
+    def memories(self, user: str) -> list[Memory]:
+        """In the order of writing. mem0 has no paging and some vector stores cap a list, so
+        whatever was added and is not listed is fetched by its id."""
+        with self._calling():
+            listed = self._mem0.get_all(
+                filters={"user_id": user}, top_k=_LISTED_AT_ONCE, show_expired=True
+            )
+            by_id = {record["id"]: record for record in listed["results"]}
+            ids = self._written.get(user, [])
+            records = [by_id.pop(id_, None) or self._mem0.get(id_) for id_ in ids]
+        return [memory(record) for record in (*records, *by_id.values()) if record]
+
+    def delete_user(self, user: str) -> None:
+        with self._calling():
+            self._mem0.delete_all(user_id=user)
+        self._written.pop(user, None)
+
+    def close(self) -> None:
+        self._mem0.close()
+        # Local Qdrant locks its folder.
+        if close := getattr(getattr(self._mem0.vector_store, "client", None), "close", None):
+            close()
+        self._scratch.cleanup()
+
+    @contextmanager
+    def _calling(self) -> Iterator[None]:
+        """One call at a time for a store in this process, as none of them is safe in threads."""
+        with ExitStack() as stack:
+            stack.callback(_Call.__init__, _call)
+            if self._local:
+                stack.enter_context(self._lock)
+                _call.lock = self._lock
+            yield
+            if _call.losses:
+                raise Transient(f"mem0 carried on after a failure: {_call.losses[0]}")
