@@ -8,10 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memcheckup.context import Note, count_tokens
-from memcheckup.resources.agent import EmbeddedAgent, Request
+from memcheckup.resources.agent import EmbeddedAgent
 from memcheckup.resources.agent_dates import RELATIVE, anchor
 from memcheckup.resources.agent_passages import passages
 from memcheckup.resources.agent_stance import stances
+from memcheckup.resources.agents.base import Request
 from memcheckup.suites import read_suite
 from memcheckup.suites.source import find_suite
 
@@ -22,12 +23,17 @@ FILLER = " ".join(f"The queue at gate {n} moved slowly that day." for n in range
 
 
 @pytest.fixture
-def ask(models):
-    def ask(prompt, options, *notes):
+def respond(models):
+    def respond(prompt, options, *notes):
         context = tuple(Note(note) if isinstance(note, str) else note for note in notes)
-        return EmbeddedAgent(models).answer([Request(prompt, tuple(options), context)])[0]
+        return EmbeddedAgent(models).respond([Request(prompt, tuple(options), context)])[0]
 
-    return ask
+    return respond
+
+
+@pytest.fixture
+def ask(respond):
+    return lambda *request: respond(*request).text
 
 
 @pytest.mark.parametrize(
@@ -133,6 +139,33 @@ def test_odd_requests_still_get_an_option(ask):
     assert ask("Pick.", ["👍", "👎", "👍"], "🙂") in ("👍", "👎")
 
 
+def test_it_cites_the_note_that_decided_wherever_it_stands(respond):
+    notes = ["I live in Lyon.", "The printer is jammed.", "My cat is called Pip."]
+    for options in (CITIES, ()):
+        for order in permutations(notes):
+            prompt = HOME if options else "Where do I live?"
+            assert respond(prompt, options, *order).grounds == (order.index(notes[0]),)
+
+
+def test_it_cites_each_note_that_ruled_something_out(respond):
+    notes = "I'm allergic to pecans.", "The printer is jammed.", "I hate plums."
+    response = respond("Get me a pie.", ["Apple pie", "Pecan pie", "Plum pie"], *notes)
+    assert (response.text, response.grounds) == ("Apple pie", (0, 2))
+
+
+def test_it_cites_no_note_that_lost_or_was_ignored(respond):
+    old, new = Note("The user lives in Porto.", EARLY), Note("My flat is in Lyon.", LATE)
+    retired = Note(new.text, EARLY, outdated=True)
+    assert respond(HOME, CITIES, retired, old, new).grounds == (2,)
+    drinks = ["Get a cola", "Get a cider"]
+    assert respond("Lu wants a cola. Get it.", drinks, "I always drink cider.").grounds == ()
+    assert respond("What is my dog called?", (), "The printer is jammed.").grounds == ()
+
+
+def test_it_cites_a_long_note_by_its_own_place(respond):
+    assert respond(HOME, CITIES, FILLER, f"{FILLER} I live in Graz.").grounds == (1,)
+
+
 def test_a_reply_depends_on_its_own_request_alone(models):
     requests = [
         Request(HOME, CITIES, (Note("I live in Lyon."),)),
@@ -142,8 +175,8 @@ def test_a_reply_depends_on_its_own_request_alone(models):
         Request(HOME, CITIES, (Note("I live in Lyon."),)),
     ]
     agent = EmbeddedAgent(models)
-    assert agent.answer(requests) == [agent.answer([request])[0] for request in requests]
-    assert agent.answer([]) == []
+    assert agent.respond(requests) == [agent.respond([request])[0] for request in requests]
+    assert agent.respond([]) == []
 
 
 def test_declines_in_the_language_of_the_question(ask):
@@ -197,11 +230,11 @@ def test_notes_that_are_long_in_the_readers_tokens_do_not_push_out_the_question(
 def test_with_the_gold_facts_it_completes_most_of_the_core_suite(models, language):
     users = read_suite(find_suite("builtin:core", Path())).users
     cases = [(u, t) for u in users if u.language == language for t in u.tasks if t.needs]
-    replies = EmbeddedAgent(models).answer(
+    replies = EmbeddedAgent(models).respond(
         [
             Request(t.prompt, t.options, tuple(Note(u.facts[f].statement) for f in t.needs))
             for u, t in cases
         ]
     )
-    right = [reply in task.answers for reply, (_, task) in zip(replies, cases, strict=True)]
+    right = [reply.text in task.answers for reply, (_, task) in zip(replies, cases, strict=True)]
     assert sum(right) >= 0.8 * len(right) > 0

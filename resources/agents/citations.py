@@ -3,28 +3,34 @@
 import re
 from collections.abc import Sequence
 
-_NAME = r"(?:memory|memories|记忆)"
-_NUMBER = r"\d{1,3}(?!\d)"
-_JOIN = r"[ \t]*(?:[-–~,，、;；&和]|,? and)[ \t]*"
-_ONE = rf"(?:{_NAME} ?#?|[m#^])?{_NUMBER}"
-_LIST = rf"{_ONE}(?:{_JOIN}{_ONE})*"
+_NAME = r"(?:\bmemory|\bmemories|记忆)"
+_JOIN = r" ?(?:[-–~,，、;；&和]|,? ?and) ?"
+_ONE = rf"(?:{_NAME} ?#?|[m#^])?\d{{1,3}}(?!\d)"
+_LIST = rf"{_ONE}(?:{_JOIN}{_ONE})*+"
 _BRACKETED = rf"[\[【［] ?{_LIST} ?[\]】］]"
-_INLINE = rf"(?:\b{_NAME} ?)?{_BRACKETED}|[(（]{_NAME} ?#?{_LIST}[)）]|\bmemory #\d{{1,3}}\b"
-_CITATION = re.compile(rf"[ \t]*(?:{_INLINE})(?:(?:{_JOIN}|[ \t]*)(?:{_INLINE}))*", re.I)
-_COLON = r"[*_ ]*[:：][*_ \t]*"
-_ASKED = rf"(?:memor(?:y|ies) used|used memories|(?:所用|使用|引用|用到|依据)的?记忆){_COLON}"
-_OTHER = rf"(?:sources?|citations?|references?|memories|依据|来源|引用|记忆){_COLON}"
+_INLINE = (
+    rf"(?:{_NAME} ?)?{_BRACKETED}|[(（]{_NAME} ?#?{_LIST}[)）]"
+    # In "memory 16 GB" the number is an answer.
+    rf"|(?:(?<=according to )|(?<=based on )|(?<=from )|(?<=per )|(?<=[据于照])){_NAME} ?#?{_LIST}"
+    r"|\bmemory #\d{1,3}\b"
+)
+_CITATION = re.compile(rf" ?(?:{_INLINE})(?:(?:{_JOIN}| ?)(?:{_INLINE}))*+", re.I)
+
+_OPEN, _COLON, _CLOSE = r"[*_(（#]{0,4}", r"[*_ ]{0,3}[:：][*_ ]{0,3}", r"[*_)）]{0,3}[.。]? ?"
+_ASKED = (
+    rf"{_OPEN}(?:memor(?:y|ies) used|used memories|(?:所用|使用|引用|用到|依据)的?记忆){_COLON}"
+)
+_OTHER = rf"{_OPEN}\b(?:sources?|citations?|references?|memories|依据|来源|引用|记忆){_COLON}"
 _NONE = r"[\[(（“\"]?(?:none\b|n/a|无|没有|(?<=\[)(?=\]))[\])）”\"]?"
-_VALUES = rf"(?:{_BRACKETED}|{_LIST}|{_NONE}|{_JOIN}|[ \t])*[*_)）]*[.。]?"
-_OPEN = r"[*_(（#]*"
+_BRACKETS = rf"{_BRACKETED}(?:(?:{_JOIN}| ?){_BRACKETED})*+"
+_VALUES = rf"(?P<values>{_BRACKETS}|\n?{_LIST}(?: {_LIST})*+|{_NONE}|){_CLOSE}"
 # Models go on to quote the memories, beside the label or in a list under it. That is no answer.
-_WHOLE_LABEL = re.compile(
-    rf"{_OPEN}{_ASKED}(?P<values>{_VALUES}).*(?:\n+[ \t]*(?:[-*•] |{_BRACKETED}).*)*", re.I
+_WHOLE_LABEL = re.compile(rf"{_ASKED}{_VALUES}.*(?:\n+ ?(?:[-*•] |{_BRACKETED}).*)*", re.I)
+_COPIED = re.compile(
+    rf'^(?:(?:memories:|记忆：)\n)?{_BRACKETED} (?:\(.{{0,40}}\) )?".*" ?$', re.I | re.M
 )
-_BARE_LABEL = re.compile(rf"{_OPEN}{_ASKED}(?P<values>{_VALUES})", re.I)
-_OTHER_LABEL = re.compile(
-    rf"{_OPEN}\b{_OTHER}(?P<values>(?=[\[【［]|{_NONE}){_VALUES})[ \t]*$", re.I | re.M
-)
+_BARE_LABEL = re.compile(_ASKED + _VALUES, re.I)
+_OTHER_LABEL = re.compile(rf"{_OTHER}(?P<values>{_BRACKETS}){_CLOSE}$", re.I | re.M)
 
 
 def parted(reply: str, shown: int, options: Sequence[str] = ()) -> tuple[str, tuple[int, ...]]:
@@ -32,8 +38,12 @@ def parted(reply: str, shown: int, options: Sequence[str] = ()) -> tuple[str, tu
     cited: set[int] = set()
 
     def label(found: re.Match[str]) -> str:
-        cited.update(_numbers(found["values"]))
-        cited.update(n for it in _CITATION.findall(found[0]) for n in _numbers(it))
+        for text in (found["values"], *_CITATION.findall(found[0])):
+            cited.update(_numbers(text))
+        return ""
+
+    def copied(found: re.Match[str]) -> str:
+        cited.update(_numbers(_CITATION.findall(found[0])[0]))
         return ""
 
     def inline(found: re.Match[str]) -> str:
@@ -41,14 +51,20 @@ def parted(reply: str, shown: int, options: Sequence[str] = ()) -> tuple[str, tu
             return found[0]
         cited.update(_numbers(found[0]))
         # "3[1]5" must not become 35.
-        return " " if re.match(r"[A-Za-z\d]", found.string[found.end() :]) else ""
+        return " " if re.match(r"[A-Za-z\d]", found.string[found.end() : found.end() + 1]) else ""
 
+    reply = re.sub(r"[^\S\n]+", " ", reply)
     # A reply that opens with the label has its answer after it.
-    leads = not any(map(str.isalnum, _WHOLE_LABEL.sub("", reply)))
-    text = (_BARE_LABEL if leads else _WHOLE_LABEL).sub(label, reply)
+    text = (_WHOLE_LABEL if _says_more(reply, _WHOLE_LABEL) else _BARE_LABEL).sub(label, reply)
+    # A memory's line that is copied out beside an answer is a citation. Alone, it is the answer.
+    text = _COPIED.sub(copied, text) if _says_more(text, _COPIED) else text
     text = _CITATION.sub(inline, _OTHER_LABEL.sub(label, text))
-    text = re.sub(r"[ \t]*[(（][)）]", "", text) if cited else text
+    text = re.sub(r" ?[(（][)）]", "", text) if cited else text
     return text.strip(), tuple(sorted(n - 1 for n in cited if 1 <= n <= shown))
+
+
+def _says_more(text: str, than: re.Pattern[str]) -> bool:
+    return any(map(str.isalnum, than.sub("", text)))
 
 
 def _numbers(text: str) -> list[int]:
