@@ -1,0 +1,69 @@
+"""Putting a version's next cases into files, without ever replacing a person's work."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+from memcheckup.card.trust import Kind
+from memcheckup.errors import InputError
+from memcheckup.resources.project import Project
+from memcheckup.resources.review import pools, sampling, sheets, standing
+from memcheckup.resources.review.ledger import LOCK, Drawn, Item
+
+
+@dataclass(frozen=True)
+class Offer:
+    files: dict[Path, list[Item]]
+    notes: list[str]
+
+
+def offer(project: Project, version: str, kinds: Sequence[Kind], output: Path | None) -> Offer:
+    if output and output.suffix.lower() not in sheets.ENDINGS:
+        raise InputError(f"--output {output}: end the name with {' or '.join(sheets.ENDINGS)}.")
+    if output and not _is_free(output):
+        raise InputError.at(output, None, "this file may hold someone's work. Name another.")
+    if not pools.stored(project, version) and not project.store.weeks(version):
+        raise InputError(f"{version} has no results to review. Run `memcheckup run {version}`.")
+    with project.store.lock(LOCK):
+        sheet = sampling.draw(project, version, kinds)
+        if not sheet.cases and not sheet.merges:
+            raise InputError(
+                f"{version} has no {' or '.join(kinds)} case without a label. Answers come from "
+                "the tasks step, facts from the other two, and `--kind repeat,correction` from logs."
+            )
+        path = output or _next_free(project, Path(f"review-{version}.csv"))
+        files = {path: sheet.cases} if sheet.cases else {}
+        if sheet.merges:
+            files[_next_free(project, path.with_stem(f"{path.stem}-merges"))] = sheet.merges
+        # The record comes first, so that no sheet exists whose ids are unknown.
+        sheet.drawn.write(project.store.root)
+        for file, items in files.items():
+            sheets.write(file, items)
+    notes = [
+        f"The {kind} judge's agreement is under {sampling.WIDEN_BELOW:.0%}, so its sample is wider."
+        for kind in sheet.widened
+    ]
+    if len(sheet.cases) < standing.FEWEST_LABELS:
+        notes.append(f"There are only {len(sheet.cases)} distinct cases without a label.")
+    return Offer(files, notes)
+
+
+def _is_free(path: Path) -> bool:
+    return not path.exists() or sheets.is_untouched(path)
+
+
+def _next_free(project: Project, first: Path) -> Path:
+    """The name, or it with a number. A sheet that was never read in would only be drawn again."""
+    numbers, path = count(2), first
+    while not _is_free(path):
+        try:
+            rows = sheets.read(path, Drawn.read(project.store.root).items)
+        except InputError:
+            rows = []
+        labelled = [row.item.id for row in rows if row.label is not None]
+        if labelled and not any(id_ in project.panel.ledger.labels for id_ in labelled):
+            cure = f"Run `memcheckup calibrate {path}` first, or name another file with --output."
+            raise InputError.at(path, None, f"its labels have not been read in. {cure}")
+        path = first.with_stem(f"{first.stem}-{next(numbers)}")
+    return path

@@ -1,0 +1,188 @@
+"""A version's stored rows, as cases that a person could label."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+import polars as pl
+
+from memcheckup import weeks
+from memcheckup.card.trust import Kind
+from memcheckup.files import digest
+from memcheckup.metrics.measures import Tables
+from memcheckup.resources.models import Models
+from memcheckup.resources.online import LAST_REPLY
+from memcheckup.resources.project import Project
+from memcheckup.resources.review import frames
+from memcheckup.resources.review.frames import Frame
+from memcheckup.resources.review.ledger import OR, Item, Origin
+from memcheckup.steps import OFFLINE_STEPS, Step
+from memcheckup.text.segments import terms
+
+Row = Mapping[str, Any]
+Lazy = Callable[[], Item | None]
+"""Finding the memory nearest to a fact takes a model, so it is done only for the cases drawn."""
+
+_LATEST_WEEKS = 4
+_TURNS_A_WEEK = 300
+
+
+@dataclass
+class Pool:
+    frame: Frame | None = None
+    units: dict[str, Lazy] = field(default_factory=dict)
+    """The case for each of the frame's units."""
+    others: list[tuple[bool, Lazy]] = field(default_factory=list)
+    """Cases outside the frame, each with the judge's verdict, in a random order."""
+
+
+def stored(project: Project, version: str) -> dict[Step, Tables]:
+    attempts = {step: project.store.current(step, version) for step in OFFLINE_STEPS}
+    return {step: attempt.tables for step, attempt in attempts.items() if attempt and attempt.done}
+
+
+def pool(project: Project, version: str, kind: Kind, tables: Mapping[Step, Tables]) -> Pool:
+    if kind == "answer":
+        found = _answers(tables["tasks"]) if "tasks" in tables else Pool()
+    elif kind == "fact":
+        found = _stored_facts(project.models, tables["write"]) if "write" in tables else Pool()
+        found.others += _results(tables["retrieval"]) if "retrieval" in tables else []
+    else:
+        return Pool(others=[(said, _ready(item)) for said, item in _turns(project, version, kind)])
+    order = sorted(range(len(found.others)), key=lambda at: digest(version, at))
+    found.others = [found.others[at] for at in order]
+    return found
+
+
+def merges(tables: Mapping[Step, Tables]) -> list[Item]:
+    rows = tables.get("write", {}).get("merges", pl.DataFrame()).iter_rows(named=True)
+    return [
+        Item(kind="merge", expected=OR.join(row["conflicting"]), actual=row["text"])
+        for row in rows
+        if row["conflicting"]
+    ]
+
+
+def _ready(item: Item) -> Lazy:
+    return lambda: item
+
+
+def _answers(tables: Tables) -> Pool:
+    def case(row: Row, arm: str) -> Item:
+        return Item(
+            kind="answer",
+            question=row["asked"],
+            expected=OR.join(row["expected"]),
+            actual=row[arm]["text"],
+            options=row["options"],
+        )
+
+    frame = frames.frame("tasks", tables)
+    framed = frame.rows.iter_rows(named=True) if frame else ()
+    others: list[tuple[bool, Lazy]] = [
+        (row[arm]["right"], partial(case, row, arm))
+        for row in tables["tasks"].iter_rows(named=True)
+        for arm in ("baseline", "oracle", "memory")
+        if row[arm] and (arm, row["kind"]) != ("memory", "needs memory")
+    ]
+    return Pool(frame, {row["unit"]: partial(case, row, "memory") for row in framed}, others)
+
+
+def _fact(user: str, fact: str, statement: str, memory: Row) -> Item:
+    origin = Origin(user=user, fact=fact, sources=memory["sources"], cut=memory.get("cut", False))
+    return Item(kind="fact", expected=statement, actual=memory["text"], origin=origin)
+
+
+def _stored_facts(models: Models, tables: Tables) -> Pool:
+    active = frames.active(tables)
+
+    def nearest(row: Row, states: bool) -> Item | None:
+        """The fact with the most like it of the memories that were judged to state it, or not."""
+        own = active.filter(
+            pl.col("user") == row["user"], pl.col("states").list.contains(row["case"]) == states
+        )
+        if own.is_empty():
+            return None
+        texts = own["text"].to_list()
+        scores = _overlaps(row["asked"], texts)
+        if not states:
+            # Words alone would miss a translation, which is just what the judge may have missed.
+            scores = list(models.embed(texts) @ models.embed([row["asked"]])[0] + scores)
+        best = own.row(scores.index(max(scores)), named=True)
+        return _fact(row["user"], row["case"], row["asked"], best)
+
+    frame = frames.frame("write", tables)
+    framed = frame.rows.to_dicts() if frame else []
+    near_misses = [row for row in framed if row["verdict"]] + tables["changes"].to_dicts()
+    return Pool(
+        frame,
+        {row["unit"]: partial(nearest, row, row["verdict"]) for row in framed},
+        [(False, partial(nearest, row, False)) for row in near_misses],
+    )
+
+
+def _results(tables: Tables) -> Iterator[tuple[bool, Lazy]]:
+    """For each fact that a query needs, the first result that states it, and that does not."""
+    for row in tables["queries"].iter_rows(named=True):
+        hits = [
+            hit
+            for hit in reversed(row["results"])
+            if hit["text"].strip() and not (hit["retired_at"] or hit["superseded_by"])
+        ]
+        for fact, statement in zip(row["needs"], row["expected"], strict=True):
+            for states, hit in {fact in hit["states"]: hit for hit in hits}.items():
+                yield states, partial(_fact, row["user"], fact, statement, hit)
+
+
+def _overlaps(text: str, others: Sequence[str]) -> list[float]:
+    own = set(terms(text))
+    return [len(own.intersection(terms(other))) / max(1, len(own)) for other in others]
+
+
+def _turns(project: Project, version: str, kind: Kind) -> list[tuple[bool, Item]]:
+    """Judged turns of both arms, with their text from the logs."""
+    found = []
+    for week in sorted(project.store.weeks(version))[-_LATEST_WEEKS:]:
+        attempt = project.store.current("online", version, week)
+        if attempt is None or not attempt.done:
+            continue
+        events = project.logs.events(*weeks.window(week, project.settings.online.timezone))
+        events = events.sort("user_id", "timestamp", maintain_order=True).with_row_index("row")
+        events = events.with_columns(pl.col("text").fill_null("")).with_columns(reply=LAST_REPLY)
+        turns = (
+            attempt.tables["turns"]
+            .drop_nulls(kind)
+            .select("event_key", "repeat_of", verdict=kind, judge=f"{kind}_judge")
+        )
+        turns = events.join(turns, on="event_key", maintain_order="left")
+        if kind == "correction":
+            judged = turns.filter(~pl.col("judge").is_in(["feedback", "no reply"]))
+            found += [
+                (row["verdict"], Item(kind=kind, expected=row["reply"], actual=row["text"]))
+                for row in _some(judged.drop_nulls("reply")).iter_rows(named=True)
+            ]
+        else:
+            found += _questions(turns, events)
+    return sorted(found, key=lambda pair: pair[1].id)
+
+
+def _some(turns: pl.DataFrame) -> pl.DataFrame:
+    return turns.filter(pl.int_range(pl.len()).shuffle(seed=0).over("verdict") < _TURNS_A_WEEK)
+
+
+def _questions(turns: pl.DataFrame, events: pl.DataFrame) -> Iterator[tuple[bool, Item]]:
+    """Each with the question that it was judged to repeat, or else the earlier one most like it."""
+    asked_before = pl.col("row") > pl.col("row").min().over("user_id")
+    chosen = _some(turns.filter(pl.col("verdict") | asked_before))
+    repeated = events.filter(pl.col("event_key").is_in(chosen["repeat_of"].drop_nulls().implode()))
+    texts = dict(repeated.select("event_key", "text").rows())
+    for row in chosen.iter_rows(named=True):
+        if row["verdict"]:
+            first = texts.get(row["repeat_of"])
+        else:
+            before = turns.filter(pl.col("user_id") == row["user_id"], pl.col("row") < row["row"])
+            earlier = before["text"].to_list()
+            first = max(zip(_overlaps(row["text"], earlier), earlier, strict=True))[1]
+        if first:
+            yield row["verdict"], Item(kind="repeat", expected=first, actual=row["text"])

@@ -1,0 +1,154 @@
+"""Drawing the cases of a sheet.
+
+Half are cases that the judge accepted and half ones that it rejected, so that both classes of
+label turn up however good the system is. Within each half the cases behind a metric are a simple
+random sample, which is what allows that metric to be corrected.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from memcheckup.card.trust import Kind
+from memcheckup.files import digest
+from memcheckup.resources.project import Project
+from memcheckup.resources.review import pools, standing
+from memcheckup.resources.review.frames import Frame
+from memcheckup.resources.review.ledger import Draw, Drawn, Item, Label, Sample
+from memcheckup.stats import intervals
+from memcheckup.stats.agreement import effective_size
+
+SIZE = 50
+# The 30 labels that trust needs, and some to spare for blanks.
+_LEADING_SHARE = 36
+WIDEN_BELOW = 0.85
+_FRAMED_PER_OTHER = 3
+_VERDICTS = (True, False)
+
+
+@dataclass(frozen=True)
+class Sheet:
+    cases: list[Item]
+    merges: list[Item]
+    widened: list[Kind]
+    drawn: Drawn
+    """The store's record with this sheet in it."""
+
+
+def draw(project: Project, version: str, kinds: Sequence[Kind]) -> Sheet:
+    """The next cases that have no label. Until some get one, they are the same each time."""
+    tables, labels = pools.stored(project, version), project.panel.ledger.labels
+    before = Drawn.read(project.store.root)
+    found = {kind: pools.pool(project, version, kind, tables) for kind in kinds}
+    urns = {
+        kind: Urn(pool, before, project.panel.ledger.of(kind))
+        for kind, pool in found.items()
+        if pool.units or pool.others
+    }
+    trust = {kind: project.panel.trust(kind) for kind in urns}
+    short = [kind for kind in urns if not standing.enough(trust[kind])]
+    shares = _shares([*urns], short[0] if short else None)
+    for kind, urn in urns.items():
+        urn.take(shares[kind])
+    # Where one kind runs out of cases, the others fill the sheet.
+    for urn in urns.values():
+        urn.take(SIZE - sum(len(each.taken) for each in urns.values()))
+    widened = [
+        kind for kind in urns if trust[kind].n and (trust[kind].agreement or 0) < WIDEN_BELOW
+    ]
+    for kind in widened:
+        urns[kind].take(max(len(urns[kind].taken), SIZE // 2))
+    # An id is a hash of the text alone, so this order says nothing of the verdicts.
+    cases = [urn.taken[id_] for urn in urns.values() for id_ in sorted(urn.taken)]
+    merges = {item.id: item for item in pools.merges(tables) if item.id not in labels}
+    items = before.items | {item.id: item for item in cases} | merges
+    samples = before.samples | {k: v for urn in urns.values() for k, v in urn.record().items()}
+    return Sheet(cases, [*merges.values()], widened, Drawn(items=items, samples=samples))
+
+
+def _shares(kinds: Sequence[Kind], leading: Kind | None) -> dict[Kind, int]:
+    """One sheet cannot earn trust for two judges, so one that is short of labels gets most."""
+    if leading is None or len(kinds) == 1:
+        return {kind: SIZE // len(kinds) for kind in kinds}
+    rest = (SIZE - _LEADING_SHARE) // (len(kinds) - 1)
+    return dict.fromkeys(kinds, rest) | {leading: _LEADING_SHARE}
+
+
+class Urn:
+    """One kind's cases. A later sheet goes on down the random order that the first one fixed."""
+
+    def __init__(self, pool: pools.Pool, before: Drawn, labels: Mapping[str, Label]) -> None:
+        self.taken: dict[str, Item] = {}
+        self._pool, self._items, self._labels = pool, before.items, labels
+        frame = pool.frame
+        self._sample = frame and (before.samples.get(frame.id) or _new_sample(frame))
+        self._reached: dict[bool, list[str | None]] = {verdict: [] for verdict in _VERDICTS}
+        self._cases = self._alternating()
+
+    def take(self, count: int) -> None:
+        for item in islice(self._cases, max(0, count)):
+            self.taken[item.id] = item
+
+    def record(self) -> dict[str, Sample]:
+        if not (self._pool.frame and self._sample):
+            return {}
+        reached = [tuple(ids) for ids in self._reached.values()]
+        strata = tuple(
+            Draw(units=old.units, drawn=max(old.drawn, ids, key=len))
+            for old, ids in zip(self._sample.strata, reached, strict=True)
+        )
+        sheets = sorted({*self._sample.sheets, tuple(map(len, reached))}, key=sum)
+        update = {"strata": strata, "sheets": tuple(sheets)}
+        return {self._pool.frame.id: self._sample.model_copy(update=update)}
+
+    def _alternating(self) -> Iterator[Item]:
+        # A class that is short of labels has a head start.
+        counts = {
+            verdict: min(
+                standing.FEWEST_OF_A_CLASS, sum(k.label == verdict for k in self._labels.values())
+            )
+            for verdict in _VERDICTS
+        }
+        streams = {verdict: self._mixed(verdict) for verdict in _VERDICTS}
+        while streams:
+            verdict = min(streams, key=counts.__getitem__)
+            if item := next(streams[verdict], None):
+                counts[verdict] += 1
+                yield item
+            else:
+                del streams[verdict]
+
+    def _mixed(self, verdict: bool) -> Iterator[Item]:
+        lazy = (case() for said, case in self._pool.others if said == verdict)
+        framed, others = (filter(self._is_new, cases) for cases in (self._framed(verdict), lazy))
+        for at, item in enumerate(framed, 1):
+            yield from filter(None, [item])
+            if at % _FRAMED_PER_OTHER == 0:
+                yield from filter(None, islice(others, 1))
+        yield from filter(None, others)
+
+    def _framed(self, verdict: bool) -> Iterator[Item | None]:
+        """A case that has a label already still counts as drawn, or the sample would be biased."""
+        if not self._sample:
+            return
+        stratum = self._sample.strata[_VERDICTS.index(verdict)]
+        for at, unit in enumerate(stratum.units):
+            if at < len(stratum.drawn):
+                id_ = stratum.drawn[at]
+                item = self._items.get(id_ or "")
+            else:
+                item = self._pool.units[unit]()
+                id_ = item.id if item else None
+            self._reached[verdict].append(id_)
+            yield item
+
+    def _is_new(self, item: Item | None) -> bool:
+        return item is not None and item.id not in self._labels and item.id not in self.taken
+
+
+def _new_sample(frame: Frame) -> Sample:
+    rows = frame.rows
+    share = intervals.share(rows["verdict"].to_list(), [1] * len(rows), rows["cluster"])
+    units = sorted(rows.select("unit", "verdict").rows(), key=lambda row: digest(frame.id, row[0]))
+    strata = (Draw(units=tuple(u for u, said in units if said == v)) for v in _VERDICTS)
+    return Sample(effective=effective_size(share), strata=tuple(strata))
