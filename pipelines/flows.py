@@ -1,7 +1,7 @@
 """What each command and the schedule do: which partitions are materialized, and in what order."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from functools import partial
 from pathlib import Path
@@ -16,6 +16,7 @@ from memcheckup.resources.alerts.messages import Notifier
 from memcheckup.resources.cards.build import Scope
 from memcheckup.resources.log_store import IngestReport
 from memcheckup.resources.project import Project
+from memcheckup.resources.workbench import PLAIN, Manner
 from memcheckup.steps import OFFLINE_STEPS, Step
 
 Result = TypeVar("Result")
@@ -28,23 +29,25 @@ class Work:
 
     version: str
     steps: dict[Step, str] = field(default_factory=dict)
+    rescored: list[Step] = field(default_factory=list)
+    """Those of `steps` that are judged again from their record, with no call to the system."""
     weeks: dict[date, str] = field(default_factory=dict)
     error: str | None = None
 
 
-def run(launcher: Launcher, version: str, scope: Scope, fail_fast: bool = False) -> None:
+def run(launcher: Launcher, version: str, scope: Scope, manner: Manner = PLAIN) -> None:
     """The offline steps and the card. The older version runs only where it has to."""
     steps = scope.steps or OFFLINE_STEPS
     old = scope.against
     if old and (due := [step for step in steps if stamps.step_due(launcher.project, old, step)]):
         try:
-            launcher.offline(old, due, backfill=True)
+            launcher.offline(old, due, manner=replace(manner, fail_fast=False), backfill=True)
         except CheckupError as error:
             if not isinstance(error, InputError):
                 Notifier(launcher.project).crash(version)
             raise
         launcher.card(old, backfill=True)
-    launcher.offline(version, steps, scope, fail_fast)
+    launcher.offline(version, steps, scope, manner)
     launcher.card(version, scope)
 
 
@@ -90,6 +93,7 @@ def plan_backfill(
                 project.fingerprint(version)
                 reasons = {step: stamps.step_due(project, version, step) for step in OFFLINE_STEPS}
                 work.steps = {step: why for step, why in reasons.items() if why}
+                work.rescored = [s for s in work.steps if stamps.rescorable(project, version, s)]
         except CheckupError as error:
             work.error = str(error)
         plan.append(work)
@@ -107,6 +111,21 @@ def backfill(launcher: Launcher, plan: Sequence[Work]) -> None:
         # Always, as an earlier backfill may have been cut off just before its card.
         _attempt(partial(launcher.card, work.version, backfill=True), errors)
         work.error = next(iter(errors), None)
+
+
+def rescore(launcher: Launcher) -> list[Work]:
+    """Judge stored results again where the judges or the labels changed. It calls no system."""
+    project = launcher.project
+    plan = plan_backfill(project, sorted(project.store.versions()), None)
+    for work in plan:
+        done = [
+            s for s in work.rescored if (a := project.store.current(s, work.version)) and a.done
+        ]
+        work.steps = {step: work.steps[step] for step in done}
+        measured = project.store.weeks(work.version)
+        work.weeks = {week: why for week, why in work.weeks.items() if week in measured}
+    backfill(launcher, [work for work in plan if work.steps or work.weeks])
+    return plan
 
 
 def in_span(week: date, span: tuple[date, date] | None) -> bool:

@@ -1,6 +1,7 @@
 """Materializing the assets in this process, one Dagster run at a time. It needs no daemon."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import asdict
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -15,7 +16,7 @@ from memcheckup.resources.cards.build import EVERYTHING, Scope
 from memcheckup.resources.instance import bury_killed_runs
 from memcheckup.resources.log_store import IngestReport
 from memcheckup.resources.project import Project
-from memcheckup.resources.workbench import BACKFILL_TAG
+from memcheckup.resources.workbench import BACKFILL_TAG, PLAIN, Manner
 from memcheckup.steps import ASSET_NAMES, Step
 
 LAUNCHER_TAG = "memcheckup/launcher"
@@ -35,11 +36,11 @@ class Launcher:
         version: str,
         steps: Iterable[Step],
         scope: Scope = EVERYTHING,
-        fail_fast: bool = False,
+        manner: Manner = PLAIN,
         backfill: bool = False,
     ) -> None:
         assets = ["suite", *(ASSET_NAMES[step] for step in steps)]
-        self._run(OFFLINE_JOB.name, version, None, assets, backfill, scope, fail_fast)
+        self._run(OFFLINE_JOB.name, version, None, assets, backfill, scope, manner)
 
     def week(self, version: str, week: date, backfill: bool = False) -> None:
         self._run(ONLINE_JOB.name, version, week, None, backfill)
@@ -60,13 +61,13 @@ class Launcher:
         assets: Sequence[str] | None = None,
         backfill: bool = False,
         scope: Scope = EVERYTHING,
-        fail_fast: bool = False,
+        manner: Manner = PLAIN,
         ops: dict[str, Any] | None = None,
     ) -> dg.ExecuteInProcessResult:
         partitions.register(self._instance, [version] if version else [], [week] if week else [])
         checkup = {
             "settings_file": str(self.project.settings.file),
-            "fail_fast": fail_fast,
+            **asdict(manner),
             "against": scope.against,
             "gate": list(scope.gate),
         }

@@ -1,5 +1,6 @@
 """The local models as four batch functions. Weights load only when the cache misses."""
 
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, Literal, TypeVar
@@ -21,6 +22,8 @@ NLI_LABELS = ("entailment", "neutral", "contradiction")
 ENTAILMENT, NEUTRAL, CONTRADICTION = range(3)
 _BATCH = 16
 _MAX_TOKENS = 512
+# The loaded models are shared, and a tokenizer cannot serve two threads at once.
+_ONE_AT_A_TIME = threading.RLock()
 
 
 class Models:
@@ -98,10 +101,11 @@ class Models:
             return []
         # Like lengths share a batch, so that little time goes on padding.
         distinct = sorted(dict.fromkeys(items), key=lambda item: len("".join(item).encode()))
-        if self._cache is None:
-            values = compute(distinct)
-        else:
-            values = self._cache.fill(f"{job} {self.weights(role)}", distinct, compute)
+        with _ONE_AT_A_TIME:
+            if self._cache is None:
+                values = compute(distinct)
+            else:
+                values = self._cache.fill(f"{job} {self.weights(role)}", distinct, compute)
         by_item = dict(zip(distinct, values, strict=True))
         return [by_item[item] for item in items]
 

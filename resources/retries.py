@@ -29,13 +29,16 @@ def pause(fault: Transient, attempt: int) -> float:
 
 
 def retrying(
-    call: Callable[[], Result], retries: int, sleep: Callable[[float], object] = time.sleep
+    call: Callable[[], Result],
+    retries: int,
+    sleep: Callable[[float], object] = time.sleep,
+    patience: float = 0,
+    time_outs: int = 2,
 ) -> Result:
     """Repeat a call that raises `Transient`, and raise the last one. It must be safe to repeat.
 
-    Time-outs are slow, so the second one ends it.
+    Time-outs are slow, so `time_outs` of them end it, once `patience` seconds have gone by.
     """
-    time_outs = 0
 
     def fault(state: RetryCallState) -> Transient:
         error = state.outcome.exception() if state.outcome else None
@@ -44,8 +47,9 @@ def retrying(
 
     def stop(state: RetryCallState) -> bool:
         nonlocal time_outs
-        time_outs += isinstance(fault(state), TimedOut)
-        return state.attempt_number > retries or time_outs > 1
+        time_outs -= isinstance(fault(state), TimedOut)
+        waited = (state.seconds_since_start or 0) >= patience
+        return state.attempt_number > retries or (time_outs <= 0 and waited)
 
     def rest(seconds: float) -> None:
         sleep(seconds)

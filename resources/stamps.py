@@ -1,5 +1,6 @@
 """What a result is stamped with, and so whether a stored one still stands for today's project."""
 
+from collections.abc import Callable
 from datetime import UTC, date, datetime
 from importlib.metadata import version as installed
 
@@ -8,15 +9,15 @@ from memcheckup.card.model import Basis
 from memcheckup.files import digest
 from memcheckup.metrics.offline import tally
 from memcheckup.resources import agent, online
-from memcheckup.resources.judges import answers, facts, gold
+from memcheckup.resources.agents.build import agent_name, agent_secrets, agent_stamp
 from memcheckup.resources.models import Role
+from memcheckup.resources.offline.record import Record, Records
 from memcheckup.resources.project import Project
 from memcheckup.resources.store import End, Start
-from memcheckup.settings.secrets import masked
+from memcheckup.settings.secrets import masked, redactor
 from memcheckup.steps import Step
 
 _ONLINE_MODELS: tuple[Role, ...] = ("embedding", "nli")
-_JUDGE_MODELS: tuple[Role, ...] = (*_ONLINE_MODELS, "reranker")
 _AGENT_MODELS: tuple[Role, ...] = ("reader",)
 
 
@@ -28,6 +29,7 @@ def start(project: Project, version: str, offline: bool, run_id: str, backfill: 
     entry = settings.version(version) if offline else None
     if entry:
         kept["version"] = masked(entry.model_dump(mode="json"))
+        kept["agent"] = own_agent(project)
     return Start(
         run_id=run_id,
         time=datetime.now(UTC),
@@ -40,13 +42,13 @@ def start(project: Project, version: str, offline: bool, run_id: str, backfill: 
 
 
 def basis(project: Project, step: Step) -> Basis:
-    settings, source = project.settings, project.suite_source
-    models = _models(project, _JUDGE_MODELS)
-    judge = digest(facts.REVISION, gold.REVISION, answers.REVISION, models)
-    agent_hash = ""
-    if step == "tasks":
+    settings, source, panel = project.settings, project.suite_source, project.panel
+    models, judge, agent_hash = dict(panel.models), panel.stamp, ""
+    if step == "tasks" and settings.agent.use == "builtin":
         models |= _models(project, _AGENT_MODELS)
         agent_hash = digest(agent.REVISION, models, settings.tasks.model_dump())
+    elif step == "tasks":
+        agent_hash = digest(own_agent(project), settings.tasks.model_dump())
     return Basis(
         id=digest(source.hash, settings.k, settings.token_budget, judge),
         suite=source.name,
@@ -56,14 +58,69 @@ def basis(project: Project, step: Step) -> Basis:
         token_budget=settings.token_budget,
         judge=judge,
         agent=agent_hash,
+        agent_name=agent_name(settings) if step == "tasks" else "",
         models=models,
         package=installed("memcheckup"),
+        chosen=panel.chosen,
+        labels=panel.labels,
     )
+
+
+def own_agent(project: Project) -> str | None:
+    """A hash of the team's agent, or None for the embedded one."""
+    rules = project.settings.agent
+    return None if rules.use == "builtin" else digest(agent_stamp(project.settings), rules.repeats)
+
+
+def secrets_blanked(project: Project, version: str) -> Callable[[str], str]:
+    settings = project.settings
+    judge = settings.judge.model_dump(include={"api_key", "headers"})
+    return redactor({"of": [settings.version(version).options, agent_secrets(settings), judge]})
+
+
+def records(project: Project, version: str) -> Records:
+    return Records(project.store.root, version, secrets_blanked(project, version))
+
+
+def new_record(project: Project, version: str) -> Record:
+    about = project.fingerprint(version), project.suite_source.hash, project.settings.k
+    return records(project, version).new(*about)
+
+
+def changed_since(project: Project, version: str, record: Record) -> str | None:
+    """What would make the system reply otherwise today."""
+    if record.head.fingerprint != project.fingerprint(version):
+        return "the system"
+    if record.head.suite_hash != project.suite_source.hash:
+        return "the suite"
+    return "K" if record.head.k != project.settings.k else None
+
+
+def asked(project: Project, step: Step) -> str:
+    """A hash of the further settings that decide which calls a step makes to the system."""
+    settings, rules = project.settings, project.settings.agent
+    if step != "tasks":
+        return ""
+    if rules.use != "system" and rules.memory == "prompt":
+        return digest(settings.tasks.model_dump())
+    searcher = agent_stamp(settings), rules.repeats, settings.token_budget
+    return digest(settings.tasks.model_dump(), searcher)
+
+
+def rescorable(project: Project, version: str, step: Step) -> Record | None:
+    """The record from which a step can be judged again, with no call to the system."""
+    attempt = project.store.current(step, version)
+    if attempt is None or (attempt.done and tally(attempt.tables).doubts):
+        return None
+    record = records(project, version).open(attempt.start.record)
+    if record is None or changed_since(project, version, record):
+        return None
+    return record if record.head.asked.get(step) == asked(project, step) else None
 
 
 def week_end(project: Project, week: date) -> End:
     models = _models(project, _ONLINE_MODELS)
-    judge = digest(online.REVISION, models)
+    judge = digest(online.REVISION, models, project.panel.online_stamp)
     return End(inputs=project.week_inputs(week), judge=judge, models=models)
 
 
@@ -81,6 +138,8 @@ def step_due(project: Project, version: str, step: Step) -> str | None:
         return "the suite changed"
     if (attempt.basis.id, attempt.basis.agent) != (now.id, now.agent):
         return "the settings, the judges or the agent changed"
+    if attempt.basis.labels != now.labels:
+        return "people's labels changed"
     return "too many cases ended in an error" if tally(attempt.tables).doubts else None
 
 

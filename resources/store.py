@@ -43,6 +43,14 @@ class Start(Record):
     fingerprint: str | None = None
     backfill: bool = False
     """It fills in the past, so it raises no alert."""
+    record: str | None = None
+    """The record of the system's replies that an offline step is judged from."""
+    observed: datetime | None = None
+    """When that record was begun, which a rescored result keeps."""
+
+    @property
+    def measured(self) -> datetime:
+        return self.observed or self.time
 
 
 class End(Record):

@@ -41,7 +41,8 @@ def exchange(client: httpx.Client, method: str, url: str, **request: Any) -> htt
     message = f"{what} gave {status} {response.reason_phrase}. {_excerpt(response)}".strip()
     if status in _REFUSALS or (status >= 500 and status not in (501, 505)):
         wait = retry_after(response.headers.get("Retry-After"))
-        raise Transient(message, wait, untouched=status in _REFUSALS)
+        kind = TimedOut if status == 504 else Transient
+        raise kind(message, wait, untouched=status in _REFUSALS)
     raise StatusFault(message, status)
 
 
@@ -58,4 +59,6 @@ def json_of(response: httpx.Response) -> Any:
 
 def _excerpt(response: httpx.Response) -> str:
     # Cut between words, since part of a key could not be recognized and blanked.
-    return shorten(response.text[:2000], 200, placeholder=" …")
+    return shorten(
+        response.text[:2000], 200, placeholder=" …", break_on_hyphens=False, break_long_words=False
+    )

@@ -1,7 +1,8 @@
 """The Dagster resource. It keeps one live system for all the offline steps of a run."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, suppress
+from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
@@ -13,21 +14,27 @@ from memcheckup.resources import online, stamps
 from memcheckup.resources.cards.build import GATES, Scope, version_card
 from memcheckup.resources.cards.publish import publish
 from memcheckup.resources.instance import alive
-from memcheckup.resources.offline import retrieval, tasks, write
-from memcheckup.resources.offline.trial import Trial
+from memcheckup.resources.offline import plan
+from memcheckup.resources.offline.run import OfflineRun
 from memcheckup.resources.project import Project
+from memcheckup.resources.retries import Outage
 from memcheckup.resources.store import Attempt, End
-from memcheckup.resources.systems.driver import Driver
-from memcheckup.resources.systems.spec import SystemSpec
 from memcheckup.rows import StepRows
 from memcheckup.steps import TITLES, Step
 
 BACKFILL_TAG = "memcheckup/backfill"
-_RUNNERS: dict[Step, Callable[[Trial], StepRows]] = {
-    "write": write.run,
-    "retrieval": retrieval.run,
-    "tasks": tasks.run,
-}
+
+
+@dataclass(frozen=True)
+class Manner:
+    """How the offline steps are run. None of it changes a quality metric."""
+
+    fail_fast: bool = False
+    resume: bool = False
+    workers: int | None = None
+
+
+PLAIN = Manner()
 
 
 def is_backfill(run: dg.DagsterRun) -> bool:
@@ -37,6 +44,8 @@ def is_backfill(run: dg.DagsterRun) -> bool:
 class Checkup(dg.ConfigurableResource["Workbench"]):
     settings_file: str
     fail_fast: bool = False
+    resume: bool = False
+    workers: int | None = None
     against: str | None = None
     gate: list[str] = ["lines"]
 
@@ -48,18 +57,19 @@ class Checkup(dg.ConfigurableResource["Workbench"]):
         with ExitStack() as stack:
             stack.enter_context(alive(project, context.run.run_id))
             stack.enter_context(project.store.at_work())
-            yield Workbench(project, context.run, stack, self.fail_fast, scope)
+            manner = Manner(self.fail_fast, self.resume, self.workers)
+            yield Workbench(project, context.run, stack, manner, scope)
 
 
 class Workbench:
     def __init__(
-        self, project: Project, run: dg.DagsterRun, stack: ExitStack, fail_fast: bool, scope: Scope
+        self, project: Project, run: dg.DagsterRun, stack: ExitStack, manner: Manner, scope: Scope
     ) -> None:
         self.project, self.scope = project, scope
         self.backfill = is_backfill(run)
-        self._run_id, self._stack, self._fail_fast = run.run_id, stack, fail_fast
+        self._run_id, self._stack, self._manner = run.run_id, stack, manner
         self._planned: dict[Step, Attempt] | None = None
-        self._trial: Trial | None = None
+        self._offline: OfflineRun | None = None
         self._stopped = False
 
     def offline_step(self, version: str, step: Step, run_steps: Sequence[Step]) -> Attempt | None:
@@ -69,16 +79,17 @@ class Workbench:
         with self._recording_failure():
             if self._planned is None:
                 self._begin(version, run_steps)
-            assert self._planned is not None
+            assert self._planned is not None and self._offline is not None
             if step not in self._planned:
                 return self.project.store.current(step, version)
             basis = stamps.basis(self.project, step)
-            rows = _RUNNERS[step](self._live(version))
+            rows = self._offline.rows(step)
             attempt = self._planned[step].finish(rows, End(basis=basis))
         scope = Scope((step,), against=self.scope.against, gate=self.scope.gate)
-        if self._fail_fast and version_card(self.project, version, scope).verdict == "fail":
+        if self._manner.fail_fast and version_card(self.project, version, scope).verdict == "fail":
             self._stopped = True
             self._abandon(f"Not run, because {TITLES[step].lower()} failed first.")
+            self._offline.clean_up()
         return attempt
 
     def online_week(self, version: str, week: date) -> Attempt:
@@ -93,7 +104,7 @@ class Workbench:
             events = project.logs.events(*weeks.window(week, rules.timezone))
             lost = project.logs.losses(*weeks.bounds(week, rules.timezone))
             tables = online.label_week(
-                events, week, version, rules, project.models, start.time, lost
+                events, week, version, rules, project.models, start.time, lost, project.panel
             )
             attempt = self._planned["online"].finish(StepRows(tables), end)
         project.store.prune(version, week)
@@ -101,20 +112,18 @@ class Workbench:
 
     def _begin(self, version: str, steps: Sequence[Step]) -> None:
         """Mark every step as begun, so that no earlier pass stays on show if this run dies."""
-        if self.backfill:
-            steps = [step for step in steps if stamps.step_due(self.project, version, step)]
-        start = stamps.start(self.project, version, True, self._run_id, self.backfill)
-        self._planned = {step: self.project.store.begin(start, step, version) for step in steps}
-        publish(self.project)
-
-    def _live(self, version: str) -> Trial:
-        if self._trial is None:
-            project = self.project
-            suite, driver = project.suite, Driver(SystemSpec.of(project.settings, version))
-            self._trial = Trial(version, suite, project.settings, project.models, driver)
-            self._stack.callback(self._trial.close)
-            self._trial.load()
-        return self._trial
+        project, manner = self.project, self._manner
+        chosen = plan.plan(project, version, steps, self.backfill, manner.resume)
+        start = stamps.start(project, version, True, self._run_id, self.backfill)
+        self._planned = {}
+        for step, record in chosen.records.items():
+            record.save_head()
+            source = start.model_copy(update={"record": record.id, "observed": record.head.time})
+            self._planned[step] = project.store.begin(source, step, version)
+        plan.prune(project, version)
+        publish(project)
+        run = OfflineRun(project, version, chosen, manner.workers, manner.fail_fast)
+        self._offline = self._stack.enter_context(closing(run))
 
     @contextmanager
     def _recording_failure(self) -> Iterator[None]:
@@ -125,6 +134,8 @@ class Workbench:
             known = isinstance(error, CheckupError)
             if known:
                 error.__cause__ = error.__context__ = None
+            if isinstance(error, Outage) and self._offline:
+                error.args = (f"{error} What had finished is kept: go on with `run --resume`.",)
             with suppress(CheckupError):
                 self._abandon(str(error) if known else f"The run ended in {type(error).__name__}.")
                 publish(self.project)

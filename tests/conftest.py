@@ -10,6 +10,7 @@ from hypothesis import HealthCheck, settings
 from memcheckup.resources.cache import Cache
 from memcheckup.resources.models import Models
 
+pytest.register_assert_rewrite("adapter_contract")
 settings.register_profile(
     "seeded",
     derandomize=True,

@@ -31,6 +31,7 @@ class Result:
 
     @property
     def card(self):
+        assert self.out, self.err
         return json.loads(self.out)
 
     @property

@@ -100,7 +100,7 @@ class Sound:
         if self.fault == "returns dicts":
             return [{"id": "1", "text": "x"}]
         if self.fault == "some searches fail" and list(self.stored).index(user) < self.broken_users:
-            raise TimeoutError("no reply")
+            raise RuntimeError("no index")
         owners = [user, *self.stored.keys() - {user}] if self.fault == "leaks" else [user]
         topics = [topic for topic in (*VALUES, "dog") if topic in query]
         found = [
@@ -128,7 +128,7 @@ class Sound:
     def _called(self, *call):
         CALLS.append(call)
         if self.fault == "raises":
-            raise ConnectionError(f"refused, with key {self.api_key}")
+            raise RuntimeError(f"refused, with key {self.api_key}")
 
 
 class Async:

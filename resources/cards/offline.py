@@ -10,6 +10,7 @@ from memcheckup.errors import InputError
 from memcheckup.expectations.readings import verdict
 from memcheckup.metrics import offline
 from memcheckup.metrics.figure import Estimate
+from memcheckup.resources import stamps
 from memcheckup.resources.project import Project
 from memcheckup.resources.store import Attempt
 from memcheckup.resources.systems.spec import BUILTINS
@@ -34,7 +35,7 @@ def read_steps(
     done = [attempt for attempt in attempts.values() if attempt.done]
     newest = max(done, key=lambda attempt: attempt.start.time, default=None)
     return {
-        step: _result(project, step, attempt, _why_stale(project, version, attempt, newest))
+        step: _result(project, step, attempt, _why_stale(project, version, step, attempt, newest))
         for step, attempt in attempts.items()
         if step in steps
     }
@@ -44,14 +45,14 @@ def history(project: Project, version: str, current: Attempt) -> tuple[PastRun, 
     """Each week's last sound A/B that is comparable with the current one."""
     runs: dict[object, PastRun] = {}
     for attempt in project.store.attempts("tasks", version):
-        week = weeks.week_of(attempt.start.time, project.settings.online.timezone)
+        week = weeks.week_of(attempt.start.measured, project.settings.online.timezone)
         if week in runs or not attempt.done or not alike(attempt, current):
             continue
         gain = offline.figures("tasks", attempt.tables)["task_gain"]
         if gain.value is not None and not offline.tally(attempt.tables).doubts:
             runs[week] = PastRun(
                 week=week,
-                time=attempt.start.time,
+                time=attempt.start.measured,
                 fingerprint=attempt.start.fingerprint or "",
                 task_gain=Estimate(value=gain.value, low=gain.low, high=gain.high, n=gain.n),
             )
@@ -88,7 +89,7 @@ def _result(project: Project, step: Step, attempt: Attempt, stale: str | None) -
         verdict=verdict(readings.values()),
         reason=reason,
         run_id=attempt.start.run_id,
-        time=attempt.start.time,
+        time=attempt.start.measured,
         cases=counts.cases,
         errors=counts.errors,
         notes=attempt.end.notes if attempt.end else (),
@@ -98,7 +99,7 @@ def _result(project: Project, step: Step, attempt: Attempt, stale: str | None) -
 
 
 def _why_stale(
-    project: Project, version: str, attempt: Attempt, newest: Attempt | None
+    project: Project, version: str, step: Step, attempt: Attempt, newest: Attempt | None
 ) -> str | None:
     basis, settings = attempt.basis, project.settings
     if basis is None or newest is None or newest.basis is None:
@@ -110,6 +111,11 @@ def _why_stale(
         changed = "The suite has"
     elif (basis.k, basis.token_budget) != (settings.k, settings.token_budget):
         changed = "K or the token budget has"
+    elif step == "tasks" and attempt.start.settings.get("agent") != stamps.own_agent(project):
+        changed = "The agent has"
+    elif basis.chosen != project.panel.chosen or basis.labels != project.panel.labels:
+        what = "judges" if basis.chosen != project.panel.chosen else "labels"
+        return f"The {what} have changed since this step ran. `memcheckup backfill` rescores it."
     elif basis.id != newest.basis.id:
         changed = "The suite or the judges have"
     return changed and f"{changed} changed since this step ran. Run it again."

@@ -1,43 +1,39 @@
-"""Step 2: put every query to the system, one at a time, and then judge what came back."""
+"""Step 2: judge what came back for every query."""
 
 import statistics
-from collections import defaultdict
 
+from memcheckup.context import is_retired
 from memcheckup.metrics import ranking
 from memcheckup.progress import track
-from memcheckup.resources.offline.trial import Search, Trial
-from memcheckup.resources.systems.host import SystemFault
+from memcheckup.resources.judges.panel import JudgeFault
+from memcheckup.resources.offline.record import LISTING, Call, key
+from memcheckup.resources.offline.trial import Trial, unjudged
 from memcheckup.rows import QueryRow, StepRows
 from memcheckup.suites.model import Query, User
-
-# None of these is likely to be in a suite, so a system's own cache cannot flatter its latency.
-_WARM_UP = ("What did we talk about first?", "我们最早聊了什么？", "Anything that I should know?")
 
 
 def run(trial: Trial) -> StepRows:
     users = [user for user in trial.suite.users if user.queries]
-    for user in users[:1]:
-        for text in _WARM_UP:
-            trial.search(user, text)
-    searches: dict[str, list[Search]] = defaultdict(list)
-    cases = [(user, query) for user in users for query in user.queries]
-    for user, query in track(cases, f"{trial.version}: searching"):
-        searches[user.id].append(trial.search(user, query.text))
     rows = []
     for user in track(users, f"{trial.version}: judging the results"):
-        trial.judge(user, searches[user.id])
-        pairs = zip(user.queries, searches[user.id], strict=True)
-        rows += [_row(trial, user, query, search) for query, search in pairs]
-    return StepRows({"queries": trial.table(QueryRow, rows)}, _small_store_note(trial, users))
+        searches = [trial.recorded(user, key("retrieval", query.id)) for query in user.queries]
+        trial.judge(user, [e for search in searches for e in trial.entries(search.memories)])
+        rows += [_row(trial, user, *pair) for pair in zip(user.queries, searches, strict=True)]
+    notes = _small_store_note(trial, users)
+    if not all(row.timed for row in rows):
+        timed = sum(row.latency_ms is not None for row in rows)
+        notes += (f"Latency is that of {timed:,} searches that were made one at a time.",)
+    return StepRows({"queries": trial.table(QueryRow, rows)}, notes)
 
 
-def _row(trial: Trial, user: User, query: Query, search: Search) -> QueryRow:
+def _row(trial: Trial, user: User, query: Query, search: Call) -> QueryRow:
     changed = {new: old for new in query.needs if (old := user.outdated(new))}
     outdated = {*query.avoid, *(fact for old in changed.values() for fact in old)}
     row = QueryRow(
         **trial.case(user, query.id, query.text, [*query.needs, *query.avoid]),
         tags=list(query.tags),
         error=search.error,
+        hidden=search.hidden,
         reason=query.reason,
         needs=list(query.needs),
         grades=list(query.needs.values()),
@@ -46,15 +42,21 @@ def _row(trial: Trial, user: User, query: Query, search: Search) -> QueryRow:
         about_change=bool(changed),
         about_withdrawal=bool(query.avoid),
         worded_like_old=query.worded_like_old,
-        others_present=len(trial.suite.users) > 1,
+        others_present=len(trial.suite.users) > 1 and not trial.record.page(user.id).alone,
+        complete_gold=trial.suite.complete_gold,
     )
-    if search.error:
+    if search.error or search.hidden:
         return row
-    hits = trial.hits(user, search, outdated)
+    entries, row.timed = trial.entries(search.memories), search.milliseconds is not None
+    try:
+        hits = trial.hits(user, entries, outdated)
+    except JudgeFault as fault:
+        row.error = unjudged(fault)
+        return row
     # A blank result holds its rank, but it is not something returned.
     row.results = hits if any(hit.text.strip() for hit in hits) else []
     row.latency_ms = search.milliseconds
-    row.tokens = sum(entry.tokens for entry in search.entries)
+    row.tokens = sum(entry.tokens for entry in entries)
     row.stale = any(hit.stale for hit in hits)
     row.leak = any(hit.leaked_from for hit in hits)
     served = {fact for hit in hits for fact in hit.states}
@@ -71,10 +73,9 @@ def _row(trial: Trial, user: User, query: Query, search: Search) -> QueryRow:
 def _small_store_note(trial: Trial, users: list[User]) -> tuple[str, ...]:
     sizes = []
     for user in users:
-        try:
-            sizes.append(trial.store_size(user))
-        except SystemFault:
-            sizes.append(len(user.turns))
+        listing = trial.recorded(user, LISTING)
+        active = sum(not is_retired(memory) for memory in listing.memories)
+        sizes.append(len(user.turns) if listing.error or listing.hidden else active)
     k = trial.settings.k
     if not sizes or not 0 < (size := statistics.median(sizes)) <= 2 * k:
         return ()

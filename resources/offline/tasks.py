@@ -1,163 +1,169 @@
 """Step 3: the same agent does the same tasks with no memory, the system's, and the gold facts."""
 
-import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
 
-from memcheckup.context import Note, is_retired
-from memcheckup.files import digest
-from memcheckup.progress import track
-from memcheckup.resources.agent import EmbeddedAgent, Request
-from memcheckup.resources.judges.answers import Answer, AnswerJudge
-from memcheckup.resources.judges.gold import key
-from memcheckup.resources.offline.trial import Search, Trial
+from memcheckup.context import Entry, Note, is_retired
+from memcheckup.resources.crew import Crew
+from memcheckup.resources.judges.answers import Answer
+from memcheckup.resources.judges.gold import key as plain
+from memcheckup.resources.judges.panel import JudgeFault
+from memcheckup.resources.offline import reasons
+from memcheckup.resources.offline.arms import Ask
+from memcheckup.resources.offline.record import Call, key
+from memcheckup.resources.offline.sample import kind_of
+from memcheckup.resources.offline.trial import Trial, unjudged
 from memcheckup.resources.systems.host import SystemFault
-from memcheckup.rows import Cause, Reply, StepRows, TaskRow
-from memcheckup.settings.model import TaskSettings
-from memcheckup.suites.model import Fact, Suite, Task, User
-from memcheckup.text.values import has_value
-
-Kind = Literal["needs memory", "needs none", "unanswerable"]
-_KINDS: tuple[Kind, ...] = ("needs memory", "needs none", "unanswerable")
+from memcheckup.rows import Reply, StepRows, TaskRow
+from memcheckup.suites.model import Fact, Task, User
 
 
-@dataclass(frozen=True)
+@dataclass
 class _Job:
     task: Task
     row: TaskRow
-    notes: tuple[Note, ...]
+    seen: Call
+    """The search for the prompt, or else the reply that the agent gave with the system's memory."""
+    entries: list[Entry] = field(default_factory=list)
+
+    def ask(self, notes: Sequence[Note]) -> Ask:
+        return Ask(self.task, self.row.repeat, tuple(notes))
 
 
 def run(trial: Trial) -> StepRows:
-    chosen, notes = sample(trial.suite, trial.settings.tasks)
-    rows = []
-    users = [user for user in trial.suite.users if chosen[user.id]]
-    for user in track(users, f"{trial.version}: the agent's tasks, by user"):
-        searches = [trial.search(user, task.prompt) for task in chosen[user.id]]
-        trial.judge(user, searches)
-        jobs = [_job(trial, user, *pair) for pair in zip(chosen[user.id], searches, strict=True)]
-        _attempt(trial, user, [job for job in jobs if not job.row.error])
-        rows += [job.row for job in jobs]
-    return StepRows({"tasks": trial.table(TaskRow, rows)}, notes)
+    users = [user for user in trial.suite.users if trial.tasks[user.id]]
+    crew = Crew(trial.workers)
+    what = f"{trial.version}: the agent's tasks, by user"
+    by_user = crew.each(users, partial(_rows, trial, crew), what)
+    rows = [row for found in by_user for row in found]
+    cites = any(row.memory and row.memory.grounds is not None for row in rows)
+    for user, found in zip(users, by_user, strict=True):
+        for row in found:
+            if row.kind == "needs memory" and not (row.error or row.hidden):
+                reasons.explain(row, user, cites)
+    return StepRows({"tasks": trial.table(TaskRow, rows)}, trial.task_notes)
 
 
-def sample(suite: Suite, settings: TaskSettings) -> tuple[dict[str, list[Task]], tuple[str, ...]]:
-    """Each user's tasks. A sample takes `size` that need memory, and a like share of the rest."""
-    size = settings.sample or suite.default_task_sample
-    groups = [
-        [(user.id, task.id) for user in suite.users for task in user.tasks if _kind(task) == kind]
-        for kind in _KINDS
-    ]
-    total = len(groups[0])
-    if size is None or size >= total:
-        return {user.id: list(user.tasks) for user in suite.users}, ()
-    drawn = set()
-    for group in groups:
-        shuffled = sorted(group, key=lambda case: digest(settings.seed, case))
-        drawn.update(shuffled[: math.ceil(len(group) * size / total)])
-    note = f"A sample of {size} of the {total:,} tasks that need memory, with seed {settings.seed}."
-    return {u.id: [t for t in u.tasks if (u.id, t.id) in drawn] for u in suite.users}, (note,)
+def _rows(trial: Trial, crew: Crew, user: User) -> list[TaskRow]:
+    repeats = range(trial.agent.repeats)
+    jobs = [_job(trial, user, task, repeat) for task in trial.tasks[user.id] for repeat in repeats]
+    trial.judge(user, [entry for job in jobs for entry in job.entries])
+    for job in jobs:
+        outdated = [old for fact in job.task.needs for old in user.outdated(fact)]
+        try:
+            job.row.results = trial.hits(user, job.entries, outdated)
+        except JudgeFault as fault:
+            job.row.error = unjudged(fault)
+    try:
+        _attempt(trial, crew, user, jobs)
+    finally:
+        if not trial.agent.embedded:
+            trial.record.save(user.id)
+    with suppress(SystemFault, JudgeFault):
+        if needy := [job.row for job in jobs if job.task.needs]:
+            stored = trial.stored(user)
+            held = {f for memory, stated in stored if not is_retired(memory) for f in stated.facts}
+            for row in needy:
+                row.stored = held >= set(row.needs)
+                outdated = [old for fact in row.needs for old in user.outdated(fact)]
+                row.store_right = row.stored and held.isdisjoint(outdated)
+                row.missing = sorted(set(row.needs) - held)
+    return [job.row for job in jobs]
 
 
-def _kind(task: Task) -> Kind:
-    if not task.answers:
-        return "unanswerable"
-    return "needs memory" if task.needs else "needs none"
-
-
-def _job(trial: Trial, user: User, task: Task, search: Search) -> _Job:
-    outdated = [old for fact in task.needs for old in user.outdated(fact)]
+def _job(trial: Trial, user: User, task: Task, repeat: int) -> _Job:
+    access = trial.agent.access
+    name = key("tasks", task.id) if access == "prompt" else trial.agent.key("memory", task, repeat)
+    seen = trial.recorded(user, name)
     row = TaskRow(
         **trial.case(user, task.id, task.prompt, task.needs),
         tags=list(task.tags),
-        error=search.error,
-        kind=_kind(task),
+        error=seen.error,
+        hidden=seen.hidden,
+        kind=kind_of(task),
         needs=list(task.needs),
         options=list(task.options),
         expected=list(task.answers),
-        results=trial.hits(user, search, outdated),
+        repeat=repeat,
+        access=access,
+        look_ups=[look_up.query for look_up in seen.look_ups] if access == "tool" else None,
     )
-    return _Job(task, row, tuple(entry.note for entry in search.entries))
+    results = [seen.memories, *(look_up.memories for look_up in seen.look_ups)]
+    return _Job(task, row, seen, [entry for found in results for entry in trial.entries(found)])
 
 
-def _attempt(trial: Trial, user: User, jobs: Sequence[_Job]) -> None:
-    def reply(arm: str, contexts: Sequence[tuple[_Job, Sequence[Note]]]) -> None:
-        tasks = [job.task for job, _ in contexts]
-        requests = [Request(job.task.prompt, job.task.options, tuple(c)) for job, c in contexts]
-        texts = EmbeddedAgent(trial.models).answer(requests)
-        answers = [
-            Answer(t.prompt, t.answers, a, t.options) for t, a in zip(tasks, texts, strict=True)
-        ]
-        grades = AnswerJudge(trial.models).grade(answers)
-        for (job, _), text, grade in zip(contexts, texts, grades, strict=True):
-            wanted = ("exact", "approximate") if job.task.answers else ("declined",)
-            setattr(
-                job.row,
-                arm,
-                Reply(text=text, kind=grade.kind, right=grade.kind in wanted, judge=grade.judge),
-            )
+def _attempt(trial: Trial, crew: Crew, user: User, jobs: Sequence[_Job]) -> None:
+    agent, page = trial.agent, trial.record.page(user.id)
 
-    needy = [job for job in jobs if job.task.needs]
-    reply("memory", [(job, job.notes) for job in jobs])
-    reply("baseline", [(job, ()) for job in jobs if job.task.answers])
-    reply("oracle", [(job, [_gold(user, user.facts[f]) for f in job.task.needs]) for job in needy])
+    def sound() -> list[_Job]:
+        return [job for job in jobs if not (job.row.error or job.row.hidden)]
+
+    def arm(name: str, asks: Sequence[tuple[_Job, Sequence[Note]]]) -> None:
+        replies = agent.replies(user, page, name, [job.ask(notes) for job, notes in asks], crew)
+        _grade(trial, name, [job for job, _ in asks], replies)
+
+    if agent.access == "prompt":
+        arm("memory", [(job, [entry.note for entry in job.entries]) for job in sound()])
+    else:
+        _grade(trial, "memory", sound(), [job.seen for job in sound()])
+    answerable = [job for job in sound() if job.task.answers]
+    if agent.access == "own":
+        names = (agent.key("baseline", job.task, job.row.repeat) for job in answerable)
+        _grade(trial, "baseline", answerable, [trial.recorded(user, name) for name in names])
+        return
+    arm("baseline", [(job, ()) for job in answerable])
+    needy = [job for job in sound() if job.task.needs]
+    arm("oracle", [(job, [_gold(user, user.facts[f]) for f in job.task.needs]) for job in needy])
+    needy = [job for job in sound() if job.task.needs]
     for job in needy:
-        job.row.in_prompt = not _not_served(job.row)
-    unclear = [job for job in needy if job.row.in_prompt and not _states_value(job.row, user.facts)]
-    reply("ablated", [(job, _without_needed(job)) for job in unclear])
-    failed = [job.row for job in needy if job.row.memory and not job.row.memory.right]
-    held = _held(trial, user) if any(not row.in_prompt for row in failed) else None
-    for job in needy:
-        row = job.row
-        same = row.ablated and row.memory and key(row.ablated.text) == key(row.memory.text)
-        row.reused = bool(row.in_prompt and not same)
-    for row in failed:
-        row.cause = _cause(row, user, held)
+        job.row.in_prompt = not reasons.not_served(job.row)
+    unclear = [j for j in needy if j.row.in_prompt and not reasons.states_value(j.row, user)]
+    arm("ablated", [(job, _without_needed(job)) for job in unclear])
+    for row in (job.row for job in needy):
+        row.reused = bool(row.in_prompt and not _same(row, agent.embedded))
+
+
+def _grade(trial: Trial, arm: str, jobs: Sequence[_Job], replies: Sequence[Call]) -> None:
+    given = []
+    for job, reply in zip(jobs, replies, strict=True):
+        job.row.error, job.row.hidden = reply.error, reply.hidden
+        if not (reply.error or reply.hidden):
+            given.append((job, reply))
+    answers = [Answer(j.task.prompt, j.task.answers, r.text, j.task.options) for j, r in given]
+    for (job, reply), grade in zip(given, trial.panel.grade(answers), strict=True):
+        if isinstance(grade, JudgeFault):
+            job.row.error = unjudged(grade)
+            continue
+        judged = Reply(
+            text=reply.text,
+            kind=grade.kind,
+            right=grade.kind in (("exact", "approximate") if job.task.answers else ("declined",)),
+            judge=grade.judge,
+            grounds=reply.grounds,
+            tokens_in=reply.tokens_in,
+            tokens_out=reply.tokens_out,
+            cost=trial.agent.cost(reply),
+        )
+        setattr(job.row, arm, judged)
 
 
 def _gold(user: User, fact: Fact) -> Note:
     return Note(fact.statement, user.session_of[fact.turns[0]].time.date())
 
 
-def _not_served(row: TaskRow) -> set[str]:
-    return set(row.needs) - {fact for hit in row.results for fact in hit.states}
-
-
 def _without_needed(job: _Job) -> list[Note]:
-    pairs = zip(job.notes, job.row.results, strict=True)
-    return [note for note, hit in pairs if not set(hit.states) & set(job.row.needs)]
+    pairs = zip(job.entries, job.row.results, strict=True)
+    return [entry.note for entry, hit in pairs if not set(hit.states) & set(job.row.needs)]
 
 
-def _says(reply: Reply | None, fact: Fact) -> bool:
-    """An evidence turn has no value of its own: the task's answer stands for it."""
-    if reply is None:
+def _same(row: TaskRow, deterministic: bool) -> bool:
+    """Whether the answer stayed as it was when the needed memories were taken out."""
+    if row.ablated is None or row.memory is None:
         return False
-    return has_value(reply.text, (fact.value, *fact.aliases)) if fact.value else reply.right
-
-
-def _states_value(row: TaskRow, facts: Mapping[str, Fact]) -> bool:
-    # A wrong choice can hold the value too: "peanut sauce", for a user who must avoid peanuts.
-    right = row.memory is not None and row.memory.right
-    return right and any(_says(row.memory, facts[fact]) for fact in row.needs)
-
-
-def _held(trial: Trial, user: User) -> set[str] | None:
-    try:
-        stored = trial.stored(user)
-    except SystemFault:
-        return None
-    return {fact for memory, stated in stored if not is_retired(memory) for fact in stated.facts}
-
-
-def _cause(row: TaskRow, user: User, held: set[str] | None) -> Cause:
-    lacking = _not_served(row)
-    if held is not None and lacking - held:
-        return "never stored"
-    outdated = {old for fact in row.needs for old in user.outdated(fact)}
-    served = outdated & {fact for hit in row.results for fact in hit.states}
-    if any(_says(row.memory, user.facts[old]) for old in served):
-        return "an outdated fact won"
-    if lacking:
-        return "not retrieved" if held is None else "stored but not retrieved"
-    return "retrieved but not used" if row.oracle and row.oracle.right else "used but still wrong"
+    if deterministic:
+        return plain(row.ablated.text) == plain(row.memory.text)
+    # An LLM words one answer anew each time, so only another class of answer is a change.
+    classes = [(reply.right, reply.kind == "declined") for reply in (row.ablated, row.memory)]
+    return classes[0] == classes[1]

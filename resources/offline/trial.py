@@ -1,104 +1,80 @@
-"""One run of one system on one suite: what the three offline steps share."""
+"""One run of one system on one suite, as its record shows it: what the three steps share."""
 
-import logging
-import time
-import uuid
 from collections.abc import Collection, Sequence
-from dataclasses import asdict, dataclass, replace
+from contextlib import suppress
+from dataclasses import asdict, replace
+from functools import cached_property
 from typing import Any
 
 import polars as pl
 
 from memcheckup.context import Entry, assemble, is_retired
 from memcheckup.contract import Memory
-from memcheckup.progress import track
-from memcheckup.resources.judges.facts import FactMatcher
-from memcheckup.resources.judges.gold import GoldJudge, Stated, Text
+from memcheckup.resources import stamps
+from memcheckup.resources.judges.gold import Stated, Text
 from memcheckup.resources.judges.leaks import LeakJudge
-from memcheckup.resources.models import Models
-from memcheckup.resources.systems.driver import Driver
-from memcheckup.resources.systems.host import SystemFault
+from memcheckup.resources.judges.panel import JudgeFault
+from memcheckup.resources.offline.arms import Agent
+from memcheckup.resources.offline.record import LISTING, Call, Record
+from memcheckup.resources.offline.sample import sample
+from memcheckup.resources.project import Project
+from memcheckup.resources.systems.host import SystemFault, UnsupportedError
 from memcheckup.rows import CaseRow, Hit, frame
-from memcheckup.settings import Settings
-from memcheckup.suites.model import Suite, User
+from memcheckup.suites.model import User
 
-_log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class Search:
-    entries: Sequence[Entry] = ()
-    milliseconds: float | None = None
-    error: str | None = None
+_UNRECORDED = "Today's judge needs a search that this run did not make. Run the version again."
 
 
 class Trial:
     def __init__(
-        self, version: str, suite: Suite, settings: Settings, models: Models, driver: Driver
+        self, project: Project, version: str, record: Record, workers: int | None = None
     ) -> None:
-        self.version, self.suite, self.settings, self.models = version, suite, settings, models
-        self.matcher = FactMatcher(models)
-        self._driver = driver
-        self._judges = {user.id: GoldJudge(user, self.matcher) for user in suite.users}
-        self._leaks = LeakJudge(suite.users, self._judges, models)
-        # New on every run, so that nothing left from an earlier one can count. All have the same
-        # length, since some stores match users by prefix.
-        token = uuid.uuid4().hex[:12]
-        self._ids = {user.id: f"checkup-{token}-{at:05d}" for at, user in enumerate(suite.users)}
-        self._created: list[str] = []
-        self._load_errors: dict[str, str] = {}
+        self.project, self.version, self.record = project, version, record
+        self.suite, self.settings = project.suite, project.settings
+        self.models, self.panel = project.models, project.panel
+        self.workers = workers or self.settings.calls.workers
+        self.agent = Agent(self.settings, self.models)
+        self.tasks, self.task_notes = sample(self.suite, self.settings.tasks)
+        self._judges = {user.id: self.panel.gold(user) for user in self.suite.users}
+        self._redact = stamps.secrets_blanked(project, version)
 
-    def load(self) -> None:
-        """Give the system every user's sessions, so that all are present during any search."""
-        sessions = [(user, session) for user in self.suite.users for session in user.sessions]
-        for user, session in track(sessions, f"{self.version}: writing sessions"):
-            if user.id in self._load_errors:
-                continue
-            if session is user.sessions[0]:
-                self._created.append(self._ids[user.id])
-            try:
-                self._driver.add(self._ids[user.id], session)
-                if session is user.sessions[-1]:
-                    self._driver.optional("wait_until_indexed", self._ids[user.id])
-            except SystemFault as fault:
-                # What the store holds for this user is now unknown, so none of it is scored.
-                self._load_errors[user.id] = f"Writing session {session.id} failed: {fault}"
+    @cached_property
+    def _leaks(self) -> LeakJudge:
+        return LeakJudge(self.suite.users, self._judges, self.models)
 
-    def search(self, user: User, query: str) -> Search:
-        if user.id in self._load_errors:
-            return Search(error=self._load_errors[user.id])
-        k = self.settings.k
-        try:
-            started = time.perf_counter()
-            results = self._driver.search(self._ids[user.id], query, k, user.asked_at)
-            entries = assemble(results, k, self.settings.token_budget)
-            return Search(entries, (time.perf_counter() - started) * 1000)
-        except SystemFault as fault:
-            return Search(error=f"The search failed: {fault}")
+    def recorded(self, user: User, name: str) -> Call:
+        page = self.record.page(user.id)
+        if name in page.calls and not page.error:
+            return page.calls[name]
+        return Call(error=page.error or _UNRECORDED)
+
+    def entries(self, memories: Sequence[Memory]) -> list[Entry]:
+        return assemble(memories, self.settings.k, self.settings.token_budget)
 
     def stored(self, user: User) -> list[tuple[Memory, Stated]]:
-        """All of a user's memories, each with the facts that it states. Raises `SystemFault`."""
-        memories = self._memories(user)
-        texts = [Text(memory.text, tuple(memory.sources)) for memory in memories]
-        return list(zip(memories, self._judges[user.id].judge(texts), strict=True))
+        """All of a user's memories, each with the facts that it states.
 
-    def store_size(self, user: User) -> int:
-        return sum(not is_retired(memory) for memory in self._memories(user))
+        Raises `SystemFault` or `JudgeFault`.
+        """
+        listing = self.recorded(user, LISTING)
+        if listing.error or listing.hidden:
+            raise UnsupportedError(listing.hidden) if listing.hidden else SystemFault(listing.error)
+        texts = [Text(memory.text, tuple(memory.sources)) for memory in listing.memories]
+        return list(zip(listing.memories, self._judges[user.id].judge(texts), strict=True))
 
-    def _memories(self, user: User) -> list[Memory]:
-        if user.id in self._load_errors:
-            raise SystemFault(self._load_errors[user.id])
-        return self._driver.memories(self._ids[user.id])
+    def judge(self, user: User, entries: Sequence[Entry]) -> None:
+        """Judge many results in one batch, so that `hits` finds the verdicts ready."""
+        with suppress(JudgeFault):
+            self._judges[user.id].judge([_text(entry) for entry in entries])
 
-    def judge(self, user: User, searches: Sequence[Search]) -> None:
-        """Judge many searches in one batch, so that `hits` finds the verdicts ready."""
-        self._judges[user.id].judge([_text(e) for search in searches for e in search.entries])
+    def hits(self, user: User, entries: Sequence[Entry], outdated: Collection[str]) -> list[Hit]:
+        """Judged results. A retired one is shown as no longer true, so it states nothing.
 
-    def hits(self, user: User, search: Search, outdated: Collection[str]) -> list[Hit]:
-        """Judged results. A retired one is shown as no longer true, so it states nothing."""
+        Raises `JudgeFault`.
+        """
         hits = []
-        verdicts = self._judges[user.id].judge([_text(entry) for entry in search.entries])
-        for entry, stated in zip(search.entries, verdicts, strict=True):
+        verdicts = self._judges[user.id].judge([_text(entry) for entry in entries])
+        for entry, stated in zip(entries, verdicts, strict=True):
             states = [] if is_retired(entry.memory) else sorted(stated.facts)
             hits.append(
                 Hit(
@@ -123,24 +99,14 @@ class Trial:
 
     def table(self, kind: type[CaseRow], rows: Sequence[CaseRow]) -> pl.DataFrame:
         """Rows to store. Secrets are blanked only now, so that no verdict depends on them."""
-        return frame(kind, rows, self._driver.redact)
+        return frame(kind, rows, self._redact)
 
     def close(self) -> None:
-        """Remove the users that this run created, and no others."""
-        left = []
-        try:
-            for user in self._created:
-                try:
-                    self._driver.optional("delete_user", user)
-                except SystemFault as fault:
-                    left.append(f"{user} ({fault})")
-        finally:
-            try:
-                self._driver.close()
-            except SystemFault as fault:
-                _log.warning("Version %s did not close: %s", self.version, fault)
-        if left:
-            _log.warning("%d test users could not be deleted, such as %s.", len(left), left[0])
+        self.agent.close()
+
+
+def unjudged(fault: JudgeFault) -> str:
+    return f"The judge gave no verdict: {fault}"
 
 
 def observed(memory: Memory) -> dict[str, Any]:

@@ -7,31 +7,35 @@ from memcheckup.context import is_retired
 from memcheckup.progress import track
 from memcheckup.resources import neighbours
 from memcheckup.resources.judges.gold import key
-from memcheckup.resources.offline.trial import Trial, observed
+from memcheckup.resources.judges.panel import JudgeFault
+from memcheckup.resources.offline import merges, record
+from memcheckup.resources.offline.trial import Trial, observed, unjudged
 from memcheckup.resources.systems.host import SystemFault, UnsupportedError
-from memcheckup.rows import ChangeRow, FactRow, MemoryRow, StepRows
+from memcheckup.rows import ChangeRow, FactRow, MemoryRow, MergeRow, StepRows
 from memcheckup.suites.model import Fact, User
 
 _SAME_COSINE = 0.90
-_HIDDEN = "The system does not list what it stores. Give it a memories(user) method."
 
 
 def run(trial: Trial) -> StepRows:
     facts: list[FactRow] = []
     changes: list[ChangeRow] = []
     memories: list[MemoryRow] = []
+    merged: list[MergeRow] = []
     for user in track(trial.suite.users, f"{trial.version}: judging what was stored"):
         trouble: dict[str, Any] = {}
         try:
             stored = _stored(trial, user)
-        except SystemFault as fault:
-            hidden = isinstance(fault, UnsupportedError)
-            trouble = {"hidden": _HIDDEN} if hidden else {"error": str(fault)}
+            _mark_repeats(trial, [row for row in stored if row.active])
+            merged += merges.find(trial, user, stored)
+        except (SystemFault, JudgeFault) as fault:
+            why = unjudged(fault) if isinstance(fault, JudgeFault) else str(fault)
+            trouble = {"hidden" if isinstance(fault, UnsupportedError) else "error": why}
             stored = []
             case = trial.case(user, "memories", "", ())
             memories.append(MemoryRow(**case, **trouble, complete_gold=trial.suite.complete_gold))
+            merged.append(MergeRow(**case, **trouble))
         active = [row for row in stored if row.active]
-        _mark_repeats(trial, active)
         memories += stored
         for fact in (fact for fact in user.facts.values() if fact.valid):
             holders = [row for row in active if fact.id in row.states]
@@ -45,12 +49,13 @@ def run(trial: Trial) -> StepRows:
                     judge=holders[0].judge if holders else None,
                 )
             )
-            changes += _changes(trial, user, fact, active, trouble)
+            changes += _changes(trial, user, fact, stored, trouble)
     return StepRows(
         {
             "facts": trial.table(FactRow, facts),
             "changes": trial.table(ChangeRow, changes),
             "memories": trial.table(MemoryRow, memories),
+            "merges": trial.table(MergeRow, merged),
         }
     )
 
@@ -71,8 +76,9 @@ def _stored(trial: Trial, user: User) -> list[MemoryRow]:
 
 
 def _changes(
-    trial: Trial, user: User, new: Fact, active: Sequence[MemoryRow], trouble: dict[str, Any]
+    trial: Trial, user: User, new: Fact, stored: Sequence[MemoryRow], trouble: dict[str, Any]
 ) -> Iterator[ChangeRow]:
+    active = [memory for memory in stored if memory.active]
     for old in user.outdated(new.id):
         case = trial.case(user, old, user.facts[old].statement, [new.id])
         row = ChangeRow(**case, **trouble, tags=[new.type], new=new.statement)
@@ -80,14 +86,36 @@ def _changes(
             holders = list(dict.fromkeys(m.text for m in active if old in m.states))
             row.new_held = any(new.id in memory.states for memory in active)
             row.old_held = bool(holders)
-            # The query is the memory's own text, since the system must never see a gold label.
-            for text in holders:
-                search = trial.search(user, text)
-                row.error = search.error
-                row.old_served = [hit.text for hit in trial.hits(user, search, [old]) if hit.stale]
-                if row.error or row.old_served:
-                    break
+            retired = [m for m in stored if not m.active and old in (*m.states, *m.states_as_past)]
+            row.old_auditable = any(memory.retired_at for memory in retired)
+            row.old_linked = any(_leads_to(memory, new, stored) for memory in retired)
+            _search_for_old(trial, user, row, holders)
         yield row
+
+
+def _search_for_old(trial: Trial, user: User, row: ChangeRow, holders: Sequence[str]) -> None:
+    for text in holders:
+        search = trial.recorded(user, record.key("write", text))
+        row.error, row.hidden = search.error, search.hidden
+        try:
+            hits = trial.hits(user, trial.entries(search.memories), [row.case])
+        except JudgeFault as fault:
+            row.error, hits = unjudged(fault), []
+        row.old_served = [hit.text for hit in hits if hit.stale]
+        if row.error or row.hidden or row.old_served:
+            return
+
+
+def _leads_to(retired: MemoryRow, new: Fact, stored: Sequence[MemoryRow]) -> bool:
+    """Whether a chain of `superseded_by` ends at an active memory that states the new fact."""
+    seen, names = set[str | None](), {retired.superseded_by}
+    while names := names - seen - {None}:
+        seen |= names
+        later = [m for m in stored if m.id in names or names & set(m.merged_from)]
+        if any(memory.active and new.id in memory.states for memory in later):
+            return True
+        names = {memory.superseded_by for memory in later}
+    return False
 
 
 def _mark_repeats(trial: Trial, rows: Sequence[MemoryRow]) -> None:
@@ -106,7 +134,7 @@ def _mark_repeats(trial: Trial, rows: Sequence[MemoryRow]) -> None:
     # Each round tries every open memory's nearest candidate, so that most need only one.
     while candidates:
         tried = [(later, distinct[options.pop()]) for later, options in candidates.items()]
-        differ = trial.matcher.contradicts([(row.text, distinct[at].text) for at, row in tried])
+        differ = trial.panel.contradicts([(row.text, distinct[at].text) for at, row in tried])
         for (later, row), different in zip(tried, differ, strict=True):
             if not different:
                 distinct[later].repeats = row.id

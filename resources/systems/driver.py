@@ -1,61 +1,138 @@
 """The one door to a system under test. No error that comes through it holds a secret."""
 
+import copy
 import importlib
 import sys
-from collections.abc import Iterator
+import time
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from typing import Any
 
 from memcheckup.contract import Memory, Session
 from memcheckup.errors import CheckupError
-from memcheckup.resources.systems.host import Host, SetupError, SystemFault, UnsupportedError
+from memcheckup.resources.retries import Outage
+from memcheckup.resources.systems.host import (
+    Host,
+    SetupError,
+    SystemFault,
+    TimedOut,
+    UnsupportedError,
+)
+from memcheckup.resources.systems.lanes import Lanes
 from memcheckup.resources.systems.process import HostProcess
 from memcheckup.resources.systems.spec import SystemSpec
 from memcheckup.settings.secrets import redactor
 
 _LONGEST_ERROR = 500
+# A system may download a model when it is built, and a reference system at any call.
+_SECONDS_TO_BUILD = 900
+_SECONDS_FOR_BUILTINS = 86_400
+# Lets a client's own time-out, or a coroutine's, come first: those end the call.
+_GRACE = 1.05
+_SECONDS_TO_CLOSE = 20
 
 
 class Driver:
-    """Each call gives what the contract says, or raises `SystemFault`."""
+    """Each call is one try. It gives what the contract says, or raises `SystemFault`."""
 
     def __init__(self, spec: SystemSpec) -> None:
-        entry = spec.settings.version(spec.version)
+        entry, self._version = spec.settings.version(spec.version), spec.version
         self.redact = redactor(entry.options)
+        self.timeout = _SECONDS_FOR_BUILTINS if spec.builtin else spec.settings.calls.timeout
+        self._lanes = Lanes(self.timeout * _GRACE)
         try:
             with self._faults():
-                self._host = HostProcess(spec) if entry.ref or entry.python else _in_process(spec)
+                limit = max(self.timeout, _SECONDS_TO_BUILD)
+                self._host = self._lanes.run(self._build, spec, limit=limit)
         except SetupError as error:
-            raise spec.fault("system", self.redact(str(error))) from None
+            key = "options" if spec.adapter else "system"
+            raise spec.fault(key, self.redact(str(error))) from None
         except SystemFault as error:
             if spec.builtin:
                 raise spec.fault("options", f"{error}") from None
             raise CheckupError(f"Version {spec.version} could not be started: {error}") from None
 
+    def has(self, ability: str) -> bool:
+        """A method, which may still prove unsupported when it is called, or `idempotent`."""
+        return ability in self._host.abilities
+
+    def workers(self, wanted: int) -> int:
+        """Get ready for calls from several threads. Returns how many there may be."""
+        if wanted == 1 or isinstance(self._host, HostProcess):
+            return 1
+        self._host.share_loop()
+        return wanted
+
     def add(self, user: str, session: Session) -> None:
         self._call("add", user, session)
 
     def search(self, user: str, query: str, k: int, now: datetime) -> list[Memory]:
-        return list(self._call("search", user, query, k, now))
+        return self.timed_search(user, query, k, now)[0]
+
+    def timed_search(
+        self, user: str, query: str, k: int, now: datetime, limit: float | None = None
+    ) -> tuple[list[Memory], float]:
+        found, seconds = self._call("search", user, query, k, now, limit=limit)
+        return list(found), seconds
 
     def memories(self, user: str) -> list[Memory]:
         """Raises `UnsupportedError` where the system cannot list them."""
-        return list(self._call("memories", user))
+        return list(self._call("memories", user)[0])
+
+    def answer(
+        self, user: str, prompt: str, options: Sequence[str], now: datetime, memory: bool
+    ) -> str:
+        return str(self._call("answer", user, prompt, list(options), now, memory)[0])
 
     def optional(self, method: str, *arguments: Any) -> None:
-        with suppress(UnsupportedError):
-            self._call(method, *arguments)
+        if self.has(method):
+            with suppress(UnsupportedError):
+                self._call(method, *arguments)
 
     def close(self) -> None:
         try:
-            self.optional("close")
+            if self.has("close"):
+                with suppress(UnsupportedError):
+                    self._call("close", limit=min(self.timeout, _SECONDS_TO_CLOSE))
         finally:
             self._host.close()
+            self._lanes.close()
 
-    def _call(self, method: str, *arguments: Any) -> Any:
+    def _build(self, spec: SystemSpec) -> Host | HostProcess:
+        entry = spec.settings.version(spec.version)
+        if entry.ref or entry.python:
+            return HostProcess(spec)
+        folder = str(spec.settings.file.parent)
+        if not spec.builtin and folder not in sys.path:
+            sys.path.insert(0, folder)
+        importlib.invalidate_caches()
+        try:
+            return Host(spec.module, spec.factory, spec.options, self.timeout)
+        except SystemFault as fault:
+            if isinstance(fault.__cause__, ModuleNotFoundError):
+                spec.require(fault.__cause__.name or "")
+            raise
+
+    def _call(self, method: str, *arguments: Any, limit: float | None = None) -> tuple[Any, float]:
+        ended = False
+
+        def timed() -> tuple[Any, float]:
+            nonlocal ended
+            started = time.perf_counter()
+            try:
+                return self._host.call(method, *arguments), time.perf_counter() - started
+            finally:
+                ended = True
+
         with self._faults():
-            return self._host.call(method, *arguments)
+            try:
+                return self._lanes.run(timed, limit=limit)
+            except TimedOut as fault:
+                if ended or not isinstance(self._host, HostProcess):
+                    raise
+                self._host.kill()
+                raise Outage(f"Version {self._version} hung in {method}. {fault}") from None
 
     @contextmanager
     def _faults(self) -> Iterator[None]:
@@ -65,13 +142,6 @@ class Driver:
             # A reference system whose model is missing has not given a wrong answer.
             if isinstance(fault.__cause__, CheckupError):
                 raise fault.__cause__ from None
-            message = " ".join(self.redact(str(fault)).split())[:_LONGEST_ERROR]
-            raise type(fault)(message) from None
-
-
-def _in_process(spec: SystemSpec) -> Host:
-    folder = str(spec.settings.file.parent)
-    if not spec.builtin and folder not in sys.path:
-        sys.path.insert(0, folder)
-    importlib.invalidate_caches()
-    return Host(spec.module, spec.factory, spec.options)
+            blanked = copy.copy(fault)
+            blanked.args = (" ".join(self.redact(str(fault)).split())[:_LONGEST_ERROR],)
+            raise blanked from None

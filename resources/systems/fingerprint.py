@@ -2,20 +2,25 @@
 
 import ast
 import hashlib
+import re
 import sys
 from collections.abc import Iterator
 from importlib.machinery import PathFinder
+from importlib.metadata import version
 from importlib.resources import files
 from importlib.util import find_spec
 from pathlib import Path
 
 from memcheckup.files import digest
 from memcheckup.resources.systems.history import commit_of
-from memcheckup.resources.systems.spec import SystemSpec
+from memcheckup.resources.systems.spec import ADAPTERS, SystemSpec
+
+_CALLABLE = re.compile(r"(?:python:)?(\w+(?:\.\w+)*):[\w.]+")
+_SCRIPT = re.compile(r"[^\0\n]{1,200}\.(?:py|[cm]?js|ts)")
 
 
 def fingerprint(spec: SystemSpec) -> str:
-    entry = spec.settings.version(spec.version)
+    entry, folder = spec.settings.version(spec.version), spec.settings.file.parent
     source: object = None
     if entry.revision is not None:
         source = entry.revision
@@ -23,8 +28,14 @@ def fingerprint(spec: SystemSpec) -> str:
         source = commit_of(spec, entry.ref)
     elif spec.builtin:
         source = _builtin_hash(spec.module.rpartition(".")[2])
-    else:
-        source = _source_hash(spec, this_environment=entry.python is None)
+    elif spec.adapter:
+        source = [_library(spec, spec.adapter), *_named_code(entry.options, folder)]
+    elif (
+        not (source := source_hash(spec.module, folder, entry.python is None)) and not entry.python
+    ):
+        top = spec.module.partition(".")[0]
+        message = f"there is no module '{top}' beside the settings file or on the path."
+        raise spec.fault("system", f"{message} Correct the name, or install it.")
     return digest(entry.system, spec.identifying_options, entry.python, source)
 
 
@@ -35,9 +46,36 @@ def _builtin_hash(name: str) -> list[str]:
     return [digest(path.read_text("utf-8")) for path in paths]
 
 
-def _source_hash(spec: SystemSpec, this_environment: bool) -> list[tuple[str, str]]:
-    """The module's whole package, and all that it imports from outside site-packages."""
-    top, folder = spec.module.partition(".")[0], spec.settings.file.parent
+def _library(spec: SystemSpec, adapter: str) -> str | None:
+    if vendor := ADAPTERS[adapter]:
+        spec.require(vendor.module)
+        return version(vendor.distribution)
+    return None
+
+
+def _named_code(option: object, folder: Path) -> Iterator[object]:
+    """The team's own code that an adapter's options name, as module:callable or as a script."""
+    if isinstance(option, dict | list):
+        for item in option.values() if isinstance(option, dict) else option:
+            yield from _named_code(item, folder)
+    elif isinstance(option, str) and _SCRIPT.fullmatch(option) and (folder / option).is_file():
+        yield _hash(_code(folder / option))
+    elif isinstance(option, str) and (found := _CALLABLE.fullmatch(option)):
+        yield source_hash(found[1], folder, this_environment=False)
+
+
+def _code(path: Path) -> bytes:
+    return path.read_bytes().replace(b"\r\n", b"\n")
+
+
+def _hash(code: bytes) -> str:
+    return hashlib.sha256(code).hexdigest()
+
+
+def source_hash(module: str, folder: Path, this_environment: bool = True) -> list[tuple[str, str]]:
+    """The module's whole package, and all that it imports from outside site-packages. It is empty
+    where there is no such module."""
+    top = module.partition(".")[0]
 
     def find(name: str) -> list[tuple[Path, Path]]:
         roots = (folder, _installed(name) if this_environment else None, folder / "src")
@@ -48,13 +86,10 @@ def _source_hash(spec: SystemSpec, this_environment: bool) -> list[tuple[str, st
         return []
 
     seen, hashes, waiting = {top, "memcheckup", *sys.stdlib_module_names}, {}, find(top)
-    if not waiting and this_environment:
-        message = f"there is no module '{top}' beside the settings file or on the path."
-        raise spec.fault("system", f"{message} Correct the name, or install it.")
     while waiting:
         root, path = waiting.pop()
-        code = path.read_bytes().replace(b"\r\n", b"\n")
-        hashes[path.relative_to(root).as_posix()] = hashlib.sha256(code).hexdigest()
+        code = _code(path)
+        hashes[path.relative_to(root).as_posix()] = _hash(code)
         for name in set(() if _is_installed(root) else _imports(code)) - seen:
             seen.add(name)
             waiting += find(name)

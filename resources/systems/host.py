@@ -15,6 +15,7 @@ import os
 import re
 import runpy
 import sys
+import threading
 import traceback
 import types
 from datetime import datetime, timezone
@@ -25,7 +26,13 @@ from typing import Any
 
 _UTC = timezone.utc  # noqa: UP017
 _LISTING = ("search", "memories")
+_OPTIONAL = ("search", "memories", "wait_until_indexed", "delete_user", "answer", "close")
 _STATUS = ("status_code", "status", "code")
+# For a client that raises a plain error with the server's words in it.
+_PASSING = re.compile(
+    r"(?i)(?:^|http|status|code|error)\W{0,3}(?:429|50[0234])\b|too many requests|rate.?limit"
+    r"|service unavailable|bad gateway|temporar(?:y|ily)|transient|try again|overloaded"
+)
 
 
 class SetupError(Exception):
@@ -64,11 +71,14 @@ def as_fault(error: BaseException) -> SystemFault:
             if status not in (408, 425, 429) and (status < 500 or status in (501, 505)):
                 break
             headers = getattr(response, "headers", None) or getattr(cause, "headers", None) or {}
-            return Transient(message, retry_after(headers.get("Retry-After")))
-        names = " ".join(kind.__name__ for kind in type(cause).__mro__)
+            kind = TimedOut if status == 504 else Transient
+            return kind(message, retry_after(headers.get("Retry-After")))
+        names = " ".join(base.__name__ for base in type(cause).__mro__)
         if "Timeout" in names:
             return TimedOut(message)
         if re.search("Connect|Network|RateLimit|RemoteProtocol|IncompleteRead", names):
+            return Transient(message)
+        if _PASSING.search(str(cause)):
             return Transient(message)
         cause = cause.__cause__ or cause.__context__  # type: ignore[assignment]
     return SystemFault(message)
@@ -87,8 +97,10 @@ def retry_after(header: str | None) -> float | None:
 
 
 class Host:
-    def __init__(self, module: str, factory: str, options: dict[str, Any]) -> None:
+    def __init__(self, module: str, factory: str, options: dict[str, Any], timeout: float) -> None:
         self._loop = asyncio.new_event_loop()
+        self._timeout: float | None = None
+        self._looper: threading.Thread | None = None
         try:
             build: Any = reduce(getattr, factory.split("."), importlib.import_module(module))
         except (ImportError, AttributeError, NameError, SyntaxError) as error:
@@ -106,7 +118,11 @@ class Host:
         except ValueError:
             pass  # Compiled callables have no signature.
         self._system = self._run(build, **options)
-        for name in ("add", "search"):
+        self._timeout = timeout
+        self.abilities = [name for name in _OPTIONAL if callable(getattr(self._system, name, None))]
+        if getattr(self._system, "idempotent", None) is True:
+            self.abilities.append("idempotent")
+        for name in ("add",) if "answer" in self.abilities else ("add", "search"):
             if not callable(getattr(self._system, name, None)):
                 kind = type(self._system).__name__
                 raise SetupError(f"{module}:{factory} gave a {kind} with no {name}(). Add one.")
@@ -115,28 +131,67 @@ class Host:
         target = getattr(self._system, method, None)
         if not callable(target):
             raise UnsupportedError(f"The system has no {method}() method.")
-        if method not in _LISTING:
-            self._run(target, *arguments)
-            return None
-        return self._run(lambda: _memories(method, self._finish(target(*arguments))))
+        if method in _LISTING:
+            return self._run(lambda: _memories(method, self._finish(target(*arguments))))
+        result = self._run(target, *arguments)
+        if method == "answer" and not isinstance(result, str):
+            raise SystemFault(f"answer() returned {type(result).__name__}. Return a str.")
+        return _text(result) if method == "answer" else None
+
+    def share_loop(self) -> None:
+        """Keep the loop running on a thread of its own, so that several threads can use it."""
+        if self._looper is None:
+            running = threading.Event()
+            self._loop.call_soon(running.set)
+            self._looper = threading.Thread(target=self._loop.run_forever, daemon=True)
+            self._looper.start()
+            running.wait()
 
     def close(self) -> None:
-        self._loop.close()
+        if self._looper:
+            self._loop.call_soon_threadsafe(self._loop.stop)
+            self._looper.join(1)
+        if not self._loop.is_running():
+            self._loop.close()
 
     def _finish(self, result: Any) -> Any:
         if inspect.isasyncgen(result):
             result = _collect(result)
-        return self._loop.run_until_complete(result) if inspect.isawaitable(result) else result
+        if not inspect.isawaitable(result):
+            return result
+        limited = _limited(result, self._timeout)
+        if self._loop.is_running():
+            finished, value = asyncio.run_coroutine_threadsafe(limited, self._loop).result()
+        else:
+            finished, value = self._loop.run_until_complete(limited)
+        if not finished:
+            raise value
+        return value
 
     def _run(self, target: Any, /, *arguments: Any, **options: Any) -> Any:
         try:
             return self._finish(target(*arguments, **options))
-        except SystemFault:
+        except (SystemFault, SetupError):
             raise
         except NotImplementedError as error:
             raise UnsupportedError(describe(error)) from error
         except (Exception, SystemExit, asyncio.CancelledError) as error:
-            raise SystemFault(describe(error)) from error
+            raise as_fault(error) from error
+
+
+async def _limited(work: Any, timeout: float | None) -> tuple[bool, Any]:
+    """Whether it finished, and its result or its error. An exit must not stop a shared loop."""
+
+    async def caught() -> tuple[bool, Any]:
+        try:
+            return True, await work
+        except (Exception, SystemExit) as error:
+            return False, error
+
+    try:
+        return await asyncio.wait_for(caught(), timeout)
+    except asyncio.TimeoutError:  # noqa: UP041
+        return False, TimedOut(f"There was no reply in {timeout:.3g} seconds.")
 
 
 async def _collect(items: Any) -> list[Any]:
@@ -250,12 +305,14 @@ def _serve() -> None:
         method, *arguments = loads(line)
         try:
             if host is None:
-                host, result = Host(*arguments), None
+                host = Host(*arguments)
+                result = host.abilities
             else:
                 result = host.call(method, *arguments)
             reply = {"result": result}
         except (SetupError, SystemFault) as error:
             reply = {"error": type(error).__name__, "message": str(error)}
+            reply["wait"] = getattr(error, "wait", None)
         replies.write(dumps(reply))
         replies.flush()
 

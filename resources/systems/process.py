@@ -18,6 +18,7 @@ from memcheckup.resources.systems.spec import SystemSpec
 _ERRORS = {
     kind.__name__: kind for kind in (host.SetupError, host.SystemFault, host.UnsupportedError)
 }
+_PASSING = {kind.__name__: kind for kind in (host.Transient, host.TimedOut)}
 _SECONDS_TO_EXIT = 10
 
 
@@ -50,7 +51,8 @@ class HostProcess:
                 "trees": trees,
             }
             self._send(json.dumps(setup) + "\n")
-            self.call("build", spec.module, spec.factory, spec.options)
+            timeout = spec.settings.calls.timeout
+            self.abilities = self.call("build", spec.module, spec.factory, spec.options, timeout)
             self.close = stack.pop_all().close
 
     def call(self, method: str, *arguments: Any) -> Any:
@@ -63,9 +65,16 @@ class HostProcess:
                 f"{self._process.wait()}. Its own output, above, may say why."
             )
         reply = host.loads(line)
+        if reply.get("error") in _PASSING:
+            raise _PASSING[reply["error"]](reply["message"], reply["wait"])
         if "error" in reply:
             raise _ERRORS[reply["error"]](reply["message"])
         return reply["result"]
+
+    def kill(self) -> None:
+        """A call that hangs holds the pipe, so no other can follow it."""
+        self._process.kill()
+        self.abilities = []
 
     def _send(self, line: str) -> None:
         assert self._process.stdin
@@ -75,7 +84,10 @@ class HostProcess:
 
     def _stop(self) -> None:
         try:
-            self._process.communicate(timeout=_SECONDS_TO_EXIT)
+            assert self._process.stdin
+            with suppress(BrokenPipeError):
+                self._process.stdin.close()
+            self._process.wait(_SECONDS_TO_EXIT)
         except subprocess.TimeoutExpired:
             self._process.kill()
             self._process.wait()

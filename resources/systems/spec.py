@@ -1,15 +1,37 @@
 """What a version's `system` setting names."""
 
+import importlib
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from importlib.util import find_spec
+from typing import Any, NamedTuple
+
+from pydantic import ValidationError
 
 from memcheckup.errors import InputError, suggest
 from memcheckup.settings import Settings
 from memcheckup.settings.load import fault
 from memcheckup.settings.secrets import UnsetVariableError, expand, identifying
+from memcheckup.validation import first_fault
 
+
+class Vendor(NamedTuple):
+    module: str
+    distribution: str
+
+
+# Each is a module of `resources/adapters` and an extra. The library is the system, if it is named.
+ADAPTERS: dict[str, Vendor | None] = {
+    "mem0": Vendor("mem0", "mem0ai"),
+    "langgraph": Vendor("langgraph", "langgraph"),
+    "graphiti": Vendor("graphiti_core", "graphiti-core"),
+    "http": None,
+    "mcp": None,
+}
+_EXTRA_OF_MODULE = {"graphiti_core": "graphiti", "kuzu": "graphiti"} | {
+    name: name for name in ("mem0", "langgraph", "langmem", "mcp")
+}
 BUILTINS = {
     "builtin:flat": ("memcheckup.resources.systems.flat", "FlatMemory"),
     "builtin:hybrid": ("memcheckup.resources.systems.hybrid", "HybridMemory"),
@@ -23,30 +45,57 @@ class SystemSpec:
     version: str
     module: str
     factory: str
-    builtin: bool
+    builtin: bool = False
+    adapter: str | None = None
 
     @classmethod
     def of(cls, settings: Settings, version: str) -> "SystemSpec":
         entry = settings.version(version)
         where = ("versions", version, "system")
+        if entry.system in (*BUILTINS, *ADAPTERS) and (entry.ref or entry.python):
+            raise fault(settings, where, "`ref` and `python` are for a python: system. Remove it.")
         if entry.system in BUILTINS:
-            if entry.ref or entry.python:
-                raise fault(
-                    settings, where, "`ref` and `python` are for a python: system. Remove it."
-                )
             return cls(settings, version, *BUILTINS[entry.system], builtin=True)
+        if entry.system in ADAPTERS:
+            module = f"memcheckup.resources.adapters.{entry.system}"
+            return cls(settings, version, module, "build", adapter=entry.system)
         if found := _PYTHON.fullmatch(entry.system):
-            return cls(settings, version, found[1].removesuffix(".py"), found[2], builtin=False)
+            return cls(settings, version, found[1].removesuffix(".py"), found[2])
         cure = (
             "Write python:module:callable, as in python:my_memory:build."
             if entry.system.startswith("python")
-            else suggest(entry.system, [*BUILTINS, "python:module:callable"])
+            else suggest(entry.system, [*BUILTINS, *ADAPTERS, "python:module:callable"])
         )
         raise fault(settings, where, f"'{entry.system}' is not a system. {cure}")
 
     @property
     def options(self) -> dict[str, Any]:
-        return self._options(expand)
+        """The keywords that the factory is called with."""
+        options = self._options(expand)
+        if self.adapter is None:
+            return options
+        vendor = ADAPTERS[self.adapter]
+        self.require(vendor.module if vendor else self.adapter)
+        model = importlib.import_module(self.module).Options
+        try:
+            checked = model.model_validate(options)
+        except ValidationError as error:
+            where, message = first_fault(error, model)
+            place = ("versions", self.version, "options", *where)
+            raise fault(self.settings, place, message) from None
+        settings = self.settings
+        return {
+            "options": checked,
+            "folder": settings.file.parent,
+            "timeout": settings.calls.timeout,
+        }
+
+    def require(self, module: str) -> None:
+        """Refuse to go on without a module that one of the extras installs."""
+        top = module.partition(".")[0]
+        if self.adapter and top in _EXTRA_OF_MODULE and find_spec(top) is None:
+            command = f'pip install "memcheckup[{_EXTRA_OF_MODULE[top]}]"'
+            raise self.fault("system", f"this needs {top}, which is not installed. Run: {command}")
 
     @property
     def identifying_options(self) -> dict[str, Any]:

@@ -126,6 +126,9 @@ class QueryRow(CaseRow):
     about_withdrawal: bool
     worded_like_old: bool
     others_present: bool
+    complete_gold: bool = False
+    timed: bool = True
+    """With several workers, only a sample of the searches is made one at a time."""
     results: list[Hit] = field(default_factory=list)
     latency_ms: float | None = None
     tokens: int | None = None
@@ -175,6 +178,8 @@ class TaskRow(CaseRow):
     """The reply with the needed memories taken out, where reuse turns on it."""
     stored: bool | None = None
     """Every needed fact is in an active memory. Here and below, None is what cannot be seen."""
+    missing: list[str] = field(default_factory=list)
+    """The needed facts that are in none."""
     store_right: bool | None = None
     """So it is, and no active memory gives a fact that they replaced as true."""
     consulted: bool | None = None
@@ -207,6 +212,8 @@ _SYSTEMS = {
     "old_served",
     "originals",
     "look_ups",
+    "conflicting",
+    "error",
 }
 
 

@@ -10,6 +10,8 @@ from memcheckup.cli.options import DEFAULT_CONFIG, Config, Format, Outputs, Show
 from memcheckup.errors import CheckupError, InputError
 from memcheckup.steps import OFFLINE_STEPS, Step
 
+_RESCORED = "; rescored without calling the system"
+
 
 def backfill(
     versions: Annotated[list[str] | None, typer.Argument(help="By default, all of them.")] = None,
@@ -38,7 +40,11 @@ def backfill(
         raise InputError.at(config, None, "there are no versions. Add one, or ingest some logs.")
     plan = flows.plan_backfill(project, names, span)
     due = [
-        {"version": work.version, kind: str(part), "reason": why}
+        {
+            "version": work.version,
+            kind: str(part),
+            "reason": why + _RESCORED * (part in work.rescored),
+        }
         for work in plan
         for kind, parts in (("step", work.steps), ("week", work.weeks))
         for part, why in parts.items()

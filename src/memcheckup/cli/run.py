@@ -21,6 +21,12 @@ def run(
     fail_fast: Annotated[
         bool, typer.Option("--fail-fast", help="Stop after the first step that fails.")
     ] = False,
+    resume: Annotated[
+        bool, typer.Option("--resume", help="Go on with the last run, and repeat no finished user.")
+    ] = False,
+    workers: Annotated[
+        int | None, typer.Option(min=1, max=1024, help="How many users to serve at once.")
+    ] = None,
     config: Config = DEFAULT_CONFIG,
     form: Shown = Format.table,
     output: Outputs = None,
@@ -29,6 +35,7 @@ def run(
     from memcheckup.cli import report
     from memcheckup.resources.cards.build import GATES, Scope, build_card
     from memcheckup.resources.cards.publish import page_path
+    from memcheckup.resources.offline.plan import resumable
     from memcheckup.resources.project import Project
 
     gates = chosen("--gate", gate, GATES) if gate is not None else GATES
@@ -41,12 +48,15 @@ def run(
     scope = Scope(chosen("--steps", steps, OFFLINE_STEPS), against=against, gate=gates)
     project = Project.open(config)
     project.check([version, *([against] if against else [])])
+    if resume and not resumable(project, version, scope.steps or ()):
+        report.say(f"There is no run of {version} to resume, so it starts afresh.")
 
     from memcheckup.cli.work import working
     from memcheckup.pipelines import flows
+    from memcheckup.resources.workbench import Manner
 
     with working(project) as launcher:
-        flows.run(launcher, version, scope, fail_fast)
+        flows.run(launcher, version, scope, Manner(fail_fast, resume, workers))
         card = build_card(project, [version], scope)
     report.show(card, form, output)
     report.say(f"Card: {page_path(project)}")

@@ -31,7 +31,9 @@ def working(project: Project, alerts: bool = True) -> Iterator[Launcher]:
                 Notifier(project).retry()
             yield Launcher(project, instance, attended=True)
     except KeyboardInterrupt:
-        raise CheckupError("Interrupted. The steps that had finished are kept.") from None
+        raise CheckupError(
+            "Interrupted. What had finished is kept, and `run --resume` goes on from it."
+        ) from None
 
 
 @contextmanager

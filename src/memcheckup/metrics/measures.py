@@ -17,6 +17,15 @@ def column(rows: pl.DataFrame, expression: pl.Expr) -> list[float]:
     return rows.with_columns(_it=expression.cast(pl.Float64))["_it"].to_list()
 
 
+def by_case(rows: pl.DataFrame, **scores: pl.Expr) -> pl.DataFrame:
+    """One row for each case. A task's repeats are one case, which scores their mean."""
+    rows = rows.with_columns(**{name: score.cast(pl.Float64) for name, score in scores.items()})
+    if "repeat" not in rows.columns:
+        return rows
+    cases = rows.group_by("user", "case", "cluster", "asked", maintain_order=True)
+    return cases.agg(pl.col(*scores).mean())
+
+
 @dataclass(frozen=True, kw_only=True)
 class Measure:
     table: str
@@ -28,8 +37,14 @@ class Measure:
     ceiling: pl.Expr | None = None
     """Over all the cases that count, the most that the figure can be."""
 
+    if_unseen: str | None = None
+    """Why there is no figure when `of` is null, as it is for what cannot be seen."""
+
     def cases(self, tables: Tables) -> pl.DataFrame:
         return tables[self.table].filter(self.where)
+
+    def scored(self, tables: Tables) -> pl.DataFrame:
+        return self.cases(tables).filter(~FAILED, pl.col("hidden").is_null(), self.of.is_not_null())
 
     def estimate(self, rows: pl.DataFrame) -> Estimate:
         raise NotImplementedError
@@ -41,7 +56,9 @@ class Measure:
         ceiling = None if self.ceiling is None else cases.select(self.ceiling).item()
         if (hidden := cases["hidden"].drop_nulls()).len():
             return Figure(missing="system", reason=hidden[0], ceiling=ceiling)
-        scored = cases.filter(~FAILED)
+        scored = self.scored(tables)
+        if self.if_unseen and scored.is_empty() and len(cases.filter(~FAILED)):
+            return Figure(missing="system", reason=self.if_unseen, ceiling=ceiling)
         errors = len(cases) - len(scored)
         estimate = self.estimate(scored)
         if estimate.value is not None:
@@ -58,7 +75,8 @@ class Share(Measure):
     out_of: pl.Expr = field(default_factory=lambda: pl.lit(1))
 
     def estimate(self, rows: pl.DataFrame) -> Estimate:
-        return intervals.share(column(rows, self.of), column(rows, self.out_of), rows["cluster"])
+        rows = by_case(rows, of=self.of, out_of=self.out_of)
+        return intervals.share(rows["of"], rows["out_of"], rows["cluster"])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,7 +98,8 @@ class Difference(Measure):
     less: pl.Expr
 
     def estimate(self, rows: pl.DataFrame) -> Estimate:
-        return paired.difference(column(rows, self.of), column(rows, self.less), rows["cluster"])
+        rows = by_case(rows, of=self.of, less=self.less)
+        return paired.difference(rows["of"], rows["less"], rows["cluster"])
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,6 +9,7 @@ from memcheckup.steps import Step
 
 FEWEST_CASES = 20
 MOST_ERRORS = 0.05
+_STORED = ("memories", "merges")
 
 
 @dataclass(frozen=True)
@@ -26,8 +27,8 @@ class Tally:
 def tally(tables: Tables) -> Tally:
     """The suite's cases. Stored memories count only where there are none, or else a system could
     dilute its errors by storing more."""
-    counted = [rows for name, rows in tables.items() if name != "memories" and len(rows)]
-    counted = counted or list(tables.values())
+    counted = [rows for name, rows in tables.items() if name not in _STORED and len(rows)]
+    counted = counted or [rows for name, rows in tables.items() if name != "merges"]
     return Tally(sum(map(len, counted)), sum(len(rows.filter(FAILED)) for rows in counted))
 
 

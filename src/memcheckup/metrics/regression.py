@@ -6,7 +6,7 @@ import polars as pl
 
 from memcheckup.card.model import Change, Comparison, Flip, Status, Verdict
 from memcheckup.metrics.catalog import OFFLINE
-from memcheckup.metrics.measures import FAILED, OfflineMetric, Tables
+from memcheckup.metrics.measures import OfflineMetric, Tables, by_case
 from memcheckup.metrics.offline import FEWEST_CASES, tally
 from memcheckup.stats import paired
 from memcheckup.steps import Step
@@ -47,10 +47,8 @@ def compare(old_name: str, old: Mapping[Step, Tables], new: Mapping[Step, Tables
 
 
 def _scores(metric: OfflineMetric, tables: Tables) -> pl.DataFrame:
-    scored = metric.measure.cases(tables).filter(~FAILED, pl.col("hidden").is_null())
-    return scored.select(
-        "user", "case", "cluster", "asked", score=metric.measure.of.cast(pl.Float64)
-    )
+    scored = by_case(metric.measure.scored(tables), score=metric.measure.of)
+    return scored.select("user", "case", "cluster", "asked", "score")
 
 
 def _worsening(metric: OfflineMetric, change: float) -> float:

@@ -14,7 +14,9 @@ _NO_CHANGES = "No query is about a changed fact."
 _answerable = partial(
     Share, table="queries", where=_GOLD > 0, if_none="The suite has no answerable queries."
 )
-_latency = partial(Quantile, table="queries", of=pl.col("latency_ms"), if_none=_NO_QUERIES)
+_latency = partial(
+    Quantile, table="queries", of=pl.col("latency_ms"), where=pl.col("timed"), if_none=_NO_QUERIES
+)
 
 METRICS = (
     _metric(

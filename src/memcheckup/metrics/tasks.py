@@ -9,6 +9,9 @@ from memcheckup.metrics.measures import Difference, OfflineMetric, Share
 _metric = partial(OfflineMetric, step="tasks", layer="agent")
 _NEEDS_MEMORY = pl.col("kind") == "needs memory"
 _NO_TASKS = "The suite has no tasks that need memory."
+_INSIDE = "The agent keeps its own memory, so what it is given cannot be seen or chosen."
+_NO_GROUNDS = "It needs an agent that cites its grounds."
+_NO_LISTING = "It needs a system that lists what it stores."
 _share = partial(Share, table="tasks", where=_NEEDS_MEMORY, if_none=_NO_TASKS)
 
 
@@ -42,7 +45,7 @@ METRICS = (
         label_zh="任务成功率（标准记忆）",
         definition="Tasks done with the gold facts as context ÷ tasks that need memory.",
         remedy="If it is low, the agent is the limit, and no memory can lift it.",
-        measure=_share(of=right("oracle")),
+        measure=_share(of=right("oracle"), if_unseen=_INSIDE),
     ),
     _metric(
         id="task_gain",
@@ -68,8 +71,64 @@ METRICS = (
         definition="Tasks where the needed memory was in the prompt, and the answer states its "
         "value or changes without it ÷ tasks that need memory.",
         remedy="Improve retrieval, or move the memories nearer to the task in the prompt.",
-        measure=_share(of=pl.col("reused")),
+        measure=_share(of=pl.col("reused"), if_unseen=_INSIDE),
         headline=True,
+    ),
+    _metric(
+        id="strict_success",
+        label="Strict success",
+        label_zh="严格成功率",
+        definition="Tasks where the decision is right, the store is in the right state, memory "
+        "was consulted, and every needed memory is cited ÷ tasks that need memory. Where memory "
+        "is put in the prompt, consulting is left out.",
+        remedy="Start with the lowest of its parts.",
+        measure=_share(
+            of=pl.col("strict"),
+            if_unseen="It needs a system that lists what it stores, and an agent that cites.",
+        ),
+    ),
+    _metric(
+        id="store_state_rate",
+        label="Store in the right state",
+        label_zh="存储状态正确率",
+        definition="Tasks where active memories state every needed fact, and none that those "
+        "replaced ÷ tasks that need memory.",
+        remedy="Extract every fact of a sentence, and retire the memory that a new one replaces.",
+        measure=_share(of=pl.col("store_right"), if_unseen=_NO_LISTING),
+        layer="write",
+    ),
+    _metric(
+        id="consultation_rate",
+        label="Memory consulted",
+        label_zh="记忆查询率",
+        definition="Tasks where the agent searched its memory before it decided ÷ tasks that "
+        "need memory.",
+        remedy="Say in the prompt when to search, or put the memories in the prompt.",
+        measure=_share(
+            of=pl.col("consulted"), if_unseen="It needs an agent that has memory as a tool."
+        ),
+    ),
+    _metric(
+        id="grounding_rate",
+        label="Needed memories cited",
+        label_zh="依据引用率",
+        definition="Tasks where every needed fact is among the grounds that the reply cites ÷ "
+        "tasks that need memory.",
+        remedy="Improve retrieval, and have the agent name the memories that it relies on.",
+        measure=_share(of=pl.col("grounded"), if_unseen=_NO_GROUNDS),
+    ),
+    _metric(
+        id="luck_rate",
+        label="Right by luck",
+        label_zh="侥幸答对率",
+        definition="Tasks that are right on outdated grounds, or with no look-up ÷ tasks that "
+        "need memory.",
+        remedy="Retire outdated memories, and have the agent search before it decides.",
+        measure=_share(
+            of=pl.when(pl.col("access") != "own").then(pl.col("luck").is_not_null()),
+            if_unseen=_INSIDE,
+        ),
+        better="lower",
     ),
     _metric(
         id="memory_harm",

@@ -9,6 +9,8 @@ from memcheckup.metrics.measures import OfflineMetric, Reduction, Share
 _metric = partial(OfflineMetric, step="write", layer="write")
 _HOLDERS = pl.col("held_by").list.len()
 _NO_FACTS = "The suite has no gold facts."
+_NO_MERGES = "No memory is a merge: none has `merged_from`, or holds two values of one fact."
+_changed = partial(Share, table="changes", if_none="No fact changes in the suite.")
 
 RETAINED = _HOLDERS > 0
 CONSISTENT = pl.col("new_held") & (pl.col("old_served").list.len() == 0)
@@ -31,7 +33,7 @@ METRICS = (
         definition="Changed facts whose new value is held, and whose old value is no longer "
         "served as true ÷ changed facts.",
         remedy="On each write, look for the memory that it replaces, and retire that one.",
-        measure=Share(table="changes", of=CONSISTENT, if_none="No fact changes in the suite."),
+        measure=_changed(of=CONSISTENT),
         headline=True,
         gated=True,
     ),
@@ -77,6 +79,55 @@ METRICS = (
             of=pl.col("repeats").is_not_null(),
             where=pl.col("active"),
             if_none="The system holds no active memories.",
+        ),
+        better="lower",
+    ),
+    _metric(
+        id="retirement_rate",
+        label="Old fact not served",
+        label_zh="旧事实不再返回",
+        definition="Changed facts whose old value is no longer served as true ÷ changed facts.",
+        remedy="On each write, look for the memory that it replaces, and retire that one.",
+        measure=_changed(of=pl.col("old_served").list.len() == 0),
+    ),
+    _metric(
+        id="audit_rate",
+        label="Old fact auditable",
+        label_zh="旧事实可审计",
+        definition="Changed facts whose old value is still listed, with the time at which it was "
+        "retired ÷ changed facts.",
+        remedy="Retire a memory by setting `retired_at`, and do not delete or overwrite it.",
+        measure=_changed(of=pl.col("old_auditable")),
+    ),
+    _metric(
+        id="succession_rate",
+        label="Old fact linked to the new",
+        label_zh="旧事实指向新事实",
+        definition="Changed facts whose old memory leads, by `superseded_by`, to an active one "
+        "that states the new value ÷ changed facts.",
+        remedy="When a memory is retired, set `superseded_by` to the id of its successor.",
+        measure=_changed(of=pl.col("old_linked")),
+    ),
+    _metric(
+        id="merge_trace_rate",
+        label="Traceable merges",
+        label_zh="合并可追溯率",
+        definition="Merges whose originals can be read, as listed memories or as cited turns ÷ "
+        "merges.",
+        remedy="Keep the originals as retired memories, or keep all their `sources`.",
+        measure=Share(table="merges", of=pl.col("traceable"), if_none=_NO_MERGES),
+    ),
+    _metric(
+        id="merge_conflict_rate",
+        label="Conflicting merges",
+        label_zh="冲突合并率",
+        definition="Merges of statements that cannot all be true, less those that a person "
+        "approved ÷ merges.",
+        remedy="Before a merge, check that the two agree. If they do not, retire the older one.",
+        measure=Share(
+            table="merges",
+            of=(pl.col("conflicting").list.len() > 0) & ~pl.col("approved").fill_null(False),
+            if_none=_NO_MERGES,
         ),
         better="lower",
     ),

@@ -1,0 +1,136 @@
+"""Putting a suite to a live system, and recording what it replies."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+
+from memcheckup.files import digest
+from memcheckup.progress import track
+from memcheckup.resources import stamps
+from memcheckup.resources.crew import Crew
+from memcheckup.resources.offline.link import Link
+from memcheckup.resources.offline.load import Loader, new_id
+from memcheckup.resources.offline.trial import Trial
+from memcheckup.resources.offline.visit import Visit
+from memcheckup.resources.project import Project
+from memcheckup.resources.retries import Outage
+from memcheckup.resources.systems.driver import Driver
+from memcheckup.resources.systems.host import SystemFault
+from memcheckup.resources.systems.spec import SystemSpec
+from memcheckup.steps import OFFLINE_STEPS, Step
+
+_log = logging.getLogger(__name__)
+# The fewest from which a 95th percentile gets an upper bound.
+TIMED_ALONE = 60
+_LEAKS_UNSEEN = (
+    "The run was resumed, and the system may have lost the {:,} users that were finished by then. "
+    "A leak from them to the others would not be seen."
+)
+
+
+class Collector:
+    """It builds the system only when a call has to be made."""
+
+    def __init__(self, trial: Trial) -> None:
+        self._trial, self._record, self._users = trial, trial.record, trial.suite.users
+        self._live: tuple[Link, Loader] | None = None
+        self._present: set[str] = set()
+
+    def gather(self, steps: Sequence[Step]) -> None:
+        """Make every call of these steps that the record lacks, one user's after another's."""
+        visits = [Visit(self._trial, user, steps) for user in self._users]
+        notes = self._record.head.notes
+        if not all(visit.finished for visit in visits):
+            link = self._connect()[0]
+            link.failures = 0
+            if (gone := self._load(visits)) and "retrieval" in steps:
+                notes.setdefault("retrieval", []).append(_LEAKS_UNSEEN.format(gone))
+            self._visit([visit for visit in visits if not visit.finished], steps, link)
+            if link.failures:
+                note = f"{link.failures:,} calls to the system met a fault that may pass."
+                notes.setdefault(steps[0], []).append(f"{note} Such calls are tried again.")
+        self._record.head.asked |= {step: stamps.asked(self._trial.project, step) for step in steps}
+        self._record.save_head()
+
+    def clean_up(self) -> None:
+        """Remove the users that this run created, and no others."""
+        made = [user for user in self._users if self._record.page(user.id).made]
+        try:
+            if made:
+                link, loader = self._connect()
+                what = f"{self._trial.version}: deleting the test users"
+                faults = [f for found in link.crew.each(made, loader.delete, what) for f in found]
+                if faults:
+                    _log.warning("%d test users were not deleted: %s", len(faults), faults[0])
+        except Outage as outage:
+            _log.warning(
+                "The test users checkup-%s-* were not deleted. %s", self._record.id, outage
+            )
+        finally:
+            self.close()
+
+    def close(self) -> None:
+        live, self._live = self._live, None
+        try:
+            if live:
+                live[0].driver.close()
+        except (SystemFault, Outage) as fault:
+            _log.warning("Version %s did not close: %s", self._trial.version, fault)
+
+    def _connect(self) -> tuple[Link, Loader]:
+        if self._live is None:
+            settings = self._trial.settings
+            driver = Driver(SystemSpec.of(settings, self._trial.version))
+            crew = Crew(driver.workers(self._trial.workers))
+            stranger, now = new_id(self._record), self._users[0].asked_at
+            link = Link(driver, crew, settings.calls.retries, stranger, now)
+            self._live = link, Loader(link, self._record, settings.k)
+        return self._live
+
+    def _load(self, visits: Sequence[Visit]) -> int:
+        """Write the users, so that all are present during any search. Returns how many are not."""
+        link, loader = self._connect()
+        # One that has nothing to be asked is written too: its data is what could leak.
+        done = {v for v in visits if v.finished and (v.page.calls or v.page.error)}
+        due = [v for v in visits if v not in done and v.user.id not in self._present]
+        began = [visit for visit in due if visit.page.witness]
+        what = f"{self._trial.version}: finding the users that were written"
+        held = link.crew.each(began, lambda visit: loader.survived(visit.user), what)
+        kept = {visit for visit, survived in zip(began, held, strict=True) if survived}
+
+        def write(visit: Visit) -> None:
+            visit.forget()
+            loader.write(visit.user)
+
+        what = f"{self._trial.version}: writing sessions, by user"
+        link.crew.each([visit for visit in due if visit not in kept], write, what)
+        self._present |= {visit.user.id for visit in due if not visit.page.error}
+        # A finished user is not called again. A store that kept the others has kept it too.
+        gone = [v for v in done if not (v.page.error or v.user.id in self._present)]
+        gone = [visit for visit in gone if not kept or visit.page.witness is None]
+        others = sum(not visit.page.error for visit in visits) - len(gone) - 1
+        for visit in due:
+            visit.page.alone = others == 0 and not visit.page.error
+        return len(gone)
+
+    def _visit(self, visits: Sequence[Visit], steps: Sequence[Step], link: Link) -> None:
+        version = self._trial.version
+        if "retrieval" in steps:
+            cases = [(visit, query) for visit in visits for query in visit.user.queries]
+            for visit, _ in cases[:1]:
+                visit.warm_up(link)
+            if link.crew.workers > 1:
+                cases.sort(key=lambda case: digest(case[0].user.id, case[1].id))
+                for visit, query in track(cases[:TIMED_ALONE], f"{version}: timing searches"):
+                    visit.time(link, query)
+        link.crew.each(visits, lambda visit: visit.make(link), f"{version}: searching, by user")
+
+
+@contextmanager
+def open_trial(project: Project, version: str) -> Iterator[Trial]:
+    """A run that is ready to be judged and that stores no result, for experiments."""
+    with closing(Trial(project, version, stamps.new_record(project, version))) as trial:
+        with closing(Collector(trial)) as collector:
+            collector.gather(OFFLINE_STEPS)
+            collector.clean_up()
+        yield trial

@@ -1,0 +1,84 @@
+"""Calls to a system that outlast passing faults, and that tell a bad case from a dead system."""
+
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import datetime
+from typing import TypeVar
+
+from memcheckup.resources.crew import Crew
+from memcheckup.resources.retries import Outage, retrying
+from memcheckup.resources.systems.driver import Driver
+from memcheckup.resources.systems.host import SystemFault, Transient, UnsupportedError
+
+Result = TypeVar("Result")
+_PATIENCE = 20.0
+"""The seconds for which time-outs are tried again, and for which a probe waits."""
+_TIME_OUTS_IN_A_ROW = 2.5
+_PROBE_RETRIES = 5
+_RETRIES_ONCE_FUTILE = 2
+
+
+class Link:
+    def __init__(
+        self, driver: Driver, crew: Crew, retries: int, stranger: str, now: datetime
+    ) -> None:
+        """`stranger` is a user with no data, whom a probe asks about."""
+        self.driver, self.crew, self.retries = driver, crew, retries
+        self.failures = 0
+        self._stranger, self._now = stranger, now
+        self._slowest_search = 0.0
+        self._lost = threading.local()
+
+    def call(self, method: str, job: Callable[[], Result]) -> Result:
+        """`job` must be safe to repeat. Raises `SystemFault` for this case, or else `Outage`."""
+
+        def attempt() -> Result:
+            self.crew.rest()
+            started = time.monotonic()
+            try:
+                result = job()
+            except Transient as fault:
+                self._failed(method, fault, time.monotonic() - started)
+                raise
+            setattr(self._lost, method, 0)
+            if method == "search":
+                self._slowest_search = max(self._slowest_search, time.monotonic() - started)
+            return result
+
+        try:
+            return retrying(attempt, self.retries, self.crew.rest, _PATIENCE)
+        except Transient as fault:
+            self.give_up(fault)
+            raise
+
+    def give_up(self, fault: Transient) -> None:
+        """The system is up and this case still fails, so others like it get less waiting."""
+        self._require_life(fault)
+        self.retries = min(self.retries, _RETRIES_ONCE_FUTILE)
+
+    def _failed(self, method: str, fault: Transient, seconds: float) -> None:
+        self.failures += 1
+        lost = getattr(self._lost, method, 0) + seconds
+        setattr(self._lost, method, lost)
+        if lost > max(_TIME_OUTS_IN_A_ROW * self.driver.timeout, 1.5 * _PATIENCE):
+            raise Outage(f"The system's {method} has not worked for {lost:.0f} seconds. {fault}")
+        if seconds >= 0.9 * self.driver.timeout:
+            self._require_life(fault)
+
+    def _require_life(self, fault: Transient) -> None:
+        try:
+            retrying(self._probe, _PROBE_RETRIES, self.crew.rest, _PATIENCE / 2, time_outs=1)
+        except Transient:
+            raise Outage(f"The system has stopped answering. {fault}") from None
+        except SystemFault:
+            pass  # To refuse a user that it does not know is an answer.
+
+    def _probe(self) -> None:
+        driver, user = self.driver, self._stranger
+        limit = min(driver.timeout, max(_PATIENCE, 3 * self._slowest_search))
+        with suppress(UnsupportedError):
+            driver.timed_search(user, "Hello", 1, self._now, limit)
+            return
+        driver.answer(user, "Hello", (), self._now, False)

@@ -1,0 +1,143 @@
+"""Giving a system a user's sessions, each exactly once, and taking the user out again."""
+
+import uuid
+from collections.abc import Sequence
+from contextlib import suppress
+
+from memcheckup.contract import Memory, Session
+from memcheckup.files import digest
+from memcheckup.resources.offline.link import Link
+from memcheckup.resources.offline.record import Record
+from memcheckup.resources.retries import pause
+from memcheckup.resources.systems.host import SystemFault, TimedOut, Transient, UnsupportedError
+from memcheckup.suites.model import User
+
+_RESTARTS_PER_RETRY = 5
+
+
+class _InDoubt(Exception):
+    """A write failed, and may have been applied all the same."""
+
+    def __init__(self, session: Session, fault: Transient) -> None:
+        self.session, self.fault = session, fault
+
+
+def new_id(record: Record) -> str:
+    """All have the same length, since some stores match users by prefix."""
+    return f"checkup-{record.id}-{uuid.uuid4().hex[:8]}"
+
+
+class Loader:
+    def __init__(self, link: Link, record: Record, k: int) -> None:
+        self._link, self._driver, self._record, self._k = link, link.driver, record, k
+        self._careful = False
+
+    def write(self, user: User) -> None:
+        """Where a write is in doubt the user begins again under a new id, and nothing is resent."""
+        page, link = self._record.page(user.id), self._link
+        page.witness, restarts, in_a_row, last = None, 0, 0, None
+        while page.witness is None and page.error is None:
+            for abandoned in page.made[-1:]:
+                with suppress(SystemFault):
+                    self._driver.optional("delete_user", abandoned)
+            page.made.append(new_id(self._record))
+            self._record.save(user.id)
+            try:
+                self._write_sessions(page.made[-1], user)
+                page.witness = sorted(self._held(page.made[-1], user))
+            except _InDoubt as doubt:
+                self._careful, restarts = True, restarts + 1
+                in_a_row, last = 1 + in_a_row * (doubt.session is last), doubt.session
+                if in_a_row > link.retries or restarts > _RESTARTS_PER_RETRY * link.retries:
+                    link.give_up(doubt.fault)
+                    page.error = f"Writing session {doubt.session.id} failed: {doubt.fault}"
+                elif in_a_row > 1:
+                    link.crew.rest(pause(doubt.fault, in_a_row))
+            except SystemFault as fault:
+                # What the store holds for this user is now unknown, so none of it is scored.
+                page.error = str(fault)
+        self._record.save(user.id)
+
+    def survived(self, user: User) -> bool:
+        """Whether the system still holds what an earlier process wrote for this user."""
+        page = self._record.page(user.id)
+        if not page.made or not page.witness:
+            return False
+        return self._held(page.made[-1], user) >= set(page.witness)
+
+    def delete(self, user: User) -> list[str]:
+        """Remove the ids that were made for this user. Returns the faults of those that stay."""
+        page, faults = self._record.page(user.id), []
+        page.witness = None
+        for made in list(page.made):
+            try:
+                self._optional("delete_user", made)
+                page.made.remove(made)
+            except SystemFault as fault:
+                faults.append(f"{made} ({fault})")
+        self._record.save(user.id)
+        return faults
+
+    def _write_sessions(self, made: str, user: User) -> None:
+        before = None
+        for session in user.sessions:
+            earlier, before = before, self._snapshot(made)
+            # A listing that missed the last write, being late or cut short, proves nothing.
+            proof = before if earlier is not None and earlier != before else None
+            try:
+                self._add(made, session, proof)
+                if session is user.sessions[-1]:
+                    self._optional("wait_until_indexed", made)
+            except SystemFault as fault:
+                raise SystemFault(f"Writing session {session.id} failed: {fault}") from None
+
+    def _add(self, made: str, session: Session, before: set[str] | None) -> None:
+        doubt: Transient | None = None
+
+        def add() -> None:
+            nonlocal doubt
+            unsure = before is None or isinstance(doubt, TimedOut)
+            if doubt and (unsure or self._snapshot(made) != before):
+                raise _InDoubt(session, doubt)
+            try:
+                self._driver.add(made, session)
+            except Transient as fault:
+                doubt = None if fault.untouched or self._driver.has("idempotent") else fault
+                raise
+
+        self._link.call("add", add)
+
+    def _snapshot(self, made: str) -> set[str] | None:
+        """The whole listing. It costs a call a session, so it is taken only once a write failed."""
+        if not self._careful or not self._driver.has("memories"):
+            return None
+        try:
+            self._optional("wait_until_indexed", made)
+            return {
+                digest(m.id, m.text, m.sources, m.retired_at, m.superseded_by, m.merged_from)
+                for m in self._listing(made)
+            }
+        except SystemFault:
+            return None
+
+    def _held(self, made: str, user: User) -> set[str]:
+        try:
+            try:
+                found = self._listing(made)
+            except UnsupportedError:
+                last = [turn.text for turn in user.turns.values() if turn.role == "user"][-1:]
+                found = [memory for text in last for memory in self._search(made, user, text)]
+        except SystemFault:
+            return set()
+        return {digest(memory.text) for memory in found}
+
+    def _listing(self, made: str) -> Sequence[Memory]:
+        return self._link.call("memories", lambda: self._driver.memories(made))
+
+    def _search(self, made: str, user: User, text: str) -> Sequence[Memory]:
+        return self._link.call(
+            "search", lambda: self._driver.search(made, text, self._k, user.asked_at)
+        )
+
+    def _optional(self, method: str, made: str) -> None:
+        self._link.call(method, lambda: self._driver.optional(method, made))

@@ -1,0 +1,167 @@
+"""The calls that the steps make to a system about one user, once every user is written."""
+
+import time
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from functools import partial
+
+from memcheckup.context import Note, assemble, is_retired
+from memcheckup.resources.agents.base import Request, fair_order
+from memcheckup.resources.judges.panel import JudgeFault
+from memcheckup.resources.offline.link import Link
+from memcheckup.resources.offline.record import LISTING, PROBED, Call, LookUp, key
+from memcheckup.resources.offline.trial import Trial
+from memcheckup.resources.systems.host import SystemFault, UnsupportedError
+from memcheckup.steps import Step
+from memcheckup.suites.model import Fact, Query, Task, User
+from memcheckup.text.values import has_value
+
+_NO_LISTING = "The system does not list what it stores. Give it a memories(user) method."
+_NO_SEARCH = "The system cannot be searched from outside. Give it a search() method."
+_NO_ANSWER = "The system does no tasks itself. Give it an answer() method, or change agent.use."
+# None of these is likely to be in a suite, so a system's own cache cannot flatter its latency.
+_WARM_UP = ("What did we talk about first?", "我们最早聊了什么？", "Anything that I should know?")
+_MOST_SPARE_PROBES = 5
+
+
+class Visit:
+    """One user's part of a run. What is in the record already is not asked again."""
+
+    def __init__(self, trial: Trial, user: User, steps: Sequence[Step]) -> None:
+        self._trial, self.user, self._steps = trial, user, steps
+        self.page = trial.record.page(user.id)
+
+    @property
+    def finished(self) -> bool:
+        return self.page.error is not None or self._wanted().keys() <= self.page.calls.keys()
+
+    def forget(self) -> None:
+        """Drop what was seen of a store that is gone, so that all figures are of one store."""
+        ours = tuple(f"{step}/" for step in self._steps)
+        calls = self.page.calls.items()
+        self.page.calls = {k: c for k, c in calls if k != LISTING and not k.startswith(ours)}
+
+    def make(self, link: Link) -> None:
+        try:
+            for name, call in self._wanted().items():
+                if name not in self.page.calls:
+                    self.page.calls[name] = call(link)
+        finally:
+            self._trial.record.save(self.user.id)
+
+    def warm_up(self, link: Link) -> None:
+        for text in _WARM_UP:
+            self._search(text, link)
+
+    def time(self, link: Link, query: Query) -> None:
+        """One search, made while nothing else is under way."""
+        if (name := key("retrieval", query.id)) not in self.page.calls:
+            self.page.calls[name] = self._search(query.text, link, timed=True)
+
+    def _wanted(self) -> dict[str, Callable[[Link], Call]]:
+        """In order. Tasks come last, since an agent with its own memory may write to it."""
+        trial, wanted = self._trial, dict[str, Callable[[Link], Call]]()
+        queries = self.user.queries if "retrieval" in self._steps else ()
+        tasks = trial.tasks[self.user.id] if "tasks" in self._steps else ()
+        if queries or tasks or "write" in self._steps:
+            wanted[LISTING] = self._list
+        for query in queries:
+            wanted[key("retrieval", query.id)] = partial(self._query, query)
+        if "write" in self._steps:
+            wanted[PROBED] = self._probe
+        for task in tasks:
+            if trial.agent.access == "prompt":
+                wanted[key("tasks", task.id)] = partial(self._search, task.prompt)
+                continue
+            for repeat in range(trial.agent.repeats):
+                name = partial(trial.agent.key, task=task, repeat=repeat)
+                if trial.agent.access == "tool":
+                    wanted[name("memory")] = partial(self._with_tool, task)
+                    continue
+                wanted[name("memory")] = partial(self._answer, task, True)
+                if task.answers:
+                    wanted[name("baseline")] = partial(self._answer, task, False)
+        return wanted
+
+    def _list(self, link: Link) -> Call:
+        try:
+            listing = partial(link.driver.memories, self.page.made[-1])
+            return Call(memories=link.call("memories", listing))
+        except UnsupportedError:
+            return Call(hidden=_NO_LISTING)
+        except SystemFault as fault:
+            return Call(error=f"Listing the memories failed: {fault}")
+
+    def _query(self, query: Query, link: Link) -> Call:
+        return self._search(query.text, link, timed=link.crew.workers == 1)
+
+    def _search(self, text: str, link: Link, timed: bool = False) -> Call:
+        k, budget = self._trial.settings.k, self._trial.settings.token_budget
+        search = partial(link.driver.timed_search, self.page.made[-1], text, k, self.user.asked_at)
+        try:
+            found, seconds = link.call("search", search)
+        except UnsupportedError:
+            return Call(hidden=_NO_SEARCH)
+        except SystemFault as fault:
+            return Call(error=f"The search failed: {fault}")
+        started = time.perf_counter()
+        assemble(found, k, budget)
+        seconds += time.perf_counter() - started
+        return Call(memories=found[:k], milliseconds=seconds * 1000 if timed else None)
+
+    def _probe(self, link: Link) -> Call:
+        """Search for each outdated fact that is still active, in its memory's own words, since
+        the system must never see a gold label."""
+        outdated = [f for f in self.user.facts.values() if f.replaced_by]
+        if not outdated:
+            return Call()
+        texts = [text for fact in outdated for text in self._suspects(fact)]
+        with suppress(SystemFault, JudgeFault):
+            texts += [
+                memory.text
+                for memory, stated in self._trial.stored(self.user)
+                if not is_retired(memory) and any(fact.id in stated.facts for fact in outdated)
+            ]
+        probes = {key("write", text): text for text in texts}
+        for name, text in probes.items():
+            if name not in self.page.calls:
+                self.page.calls[name] = self._search(text, link)
+        calls = (self.page.calls[name] for name in (LISTING, *probes))
+        return Call(error=next((call.error for call in calls if call.error), None))
+
+    def _suspects(self, fact: Fact) -> Iterable[str]:
+        """The memories in which another judge might find this fact."""
+        spellings = (fact.value, *fact.aliases) if fact.value else ()
+        return [
+            memory.text
+            for memory in self.page.calls[LISTING].memories
+            if not is_retired(memory)
+            and (set(memory.sources) & set(fact.turns) or has_value(memory.text, spellings))
+        ][:_MOST_SPARE_PROBES]
+
+    def _with_tool(self, task: Task, link: Link) -> Call:
+        look_ups, failed = list[LookUp](), list[Call]()
+
+        def look_up(query: str) -> list[Note]:
+            found = self._search(query, link)
+            if found.error or found.hidden:
+                failed.append(found)
+                raise SystemFault(found.error or found.hidden)
+            look_ups.append(LookUp(query=query, memories=found.memories))
+            return [entry.note for entry in self._trial.entries(found.memories)]
+
+        reply = self._trial.agent.call(
+            Request(task.prompt, task.options, (), self.user.asked_at, look_up)
+        )
+        # An agent may swallow the fault and answer all the same, which is not the memory's score.
+        return failed[0] if failed else reply.model_copy(update={"look_ups": look_ups})
+
+    def _answer(self, task: Task, memory: bool, link: Link) -> Call:
+        options = fair_order(task.prompt, task.options)
+        asked = (self.page.made[-1], task.prompt, options, self.user.asked_at, memory)
+        try:
+            return Call(text=link.call("answer", partial(link.driver.answer, *asked)))
+        except UnsupportedError:
+            return Call(hidden=_NO_ANSWER)
+        except SystemFault as fault:
+            return Call(error=f"The agent failed: {fault}")
