@@ -8,7 +8,7 @@ demo: $(READY)
 	$(BIN)/memcheckup demo demo
 
 test: $(READY)
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: $(READY)
 	$(BIN)/ruff check .
@@ -25,7 +25,8 @@ lock:
 	$(BIN)/pip install --quiet torch==2.13.0 dagster==1.13.27 "protobuf<7" \
 		--editable ".[dev,graphiti,langmem,mcp,mem0]"
 	{ head -n 1 requirements.lock; $(BIN)/pip freeze --all --exclude-editable --exclude pip \
-		| grep -vE '^(nvidia|cuda|triton)' | sed 's/+cpu$$//'; } > .venv/requirements.lock
+		| grep -vE '^(nvidia|cuda|triton)' \
+		| sed -e 's/+cpu$$//' -e '/^uvloop/s/$$/ ; sys_platform != "win32"/'; } > .venv/requirements.lock
 	mv .venv/requirements.lock requirements.lock
 
 $(READY): requirements.lock pyproject.toml

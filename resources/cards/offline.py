@@ -68,6 +68,7 @@ def alike(one: Attempt, other: Attempt) -> bool:
 def withheld(readings: dict[str, Reading], reason: str) -> dict[str, Reading]:
     """The same figures, with every line left undecided."""
     undecided = {"status": "inconclusive", "reason": reason, "marginal": False, "outcome": None}
+    undecided["more_cases"] = None
     return {
         name: reading.model_copy(update=undecided)
         if reading.status in ("pass", "fail")

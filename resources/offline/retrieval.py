@@ -43,6 +43,7 @@ def _row(trial: Trial, user: User, query: Query, search: Call) -> QueryRow:
         about_withdrawal=bool(query.avoid),
         worded_like_old=query.worded_like_old,
         others_present=len(trial.suite.users) > 1 and not trial.record.page(user.id).alone,
+        avoid=list(query.avoid),
         complete_gold=trial.suite.complete_gold,
     )
     if search.error or search.hidden:

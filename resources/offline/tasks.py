@@ -89,6 +89,7 @@ def _job(trial: Trial, user: User, task: Task, repeat: int) -> _Job:
         repeat=repeat,
         access=access,
         look_ups=[look_up.query for look_up in seen.look_ups] if access == "tool" else None,
+        look_up_sizes=[len(trial.entries(look_up.memories)) for look_up in seen.look_ups],
     )
     results = [seen.memories, *(look_up.memories for look_up in seen.look_ups)]
     return _Job(task, row, seen, [entry for found in results for entry in trial.entries(found)])

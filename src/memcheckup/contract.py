@@ -57,6 +57,10 @@ class MemorySystem(Protocol):
     - `wait_until_indexed(user)`: returns once everything added can be searched.
     - `delete_user(user)`: removes a user that the run created, after the last step.
     - `close()`: the last call of the run.
+    - `answer(user, prompt, options, now, memory)`: the reply of an agent that keeps this memory
+      itself, with `memory` true or false.
+
+    Set the attribute `idempotent = True` if adding a session again stores nothing twice.
     """
 
     def add(self, user: str, session: Session) -> Awaitable[None] | None:

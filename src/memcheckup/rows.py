@@ -126,6 +126,7 @@ class QueryRow(CaseRow):
     about_withdrawal: bool
     worded_like_old: bool
     others_present: bool
+    avoid: list[str] = field(default_factory=list)
     complete_gold: bool = False
     timed: bool = True
     """With several workers, only a sample of the searches is made one at a time."""
@@ -169,6 +170,8 @@ class TaskRow(CaseRow):
     """Memory was put in the prompt, offered as a tool, or left to the agent itself."""
     look_ups: list[str] | None = None
     """What the agent searched for, where memory was its tool."""
+    look_up_sizes: list[int] = field(default_factory=list)
+    """How many of `results` each look-up gave."""
     results: list[Hit] = field(default_factory=list)
     """The memories that the agent saw."""
     baseline: Reply | None = None

@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 
 from memcheckup.metrics.catalog import OFFLINE
-from memcheckup.metrics.figure import Figure
+from memcheckup.metrics.figure import Figure, too_few
 from memcheckup.metrics.measures import FAILED, Tables
 from memcheckup.steps import Step
 
-FEWEST_CASES = 20
 MOST_ERRORS = 0.05
 _STORED = ("memories", "merges")
 
@@ -38,8 +37,7 @@ def figures(step: Step, tables: Tables) -> dict[str, Figure]:
     for metric in OFFLINE:
         if metric.step == step:
             figure = metric.measure.figure(tables)
-            few = (f"A line needs {FEWEST_CASES} cases, and this one has {figure.n}.",)
-            doubts = errors or (few if figure.n < FEWEST_CASES else ())
+            doubts = errors or too_few(figure.n)
             found[metric.id] = figure.model_copy(
                 update={"doubts": () if figure.missing else doubts}
             )

@@ -6,8 +6,9 @@ import polars as pl
 
 from memcheckup.card.model import Change, Comparison, Flip, Status, Verdict
 from memcheckup.metrics.catalog import OFFLINE
+from memcheckup.metrics.figure import FEWEST_CASES
 from memcheckup.metrics.measures import OfflineMetric, Tables, by_case
-from memcheckup.metrics.offline import FEWEST_CASES, tally
+from memcheckup.metrics.offline import tally
 from memcheckup.stats import paired
 from memcheckup.steps import Step
 

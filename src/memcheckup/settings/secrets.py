@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
@@ -11,7 +11,7 @@ _SECRET_KEY = re.compile(
 )
 _IN_URL = re.compile(
     r"(?i)(?P<before>://[^/\s@:]*:|://(?=[^/\s@:]+@))(?P<login>[^/\s@]+)(?=@)"
-    r"|(?P<name>[?&;\s][\w-]*(?:key|secret|password|token|sig|signature)=)(?P<value>[^&;\s]+)"
+    r"|(?P<name>(?:[?&;\s]|^-)[\w-]*(?:key|secret|password|token|sig|signature)=)(?P<value>[^&;\s]+)"
 )
 _SHORTEST_SECRET = 6
 MASK = "***"
@@ -55,8 +55,18 @@ def _map_secrets(value: Any, secret: Callable[[Any], Any], other: Callable[[str]
             for key, item in value.items()
         }
     if isinstance(value, list | tuple):
-        return [_map_secrets(item, secret, other) for item in value]
+        return [
+            secret(item) if flagged else _map_secrets(item, secret, other)
+            for item, flagged in _with_flags(value)
+        ]
     return other(value) if isinstance(value, str) else value
+
+
+def _with_flags(items: Sequence[Any]) -> Iterator[tuple[Any, bool]]:
+    """Each word of a command line, and whether it follows a flag such as `--api-key`."""
+    for before, item in zip([None, *items], items, strict=False):
+        flag = isinstance(before, str) and before.startswith("-") and "=" not in before
+        yield item, flag and bool(_SECRET_KEY.search(str(before).lstrip("-")))
 
 
 def redactor(options: dict[str, Any]) -> Callable[[str], str]:
@@ -64,7 +74,7 @@ def redactor(options: dict[str, Any]) -> Callable[[str], str]:
     and those that a system may read from the environment itself."""
     found = {*_secrets(options, False), *_secrets(dict(os.environ), False)}
     secrets = sorted(
-        {secret for secret in found if len(secret) >= _SHORTEST_SECRET},
+        {secret.strip() for secret in found if len(secret.strip()) >= _SHORTEST_SECRET},
         key=len,
         reverse=True,
     )
@@ -82,8 +92,8 @@ def _secrets(value: Any, under_secret_key: bool) -> Iterator[str]:
         for key, item in value.items():
             yield from _secrets(item, under_secret_key or bool(_SECRET_KEY.search(key)))
     elif isinstance(value, list | tuple):
-        for item in value:
-            yield from _secrets(item, under_secret_key)
+        for item, flagged in _with_flags(value):
+            yield from _secrets(item, under_secret_key or flagged)
     elif isinstance(value, str):
         variables = [os.environ.get(name, "") for name in _VARIABLE.findall(value)]
         yield from variables
