@@ -4,20 +4,29 @@ import random
 from datetime import UTC, date, datetime, timedelta
 
 from memcheckup.card.model import (
+    AgentUse,
     Basis,
     Card,
     Case,
     Change,
     Comparison,
+    Cost,
     Diagnosis,
+    Flag,
     Flip,
+    Funnel,
     Line,
+    Merge,
     PastRun,
     Reading,
+    Spend,
+    Stage,
     StepReport,
     VersionCard,
     Week,
 )
+from memcheckup.card.trust import JudgeTrust, Trust
+from memcheckup.metrics.catalog import METRICS
 from memcheckup.metrics.figure import Estimate
 from memcheckup.steps import STEPS
 
@@ -113,6 +122,34 @@ def report(step, **changes):
     return StepReport(**{**fields, "rows": f"runs/c0ffee12/{step}", **changes})
 
 
+def diagnosis(good, **changes):
+    counts = (240, 226, 212, 204, 199) if good else (240, 214, 190, 183, 178)
+    stages = zip(("stated", "stored", "retrieved", "used", "right"), counts, strict=True)
+    lost = {
+        "write": {"never stored": 14} if good else {"never stored": 21, "an outdated fact won": 14},
+        "retrieval": {"stored but not retrieved": 14 if good else 15},
+        "agent": {"retrieved but not used": 13 if good else 12},
+    }
+    fields = {
+        "funnel": Funnel(of="tasks", stages=[Stage(name=name, count=n) for name, n in stages]),
+        "costs": [
+            Cost(layer=layer, tasks=(n := sum(causes.values())), points=n / 240, causes=causes)
+            for layer, causes in lost.items()
+        ],
+    }
+    if not good:
+        shown = Case(
+            step="write",
+            id="city",
+            user="lin",
+            problem="The old value is still served as true.",
+            asked="Has this been replaced? 用户在北京工作。",
+            explain="memcheckup explain v1 lin/city",
+        )
+        fields |= {"layer": "write", "remedies": [METRICS["consistency"].remedy], "cases": [shown]}
+    return Diagnosis(**fields | changes)
+
+
 def version(good, week_count=6, simulated=True, **changes):
     metrics = {
         name: reading(values[good], line, spread)
@@ -134,10 +171,7 @@ def version(good, week_count=6, simulated=True, **changes):
         "week": max(logs, default=None),
         "weeks": logs,
         "pooled": {"repeat_question_rate": canary(0.083, 0.121)} if logs else {},
-        "diagnosis": Diagnosis(
-            layer=None if good else "write",
-            causes={} if good else {"stored but not retrieved": 9, "an outdated fact won": 14},
-        ),
+        "diagnosis": diagnosis(good),
         "steps": {s: report(s, verdict="fail" if s in failed else "pass") for s in steps},
         "history": [
             PastRun(
@@ -218,6 +252,56 @@ def regressed():
     return card({"v2": version(True, 0, verdict="fail", gate=gate, against=comparison())})
 
 
+def flagged():
+    """Four versions with a team's own agent and calibrated judges. The last passes, with flags."""
+    flag = Flag(id="junk", layer="write", label="Junk", text="41% of memories state nothing")
+    merge = Merge(
+        user="lin",
+        id="memory 4",
+        text="用户在北京和杭州工作。",
+        conflicting=("用户在北京工作。", "用户在杭州工作。"),
+        originals=("我在北京上班。", "我调到杭州了。"),
+        explain="memcheckup explain graph 'lin/memory 4'",
+    )
+    spend = Spend(replies=720, tokens_in=181_200, tokens_out=9_400, cost=0.0328)
+    judge = JudgeTrust(
+        state="trusted", n=50, agreement=0.94, kappa=0.86, false_accept=0.1, false_reject=0.033
+    )
+    own = {
+        "basis": BASIS.model_copy(update={"agent_name": "gpt-x at example.test"}),
+        "agent_use": AgentUse(access="prompt", repeats=3, unsteady=7, arms={"memory": spend}),
+        "trust": Trust(
+            judges={"answer": judge},
+            corrected={"task_success": Estimate(value=0.8, low=0.71, high=0.89, n=50)},
+        ),
+    }
+    more = dict.fromkeys(("strict_success", "grounding_rate", "audit_rate"), reading(0.7))
+    hidden = diagnosis(True).funnel.model_dump()
+    hidden["stages"][1].update(count=None, unseen="The system does not list what it stores.")
+    last = diagnosis(
+        True,
+        layer="write",
+        flags=[flag],
+        remedies=["Leave out small talk."],
+        remarks=["Luck gave 3 right answers: outdated grounds (3)."],
+    )
+    return card(
+        {
+            "flat": version(False, 0, **own),
+            "hybrid": version(True, 0, **own),
+            "hosted": version(True, 0, diagnosis=diagnosis(True, funnel=hidden), **own),
+            "graph": version(
+                True,
+                0,
+                diagnosis=last,
+                metrics=version(True, 0).metrics | more,
+                conflicting_merges=[merge, merge.model_copy(update={"approved": True})],
+                **own,
+            ),
+        }
+    )
+
+
 def troubled():
     """A version with each way of being undecided, beside one with nothing measured."""
     metrics = version(True).metrics | {
@@ -258,7 +342,13 @@ def crowded():
 def hostile(text=HOSTILE):
     texts = (text,)
     basis = BASIS.model_copy(
-        update={"suite": text, "judge": text, "agent": text, "models": {text: text}}
+        update={
+            "suite": text,
+            "judge": text,
+            "agent": text,
+            "agent_name": text,
+            "models": {text: text},
+        }
     )
     week = Week(verdict="pass", notes=texts, metrics={"repeat_question_rate": canary(0.1, 0.12)})
     made = version(
@@ -268,7 +358,18 @@ def hostile(text=HOSTILE):
         basis=basis,
         gate=("lines", "regression"),
         against=comparison(text, text).model_copy(update={"reason": text}),
-        diagnosis=Diagnosis(layer="agent", causes={text: 1}),
+        diagnosis=Diagnosis(
+            layer="agent",
+            reason=text,
+            remedies=texts,
+            remarks=texts,
+            cases=[Case(step="tasks", id=text, user=text, problem=text, asked=text, explain=text)],
+            flags=[Flag(id="junk", layer="write", label=text, text=text)],
+            costs=[Cost(layer="agent", tasks=1, points=0.5, causes={text: 1})],
+        ),
+        conflicting_merges=[
+            Merge(user=text, id=text, text=text, conflicting=texts, originals=texts, explain=text)
+        ],
         metrics={"retention": reading(0.5, Line(min=0.85), reason=text, doubts=texts)},
         weeks={str(LAST_WEEK): week},
         steps={"write": report("write", state="unfinished", reason=text, notes=texts, rows=text)},
@@ -288,4 +389,4 @@ def empty():
     return card({})
 
 
-ALL = (example, regressed, troubled, crowded, hostile, empty)
+ALL = (example, flagged, regressed, troubled, crowded, hostile, empty)

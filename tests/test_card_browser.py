@@ -33,7 +33,16 @@ def test_the_card_makes_no_request_and_hostile_text_stays_text(page, show):
     assert (requests, complaints) == ([address], [])
     assert page.title().startswith("Memory health card")
     assert page.locator("script, img, a, iframe, [onerror], [style]").count() == 0
-    for place in ("#verdicts", "#figures", "#write", "#weeks", "#cases", "#stamps", ".comparison"):
+    for place in (
+        "#verdicts",
+        "#figures",
+        "#diagnosis",
+        "#write",
+        "#weeks",
+        "#cases",
+        "#stamps",
+        ".comparison",
+    ):
         assert '<script>document.title="owned"</script>' in page.inner_text(place)
 
 
@@ -46,7 +55,7 @@ def test_the_policy_would_stop_a_script_that_got_in(page, tmp_path):
 
 
 @pytest.mark.parametrize("size", [PHONE, LAPTOP], ids=["phone", "laptop"])
-@pytest.mark.parametrize("sample", [samples.example, samples.crowded])
+@pytest.mark.parametrize("sample", [samples.example, samples.flagged, samples.crowded])
 def test_every_verdict_is_on_the_first_screen(page, show, sample, size):
     card = sample()
     page.set_viewport_size(size)
@@ -78,7 +87,9 @@ def test_the_failed_lines_and_the_layer_to_fix_open_the_card(page, show):
 @pytest.mark.parametrize("sample", samples.ALL[:-1])
 def test_nothing_scrolls_sideways_or_runs_out_of_its_cell(page, show, sample):
     show(sample())
-    page.evaluate("document.querySelectorAll('#cases details').forEach(each => each.open = true)")
+    page.evaluate(
+        "document.querySelectorAll('#cases details, #diagnosis details').forEach(each => each.open = true)"
+    )
     for width in (320, 768, 1280):
         page.set_viewport_size({"width": width, "height": 700})
         spilled = page.locator("html, td, .verdict, .case").evaluate_all(
@@ -98,6 +109,20 @@ def test_charts_are_drawn_with_intervals_and_marked_weeks(page, show):
         box = chart.locator(part).bounding_box()
         assert box["width"] > 150
         assert box["height"] > 5
+
+
+def test_four_versions_share_one_diagnosis_with_bars_drawn_to_scale(page, show):
+    show(samples.flagged())
+    assert page.locator("#diagnosis table").count() == 1
+    stored = page.locator("#diagnosis tr", has=page.get_by_text("Stored", exact=True))
+    cells = [cell.bounding_box() for cell in stored.locator("td").all()]
+    assert (len(cells), len({cell["y"] for cell in cells})) == (4, 1)
+    bar, whole = (stored.locator(part).first.bounding_box() for part in (".bar rect", ".bar"))
+    assert bar["width"] / whole["width"] == pytest.approx(214 / 240, abs=0.01)
+    original = page.get_by_text("我调到杭州了。").first
+    assert not original.is_visible()
+    page.get_by_text("graph · Conflicting merges").click()
+    assert original.is_visible()
 
 
 def test_failing_cases_unfold_on_a_click(page, show):

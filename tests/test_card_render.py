@@ -1,7 +1,9 @@
 import io
 import re
+import shlex
 import subprocess
 import sys
+from html import unescape
 from xml.etree import ElementTree
 
 import card_samples as samples
@@ -12,7 +14,17 @@ from markdown_it import MarkdownIt
 from rich.cells import cell_len
 from rich.console import Console
 
-from memcheckup.card import charts, html, junit, layout, markdown, summary, table, wording
+from memcheckup.card import (
+    breakdown,
+    charts,
+    html,
+    junit,
+    layout,
+    markdown,
+    summary,
+    table,
+    wording,
+)
 from memcheckup.card.model import Comparison, Line, Reading, VersionCard, Week
 from memcheckup.metrics.catalog import METRICS
 
@@ -169,11 +181,71 @@ def test_stale_and_uncovered_figures_do_not_look_current():
     assert ("does not count" in uncovered.tags, uncovered.counts) == (True, False)
 
 
-def test_the_remedy_is_that_of_the_layer_to_fix():
-    failed, passed = summary.summaries(samples.example())
-    assert failed.fix == "the write layer"
-    assert failed.remedies == (METRICS["consistency"].remedy, METRICS["normalization_rate"].remedy)
-    assert (passed.fix, passed.findings) == ("", ())
+def words(shown):
+    """What a reader sees, whatever the format."""
+    return " ".join(
+        unescape(re.sub(r"<style>.*?</style>|<[^>]*>|\\|\*", "", shown, flags=re.S)).split()
+    )
+
+
+@pytest.mark.parametrize(
+    "render",
+    [lambda card: terminal(card, 200), html.render, markdown.render],
+    ids=["table", "html", "markdown"],
+)
+def test_every_form_carries_the_whole_diagnosis(render):
+    shown = words(render(samples.flagged()))
+    for wanted in (
+        f"Fix the write layer. {METRICS['consistency'].remedy}",
+        "memcheckup explain v1 lin/city",
+        "41% of memories state nothing",
+        "Luck gave 3 right answers",
+        "214 89.2%",
+        "not seen",
+        "The system does not list what it stores.",
+        "14.6 pts",
+        "stored but not retrieved (15)",
+        "Strict success",
+        '"consulted" is left out',
+        "Old fact auditable",
+        "我调到杭州了。",
+        "awaits a person's decision",
+        "approved",
+        "181,200 in, 9,400 out",
+        "cost 0.033",
+        "7 tasks right only some of the time",
+        "κ 0.86",
+        "corrected for the judge 80.0%",
+    ):
+        assert wanted in shown
+
+
+def test_a_flag_is_shown_under_a_pass_and_fails_nothing():
+    card = samples.flagged()
+    _, clean, _, flagged = summary.summaries(card)
+    assert (flagged.mark.kind, flagged.fix) == ("pass", "the write layer")
+    assert [each.mark.kind for each in flagged.findings] == ["flag"]
+    assert (clean.fix, clean.findings) == ("", ())
+    assert {v for k, v in outcomes(card).items() if k.startswith("graph.")} == {"passed"}
+    assert "Flag: Junk" in junit.render(card)
+
+
+def test_a_part_of_the_diagnosis_with_no_data_takes_no_room():
+    (shown,) = breakdown.tables(samples.example(), 4)
+    assert [part.title for part in shown.sections] == [
+        "From stated to right",
+        "Task success lost, by layer",
+    ]
+    bare = samples.card({"v": VersionCard(verdict="inconclusive", covers=())})
+    for render in (terminal, html.render, markdown.render):
+        assert "Diagnosis" not in render(bare)
+
+
+@given(st.text(st.characters(categories=("L", "N", "P", "S")), min_size=1, max_size=12))
+def test_a_shell_reads_the_explain_command_as_it_is_meant(name):
+    *command, version, case = shlex.split(wording.explain("v1", name, "memory 3"))
+    assert (version, case) == ("v1", f"{name}/memory 3")
+    assert command == ["memcheckup", "explain", *["--"] * name.startswith("-")]
 
 
 @FORMATS

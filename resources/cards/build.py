@@ -3,11 +3,24 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
-from typing import Literal
+from itertools import chain
+from typing import Literal, TypeVar
 
+from memcheckup.card import extras, wording
 from memcheckup.card.cases import failing_cases
 from memcheckup.card.diagnosis import diagnose
-from memcheckup.card.model import Basis, Card, Case, Comparison, Reading, Verdict, VersionCard
+from memcheckup.card.evidence import Evidence
+from memcheckup.card.model import (
+    Basis,
+    Card,
+    Case,
+    Comparison,
+    Merge,
+    Reading,
+    Verdict,
+    VersionCard,
+)
+from memcheckup.card.trust import OFFLINE_KINDS, Trust
 from memcheckup.expectations.readings import verdict
 from memcheckup.files import digest
 from memcheckup.metrics import regression
@@ -18,6 +31,7 @@ from memcheckup.resources.project import Project
 from memcheckup.steps import OFFLINE_STEPS, STEPS, TITLES, Step
 
 Gate = Literal["lines", "regression"]
+Told = TypeVar("Told", Case, Merge)
 GATES: tuple[Gate, ...] = ("lines", "regression")
 _CASES_SHOWN = 50
 _ERRORS_SHOWN = 10
@@ -25,7 +39,6 @@ _STAND_IN = (
     "The tasks were done by the embedded agent, a small local model that stands in for yours. "
     "Task figures show what the memory makes possible, not what your own agent scores."
 )
-_UNCALIBRATED = "The judges are uncalibrated: no person's labels have checked them on this data."
 
 
 @dataclass(frozen=True)
@@ -50,8 +63,8 @@ def build_card(
     if len({basis.agent for basis in bases} - {""}) > 1:
         cards = {name: _apart_by_agent(card) for name, card in cards.items()}
     notes = [note for basis in bases for note in basis.suite_notes]
-    notes += [_STAND_IN] if any(basis.agent for basis in bases) else []
-    notes += [_UNCALIBRATED] if any(card.metrics for card in cards.values()) else []
+    notes += [_STAND_IN] if any(basis.agent and not basis.agent_name for basis in bases) else []
+    notes += [note for card in cards.values() for note in card.trust.notes]
     warnings = []
     if len({card.basis.id for card in cards.values() if card.basis}) > 1:
         warnings.append(
@@ -92,28 +105,41 @@ def version_card(project: Project, version: str, scope: Scope = EVERYTHING) -> V
     failed = [n for n, r in counted.items() if r.status == "fail" and "lines" in scope.gate]
     failed += [n for n, c in (against.metrics if against else {}).items() if c.status == "fail"]
     done = {step: result.attempt for step, result in steps.items() if result.attempt.done}
-    causes = done["tasks"].tables["tasks"]["cause"].drop_nulls() if "tasks" in done else ()
+    # A stale step's rows are about another system or suite, so they explain nothing.
+    evidence = Evidence({s: a.tables for s, a in done.items() if steps[s].report.state == "done"})
+    basis, trust = _basis(steps), project.trust(version)
+    own_agent = bool(basis and basis.agent_name)
     cases = {step: failing_cases(step, attempt.tables) for step, attempt in done.items()}
     newest = max((r.attempt for r in steps.values()), key=lambda a: a.start.time, default=None)
     shown = {name: reading for readings in by_step.values() for name, reading in readings.items()}
+    diagnosis = diagnose(
+        evidence,
+        {name: shown[name] for name in failed},
+        covers if "lines" in scope.gate and not _judge_failed(trust) else (),
+        basis.k if basis else None,
+        stand_in=not own_agent,
+    )
     return VersionCard(
         verdict=worst([*outcomes, "inconclusive" if reasons else "pass"]),
         covers=covers,
         gate=scope.gate,
         reasons=tuple(reasons),
-        diagnosis=diagnose(failed, list(causes)),
+        diagnosis=diagnosis.model_copy(update={"cases": _explained(version, diagnosis.cases)}),
         metrics={name: shown[name] for name in METRICS if name in shown},
         week=str(week) if week else None,
         weeks={str(monday): result.week for monday, result in weeks.items()},
         pooled=online.pooled(project, weeks.values()),
         steps={step: result.report for step, result in steps.items()},
         history=history(project, version, done["tasks"]) if "tasks" in done else (),
-        failing_cases=tuple(case for found in cases.values() for case in _worst_cases(found)),
+        failing_cases=_explained(version, chain.from_iterable(map(_worst_cases, cases.values()))),
         failing_case_counts={step: len(found) for step, found in cases.items()},
+        conflicting_merges=_explained(version, extras.conflicting_merges(evidence)),
+        agent_use=extras.agent_use(evidence, own_agent),
+        trust=trust,
         against=against,
         system=newest.start.system if newest else None,
         fingerprint=newest.start.fingerprint if newest else None,
-        basis=_basis(steps),
+        basis=basis,
     )
 
 
@@ -128,6 +154,11 @@ def _problem(
     if step not in by_step:
         return "There are no log rows to judge." if step == "online" else "It has not been run."
     return problems[step]
+
+
+def _judge_failed(trust: Trust) -> bool:
+    """Flags rest on the offline judges' verdicts, as lines do."""
+    return any(j.state == "failed" for kind, j in trust.judges.items() if kind in OFFLINE_KINDS)
 
 
 def _any_open(readings: Iterable[Reading]) -> bool:
@@ -150,7 +181,9 @@ def _compare(
         else:
             compared.append(step)
     before, after = ({s: side[s].attempt.tables for s in compared} for side in (old, steps))
-    found = regression.compare(old_name, before, after)
+    found = project.doubted(
+        regression.compare(old_name, before, after), {s: steps[s].attempt for s in compared}
+    )
     if problems and found.verdict != "fail":
         return found.model_copy(update={"verdict": "inconclusive", "reason": " ".join(problems)})
     return found
@@ -159,6 +192,13 @@ def _compare(
 def _worst_cases(cases: Sequence[Case]) -> list[Case]:
     wrong, errors = ([case for case in cases if case.error is flag] for flag in (False, True))
     return wrong[:_CASES_SHOWN] + errors[:_ERRORS_SHOWN]
+
+
+def _explained(version: str, cases: Iterable[Told]) -> tuple[Told, ...]:
+    return tuple(
+        case.model_copy(update={"explain": wording.explain(version, case.user, case.id)})
+        for case in cases
+    )
 
 
 def _basis(steps: Mapping[Step, StepResult]) -> Basis | None:
@@ -170,9 +210,8 @@ def _basis(steps: Mapping[Step, StepResult]) -> Basis | None:
     tasks = steps["tasks"].attempt.basis if "tasks" in steps else None
     if tasks is None:
         return newest.basis
-    return newest.basis.model_copy(
-        update={"agent": tasks.agent, "models": tasks.models | newest.basis.models}
-    )
+    agent = {"agent": tasks.agent, "agent_name": tasks.agent_name}
+    return newest.basis.model_copy(update=agent | {"models": tasks.models | newest.basis.models})
 
 
 def _apart_by_agent(card: VersionCard) -> VersionCard:

@@ -1,73 +1,107 @@
 """The cases that went wrong in a step, worst first, with what was asked, expected and returned."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
 
-import polars as pl
-
+from memcheckup.card.evidence import SCORED, Row, case_of, is_retired
 from memcheckup.card.model import Case
 from memcheckup.metrics.measures import FAILED, Tables
 from memcheckup.metrics.write import CONSISTENT, RETAINED
 from memcheckup.steps import Step
 
-Row = dict[str, Any]
 _LONGEST_TEXT = 600
-_SHOWN = pl.col("hidden").is_null()
 
 
 def failing_cases(step: Step, tables: Tables) -> list[Case]:
-    """Wrong cases first, and then those that ended in an error."""
-    scored = {name: rows.filter(~FAILED, _SHOWN) for name, rows in tables.items()}
+    """Wrong cases first, and then those that ended in an error. A task's repeats count as one."""
+    scored = {name: rows.filter(SCORED) for name, rows in tables.items()}
     errors = [
         _case(step, row, row["error"], error=True)
         for name, rows in tables.items()
-        if name != "memories"
-        for row in rows.filter(FAILED).iter_rows(named=True)
+        if name not in ("memories", "merges")
+        for row in rows.filter(FAILED)
+        .unique(["user", "case"], keep="first", maintain_order=True)
+        .iter_rows(named=True)
     ]
     return [*_FINDERS[step](scored), *errors]
 
 
+def of_fact(row: Row, problem: str = "No active memory states this fact.") -> Case:
+    return _case(
+        "write", row, problem, [row["asked"]], row["held_by"], asked="Is this fact stored?"
+    )
+
+
+def of_change(row: Row) -> Case:
+    problems = [] if row["new_held"] else ["The new value is not stored."]
+    problems += ["The old value is still served as true."] if row["old_served"] else []
+    asked = f"Has this been replaced? {row['asked']}"
+    return _case("write", row, " ".join(problems), [row["new"]], row["old_served"], asked=asked)
+
+
+def of_memory(row: Row, problem: str) -> Case:
+    return _case("write", row, problem, returned=[row["text"]], asked="What is stored?")
+
+
+def of_query(row: Row, problem: str = "") -> Case:
+    problem = problem or _query_problem(row) or "What it needs is not ranked first."
+    return _case("retrieval", row, problem, row["expected"], _texts(row))
+
+
+def of_task(row: Row, problem: str = "") -> Case:
+    expected = row["expected"] or ["(a decline)"]
+    problem = problem or _task_problem(row)
+    return _case("tasks", row, problem, expected, [row["memory"]["text"]], _texts(row))
+
+
+def of_search(row: Row, problem: str) -> Case:
+    """A query or a task."""
+    return of_task(row, problem) if "memory" in row else of_query(row, problem)
+
+
 def _write(tables: Tables) -> Iterator[Case]:
-    for row in tables["facts"].filter(~RETAINED).iter_rows(named=True):
-        problem = "No active memory states this fact."
-        yield _case("write", row, problem, expected=[row["asked"]], asked="Is this fact stored?")
-    for row in tables["changes"].filter(~CONSISTENT).iter_rows(named=True):
-        problems = [] if row["new_held"] else ["The new value is not stored."]
-        problems += ["The old value is still served as true."] if row["old_served"] else []
-        asked = f"Has this been replaced? {row['asked']}"
-        yield _case("write", row, " ".join(problems), [row["new"]], row["old_served"], asked=asked)
+    yield from map(of_fact, tables["facts"].filter(~RETAINED).iter_rows(named=True))
+    yield from map(of_change, tables["changes"].filter(~CONSISTENT).iter_rows(named=True))
 
 
 def _retrieval(tables: Tables) -> Iterator[Case]:
     rows = tables["queries"].sort(
         "leak", "ndcg", descending=[True, False], nulls_last=True, maintain_order=True
     )
-    for row in rows.iter_rows(named=True):
-        owners = sorted({hit["leaked_from"] for hit in row["results"] if hit["leaked_from"]})
-        problems = [f"It leaks from {', '.join(owners)}."] if owners else []
-        if row["needs"] and row["recall"] < 1:
-            wanted = len(row["needs"])
-            problems.append(f"Found {round(row['recall'] * wanted)} of {wanted} gold items.")
-        if row["stale"]:
-            problems.append("An outdated value is given as true.")
-        if problems:
-            yield _case("retrieval", row, " ".join(problems), row["expected"], _texts(row))
+    return (of_query(row) for row in rows.iter_rows(named=True) if _query_problem(row))
+
+
+def _query_problem(row: Row) -> str:
+    owners = sorted({hit["leaked_from"] for hit in row["results"] if hit["leaked_from"]})
+    problems = [f"It leaks from {', '.join(owners)}."] if owners else []
+    if row["needs"] and row["recall"] < 1:
+        wanted = len(row["needs"])
+        problems.append(f"Found {round(row['recall'] * wanted)} of {wanted} gold items.")
+    if row["stale"]:
+        problems.append("An outdated value is given as true.")
+    return " ".join(problems)
 
 
 def _tasks(tables: Tables) -> Iterator[Case]:
-    for row in tables["tasks"].sort("kind", maintain_order=True).iter_rows(named=True):
-        if row["memory"]["right"]:
-            continue
-        if row["kind"] == "needs memory":
-            problem = f"{row['cause'].capitalize()}."
-        elif row["kind"] == "unanswerable":
-            problem = "It answered a question that has no answer."
-        elif row["baseline"]["right"]:
-            problem = "It was right with no memory, and memory distracted it."
-        else:
-            continue
-        expected = row["expected"] or ["(a decline)"]
-        yield _case("tasks", row, problem, expected, [row["memory"]["text"]], _texts(row))
+    rows = tables["tasks"].sort("kind", maintain_order=True).to_dicts()
+    repeats = Counter(map(case_of, rows))
+    failed: dict[tuple[str, str], list[Row]] = {}
+    for row in filter(_task_problem, rows):
+        failed.setdefault(case_of(row), []).append(row)
+    for task, (first, *more) in failed.items():
+        often = f" It failed {len(more) + 1} of {repeats[task]} times." if repeats[task] > 1 else ""
+        yield of_task(first, _task_problem(first) + often)
+
+
+def _task_problem(row: Row) -> str:
+    if row["memory"]["right"]:
+        return ""
+    if row["kind"] == "needs memory":
+        return f"{(row['cause'] or 'wrong, for a cause that cannot be seen').capitalize()}."
+    if row["kind"] == "unanswerable":
+        return "It answered a question that has no answer."
+    distracted = row["baseline"] and row["baseline"]["right"]
+    return "It was right with no memory, and memory distracted it." if distracted else ""
 
 
 _FINDERS: dict[Step, Callable[[Tables], Iterator[Case]]] = {
@@ -78,10 +112,7 @@ _FINDERS: dict[Step, Callable[[Tables], Iterator[Case]]] = {
 
 
 def _texts(row: Row) -> list[str]:
-    return [
-        ("[no longer true] " if hit["retired_at"] or hit["superseded_by"] else "") + hit["text"]
-        for hit in row["results"]
-    ]
+    return [("[no longer true] " if is_retired(h) else "") + h["text"] for h in row["results"]]
 
 
 def _case(
@@ -99,13 +130,13 @@ def _case(
         id=row["case"],
         user=row["user"],
         problem=problem,
-        asked=_short(asked or row["asked"]),
-        expected=tuple(map(_short, expected)),
-        returned=tuple(map(_short, returned)),
-        context=tuple(map(_short, context)),
+        asked=short(asked or row["asked"]),
+        expected=tuple(map(short, expected)),
+        returned=tuple(map(short, returned)),
+        context=tuple(map(short, context)),
         error=error,
     )
 
 
-def _short(text: str) -> str:
+def short(text: str) -> str:
     return text if len(text) <= _LONGEST_TEXT else text[:_LONGEST_TEXT] + "…"

@@ -1,30 +1,119 @@
-"""Which layer to fix first."""
+"""Which layer to fix first, and how. docs/diagnosis.md states the rules."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import get_args
 
-from memcheckup.card.model import Diagnosis
+from memcheckup.card import flags, flags_search, funnel, roots, wording
+from memcheckup.card.evidence import Evidence
+from memcheckup.card.flags import Raised
+from memcheckup.card.model import Case, Diagnosis, Reading
+from memcheckup.card.roots import Root
 from memcheckup.metrics.catalog import METRICS
-from memcheckup.steps import Layer
+from memcheckup.metrics.offline import tally
+from memcheckup.steps import Layer, Step
 
-_LAYER_OF_CAUSE: Mapping[str, Layer] = {
-    "never stored": "write",
-    "stored but not retrieved": "retrieval",
-    "not retrieved": "retrieval",
-    "an outdated fact won": "retrieval",
-    "retrieved but not used": "agent",
-    "used but still wrong": "agent",
-}
+_ORDER: tuple[Layer, ...] = get_args(Layer)
+_CASES, _REMEDIES = 3, 3
+_STRAY_LEAKS = 0.01
+"""Fewer leaks than this may be two users who say the same, so they outrank nothing."""
 
 
-def diagnose(failed: Sequence[str], causes: Sequence[str]) -> Diagnosis:
-    """`failed` holds the ids of the metrics that failed, and `causes` one per failed task.
+def diagnose(
+    evidence: Evidence,
+    failed: Mapping[str, Reading],
+    flagged: Collection[Step],
+    k: int | None = None,
+    stand_in: bool = False,
+) -> Diagnosis:
+    """`failed` holds the metrics that failed a line or regressed, and `flagged` the steps in which
+    to look for flags. `evidence` may hold more steps than those, and they help to find the root."""
+    raised = _flags(evidence, flagged, stand_in)
+    found = {
+        name: roots.root(name, evidence, _least_gain(name, failed[name]))
+        for name in METRICS
+        if name in failed
+    }
+    leading = [found[name] for name in _leading(failed, found)] or [each.flag for each in raised]
+    layer = min((each.layer for each in leading), key=_ORDER.index, default=None)
+    # A metric of the layer itself names the fault better than a knock-on effect does.
+    own = sorted((r for r in found.values() if r.layer == layer), key=lambda r: bool(r.because))
+    own += [Root(r.flag.layer, [r.remedy], r.cases) for r in raised if r.flag.layer == layer]
+    remedies = dict.fromkeys(remedy for each in own for remedy in each.remedies)
+    causes = Counter(task["cause"] for task in evidence.failed_tasks if task["cause"])
+    return Diagnosis(
+        layer=layer,
+        reason=_reason(layer, found, evidence, k),
+        remedies=tuple(remedies)[:_REMEDIES],
+        cases=_some([each.cases for each in own]),
+        flags=tuple(each.flag for each in raised),
+        remarks=funnel.remarks(evidence),
+        funnel=funnel.funnel(evidence),
+        costs=funnel.costs(evidence),
+        causes=dict(causes.most_common()),
+    )
 
-    Task gain outranks the rest, so where it fails the layer is the one that lost most tasks.
-    Otherwise it is the earliest with a failed line, since later layers work on its output.
+
+def _flags(evidence: Evidence, steps: Collection[Step], stand_in: bool) -> list[Raised]:
+    sound = [s for s in steps if s in evidence.steps and not tally(evidence.steps[s]).doubts]
+    return [
+        *(flags.of_write(evidence) if "write" in sound else ()),
+        *(flags_search.of_retrieval(evidence) if "retrieval" in sound else ()),
+        *(flags_search.of_tasks(evidence, steps, stand_in) if "tasks" in sound else ()),
+    ]
+
+
+def _least_gain(name: str, reading: Reading) -> float:
+    line = reading.line if name == "task_gain" else None
+    return line.min if line and line.min is not None else -1
+
+
+def _leading(failed: Mapping[str, Reading], found: Mapping[str, Root]) -> list[str]:
+    """The failures that decide the layer.
+
+    A leak comes first, since other users' memories spoil every other figure. Task gain outranks
+    the rest, and a clear failure outranks a marginal one.
     """
-    metrics = [metric for metric in METRICS.values() if metric.id in failed]
-    layer = metrics[0].layer if metrics else None
-    if causes and any(metric.step == "tasks" for metric in metrics):
-        layer = Counter(_LAYER_OF_CAUSE[cause] for cause in causes).most_common(1)[0][0]
-    return Diagnosis(layer=layer, causes=dict(Counter(causes).most_common()))
+    leak = failed.get("leak_rate")
+    if leak and (leak.low or 0) >= _STRAY_LEAKS:
+        return ["leak_rate"]
+    return (
+        [name for name in found if name in ("task_gain", "task_success")][-1:]
+        or [name for name in found if not failed[name].marginal and name != "leak_rate"]
+        or list(found)
+    )
+
+
+def _reason(
+    layer: Layer | None, found: Mapping[str, Root], evidence: Evidence, k: int | None
+) -> str | None:
+    traced: dict[str, list[str]] = {}
+    for name, root in found.items():
+        if root.layer == layer and root.because:
+            traced.setdefault(root.because, []).append(wording.label(METRICS[name], k))
+    words = [
+        f"{wording.listed(labels)} {'fails' if len(labels) == 1 else 'fail'} because {because}."
+        for because, labels in traced.items()
+    ]
+    searched = layer == "retrieval" and (not found or any(map(roots.may_be_the_stores, found)))
+    if searched and not evidence.facts and not any(t["stored"] is not None for t in evidence.tasks):
+        listing = "write" in evidence.steps or evidence.tasks
+        cure = "the system does not list it" if listing else "run the write step to tell"
+        words.append(f"The fault may instead lie in what is stored: {cure}.")
+    return " ".join(words) or None
+
+
+def _some(groups: Sequence[Iterable[Case]]) -> tuple[Case, ...]:
+    """The worst case of each group, then the second worst, so that each fault is shown."""
+    ranked = sorted(
+        (
+            (rank, case)
+            for group in groups
+            for rank, case in zip(range(_CASES), group, strict=False)
+        ),
+        key=lambda pair: pair[0],
+    )
+    distinct: dict[tuple[str, str], Case] = {}
+    for _, case in ranked:
+        distinct.setdefault((case.user, case.id), case)
+    return tuple(distinct.values())[:_CASES]

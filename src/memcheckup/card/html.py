@@ -9,7 +9,7 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from memcheckup.card import charts, layout, summary, wording
+from memcheckup.card import breakdown, charts, layout, summary, wording
 from memcheckup.card.model import Card, VersionCard
 from memcheckup.steps import STEPS, TITLES
 
@@ -23,9 +23,8 @@ def render(card: Card) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.globals.update(
-        charts=charts, layout=layout, summary=summary, wording=wording, STEPS=STEPS, TITLES=TITLES
-    )
+    templates.globals.update(charts=charts, layout=layout, summary=summary, wording=wording)
+    templates.globals.update(breakdown=breakdown, STEPS=STEPS, TITLES=TITLES)
     templates.filters["unbroken"] = _unbroken
 
     def having(test: Callable[[VersionCard], object]) -> list[tuple[str, VersionCard]]:

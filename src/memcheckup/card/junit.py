@@ -30,7 +30,9 @@ def render(card: Card) -> str:
     for found in summary.summaries(card):
         version = card.versions[found.name]
         verdict = f"Verdict: {version.verdict}. {found.tally}"
-        lines = [verdict, *found.scope, found.simulated, *remarks]
+        flags = [f"Flag: {flag.label}: {flag.text}." for flag in version.diagnosis.flags]
+        fix = f"Fix {found.fix}. {found.advice}" if found.fix else ""
+        lines = [verdict, *found.scope, found.simulated, *flags, *found.remarks, fix, *remarks]
         _suite(root, card, found.name, _tests(version), lines)
     if not card.versions:
         nothing = _Test("verdict", "verdict", "inconclusive", "No version has been measured yet.")

@@ -12,6 +12,7 @@ from memcheckup.steps import STEPS, TITLES, Step
 
 SIMULATED = "simulated"
 NOT_COUNTED = "does not count"
+_INJECTED = '"consulted" is left out, since memory is injected'
 KEY = (
     "Under each value are its 95% interval and n, the cases scored. Errors are not part of n. "
     "Marginal means that the interval straddles the line."
@@ -30,15 +31,18 @@ class Cell:
     reason: str = ""
     counts: bool = True
     """False where the mark must not look like a current result."""
+    aside: str = ""
+    """Stands right after the value."""
+    bar: float | None = None
 
     @property
     def measured(self) -> bool:
-        return self.value != wording.NOT_MEASURED
+        return self.value not in (wording.NOT_MEASURED, wording.NOT_SEEN)
 
 
 @dataclass(frozen=True)
 class Row:
-    metric: Metric
+    metric: Metric | None
     label: str
     line: str
     references: tuple[Cell, ...]
@@ -57,11 +61,15 @@ class Table:
     caption: str
     versions: tuple[str, ...]
     sections: tuple[Section, ...]
+    heading: str = "Metric"
+    lines: bool = True
+    """It has a column of pass lines."""
 
     @property
     def reference(self) -> str:
         """The heading of the no-memory column, or nothing where that column is empty."""
-        steps = {row.metric.step for part in self.sections for row in part.rows if row.references}
+        rows = [row for part in self.sections for row in part.rows if row.references]
+        steps = {row.metric.step for row in rows if row.metric}
         if not steps:
             return ""
         return "Control" if steps == {"online"} else "No memory"
@@ -156,7 +164,7 @@ def cell(metric: Metric, reading: Reading, tags: tuple[str, ...] = ()) -> Cell:
 def _describe(basis: Basis) -> str:
     return (
         f"suite {basis.suite} ({basis.suite_hash[:8]}), K = {basis.k}, "
-        f"judge {basis.judge}, agent {basis.agent or 'not run'}"
+        f"judge {basis.judge}, agent {basis.agent_name or basis.agent or 'not run'}"
     )
 
 
@@ -164,7 +172,7 @@ def _tables(
     card: Card, columns: int, wanted: Callable[[Metric, list[Reading]], bool]
 ) -> list[Table]:
     tables = []
-    for caption, group in _alike(card):
+    for caption, group in alike(card):
         metrics = [
             metric
             for metric in in_order(each for version in group.values() for each in version.metrics)
@@ -173,15 +181,19 @@ def _tables(
             )
         ]
         names = [name for name in group if any(m.id in group[name].metrics for m in metrics)]
-        parts = -(-len(names) // columns)
-        for part in range(parts):
-            chunk = names[part * len(names) // parts : (part + 1) * len(names) // parts]
+        for chunk in chunks(names, columns):
             versions = {name: group[name] for name in chunk}
             tables.append(Table(caption, tuple(chunk), _sections(metrics, versions)))
     return tables
 
 
-def _alike(card: Card) -> list[tuple[str, Versions]]:
+def chunks(names: list[str], columns: int) -> list[list[str]]:
+    """As few groups as fit, of like size."""
+    parts = -(-len(names) // columns)
+    return [names[at * len(names) // parts : (at + 1) * len(names) // parts] for at in range(parts)]
+
+
+def alike(card: Card) -> list[tuple[str, Versions]]:
     """The versions that may stand side by side, each set with a caption where there are several."""
     groups: dict[str | None, dict[str, VersionCard]] = {}
     ids = {version.basis.id for version in card.versions.values() if version.basis}
@@ -230,7 +242,7 @@ def _row(metric: Metric, versions: Versions, name_week: bool) -> Row:
             absent = "No logs." if metric.step == "online" else "This step was not run."
             cells.append(Cell(wording.NOT_MEASURED, reason="Not reported." if ran else absent))
             continue
-        shown = _version_cell(metric, version)
+        shown = version_cell(metric, version)
         extra = [f"week of {version.week}"] if name_week and version.week else []
         if len(distinct) > 1 and lines[name]:
             extra.append(f"line {lines[name]}")
@@ -244,12 +256,19 @@ def _row(metric: Metric, versions: Versions, name_week: bool) -> Row:
     )
 
 
-def _version_cell(metric: Metric, version: VersionCard) -> Cell:
+def version_cell(metric: Metric, version: VersionCard) -> Cell:
     shown = cell(metric, version.metrics[metric.id], caveats(metric, version))
     oracle = version.metrics.get("oracle_success") if metric.id == "task_success" else None
     if oracle and oracle.value is not None:
         given = f"with gold facts {wording.figure(metric, oracle.value)}"
         shown = replace(shown, details=(*shown.details, given))
+    if (fair := version.trust.corrected.get(metric.id)) and fair.value is not None:
+        span = wording.interval(metric, fair.low, fair.high)
+        corrected = f"corrected for the judge {wording.figure(metric, fair.value)} ({span})"
+        shown = replace(shown, details=(*shown.details, corrected))
+    injected = version.agent_use and version.agent_use.access == "prompt"
+    if metric.id == "strict_success" and injected and shown.measured:
+        shown = replace(shown, details=(*shown.details, _INJECTED))
     if shown.mark.word and not counts(metric, version):
         shown = replace(shown, tags=(*shown.tags, NOT_COUNTED), counts=False)
     if shown.mark.kind == "pass" and metric.step in version.steps:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from memcheckup.card import layout, summary, wording
+from memcheckup.card import breakdown, layout, summary, wording
 from memcheckup.card.model import Card, Case, VersionCard
 from memcheckup.steps import STEPS, TITLES
 
@@ -39,6 +39,11 @@ def _text(words: str, limit: int = 1000) -> str:
     return _LIVE.sub("&#8203;", words)
 
 
+def _code(words: str | None) -> str:
+    """Backticks would let a case's id end the span, and escapes work inside this tag."""
+    return f"<code>{_text(words, 300)}</code>" if words else ""
+
+
 def _blocks(card: Card) -> Iterator[str]:
     """Blocks that each stand alone, with the most needed first."""
     summaries = summary.summaries(card)
@@ -51,6 +56,7 @@ def _blocks(card: Card) -> Iterator[str]:
     if tables:
         yield f"### Main figures\n\n{layout.KEY}"
     yield from map(_figures, tables)
+    yield _folded("Diagnosis", map(_figures, breakdown.tables(card, _COLUMNS)))
     for name, version in card.versions.items():
         if contrast := summary.contrast(name, version):
             yield from _comparison(contrast)
@@ -64,6 +70,7 @@ def _blocks(card: Card) -> Iterator[str]:
         parts = [*map(_figures, layout.step_tables(card, step, _COLUMNS)), "\n".join(notes)]
         yield _folded(f"{TITLES[step]}: every figure", parts)
     for name, version in card.versions.items():
+        yield _merges(name, version)
         yield _cases(name, version)
     yield f"<sub>Made by memcheckup on {wording.moment(card.generated_at)}.</sub>"
 
@@ -78,19 +85,18 @@ def _verdict(found: summary.Summary) -> str:
     for each in found.findings:
         words = _text(f"{each.text}. {each.reason}")
         items.append(f"- {each.mark}: **{_text(each.label)}** {words}")
-    parts = ["\n".join(items)]
+    parts = ["\n".join(items), *map(_text, found.remarks)]
     if found.fix:
-        parts.append(f"**Fix {found.fix}.** {_text(' '.join(found.remedies))}")
-    if found.causes:
-        parts.append(f"Failed tasks: {_text(found.causes)}.")
+        parts.append(f"**Fix {found.fix}.** {_text(found.advice)}")
+    parts.append("\n".join(f"- {_text(c.problem, 200)} {_code(c.explain)}" for c in found.cases))
     body = "\n\n".join(filter(None, parts))
     return body and f"### {_text(found.name)}: {found.mark}\n\n{body}"
 
 
 def _figures(table: layout.Table) -> str:
     headings = [
-        "Metric",
-        "Pass line",
+        table.heading,
+        *["Pass line"] * table.lines,
         *filter(None, [table.reference]),
         *map(_text, table.versions),
     ]
@@ -99,7 +105,8 @@ def _figures(table: layout.Table) -> str:
         rows.append([f"**{_text(section.title)}**", *[""] * (len(headings) - 1)])
         for row in section.rows:
             reference = ["<br>".join(map(_cell, row.references))] if table.reference else []
-            rows.append([_text(row.label), _text(row.line), *reference, *map(_cell, row.cells)])
+            line = [_text(row.line)] * table.lines
+            rows.append([_text(row.label), *line, *reference, *map(_cell, row.cells)])
     return "\n\n".join(filter(None, (_text(table.caption), _grid(headings, rows))))
 
 
@@ -107,7 +114,7 @@ def _cell(cell: layout.Cell) -> str:
     value = f"**{cell.value}**" if cell.measured else cell.value
     small = (", ".join(filter(None, (cell.interval, cell.n))), ", ".join(cell.tags), *cell.details)
     lines = [f"<sub>{_text(each, 300)}</sub>" for each in (*small, cell.reason) if each]
-    return "<br>".join([f"{value} {cell.mark}".strip(), *lines])
+    return "<br>".join([" ".join(filter(None, (value, cell.aside, str(cell.mark)))), *lines])
 
 
 def _comparison(found: summary.Contrast) -> Iterator[str]:
@@ -127,6 +134,21 @@ def _comparison(found: summary.Contrast) -> Iterator[str]:
     yield _folded("Flipped cases", [_grid(["Case", "Metric", "Change", "Asked"], flips, title)])
 
 
+def _merges(name: str, version: VersionCard) -> str:
+    rows = [
+        [
+            _code(merge.explain) or _text(merge.id, 100),
+            _text(merge.text, 200),
+            "<br>".join(_text(text, 200) for text in merge.originals),
+            breakdown.decision(merge),
+        ]
+        for merge in version.conflicting_merges[:_FLIPS]
+    ]
+    title = f"{_text(name)}, showing {len(rows)} of {len(version.conflicting_merges):,}"
+    grid = _grid(["Case", "Memory", "Originals", "Decision"], rows, title)
+    return _folded("Conflicting merges", [grid])
+
+
 def _cases(name: str, version: VersionCard) -> str:
     parts = []
     for step in STEPS:
@@ -142,8 +164,8 @@ def _cases(name: str, version: VersionCard) -> str:
 
 def _case(case: Case) -> list[str]:
     problem = f"Error: {case.problem}" if case.error else case.problem
-    texts = (case.id, problem, case.asked, " / ".join(case.expected), " / ".join(case.returned))
-    return [_text(text, 200) for text in texts]
+    texts = (problem, case.asked, " / ".join(case.expected), " / ".join(case.returned))
+    return [_text(text, 200) for text in (f"{case.user}/{case.id}", *texts)]
 
 
 def _grid(headings: list[str], rows: list[list[str]], title: str = "") -> str:

@@ -3,6 +3,7 @@
 from datetime import date, datetime
 from typing import Literal
 
+from memcheckup.card.trust import Trust
 from memcheckup.metrics.figure import Estimate, Figure, Record
 from memcheckup.steps import Layer, Step
 
@@ -48,6 +49,8 @@ class Case(Record):
     context: tuple[str, ...] = ()
     """For a task, the memories in the agent's prompt."""
     error: bool = False
+    explain: str | None = None
+    """The command that tells its whole story."""
 
 
 class StepReport(Record):
@@ -79,10 +82,86 @@ class PastRun(Record):
     task_gain: Estimate
 
 
+class Flag(Estimate):
+    """A finding that fails no line. The estimate is the share of cases that have the fault."""
+
+    id: str
+    layer: Layer
+    label: str
+    text: str
+
+
+class Stage(Record):
+    """The cases that got this far, having passed every earlier stage that can be seen."""
+
+    name: Literal["stated", "stored", "retrieved", "used", "right"]
+    count: int | None = None
+    unseen: str | None = None
+    """Why there is no count."""
+
+
+class Funnel(Record):
+    of: Literal["tasks", "attempts", "queries", "facts"]
+    """Attempts are the tasks' repeats."""
+    stages: tuple[Stage, ...]
+
+
+class Cost(Record):
+    """The failed tasks that are one layer's fault. With no layer, those of unknown cause."""
+
+    layer: Layer | None
+    tasks: int
+    points: float
+    """As a fraction of the tasks that need memory. All costs add up to 1 − `task_success`."""
+    causes: dict[str, int] = {}
+
+
 class Diagnosis(Record):
     layer: Layer | None = None
+    reason: str | None = None
+    """Why that layer, where the failed lines do not make it plain."""
+    remedies: tuple[str, ...] = ()
+    cases: tuple[Case, ...] = ()
+    """A few that show the layer's fault."""
+    flags: tuple[Flag, ...] = ()
+    remarks: tuple[str, ...] = ()
+    """What the figures alone would hide, such as right answers that were luck."""
+    funnel: Funnel | None = None
+    costs: tuple[Cost, ...] = ()
     causes: dict[str, int] = {}
     """Failed tasks, by cause."""
+
+
+class Merge(Record):
+    """An active memory that joins statements which cannot all be true."""
+
+    user: str
+    id: str
+    """Its case."""
+    text: str
+    conflicting: tuple[str, ...]
+    originals: tuple[str, ...]
+    approved: bool | None = None
+    """A person's decision, if one was made."""
+    explain: str | None = None
+
+
+class Spend(Record):
+    """What one arm's replies took in all. None where the agent did not say, or has no price."""
+
+    replies: int
+    tokens_in: int | None = None
+    tokens_out: int | None = None
+    cost: float | None = None
+
+
+class AgentUse(Record):
+    access: Literal["prompt", "tool", "own"]
+    repeats: int
+    unsteady: int
+    """Tasks that were right in some repeats and wrong in others."""
+    arms: dict[str, Spend] = {}
+    """For a team's own agent."""
 
 
 class Change(Estimate):
@@ -156,6 +235,10 @@ class VersionCard(Record):
     failing_cases: tuple[Case, ...] = ()
     """The worst of each step. `failing_case_counts` has the totals."""
     failing_case_counts: dict[Step, int] = {}
+    conflicting_merges: tuple[Merge, ...] = ()
+    """Those that no person has approved come first."""
+    agent_use: AgentUse | None = None
+    trust: Trust = Trust()
     against: Comparison | None = None
     system: str | None = None
     fingerprint: str | None = None

@@ -3,18 +3,11 @@
 from dataclasses import dataclass
 
 from memcheckup.card import layout, wording
-from memcheckup.card.model import Card, Change, Comparison, Reading, VersionCard
+from memcheckup.card.model import Card, Case, Change, Comparison, Reading, VersionCard
 from memcheckup.card.wording import MARKS, Mark
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.metrics.declaration import Metric
-from memcheckup.steps import STEPS, TITLES, Layer, Step
-
-_LAYERS: dict[Layer, tuple[str, str]] = {
-    "write": ("the write layer", "Look at what the system stores, merges and retires."),
-    "retrieval": ("the retrieval layer", "Look at ranking, and at how the prompt is assembled."),
-    "agent": ("the agent", "Look at how the agent uses the memories in its prompt."),
-    "online": ("the live service", "Look at how real traffic differs from the suite."),
-}
+from memcheckup.steps import STEPS, TITLES, Step
 
 
 @dataclass(frozen=True)
@@ -39,8 +32,10 @@ class Summary:
     reasons: tuple[str, ...]
     findings: tuple[Finding, ...]
     fix: str
-    remedies: tuple[str, ...]
-    causes: str
+    advice: str
+    """Why that layer, and its remedies."""
+    cases: tuple[Case, ...]
+    remarks: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -105,10 +100,8 @@ def _summary(name: str, version: VersionCard, mixed: bool) -> Summary:
         for metric, reading, kind in judged
         if kind == wanted
     ]
-    layer = version.diagnosis.layer
-    fix, advice = _LAYERS[layer] if layer else ("", "")
-    remedies = [m.remedy for m, _, kind in judged if kind == "fail" and m.layer == layer]
-    causes = sorted(version.diagnosis.causes.items(), key=lambda item: -item[1])
+    diagnosis = version.diagnosis
+    flags = [Finding(MARKS["flag"], f"{flag.label}:", flag.text) for flag in diagnosis.flags]
     return Summary(
         name=name,
         system=version.system or "",
@@ -118,10 +111,11 @@ def _summary(name: str, version: VersionCard, mixed: bool) -> Summary:
         scope=_scope(version, mixed),
         simulated=simulated(version),
         reasons=tuple(map(wording.sentence, version.reasons)),
-        findings=(*_regressions(version), *findings, *_unsettled_steps(version)),
-        fix=fix,
-        remedies=tuple(dict.fromkeys(remedies or filter(None, [advice]))),
-        causes=", ".join(f"{cause.replace('_', ' ')} ({n:,})" for cause, n in causes if n),
+        findings=(*_regressions(version), *findings, *_unsettled_steps(version), *flags),
+        fix=wording.LAYERS[diagnosis.layer] if diagnosis.layer else "",
+        advice=" ".join(filter(None, (diagnosis.reason, *diagnosis.remedies))),
+        cases=diagnosis.cases,
+        remarks=diagnosis.remarks,
     )
 
 
@@ -218,7 +212,9 @@ def _tally(kinds: list[str], version: VersionCard) -> str:
         if layout.counts(metric, version)
     )
     parts += [f"{unmeasured} not measured"] if unmeasured else []
-    return f"Pass lines: {', '.join(parts)}." if parts else ""
+    lines = f"Pass lines: {', '.join(parts)}." if parts else ""
+    flags = len(version.diagnosis.flags)
+    return f"{lines} {wording.count(flags, 'flag')}.".strip() if flags else lines
 
 
 def _scope(version: VersionCard, mixed: bool) -> tuple[str, ...]:

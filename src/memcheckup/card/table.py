@@ -1,19 +1,29 @@
-"""The card in a terminal: the verdicts, the first table and any comparison."""
+"""The card in a terminal: the verdicts, the first table, the diagnosis and any comparison."""
+
+from collections.abc import Sequence
+from dataclasses import replace
 
 from rich import box
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from memcheckup.card import layout, summary, wording
-from memcheckup.card.model import Card
+from memcheckup.card import breakdown, layout, summary, wording
+from memcheckup.card.model import Card, Merge
 from memcheckup.card.wording import Mark
 
-_COLOURS = {"pass": "green", "fail": "bold red", "inconclusive": "yellow", "warning": "yellow"}
+_COLOURS = {
+    "pass": "green",
+    "fail": "bold red",
+    "inconclusive": "yellow",
+    "warning": "yellow",
+    "flag": "yellow",
+}
 _ASCII = str.maketrans(
     {"✓": "+", "✗": "x", "≥": ">=", "≤": "<=", "−": "-", "–": "-", "→": "->", "…": "..."}
+    | {"⚑": "!", "κ": "kappa"}
 )
-_FLIPS = 10
+_FLIPS, _MERGES = 10, 3
 # The width of the metric and no-memory columns together, and of each version's.
 _FIXED, _COLUMN = 38, 21
 
@@ -29,6 +39,12 @@ def render(card: Card, console: Console) -> None:
         out.figures(table)
     if tables:
         out.say(f"{layout.KEY} The HTML and JSON cards have every metric and case.", "dim")
+    for table in breakdown.tables(card, max(1, (console.width - _COLUMN) // _COLUMN)):
+        console.print()
+        out.figures(replace(table, heading="Diagnosis"))
+    for name, version in card.versions.items():
+        if version.conflicting_merges:
+            out.merges(name, version.conflicting_merges)
     for name, version in card.versions.items():
         if contrast := summary.contrast(name, version):
             out.comparison(contrast)
@@ -78,11 +94,28 @@ class _Terminal:
             bullet = Text("  ") + self.text(each.mark.symbol, _COLOURS[each.mark.kind])
             words = f"{each.text}. {each.reason}" if each.reason else each.text
             self.item(bullet, _join(self.text(each.label, "bold"), self.text(words)))
+        for remark in found.remarks:
+            self.item(indent, self.text(remark))
         if found.fix:
-            fix = self.text(f"Fix {found.fix}.", "bold")
-            self.item(indent, _join(fix, self.text(" ".join(found.remedies))))
-        if found.causes:
-            self.item(indent, self.text(f"Failed tasks: {found.causes}."))
+            self.item(
+                indent, _join(self.text(f"Fix {found.fix}.", "bold"), self.text(found.advice))
+            )
+        for case in found.cases:
+            self.item(Text("  -"), _stack(self.text(case.problem), self.command(case.explain)))
+        self.console.print()
+
+    def command(self, words: str | None) -> Text:
+        return self.text(words or "", "cyan")
+
+    def merges(self, name: str, merges: Sequence[Merge]) -> None:
+        shown = merges[:_MERGES]
+        self.say(f"Conflicting merges in {name}, showing {len(shown)} of {len(merges):,}:", "bold")
+        for merge in shown:
+            words = f"{wording.clip(merge.text, 160)} ({breakdown.decision(merge)})"
+            parts = [
+                self.text(f"from: {wording.clip(text, 160)}", "dim") for text in merge.originals
+            ]
+            self.item(Text("  -"), _stack(self.text(words), *parts, self.command(merge.explain)))
         self.console.print()
 
     def figures(self, table: layout.Table) -> None:
@@ -93,11 +126,13 @@ class _Terminal:
         for section in table.sections:
             rows.append([self.text(section.title, "bold underline")])
             for row in section.rows:
-                cells = [_stack(self.text(row.label, "bold"), self.text(row.line))]
+                label = self.text(row.label, "bold" if table.lines else "")
+                cells = [_stack(label, self.text(row.line))]
                 if table.reference:
                     cells.append(_stack(*(self.cell(each, reasons) for each in row.references)))
                 rows.append([*cells, *(self.cell(each, reasons) for each in row.cells)])
-        self.grid(["Metric, pass line", *filter(None, [table.reference]), *table.versions], rows)
+        first = f"{table.heading}, pass line" if table.lines else table.heading
+        self.grid([first, *filter(None, [table.reference]), *table.versions], rows)
         for number, reason in enumerate(reasons, 1):
             self.item(Text(f"[{number}]"), self.text(reason))
         self.console.print()
@@ -108,7 +143,9 @@ class _Terminal:
         note = f"[{reasons.index(cell.reason) + 1}]" if cell.reason else ""
         value = self.text(cell.value, "bold" if cell.measured else "")
         return _stack(
-            _join(value, self.mark(cell.mark, cell.counts), Text(note)),
+            _join(
+                value, self.text(cell.aside, "dim"), self.mark(cell.mark, cell.counts), Text(note)
+            ),
             self.text(f"{cell.interval} {cell.n}", "dim"),
             self.text(", ".join(cell.tags), "italic"),
             *(self.text(detail, "dim") for detail in cell.details),

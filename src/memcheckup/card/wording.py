@@ -1,7 +1,9 @@
 """How figures, pass lines and statuses are written. Every format and every alert uses these."""
 
 import math
+import shlex
 import unicodedata
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from decimal import Decimal
@@ -9,8 +11,16 @@ from typing import Literal
 
 from memcheckup.card.model import Line, Reading, Status
 from memcheckup.metrics.declaration import Metric, Unit
+from memcheckup.steps import Layer
 
 NOT_MEASURED = "not measured"
+NOT_SEEN = "not seen"
+LAYERS: dict[Layer, str] = {
+    "write": "the write layer",
+    "retrieval": "the retrieval layer",
+    "agent": "the agent",
+    "online": "the live service",
+}
 
 
 @dataclass(frozen=True)
@@ -36,7 +46,7 @@ _STYLES: dict[Unit, _Style] = {
 class Mark:
     """A status as a symbol and a word, so that it never rests on colour."""
 
-    kind: Status | Literal["warning"]
+    kind: Status | Literal["warning", "flag"]
     symbol: str
     word: str
 
@@ -51,6 +61,7 @@ MARKS: dict[str, Mark] = {
         Mark("fail", "✗", "fail"),
         Mark("inconclusive", "?", "inconclusive"),
         Mark("warning", "!", "warning"),
+        Mark("flag", "⚑", "flag"),
         Mark("not_measured", "", ""),
         Mark("info", "", ""),
     )
@@ -145,6 +156,28 @@ def sentence(text: str) -> str:
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def tallied(counts: Mapping[str, int]) -> str:
+    ordered = sorted(counts.items(), key=lambda item: -item[1])
+    return ", ".join(f"{name} ({number:,})" for name, number in ordered if number)
+
+
+def money(amount: float) -> str:
+    """In the currency of the prices. A small amount keeps two significant digits."""
+    small = 0 < amount < 0.1
+    return f"{amount:,.{1 - math.floor(math.log10(amount)) if small else 2}f}"
+
+
+def listed(words: Sequence[str]) -> str:
+    return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
+
+
+def explain(version: str, user: str, case: str) -> str:
+    """The command that tells a case's whole story, safe to paste into a shell."""
+    words = [version, f"{user}/{case}"]
+    guard = ["--"] if any(word.startswith("-") for word in words) else []
+    return shlex.join(["memcheckup", "explain", *guard, *map(plain, words)])
 
 
 def moment(time: datetime) -> str:

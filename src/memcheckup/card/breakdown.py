@@ -1,0 +1,134 @@
+"""The diagnosis as a table, versions side by side. Text here is not escaped."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+
+from memcheckup.card import layout, wording
+from memcheckup.card.layout import Cell, Row, Section, Table, Versions
+from memcheckup.card.model import Card, Merge, VersionCard
+from memcheckup.metrics.catalog import METRICS
+
+Cells = Mapping[str, Cell]
+"""One version's cells in a section, by the label of their row."""
+
+_SHARE = METRICS["task_success"]
+_STRICT = ("strict_success", "store_state_rate", "consultation_rate", "grounding_rate", "luck_rate")
+_CHANGES = ("retirement_rate", "audit_rate", "succession_rate")
+_MERGES = ("merge_trace_rate", "merge_conflict_rate")
+_ARMS = {
+    "baseline": "With no memory",
+    "memory": "With this memory",
+    "oracle": "With the gold facts",
+    "ablated": "With the needed memory taken out",
+}
+_DECISIONS = {None: "awaits a person's decision", True: "approved", False: "rejected"}
+
+
+def tables(card: Card, columns: int) -> list[Table]:
+    """A section that no version has data for is left out."""
+    found = []
+    for caption, group in layout.alike(card):
+        names = [name for name in group if any(_sections({name: group[name]}))]
+        for chunk in layout.chunks(names, columns):
+            sections = tuple(_sections({name: group[name] for name in chunk}))
+            found.append(Table(caption, tuple(chunk), sections, heading="", lines=False))
+    return found
+
+
+def decision(merge: Merge) -> str:
+    return _DECISIONS[merge.approved]
+
+
+def _sections(versions: Versions) -> Iterator[Section]:
+    parts: dict[str, Callable[[VersionCard], Cells]] = {
+        "From stated to right": _funnel,
+        "Task success lost, by layer": _costs,
+        "Right for the right reason": lambda version: _metrics(version, _STRICT),
+        "Changed facts": lambda version: _metrics(version, _CHANGES),
+        "Merges": lambda version: _metrics(version, _MERGES),
+        "Your agent": _agent,
+        "The judges against people's labels": _judges,
+    }
+    for title, part in parts.items():
+        cells = [part(version) for version in versions.values()]
+        if any(cell.measured for each in cells for cell in each.values()):
+            longest_first = sorted(cells, key=len, reverse=True)
+            labels = dict.fromkeys(label for each in longest_first for label in each)
+            absent = Cell(wording.NOT_MEASURED)
+            rows = [
+                Row(None, label, "", (), tuple(each.get(label, absent) for each in cells))
+                for label in labels
+            ]
+            yield Section(title, tuple(rows))
+
+
+def _funnel(version: VersionCard) -> Cells:
+    funnel = version.diagnosis.funnel
+    if funnel is None:
+        return {}
+    cells, total = {}, funnel.stages[0].count or 1
+    for stage in funnel.stages:
+        if stage.count is None:
+            cell = Cell(wording.NOT_SEEN, reason=stage.unseen or "")
+        else:
+            share = stage.count / total
+            n = funnel.of if stage.name == "stated" else wording.figure(_SHARE, share)
+            cell = Cell(f"{stage.count:,}", aside=n, bar=share)
+        cells[stage.name.capitalize()] = cell
+    return cells
+
+
+def _costs(version: VersionCard) -> Cells:
+    return {
+        (cost.layer or "cause not seen").capitalize(): Cell(
+            wording.figure(_SHARE, cost.points).replace("%", " pts"),
+            tags=("fix first",) if cost.tasks and cost.layer == version.diagnosis.layer else (),
+            details=(wording.tallied(cost.causes),) if cost.causes else (),
+        )
+        for cost in version.diagnosis.costs
+    }
+
+
+def _metrics(version: VersionCard, ids: tuple[str, ...]) -> Cells:
+    return {
+        layout.label(METRICS[name], version): layout.version_cell(METRICS[name], version)
+        for name in ids
+        if name in version.metrics and version.metrics[name].missing != "data"
+    }
+
+
+def _agent(version: VersionCard) -> Cells:
+    use = version.agent_use
+    counted = use and any(spend.tokens_in is not None for spend in use.arms.values())
+    if use is None or not (counted or use.repeats > 1):
+        return {}
+    unsteady = f"{wording.count(use.unsteady, 'task')} right only some of the time"
+    cells = {
+        "Repeats of each task": Cell(str(use.repeats), details=(unsteady,) * (use.repeats > 1))
+    }
+    for arm, spend in use.arms.items() if counted else ():
+        cell = Cell(wording.NOT_MEASURED, reason="Some replies did not report their tokens.")
+        if spend.tokens_in is not None and spend.tokens_out is not None:
+            split = f"{spend.tokens_in:,} in, {spend.tokens_out:,} out"
+            cell = Cell(f"{spend.tokens_in + spend.tokens_out:,}", aside="tokens", details=(split,))
+        cost = () if spend.cost is None else (f"cost {wording.money(spend.cost)}",)
+        cells[_ARMS[arm]] = replace(cell, n=f"n={spend.replies:,}", details=(*cell.details, *cost))
+    return cells
+
+
+def _judges(version: VersionCard) -> Cells:
+    cells = {}
+    for kind, judge in version.trust.judges.items():
+        if judge.agreement is None:
+            continue
+        rates = {"false accepts": judge.false_accept, "false rejects": judge.false_reject}
+        details = [] if judge.kappa is None else [f"κ {judge.kappa:.2f}"]
+        details += [f"{k} {wording.figure(_SHARE, v)}" for k, v in rates.items() if v is not None]
+        cells[f"{kind.capitalize()} judge"] = Cell(
+            wording.figure(_SHARE, judge.agreement),
+            aside="agree",
+            n=f"n={judge.n:,}",
+            tags=(judge.state,),
+            details=tuple(details),
+        )
+    return cells

@@ -1,0 +1,96 @@
+"""Where the cases drop out on their way to a right answer, and what each layer costs."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any, get_args
+
+from memcheckup.card import wording
+from memcheckup.card.evidence import Evidence, Row, layer_of_task
+from memcheckup.card.model import Cost, Funnel, Stage
+from memcheckup.steps import Layer
+
+_NAMES = get_args(Stage.model_fields["name"].annotation)
+_NOT_LISTED = "The system does not list what it stores."
+_NOT_SHOWN = "The agent does not show what it retrieves."
+_NEAR_PERFECT, _POOR = 0.9, 0.75
+
+
+def funnel(evidence: Evidence) -> Funnel | None:
+    """Over the tasks that need memory, or failing those the queries, or failing those the facts."""
+    no_tasks = "No task was scored." if "tasks" in evidence.steps else "The tasks were not run."
+    if tasks := evidence.tasks:
+        passed = [
+            (t["in_prompt"] or t["stored"], t["in_prompt"], t["reused"], t["memory"]["right"])
+            for t in tasks
+        ]
+        unseen = {"retrieved": _NOT_SHOWN, "used": _NOT_SHOWN}
+        listed = any(task["stored"] is not None for task in tasks)
+        return _funnel(
+            "attempts" if any(t["repeat"] for t in tasks) else "tasks",
+            passed,
+            unseen,
+            () if listed else ("stored",),
+        )
+    unseen = dict.fromkeys(("used", "right"), no_tasks)
+    if queries := [query for query in evidence.queries if query["needs"]]:
+        passed = [(not evidence.unstored(q), q["recall"] == 1, None, None) for q in queries]
+        if "write" not in evidence.steps:
+            unseen["stored"] = "The write step was not run."
+        return _funnel("queries", passed, unseen, () if evidence.facts else ("stored",))
+    if evidence.facts:
+        passed = [(bool(fact["held_by"]), None, None, None) for fact in evidence.facts]
+        return _funnel("facts", passed, unseen | {"retrieved": "No query was scored."}, ())
+    return None
+
+
+def _funnel(
+    of: Any, cases: Sequence[Sequence[bool | None]], why: Mapping[str, str], hidden: Sequence[str]
+) -> Funnel:
+    stages, left = [Stage(name="stated", count=len(cases))], cases
+    for at, name in enumerate(_NAMES[1:]):
+        if name in hidden or all(case[at] is None for case in cases):
+            stages.append(Stage(name=name, unseen=why.get(name, _NOT_LISTED)))
+        else:
+            left = [case for case in left if case[at] is not False]
+            stages.append(Stage(name=name, count=len(left)))
+    return Funnel(of=of, stages=tuple(stages))
+
+
+def costs(evidence: Evidence) -> tuple[Cost, ...]:
+    if not evidence.tasks:
+        return ()
+    lost: dict[Layer | None, list[Row]] = {"write": [], "retrieval": [], "agent": []}
+    for task in evidence.failed_tasks:
+        lost.setdefault(layer_of_task(task), []).append(task)
+    return tuple(
+        Cost(
+            layer=layer,
+            tasks=len(tasks),
+            points=evidence.share_of_tasks(tasks),
+            causes=dict(Counter(task["cause"] for task in tasks if task["cause"]).most_common()),
+        )
+        for layer, tasks in lost.items()
+    )
+
+
+def remarks(evidence: Evidence) -> tuple[str, ...]:
+    tasks, found = evidence.tasks, []
+    if not tasks:
+        return ()
+    success = 1 - evidence.share_of_tasks(evidence.failed_tasks)
+    recalls = [query["recall"] for query in evidence.queries if query["needs"]]
+    shown = [task["in_prompt"] for task in tasks if task["in_prompt"] is not None]
+    if success < _POOR and shown and (share := sum(shown) / len(shown)) >= _NEAR_PERFECT:
+        found.append(
+            f"Retrieval is near perfect, and task success is only {success:.0%}: the agent saw "
+            f"all that it needed in {share:.0%} of the tasks."
+        )
+    elif success < _POOR and recalls and (share := sum(recalls) / len(recalls)) >= _NEAR_PERFECT:
+        found.append(
+            f"Retrieval is near perfect, and task success is only {success:.0%}: the suite's "
+            f"queries find {share:.0%} of what they need."
+        )
+    if luck := Counter(task["luck"] for task in tasks if task["luck"]):
+        answers = wording.count(luck.total(), "right answer")
+        found.append(f"Luck gave {answers}: {wording.tallied(luck)}.")
+    return tuple(found)
