@@ -9,7 +9,7 @@ import pytest
 import yaml
 
 from memcheckup.errors import InputError
-from memcheckup.resources.offline.tasks import sample
+from memcheckup.resources.offline.sample import sample
 from memcheckup.settings.model import TaskSettings
 from memcheckup.suites import read_suite
 from memcheckup.suites.schema import json_schema
@@ -179,7 +179,7 @@ def test_locomo_counts_and_repairs(locomo):
     assert first.sessions[0].time == datetime(2023, 5, 8, 13, 56, tzinfo=UTC)
     assert first.tasks[1].answers == ("2022",)
     assert next(q.needs for q in first.queries if q.id == "qa37") == {"D8:6": 1, "D9:17": 1}
-    assert [note.partition("(")[2][0] for note in locomo.notes] == ["6", "3", "4"]
+    assert [note.partition("(")[2][0] for note in locomo.notes] == ["3", "6", "4"]
 
 
 def test_the_task_sample_follows_its_seed(locomo):

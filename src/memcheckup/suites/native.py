@@ -1,51 +1,104 @@
-"""Reading the native format, in YAML or JSON, and checking its cross-references."""
+"""Reading a suite in our own format, and finding every fault in its cross-references."""
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import timedelta
-
-from pydantic import ValidationError
+from pathlib import Path
 
 from memcheckup.contract import Session, Turn
-from memcheckup.errors import InputError, suggest
-from memcheckup.suites.model import Fact, Query, Suite, Task, User
-from memcheckup.suites.schema import QueryEntry, SuiteFile, TaskEntry, UserEntry
-from memcheckup.suites.source import SuiteSource
+from memcheckup.errors import suggest
+from memcheckup.suites import shapes, sheet_cells
+from memcheckup.suites.document import Document, Finding, Place
+from memcheckup.suites.model import Fact, Query, Suite, SuiteSource, Task, User
+from memcheckup.suites.schema import QueryEntry, TaskEntry, UserEntry
+from memcheckup.suites.sheet import SheetFile
 from memcheckup.suites.yaml_file import YamlFile
-from memcheckup.validation import Location, first_fault
+from memcheckup.validation import Location
+
+DRAFT_NOTE = (
+    "This suite is an unreviewed machine draft. Its labels may be wrong or missing, and so may "
+    "every figure here."
+)
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where one user was written."""
+
+    file: Document
+    where: Location
+    entry: UserEntry
+    patched: set[Location]
+
+    def place(self, *where: str | int) -> Place:
+        return self.file.place((*self.where, *where))
+
+    def is_patched(self, *where: str | int) -> bool:
+        """Whether this entry, or any inside it, holds a stand-in for a faulty value."""
+        start = (*self.where, *where)
+        return any(entry[: len(start)] == start for entry in self.patched)
+
+
+@dataclass(frozen=True)
+class Inspection:
+    suite: Suite
+    """Fit to run only where no finding is an error."""
+    origins: tuple[Origin, ...]
+    findings: tuple[Finding, ...]
 
 
 def read(source: SuiteSource) -> Suite:
-    users: dict[str, User] = {}
-    entries = []
+    found = inspect(source)
+    if errors := [finding for finding in found.findings if finding.severity == "error"]:
+        more = f" `memcheckup suite check` lists all {len(errors)} faults." * (len(errors) > 1)
+        raise errors[0].place.refusal(errors[0].message + more)
+    return found.suite
+
+
+def inspect(source: SuiteSource) -> Inspection:
+    users: list[User] = []
+    origins, findings, notes, entries = [], [], [], []
+    names = set()
     for path, text in source.files.items():
-        # JSON is YAML too, except that it may be indented with tabs.
-        file = YamlFile(path, text.replace("\t", " ") if path.suffix.lower() == ".json" else text)
-        try:
-            entry = SuiteFile.model_validate(file.content or {})
-        except ValidationError as error:
-            raise file.fault(*first_fault(error, SuiteFile)) from None
-        entries.append(entry)
+        file = _open(path, text)
+        entry, patched = shapes.validate(file)
         for at, user in enumerate(entry.users):
-            if user.id in users:
-                raise file.fault(("users", at), f"user id '{user.id}' is used twice. Rename one.")
-            users[user.id] = _UserReader(file, ("users", at), user).read()
-    return Suite(
-        name=source.name,
-        users=tuple(users.values()),
-        complete_gold=any(entry.complete_gold for entry in entries),
-        notes=tuple(entry.description for entry in entries if entry.description),
-    )
+            if user.id in names and ("users", at) not in patched:
+                file.report(("users", at), f"user id '{user.id}' is used twice. Rename one.")
+            names.add(user.id)
+            origins.append(Origin(file, ("users", at), user, patched))
+            users.append(_UserReader(origins[-1]).read())
+        if entry.draft:
+            message = "this is an unreviewed machine draft. Review it, then clear `draft`."
+            file.findings.append(Finding(file.place(("draft",)), message, "warning"))
+        entries.append(entry)
+        findings += file.findings
+        notes += [DRAFT_NOTE] * entry.draft + [entry.description or "", *file.notes]
+    complete = any(entry.complete_gold for entry in entries)
+    suite = Suite(source.name, tuple(users), complete, tuple(filter(None, dict.fromkeys(notes))))
+    return Inspection(suite, tuple(origins), tuple(findings))
+
+
+def _open(path: Path, text: str) -> Document:
+    if sheet_cells.is_table(path, text):
+        return SheetFile(path, text)
+    # JSON is YAML too, except that it may be indented with tabs.
+    return YamlFile(path, text.replace("\t", " ") if path.suffix.lower() == ".json" else text)
 
 
 class _UserReader:
-    def __init__(self, file: YamlFile, where: Location, entry: UserEntry) -> None:
-        self._file, self._where, self._entry = file, where, entry
-        self._facts = {
-            fact.id: Fact(fact.id, fact.statement, fact.value, fact.aliases, fact.type)
-            for fact in entry.facts
-        }
+    def __init__(self, origin: Origin) -> None:
+        self._origin, self._entry = origin, origin.entry
+        self._facts: dict[str, Fact] = {}
+        self._numbers: dict[str, int] = {}
+        for at, fact in enumerate(self._entry.facts):
+            if self._numbers.setdefault(fact.id, at) == at:
+                self._facts[fact.id] = Fact(
+                    fact.id, fact.statement, fact.value, fact.aliases, fact.type
+                )
+        # With a stand-in among the turns or their times, what they state and when is unknown.
+        self._turns_known = not origin.is_patched("sessions") and origin.where not in origin.patched
 
     def read(self) -> User:
         entry = self._entry
@@ -54,7 +107,7 @@ class _UserReader:
         sessions = self._sessions()
         self._link_changes(sessions)
         if entry.asked_at and entry.asked_at < sessions[-1].time:
-            raise self._fault(("asked_at",), "asked_at is before the last session. Make it later.")
+            self._fault(("asked_at",), "asked_at is before the last session. Make it later.")
         text = "".join(turn.text for session in sessions for turn in session.turns)
         chinese = len(re.findall(r"[\u4e00-\u9fff]", text)) > len(text) / 5
         return User(
@@ -69,6 +122,9 @@ class _UserReader:
 
     def _sessions(self) -> tuple[Session, ...]:
         sessions, places = [], []
+        distinct = len({session.id for session in self._entry.sessions}) == len(
+            self._entry.sessions
+        )
         for at, session in sorted(enumerate(self._entry.sessions), key=lambda pair: pair[1].time):
             turns = []
             for number, entry in enumerate(session.turns):
@@ -85,79 +141,92 @@ class _UserReader:
                 for fact in self._known(entry.withdraws, (*where, "withdraws")):
                     self._facts[fact.id] = replace(fact, withdrawn=True)
                 turns.append(turn)
-                places.append((turn.id, where))
+                # A session's id that is used twice is one fault, not one for each of its turns.
+                if distinct or entry.id:
+                    places.append((turn.id, where))
             sessions.append(Session(session.id, session.time, tuple(turns)))
         self._distinct(places)
+        self._turns_known &= distinct
         return tuple(sessions)
 
     def _link_changes(self, sessions: Sequence[Session]) -> None:
-        order = [turn.id for session in sessions for turn in session.turns]
-        for at, fact in enumerate(self._facts.values()):
-            if not fact.turns:
-                message = f"no turn states '{fact.id}'. Add `states: [{fact.id}]` to one."
-                raise self._fault(("facts", at), message)
-        for at, entry in enumerate(self._entry.facts):
+        order = {turn.id: at for at, turn in enumerate(t for s in sessions for t in s.turns)}
+        for id_, at in self._numbers.items():
+            new, replaces = self._facts[id_], self._entry.facts[at].replaces
+            if not new.turns and self._turns_known and not self._origin.is_patched("facts", at):
+                message = f"no turn states '{id_}'. Name it under `states` in the turn that does."
+                self._fault(("facts", at), message)
             where = ("facts", at, "replaces")
-            for old in self._known([entry.replaces] if entry.replaces else [], where):
+            for old in self._known([replaces] if replaces else [], where):
+                timed = self._turns_known and old.turns and new.turns
                 if old.replaced_by:
                     message = f"'{old.id}' is replaced twice. Let the later fact replace the other."
-                    raise self._fault(where, message)
-                if order.index(old.turns[0]) >= order.index(self._facts[entry.id].turns[0]):
-                    message = (
-                        f"'{entry.id}' must be first stated after '{old.id}'. Check the dates."
-                    )
-                    raise self._fault(where, message)
-                self._facts[old.id] = replace(old, replaced_by=entry.id)
+                    self._fault(where, message)
+                elif self._leads_to(id_, old.id) or (
+                    timed and order[old.turns[0]] >= order[new.turns[0]]
+                ):
+                    message = f"'{id_}' must be first stated after '{old.id}'. Check the dates."
+                    self._fault(where, message)
+                else:
+                    self._facts[old.id] = replace(old, replaced_by=id_)
+
+    def _leads_to(self, id_: str | None, end: str) -> bool:
+        while id_ not in (None, end):
+            id_ = self._facts[str(id_)].replaced_by
+        return id_ == end
 
     def _query(self, entry: QueryEntry, where: Location) -> Query:
-        self._still_valid(entry.needs, (*where, "needs"))
+        needs = {id_: entry.needs[id_] for id_ in self._still_valid(entry.needs, (*where, "needs"))}
         for fact in self._known(entry.avoid, (*where, "avoid")):
-            if fact.valid:
+            if fact.valid and self._turns_known:
                 message = f"'{fact.id}' is still valid. Withdraw it in a turn, or drop it here."
-                raise self._fault((*where, "avoid"), message)
-        changed = any(fact.replaced_by in entry.needs for fact in self._facts.values())
-        if entry.worded_like_old and not changed:
+                self._fault((*where, "avoid"), message)
+        changed = any(fact.replaced_by in needs for fact in self._facts.values())
+        sound = needs == entry.needs and not self._origin.is_patched(*where)
+        if entry.worded_like_old and not changed and sound:
             message = "worded_like_old is for a query that needs a changed fact. Remove it."
-            raise self._fault((*where, "worded_like_old"), message)
-        return Query(**dict(entry))
+            self._fault((*where, "worded_like_old"), message)
+        return Query(**dict(entry) | {"needs": needs})
 
     def _task(self, entry: TaskEntry, where: Location) -> Task:
-        self._still_valid(entry.needs, (*where, "needs"))
-        if entry.unanswerable and (entry.answer or entry.needs or entry.options):
-            message = "an unanswerable task has no answer, options or needs. Remove them."
-            raise self._fault(where, message)
-        if not entry.unanswerable and entry.answer is None:
-            raise self._fault(where, "'answer' is missing. Add it, or `unanswerable: true`.")
+        needs = self._still_valid(entry.needs, (*where, "needs"))
         answers = (entry.answer, *entry.aliases) if entry.answer else ()
-        if entry.options:
-            if entry.answer not in entry.options:
-                cure = suggest(entry.answer or "", entry.options)
-                raise self._fault((*where, "answer"), f"the answer is not an option. {cure}")
-            if set(entry.options) <= set(answers):
-                message = "every option is accepted, so the task cannot fail. Add a wrong one."
-                raise self._fault((*where, "options"), message)
-        needs = tuple(dict.fromkeys(entry.needs))
+        if entry.unanswerable:
+            if entry.answer or entry.needs or entry.options:
+                message = "an unanswerable task has no answer, options or needs. Remove them."
+                self._fault(where, message)
+        elif entry.answer is None:
+            if not self._origin.is_patched(*where):
+                self._fault(where, "'answer' is missing. Add it, or mark the task `unanswerable`.")
+        elif entry.options and entry.answer not in entry.options:
+            cure = suggest(entry.answer, entry.options)
+            self._fault((*where, "answer"), f"the answer is not an option. {cure}")
+        elif entry.options and set(entry.options) <= set(answers):
+            message = "every option is accepted, so the task cannot fail. Add a wrong one."
+            self._fault((*where, "options"), message)
         return Task(entry.id, entry.prompt, answers, needs, entry.options, entry.tags)
 
-    def _still_valid(self, ids: Iterable[str], where: Location) -> None:
-        for fact in self._known(ids, where):
+    def _still_valid(self, ids: Iterable[str], where: Location) -> tuple[str, ...]:
+        facts = self._known(ids, where)
+        for fact in facts:
             if not fact.valid:
                 cure = f"Name '{fact.replaced_by}'." if fact.replaced_by else "Remove it."
-                raise self._fault(where, f"'{fact.id}' is no longer true by the end. {cure}")
+                self._fault(where, f"'{fact.id}' is no longer true by the end. {cure}")
+        return tuple(fact.id for fact in facts if fact.valid)
 
     def _known(self, ids: Iterable[str], where: Location) -> list[Fact]:
         wanted = list(dict.fromkeys(ids))
         for id_ in wanted:
             if id_ not in self._facts:
-                raise self._fault(where, f"there is no fact '{id_}'. {suggest(id_, self._facts)}")
-        return [self._facts[id_] for id_ in wanted]
+                self._fault(where, f"there is no fact '{id_}'. {suggest(id_, self._facts)}")
+        return [self._facts[id_] for id_ in wanted if id_ in self._facts]
 
     def _distinct(self, places: Iterable[tuple[str, Location]]) -> None:
         seen = set()
         for id_, where in places:
-            if id_ in seen:
-                raise self._fault(where, f"the id '{id_}' is used twice. Rename one.")
+            if id_ in seen and not (id_ == "?" and self._origin.is_patched(*where)):
+                self._fault(where, f"the id '{id_}' is used twice. Rename one.")
             seen.add(id_)
 
-    def _fault(self, where: Location, message: str) -> InputError:
-        return self._file.fault((*self._where, *where), message)
+    def _fault(self, where: Location, message: str) -> None:
+        self._origin.file.report((*self._origin.where, *where), message)

@@ -109,7 +109,7 @@ class QueryEntry(Entry):
     text: Text
     needs: dict[str, Annotated[int, Field(ge=1, le=2)]]
     """Fact ids with their grades: 2 is essential and 1 helpful. {} where nothing is right."""
-    reason: str = ""
+    reason: Annotated[str, StringConstraints(strip_whitespace=True)] = ""
     """Why this query needs memory."""
     avoid: tuple[Text, ...] = ()
     """Withdrawn facts that it is about. Replaced facts follow from `needs`."""

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from memcheckup.errors import InputError, suggest
 from memcheckup.files import read_text
-from memcheckup.suites import locomo, longmemeval, madial, memora
+from memcheckup.suites import locomo, longmemeval, madial, memora, sheet_cells
 from memcheckup.suites.model import SuiteSource
 from memcheckup.suites.public import has_keys, head
 
@@ -14,7 +14,7 @@ PUBLIC = {module.NAME: module for module in (locomo, longmemeval, madial, memora
 """A public set is a module with `NAME`, `detect`, `files` and `read`."""
 
 _BUNDLED = ("core",)
-_OWN_ENDINGS = (".yaml", ".yml", ".json", ".csv", ".tsv", ".xlsx")
+_OWN_ENDINGS = (".yaml", ".yml", ".json", *sheet_cells.ENDINGS)
 # A clone of Memora has its questions in data/PERIOD/PERSONA.
 _MAX_DEPTH = 3
 
@@ -39,7 +39,8 @@ def find_suite(spec: str, base: Path, errata: str | None = None) -> SuiteSource:
             message = f"errata apply only to LoCoMo, and the suite is {name}. Remove `errata`."
             raise InputError.at(file, None, message)
         corrections = file, read_text(file)
-    return SuiteSource(name, path, {file: read_text(file) for file in paths}, public, corrections)
+    texts = {file: read_text(file) if public else sheet_cells.text_of(file) for file in paths}
+    return SuiteSource(name, path, texts, public, corrections)
 
 
 def _contents(path: Path) -> tuple[str | None, list[Path]]:

@@ -10,16 +10,16 @@ from typing import Any
 import yaml
 
 from memcheckup.errors import InputError
+from memcheckup.suites.document import Document, Finding, Place
 from memcheckup.validation import Location
 
 _MAX_VALUES = 2_000_000
 _MAX_DEPTH = 20
 
 
-class YamlFile:
+class YamlFile(Document):
     def __init__(self, path: Path, text: str) -> None:
-        self.path = path
-        self._lines: dict[Location, int] = {}
+        super().__init__(path)
         try:
             root = yaml.compose(text, Loader=yaml.SafeLoader)
         except yaml.YAMLError as error:
@@ -33,20 +33,14 @@ class YamlFile:
                 "a colon in double quotes.",
             ) from None
         except RecursionError:
-            raise self.fault((), "the nesting is far too deep for a suite.") from None
-        self.content: Any = None if root is None else self._plain(root, ())
-
-    def fault(self, where: Location, message: str) -> InputError:
-        while where and where not in self._lines:
-            where = where[:-1]
-        return InputError.at(self.path, self._lines.get(where), message)
+            raise InputError.at(path, None, "the nesting is far too deep for a suite.") from None
+        self.content = None if root is None else self._plain(root, ())
 
     def _plain(self, node: yaml.Node, where: Location) -> Any:
-        self._lines.setdefault(where, node.start_mark.line + 1)
-        if len(where) > _MAX_DEPTH or len(self._lines) > _MAX_VALUES:
-            raise self.fault(
-                where, "this is too deep or too large for a suite. Remove its aliases."
-            )
+        self.places.setdefault(where, Place(self.path, node.start_mark.line + 1))
+        if len(where) > _MAX_DEPTH or len(self.places) > _MAX_VALUES:
+            message = "this is too deep or too large for a suite. Remove its aliases."
+            raise self.place(where).refusal(message)
         if isinstance(node, yaml.SequenceNode):
             return [self._plain(item, (*where, at)) for at, item in enumerate(node.value)]
         if not isinstance(node, yaml.MappingNode):
@@ -57,9 +51,11 @@ class YamlFile:
         mapping: dict[str, Any] = {}
         for key_node, value_node in node.value:
             key = str(key_node.value)
-            self._lines[(*where, key)] = key_node.start_mark.line + 1
+            place = Place(self.path, key_node.start_mark.line + 1)
             if key in mapping:
                 message = f"'{key}' appears twice. Remove one, or start a new item with '- '."
-                raise self.fault((*where, key), message)
+                self.findings.append(Finding(place, message))
+                continue
+            self.places[(*where, key)] = place
             mapping[key] = self._plain(value_node, (*where, key))
         return mapping

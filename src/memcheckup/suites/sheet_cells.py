@@ -1,0 +1,132 @@
+"""A CSV file or a workbook as grids of text, with what a spreadsheet did to the cells undone."""
+
+import csv
+import io
+import json
+import re
+import warnings
+import zipfile
+from collections.abc import Callable, Sequence
+from datetime import datetime, time, timedelta
+from pathlib import Path
+from typing import Any
+
+from memcheckup.errors import InputError
+from memcheckup.files import decode, read_bytes
+from memcheckup.logs.records import MAX_LINE_CHARACTERS, as_text
+
+ENDINGS = (".csv", ".tsv", ".xlsx")
+HEADER_WITHIN = 50
+_WORKBOOK = "\0workbook"
+_MAX_UNPACKED_BYTES = 2**28
+
+Cell = str | list[str] | None
+"""Text, a date as [ISO, as shown], or None for the continuation of a merged cell above."""
+Grid = list[tuple[int, list[Cell]]]
+"""The rows that hold anything, each with its number."""
+
+
+def text_of(path: Path) -> str:
+    """A suite file's text. A workbook's is its cells, which outlast its being saved again."""
+    raw = read_bytes(path)
+    if raw.startswith(b"PK\x03\x04"):
+        return _WORKBOOK + json.dumps(_workbook(raw, path))
+    if raw.startswith(b"\xd0\xcf\x11\xe0"):
+        message = "this is an old or password-protected workbook. Save it as xlsx or CSV."
+        raise InputError.at(path, None, message)
+    return decode(raw, path).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def is_table(path: Path, text: str) -> bool:
+    return text.startswith(_WORKBOOK) or path.suffix.lower() in (*ENDINGS, ".txt")
+
+
+def grids(path: Path, text: str, known: Callable[[Sequence[Cell]], int]) -> dict[str | None, Grid]:
+    """Each sheet by its name. `known` counts the column names in a row, to find the separator."""
+    if text.startswith(_WORKBOOK):
+        return dict(json.loads(text.removeprefix(_WORKBOOK)))
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
+    lines = text.rstrip("\x1a").split("\n")
+    start, separator = max(
+        ((at, mark) for at in range(min(len(lines), HEADER_WITHIN)) for mark in ",\t;"),
+        key=lambda one: known(next(csv.reader([lines[one[0]][:10_000]], delimiter=one[1]), [])),
+    )
+    rest = (line + "\n" for line in lines[start:])
+    reader = csv.reader(rest, delimiter=separator, strict=True, skipinitialspace=True)
+    grid: Grid = []
+    line = start + 1
+    try:
+        for cells in reader:
+            if any(cell.strip() for cell in cells):
+                grid.append((line, list(cells)))
+            line = start + reader.line_num + 1
+    except csv.Error:
+        message = "a quotation mark is not closed. Double each one inside a quoted cell."
+        raise InputError.at(path, line, message) from None
+    return {None: grid}
+
+
+def _workbook(raw: bytes, path: Path) -> list[tuple[str, Grid]]:
+    import openpyxl
+
+    try:
+        unpacked = sum(item.file_size for item in zipfile.ZipFile(io.BytesIO(raw)).infolist())
+        if unpacked > _MAX_UNPACKED_BYTES:
+            raise InputError.at(path, None, "this unpacks to more than 256 MiB. Split it.")
+        with warnings.catch_warnings():
+            # About styles and validations that it would lose if it saved the file.
+            warnings.simplefilter("ignore")
+            book = openpyxl.load_workbook(io.BytesIO(raw), data_only=True)
+        return [(sheet.title, _grid(sheet)) for sheet in book.worksheets]
+    except InputError:
+        raise
+    except Exception:  # A damaged workbook raises whatever its zip or XML reader does.
+        message = "this is not a readable xlsx workbook. Save it as xlsx or CSV."
+        raise InputError.at(path, None, message) from None
+
+
+def _grid(sheet: Any) -> Grid:
+    # `iter_rows` would make every cell up to the last styled one, which may be a billion.
+    used = {at: cell for at, cell in sheet._cells.items() if cell.value is not None}
+    width = max((column for _, column in used), default=0)
+    rows: dict[int, list[Cell]] = {row: [""] * width for row, _ in used}
+    for (row, column), cell in used.items():
+        rows[row][column - 1] = _shown(cell.value, cell.number_format)
+    for merged in sheet.merged_cells.ranges:
+        for row in range(merged.min_row + 1, merged.max_row + 1):
+            if row in rows and merged.min_col <= width:
+                rows[row][merged.min_col - 1] = None
+    return sorted(rows.items())
+
+
+def _shown(value: Any, form: str) -> Cell:
+    """What was typed, as nearly as the cell's format tells: 20% is stored as 0.2."""
+    if isinstance(value, datetime):
+        value = (value + timedelta(seconds=0.5)).replace(microsecond=0)
+        return [value.isoformat(), _date(value, form)]
+    if isinstance(value, timedelta):
+        minutes = round(value.total_seconds() / 60)
+        return f"{minutes // 60}:{minutes % 60:02d}"
+    if isinstance(value, time):
+        if "am/pm" in form.lower():
+            return f"{value.hour % 12 or 12}:{value.minute:02d} {'PM' if value.hour > 11 else 'AM'}"
+        return f"{value.hour}:{value.minute:02d}"
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        if "%" in form:
+            return f"{value * 100:.12g}%"
+        if re.fullmatch("0{2,}", form) and value == int(value):
+            return f"{int(value):0{len(form)}d}"
+        if sign := re.search("[$€£¥]", re.sub(r"\[\$(?=[^$])", "", form)):
+            return f"{sign[0]}{value:.15g}"
+    return re.sub("\r\n?|_x000D_\n?", "\n", as_text(value) or "")
+
+
+def _date(value: datetime, form: str) -> str:
+    """Typing "May 5" or 5月5日 gives a date in this year, in a format that hides the year."""
+    months = "January February March April May June July August September October November December"
+    month, parts = months.split()[value.month - 1], re.sub(r"\[.*?\]", "", form.lower())
+    if "y" not in parts:
+        return f"{value.month}月{value.day}日" if "月" in parts else f"{month} {value.day}"
+    if "d" not in parts:
+        return f"{value.year}年{value.month}月" if "月" in parts else f"{month} {value.year}"
+    return value.isoformat(" ", "minutes").removesuffix(" 00:00")
