@@ -6,7 +6,7 @@ from typing import Any
 
 import langmem
 from langchain_openai import ChatOpenAI
-from langgraph.store.base import BaseStore, PutOp
+from langgraph.store.base import BaseStore, GetOp, PutOp
 from langsmith import tracing_context
 
 from memcheckup.contract import Memory, Session
@@ -14,6 +14,8 @@ from memcheckup.resources.adapters.langgraph import LangMem, Options
 from memcheckup.resources.adapters.langgraph_store import Store
 from memcheckup.resources.adapters.libraries import Scope, load, message, silence
 from memcheckup.resources.systems.host import SetupError
+
+_DATES = "checkup-dates"
 
 
 class _Draft(BaseStore):
@@ -53,36 +55,50 @@ class Extracted(Store):
             timeout=timeout,
             max_retries=0,
         )
-        # An item's own times are the wall clock's.
-        self._said: dict[tuple[tuple[str, ...], str], datetime] = {}
+        self._said: dict[tuple[str, ...], dict[str, str]] = {}
         super().__init__(options, scope, "content" if schemas else "content.content")
 
     def add(self, user: str, session: Session) -> None:
         if not session.turns:
             return
-        draft = _Draft(self._batch)
+        draft, namespace = _Draft(self._batch), self._namespace(user)
         manager = langmem.create_memory_store_manager(
-            self._model, store=draft, namespace=self._namespace(user), **self._arguments
+            self._model, store=draft, namespace=namespace, **self._arguments
         )
         # LangMem has no notion of time, so "yesterday" could not be resolved.
         when = f"This conversation took place on {session.time:%Y-%m-%d at %H:%M} UTC."
         messages = [{"role": "system", "content": when}, *map(message, session.turns)]
         with tracing_context(enabled=False):
             manager.invoke({"messages": messages})
-        self._said |= {(put.namespace, put.key): session.time for put in draft.puts}
+        dates = self._dates(namespace)
+        dates |= {put.key: session.time.isoformat() for put in draft.puts}
+        self._batch([PutOp((_DATES, *namespace), _DATES, dict(dates), index=False)])
         # One by one, as LangMem would: two memories can share a field that is indexed.
         for put in draft.puts:
             self._write([put])
+
+    def delete_user(self, user: str) -> None:
+        super().delete_user(user)
+        self._batch([PutOp((_DATES, *self._namespace(user)), _DATES, None)])
+
+    def _dates(self, namespace: tuple[str, ...]) -> dict[str, str]:
+        """When each memory was last said. An item's own times are the wall clock's, and its value
+        is LangMem's, so they are kept in an item apart, where a resumed run finds them."""
+        if namespace not in self._said:
+            [item] = self._batch([GetOp((_DATES, *namespace), _DATES)])
+            self._said[namespace] = dict(item.value) if item else {}
+        return self._said[namespace]
 
     def _value(self, text: str) -> dict[str, Any]:
         return {"kind": "Memory", "content": dict.fromkeys(self._fields, text)}
 
     def _memory(self, item: Any) -> Memory:
+        said = self._dates(tuple(item.namespace)).get(item.key)
         return Memory(
             id=item.key,
             text=_words(item.value.get("content", item.value)),
             score=getattr(item, "score", None),
-            created_at=self._said.get((tuple(item.namespace), item.key)),
+            created_at=datetime.fromisoformat(said) if said else None,
         )
 
 

@@ -6,7 +6,7 @@ import re
 import tempfile
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from datetime import date, datetime
 from pathlib import Path
 from typing import Any
@@ -115,9 +115,10 @@ class Local:
         self._mem0.llm = _DatedLlm(self._mem0.llm)
         self._lock = threading.Lock()
         self._written: dict[str, list[str]] = {}
+        self._writing: dict[str, threading.Lock] = {}
 
     def add(self, user: str, session: Session) -> None:
-        with self._calling():
+        with self._writing.setdefault(user, threading.Lock()), self._calling():
             _call.day = session.time.date()
             if not self._infer and (texts := list(map(spoken, session.turns))):
                 vectors = self._mem0.embedding_model.embed_batch(texts)
@@ -147,7 +148,8 @@ class Local:
         return [memory(record) for record in (*records, *by_id.values()) if record]
 
     def delete_user(self, user: str) -> None:
-        with self._calling():
+        # A write that ran out of time may still be going on, and would outlive its user.
+        with self._writing.get(user, nullcontext()), self._calling():
             self._mem0.delete_all(user_id=user)
         self._written.pop(user, None)
 

@@ -1,0 +1,83 @@
+"""A `Graphiti` on a private Kuzu database, in memory."""
+
+import asyncio
+import re
+import warnings
+from functools import partial
+from typing import Any
+
+import kuzu
+from graphiti_core import Graphiti
+from graphiti_core.cross_encoder.openai_reranker_client import OpenAIRerankerClient
+from graphiti_core.driver.kuzu_driver import KuzuDriver
+from graphiti_core.embedder import EmbedderClient, OpenAIEmbedder, OpenAIEmbedderConfig
+from graphiti_core.graph_queries import get_fulltext_indices
+from graphiti_core.llm_client import LLMConfig
+from graphiti_core.llm_client.openai_generic_client import OpenAIGenericClient
+from openai import AsyncOpenAI
+
+from memcheckup.resources.adapters.graphiti import GraphitiLlm
+from memcheckup.resources.adapters.libraries import Scope
+from memcheckup.resources.models import Models
+
+
+class _Driver(KuzuDriver):
+    # Graphiti reads it for every group, and its Kuzu driver never sets it.
+    _database = ""
+
+    def __init__(self) -> None:
+        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+            super().__init__()
+        # Every search needs these, and that driver does not make them.
+        with kuzu.Connection(self.db) as connection:
+            for statement in get_fulltext_indices(self.provider):
+                connection.execute(statement)
+
+    async def execute_query(self, cypher_query_: str, **parameters: Any) -> Any:
+        if "QUERY_FTS_INDEX" in cypher_query_:
+            # The best keyword matches are cut before they are filtered by group, so other users
+            # would crowd this one's out. The query's own LIMIT, after the filter, stays.
+            cypher_query_ = cypher_query_.replace(", TOP := $limit", "")
+            # These are wildcards to Kuzu, so the last word of every question would be lost.
+            parameters["query"] = re.sub(r"[?*]", " ", parameters["query"])
+        return await super().execute_query(cypher_query_, **parameters)
+
+    async def close(self) -> None:
+        self.client.close()
+        self.db.close()
+
+
+class _LocalEmbedder(EmbedderClient):
+    async def create(self, input_data: Any) -> list[float]:
+        texts = [input_data] if isinstance(input_data, str) else list(input_data)
+        return (await self.create_batch(texts))[0]
+
+    async def create_batch(self, input_data_list: list[str]) -> list[list[float]]:
+        return list((await asyncio.to_thread(Models().embed, input_data_list)).tolist())
+
+
+def embedded(llm: GraphitiLlm, scope: Scope, timeout: float) -> Any:
+    client = AsyncOpenAI(
+        base_url=llm.base_url, api_key=llm.key, default_headers=llm.headers, timeout=timeout
+    )
+    scope.callback(lambda: scope.wait(client.close()))
+    # Graphiti sends its own temperature and length, and the body's last word is this.
+    chosen = llm.model_dump(include={"temperature", "max_tokens"}, exclude_none=True)
+    completions = client.chat.completions
+    completions.create = partial(completions.create, extra_body=chosen | llm.options)
+    config = LLMConfig(model=llm.model, small_model=llm.model)
+    if llm.embedding_model:
+        embedder = OpenAIEmbedder(OpenAIEmbedderConfig(embedding_model=llm.embedding_model), client)
+    else:
+        embedder = _LocalEmbedder()
+        scope.wait(embedder.create("Load the model outside any call's time limit."))
+    driver = _Driver()
+    scope.callback(lambda: scope.wait(driver.close()))
+    mode = "json_schema" if llm.json_schema else "json_object"
+    return Graphiti(
+        graph_driver=driver,
+        llm_client=OpenAIGenericClient(config, client=client, structured_output_mode=mode),
+        embedder=embedder,
+        # The search does not use it, but the default one needs OpenAI's key.
+        cross_encoder=OpenAIRerankerClient(config, client),
+    )
