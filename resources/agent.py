@@ -29,9 +29,6 @@ class EmbeddedAgent:
         replies.update(zip(questions, answers, strict=True))
         return [_response(request, *replies[request]) for request in requests]
 
-    def answer(self, requests: Sequence[Request]) -> list[str]:
-        return [response.text for response in self.respond(requests)]
-
 
 def _topic(request: Request) -> str:
     return " ".join([request.prompt, *sorted(request.options)])

@@ -53,7 +53,7 @@ def test_the_prompt_has_the_teams_words_the_suites_date_and_the_memories():
 def test_the_arms_differ_only_in_the_memories():
     [full], [empty] = (run(Request("Where?", CITIES, it, NOW), "Lyon")[1] for it in (NOTES, ()))
     user = full["messages"][1]
-    user["content"] = re.sub(r"(?m)(^\[\d\] .*\n)+", "(none)\n", user["content"])
+    user["content"] = re.sub(r"(?m)(^\[\d\] .*\n)+", "No memory was found.\n", user["content"])
     assert full == empty
 
 
@@ -69,6 +69,7 @@ def test_a_chinese_task_is_set_in_chinese():
 def test_the_way_to_decline_that_it_is_told_is_read_as_declining(words):
     phrase, label = re.findall('["“](.+?)["”]', words.rules)[:2]
     assert declines(phrase)
+    assert declines(words.nothing)
     assert parted(f"{phrase}\n{label} [1]", 1) == (phrase, (0,))
 
 

@@ -24,6 +24,7 @@ class Wording:
     rules: str
     memories: str
     nothing: str
+    """Small models copy it out, so it must read as declining."""
     outdated: str
     request: str
     choose: str
@@ -45,7 +46,7 @@ ENGLISH = Wording(
         "rests on, in square brackets, or the word none."
     ),
     memories="Memories:",
-    nothing="(none)",
+    nothing="No memory was found.",
     outdated="no longer true",
     request="Request: ",
     choose="Choose one of these, and give its exact words:",
@@ -65,7 +66,7 @@ CHINESE = Wording(
         "用方括号列出回答所依据的每条记忆的编号，没有则写“无”。"
     ),
     memories="记忆：",
-    nothing="（无）",
+    nothing="没有找到记忆。",
     outdated="已不再成立",
     request="请求：",
     choose="请从下列选项中选择一项，并照原文写出：",
