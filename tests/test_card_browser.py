@@ -87,9 +87,7 @@ def test_the_failed_lines_and_the_layer_to_fix_open_the_card(page, show):
 @pytest.mark.parametrize("sample", samples.ALL[:-1])
 def test_nothing_scrolls_sideways_or_runs_out_of_its_cell(page, show, sample):
     show(sample())
-    page.evaluate(
-        "document.querySelectorAll('#cases details, #diagnosis details').forEach(each => each.open = true)"
-    )
+    page.evaluate(UNFOLD.replace("details", ":is(#cases, #diagnosis) details"))
     for width in (320, 768, 1280):
         page.set_viewport_size({"width": width, "height": 700})
         spilled = page.locator("html, td, .verdict, .case").evaluate_all(

@@ -92,7 +92,7 @@ def _reason(
         if root.layer == layer and root.because:
             traced.setdefault(root.because, []).append(wording.label(METRICS[name], k))
     words = [
-        f"{wording.listed(labels)} {'fails' if len(labels) == 1 else 'fail'} because {because}."
+        f"It fails {wording.listed(labels)} because {because}."
         for because, labels in traced.items()
     ]
     searched = layer == "retrieval" and (not found or any(map(roots.may_be_the_stores, found)))
