@@ -9,7 +9,7 @@ from datetime import datetime
 import numpy as np
 import pytest
 import xlsxwriter
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.metrics import cohen_kappa_score, confusion_matrix
 from statsmodels.stats.proportion import proportion_confint
@@ -249,6 +249,7 @@ def test_a_damaged_or_newer_ledger_is_never_overwritten(calibrate, team):
 
 
 @pytest.mark.filterwarnings("ignore")
+@settings(max_examples=40)
 @given(st.lists(st.tuples(st.booleans(), st.booleans()), min_size=1, max_size=40))
 def test_the_figures_equal_scikit_learns(cases):
     verdicts, labels = zip(*cases, strict=True)

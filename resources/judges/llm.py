@@ -8,16 +8,18 @@ neither close its own quotation nor be quoted back as a verdict.
 import json
 import re
 import secrets
+import threading
+import weakref
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
+from multiprocessing.pool import ThreadPool
 from typing import Any
 
 from memcheckup.files import digest
 from memcheckup.resources.cache import Cache
-from memcheckup.resources.chat import Chat
+from memcheckup.resources.chat import Chat, check_endpoint
 from memcheckup.resources.judges.fault import JudgeFault
 from memcheckup.resources.systems.host import SystemFault
 from memcheckup.resources.web import StatusFault
@@ -44,42 +46,54 @@ class Rubric:
 
 
 class Jury:
+    """It may be called from several threads, and has at most `calls.workers` cases under way."""
+
     def __init__(self, settings: Settings, cache: Cache) -> None:
         self._settings, self._cache = settings, cache
+        self._seats, self._opening = threading.Semaphore(settings.calls.workers), threading.Lock()
+        self._chat: Chat | None = None
         self._form = 0
+        # Kept for this run only. Asking until some reply can be read would be no vote of three.
+        self._faults: dict[tuple[str, str], JudgeFault] = {}
 
     def decide(self, rubric: Rubric, cases: Sequence[Mapping[str, Any]]) -> list[str | JudgeFault]:
         """Raises `CheckupError` where the endpoint is down or refuses the settings."""
         lines = [_one_line(case) for case in cases]
-        if not lines:
-            return []
-        settings = self._settings
-        space = f"llm judge {digest(settings.judge.identity, _FRAME, rubric)}"
-        pool = ThreadPoolExecutor(settings.calls.workers)
-        try:
-            # Closing the chat first cuts short the waits of those that are still retrying.
-            with closing(Chat(settings.judge, settings.calls)) as chat:
-
-                def decide(line: str) -> str | JudgeFault:
-                    try:
-                        [kept] = self._cache.fill(
-                            space, [line], lambda _: [self._poll(chat, rubric, line).encode()]
-                        )
-                    except JudgeFault as fault:
-                        return fault
-                    return kept.decode()
-
-                distinct = list(dict.fromkeys(lines))
-                found = dict(zip(distinct, pool.map(decide, distinct), strict=True))
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)
+        distinct = list(dict.fromkeys(lines))
+        space = f"llm judge {digest(self._settings.judge.identity, _FRAME, rubric)}"
+        decide = partial(self._decide, space, rubric)
+        if (workers := min(self._settings.calls.workers, len(distinct))) <= 1:
+            verdicts = [*map(decide, distinct)]
+        else:
+            # Unlike an executor, it drops its queue on Ctrl-C and waits for no call that hangs.
+            with ThreadPool(workers) as pool:
+                verdicts = [*pool.imap(decide, distinct)]
+        found = dict(zip(distinct, verdicts, strict=True))
         return [found[line] for line in lines]
 
-    def _poll(self, chat: Chat, rubric: Rubric, line: str) -> str:
+    def _decide(self, space: str, rubric: Rubric, line: str) -> str | JudgeFault:
+        if (space, line) not in self._faults:
+            try:
+                with self._seats:
+                    poll = partial(self._poll, rubric, line)
+                    return self._cache.fill(space, [line], lambda _: [poll().encode()])[0].decode()
+            except JudgeFault as fault:
+                self._faults[space, line] = fault
+        return self._faults[space, line]
+
+    def _opened(self) -> Chat:
+        with self._opening:
+            if self._chat is None:
+                check_endpoint(self._settings, "judge")
+                self._chat = Chat(self._settings.judge, self._settings.calls)
+                weakref.finalize(self, self._chat.close)
+            return self._chat
+
+    def _poll(self, rubric: Rubric, line: str) -> str:
         votes, trouble = Counter[str](), ""
         for _ in range(_VOTES):
             try:
-                votes[self._vote(chat, rubric, line)] += 1
+                votes[self._vote(rubric, line)] += 1
             except (SystemFault, JudgeFault) as fault:
                 trouble = str(fault)
         yes, *others = rubric.verdicts
@@ -90,7 +104,7 @@ class Jury:
         valid = f"{votes.total()} of {_VOTES} votes valid"
         raise JudgeFault(f"The LLM judge gave no majority, with {valid}. {trouble}")
 
-    def _vote(self, chat: Chat, rubric: Rubric, line: str) -> str:
+    def _vote(self, rubric: Rubric, line: str) -> str:
         # A new code also keeps a caching proxy from answering three votes with one reply.
         code = secrets.token_hex(6)
         verdicts = ", ".join(map(json.dumps, rubric.verdicts))
@@ -99,7 +113,7 @@ class Jury:
             {"role": "system", "content": orders},
             {"role": "user", "content": f"BEGIN CASE {code}\n{line}\nEND CASE {code}"},
         ]
-        at = self._form
+        chat, at = self._opened(), self._form
         while True:
             try:
                 reply = chat.complete(messages, response_format=_format(_FORMS[at], rubric))

@@ -30,7 +30,7 @@ def offer(project: Project, version: str, kinds: Sequence[Kind], output: Path | 
         if not sheet.cases and not sheet.merges:
             raise InputError(
                 f"{version} has no {' or '.join(kinds)} case without a label. Answers come from "
-                "the tasks step, facts from the other two, and `--kind repeat,correction` from logs."
+                "tasks, facts from the other steps, and `--kind repeat,correction` from logs."
             )
         path = output or _next_free(project, Path(f"review-{version}.csv"))
         files = {path: sheet.cases} if sheet.cases else {}

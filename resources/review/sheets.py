@@ -124,15 +124,14 @@ def _write_workbook(path: Path, rows: Sequence[Sequence[str]]) -> None:
 def is_untouched(path: Path) -> bool:
     """Whether the file is a sheet into which nobody has typed a label, a note or a row."""
     try:
-        return all(
-            cells.get("id", "").startswith("case-")
-            and not any(
-                text for name, text in cells.items() if name == "label" or name not in _WIDTHS
-            )
-            for _, cells in _records(path)
-        )
+        rows = [cells for _, cells in _records(path)]
     except InputError:
         return False
+    ours = {*_WIDTHS} - {"label"}
+    return bool(rows) and all(
+        cells.get("id", "").startswith("case-") and not any(cells[n] for n in cells.keys() - ours)
+        for cells in rows
+    )
 
 
 def read(path: Path, drawn: Mapping[str, Item]) -> list[Row]:
