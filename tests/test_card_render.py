@@ -153,6 +153,27 @@ def test_baselines_that_differ_are_each_shown_with_their_version():
     assert shown == [("61.0%", ("for a",)), ("40.0%", ("for b",))]
 
 
+def test_many_baselines_take_a_line_each():
+    versions = {
+        name: samples.version(
+            True, metrics=samples.version(True).metrics | {"baseline_success": it}
+        )
+        for name, it in zip("abc", map(samples.reading, (0.2, 0.3, 0.4)), strict=True)
+    }
+    (shown,) = rows(samples.card(versions))["task_success"].references
+    assert shown.details == ("20.0% for a", "30.0% for b", "40.0% for c")
+
+
+@FORMATS
+def test_an_undecided_line_says_how_many_more_cases_it_needs(render):
+    advice = "About 450 more cases would settle it."
+    open_line = samples.reading(0.86, Line(min=0.85), status="inconclusive", reason=advice)
+    version = VersionCard(
+        verdict="inconclusive", covers=["write"], metrics={"retention": open_line}
+    )
+    assert advice in " ".join(render(samples.card({"v": version})).split())
+
+
 def test_versions_on_different_bases_never_share_a_table():
     card = samples.crowded()
     tables = layout.first_tables(card, 4)
@@ -200,7 +221,7 @@ def test_every_form_carries_the_whole_diagnosis(render):
         "memcheckup explain v1 lin/city",
         "41% of memories state nothing",
         "Luck gave 3 right answers",
-        "214 89.2%",
+        "214 (89.2%)",
         "not seen",
         "The system does not list what it stores.",
         "14.6 pts",

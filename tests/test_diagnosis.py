@@ -11,6 +11,7 @@ from diagnosis_rows import (
     USERS,
     WRONG,
     diagnosed,
+    failures,
     hit,
     rows,
     tables,
@@ -20,6 +21,7 @@ from hypothesis import strategies as st
 
 from memcheckup.card import extras
 from memcheckup.card.cases import failing_cases
+from memcheckup.card.diagnosis import diagnose
 from memcheckup.card.evidence import Evidence
 from memcheckup.metrics import offline
 from memcheckup.metrics.catalog import METRICS
@@ -178,7 +180,7 @@ def test_luck_is_called_out_and_flagged():
     failed, found = diagnosed(rows((12, lucky), access="tool", consulted=True))
     assert (failed, flags(found), found.layer) == (set(), ["no_look_up"], "agent")
     assert found.remarks == ("Luck gave 12 right answers: no look-up (12).",)
-    assert counts(found) == [60, 60, 48, 48, 48]
+    assert (counts(found), found.funnel.right_anyway) == ([60, 60, 48, 48, 48], 12)
 
 
 def test_perfect_retrieval_beside_poor_success_is_called_out():
@@ -193,10 +195,10 @@ def test_the_stand_in_is_allowed_more_slips_than_a_teams_agent():
 
 
 def test_too_few_cases_or_too_many_errors_raise_no_flag():
-    made = rows(**UNUSED)
+    made = rows(consulted=False)
     few = [row for row in made if int(row.user[1:]) < 19]
-    erring = rows((10, {"error": "Timed out", "memory": None}), **UNUSED)
-    assert [flags(diagnosed(each)[1]) for each in (made, few, erring)] == [["agent_cost"], [], []]
+    erring = rows((10, {"error": "Timed out", "memory": None}), consulted=False)
+    assert [flags(diagnosed(each)[1]) for each in (made, few, erring)] == [["no_look_up"], [], []]
 
 
 @pytest.mark.parametrize(
@@ -218,6 +220,16 @@ def test_some_steps_alone(steps, fault, layer, funnel):
     _, found = diagnosed(rows((20, fault)), steps)
     assert (found.layer, counts(found)) == (layer, funnel)
     assert all(stage.unseen for stage in found.funnel.stages if stage.count is None)
+
+
+@pytest.mark.parametrize(
+    ("fault", "layer"),
+    [(DROPPED, "write"), (KEPT_OLD, "write"), (CROWDED, "write"), (SERVES_OLD, "retrieval")],
+)
+def test_the_retrieval_steps_own_listing_traces_a_root(fault, layer):
+    every = tables(rows((50, fault)))
+    alone = {"retrieval": every["retrieval"] | {"memories": every["write"]["memories"]}}
+    assert diagnose(Evidence(alone), failures(alone), ["retrieval"]).layer == layer
 
 
 def test_retrieval_is_not_blamed_outright_where_the_store_was_not_seen():

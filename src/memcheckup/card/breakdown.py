@@ -1,6 +1,6 @@
 """The diagnosis as a table, versions side by side. Text here is not escaped."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from memcheckup.card import layout, wording
@@ -43,7 +43,7 @@ def _sections(versions: Versions) -> Iterator[Section]:
     parts: dict[str, Callable[[VersionCard], Cells]] = {
         "From stated to right": _funnel,
         "Task success lost, by layer": _costs,
-        "Right for the right reason": lambda version: _metrics(version, _STRICT),
+        "Right for the right reason": _strict,
         "Changed facts": lambda version: _metrics(version, _CHANGES),
         "Merges": lambda version: _metrics(version, _MERGES),
         "Your agent": _agent,
@@ -72,8 +72,10 @@ def _funnel(version: VersionCard) -> Cells:
             cell = Cell(wording.NOT_SEEN, reason=stage.unseen or "")
         else:
             share = stage.count / total
-            n = funnel.of if stage.name == "stated" else wording.figure(_SHARE, share)
-            cell = Cell(f"{stage.count:,}", aside=n, bar=share)
+            n = funnel.of if stage.name == "stated" else f"({wording.figure(_SHARE, share)})"
+            anyway = funnel.right_anyway if stage.name == "right" else 0
+            details = (f"and {anyway:,} more without using the memory",) if anyway else ()
+            cell = Cell(f"{stage.count:,}", aside=n, bar=share, details=details)
         cells[stage.name.capitalize()] = cell
     return cells
 
@@ -89,11 +91,16 @@ def _costs(version: VersionCard) -> Cells:
     }
 
 
-def _metrics(version: VersionCard, ids: tuple[str, ...]) -> Cells:
+def _strict(version: VersionCard) -> Cells:
+    injected = version.agent_use and version.agent_use.access == "prompt"
+    return _metrics(version, [n for n in _STRICT if not (injected and n == "consultation_rate")])
+
+
+def _metrics(version: VersionCard, ids: Iterable[str]) -> Cells:
     return {
         layout.label(METRICS[name], version): layout.version_cell(METRICS[name], version)
         for name in ids
-        if name in version.metrics and version.metrics[name].missing != "data"
+        if name in version.metrics
     }
 
 
@@ -110,9 +117,10 @@ def _agent(version: VersionCard) -> Cells:
         cell = Cell(wording.NOT_MEASURED, reason="Some replies did not report their tokens.")
         if spend.tokens_in is not None and spend.tokens_out is not None:
             split = f"{spend.tokens_in:,} in, {spend.tokens_out:,} out"
-            cell = Cell(f"{spend.tokens_in + spend.tokens_out:,}", aside="tokens", details=(split,))
+            aside = f"tokens (n={spend.replies:,})"
+            cell = Cell(f"{spend.tokens_in + spend.tokens_out:,}", aside=aside, details=(split,))
         cost = () if spend.cost is None else (f"cost {wording.money(spend.cost)}",)
-        cells[_ARMS[arm]] = replace(cell, n=f"n={spend.replies:,}", details=(*cell.details, *cost))
+        cells[_ARMS[arm]] = replace(cell, details=(*cell.details, *cost))
     return cells
 
 

@@ -28,12 +28,14 @@ def diagnose(
 ) -> Diagnosis:
     """`failed` holds the metrics that failed a line or regressed, and `flagged` the steps in which
     to look for flags. `evidence` may hold more steps than those, and they help to find the root."""
-    raised = _flags(evidence, flagged, stand_in)
     found = {
         name: roots.root(name, evidence, _least_gain(name, failed[name]))
         for name in METRICS
         if name in failed
     }
+    # That a layer loses tasks is no news where it has failed a line.
+    known = {f"{root.layer}_cost" for root in found.values()}
+    raised = [each for each in _flags(evidence, flagged, stand_in) if each.flag.id not in known]
     leading = [found[name] for name in _leading(failed, found)] or [each.flag for each in raised]
     layer = min((each.layer for each in leading), key=_ORDER.index, default=None)
     # A metric of the layer itself names the fault better than a knock-on effect does.
@@ -96,7 +98,7 @@ def _reason(
         for because, labels in traced.items()
     ]
     searched = layer == "retrieval" and (not found or any(map(roots.may_be_the_stores, found)))
-    if searched and not evidence.facts and not any(t["stored"] is not None for t in evidence.tasks):
+    if searched and not evidence.saw_store:
         listing = "write" in evidence.steps or evidence.tasks
         cure = "the system does not list it" if listing else "run the write step to tell"
         words.append(f"The fault may instead lie in what is stored: {cure}.")

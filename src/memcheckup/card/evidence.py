@@ -54,12 +54,16 @@ class Evidence:
         self.facts = self._scored("write", "facts")
         self.changes = self._scored("write", "changes")
         self.merges = self._scored("write", "merges")
-        self.memories = self._scored("write", "memories")
+        self.memories = self._scored("write", "memories") or self._scored("retrieval", "memories")
         self.active = [memory for memory in self.memories if memory["active"]]
         self.queries = self._scored("retrieval", "queries")
         self.all_tasks = self._scored("tasks", "tasks")
         self.tasks = [task for task in self.all_tasks if task["kind"] == "needs memory"]
         self.failed_tasks = [task for task in self.tasks if not task["memory"]["right"]]
+
+    @property
+    def saw_store(self) -> bool:
+        return bool(self._listed or self._held)
 
     def _scored(self, step: Step, table: str) -> list[Row]:
         rows = self.steps.get(step, {}).get(table)
@@ -75,7 +79,11 @@ class Evidence:
 
     def unstored(self, search: Row) -> set[str] | None:
         """The needed facts that no active memory states. None where that was not seen."""
-        held = {fact: self._held.get((search["user"], fact)) for fact in search["needs"]}
+        user = search["user"]
+        held = {
+            fact: (user, fact) in self._stated if self.lists(user) else self._held.get((user, fact))
+            for fact in search["needs"]
+        }
         held |= {fact: True for hit in search["results"] for fact in hit["states"] if fact in held}
         return None if None in held.values() else {fact for fact in held if not held[fact]}
 
@@ -83,7 +91,11 @@ class Evidence:
         """Whether the outdated fact in a result is active in the store too."""
         user = search["user"]
         if self.lists(user):
-            return any((user, fact) in self._active_old for fact in hit["states"])
+            memory = self.original(user, hit)
+            old = set(hit["states"]) - set(search["needs"])
+            if memory:
+                return memory["active"] and not old.isdisjoint(memory["states"])
+            return all((user, fact) in self._stated for fact in old)
         seen = [self._store_right.get((user, fact)) for fact in search["needs"]]
         return True if False in seen else False if True in seen else None
 
@@ -126,14 +138,13 @@ class Evidence:
 
     @cached_property
     def _held(self) -> dict[tuple[str, str], bool]:
-        """The write step sees every fact. Without it, the tasks see those that they need."""
-        held = {
+        """With no listing, the tasks still show whether the facts that they need are stored."""
+        return {
             (task["user"], fact): fact not in task["missing"]
             for task in self.tasks
             if task["stored"] is not None
             for fact in task["needs"]
         }
-        return held | {(fact["user"], fact["case"]): bool(fact["held_by"]) for fact in self.facts}
 
     @cached_property
     def _store_right(self) -> dict[tuple[str, str], bool | None]:
@@ -145,9 +156,8 @@ class Evidence:
         }
 
     @cached_property
-    def _active_old(self) -> set[tuple[str, str]]:
-        valid = {(fact["user"], fact["case"]) for fact in self.facts}
-        return {(each["user"], fact) for each in self.active for fact in each["states"]} - valid
+    def _stated(self) -> set[tuple[str, str]]:
+        return {(each["user"], fact) for each in self.active for fact in each["states"]}
 
     @cached_property
     def _by_text(self) -> dict[tuple[str, str], Row]:

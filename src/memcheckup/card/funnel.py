@@ -36,7 +36,7 @@ def funnel(evidence: Evidence) -> Funnel | None:
         passed = [(not evidence.unstored(q), q["recall"] == 1, None, None) for q in queries]
         if "write" not in evidence.steps:
             unseen["stored"] = "The write step was not run."
-        return _funnel("queries", passed, unseen, () if evidence.facts else ("stored",))
+        return _funnel("queries", passed, unseen, () if evidence.saw_store else ("stored",))
     if evidence.facts:
         passed = [(bool(fact["held_by"]), None, None, None) for fact in evidence.facts]
         return _funnel("facts", passed, unseen | {"retrieved": "No query was scored."}, ())
@@ -53,7 +53,8 @@ def _funnel(
         else:
             left = [case for case in left if case[at] is not False]
             stages.append(Stage(name=name, count=len(left)))
-    return Funnel(of=of, stages=tuple(stages))
+    anyway = sum(bool(case[-1]) for case in cases) - (stages[-1].count or 0)
+    return Funnel(of=of, stages=tuple(stages), right_anyway=anyway)
 
 
 def costs(evidence: Evidence) -> tuple[Cost, ...]:

@@ -25,7 +25,7 @@ def render(card: Card) -> str:
     )
     templates.globals.update(charts=charts, layout=layout, summary=summary, wording=wording)
     templates.globals.update(breakdown=breakdown, STEPS=STEPS, TITLES=TITLES)
-    templates.filters["unbroken"] = _unbroken
+    templates.filters.update(unbroken=_unbroken, coded=_coded)
 
     def having(test: Callable[[VersionCard], object]) -> list[tuple[str, VersionCard]]:
         return [(name, version) for name, version in card.versions.items() if test(version)]
@@ -47,6 +47,12 @@ def _unbroken(text: str) -> Markup:
     joints = r"(?<=[≥≤<>]) (?=\S)| (?=ms\b|pts\b)"
     escaped = Markup.escape(re.sub(joints, "\u00a0", wording.plain(text)))
     return Markup(re.sub(r"\d{4}-\d\d-\d\d", r"<time>\g<0></time>", str(escaped)))
+
+
+def _coded(text: str) -> Markup:
+    """A command or a name in backticks, as messages write it for a terminal."""
+    escaped = str(Markup.escape(wording.plain(text)))
+    return Markup(re.sub(r"`([\w .=-]+)`", r'<code class="command">\1</code>', escaped))
 
 
 def _harmless(value: object) -> object:

@@ -87,7 +87,7 @@ def first_tables(card: Card, columns: int) -> list[Table]:
             return True
         return metric.headline and metric.id != "baseline_success"
 
-    return _tables(card, columns, wanted)
+    return _tables(_without_advice(card), columns, wanted)
 
 
 def step_tables(card: Card, step: Step, columns: int) -> list[Table]:
@@ -159,6 +159,20 @@ def cell(metric: Metric, reading: Reading, tags: tuple[str, ...] = ()) -> Cell:
         details=tuple(filter(None, details)),
         reason=wording.why(reading),
     )
+
+
+def _without_advice(card: Card) -> Card:
+    """How many more cases would settle a marginal line is said in the verdict and by its step."""
+
+    def bare(it: Reading) -> Reading:
+        decided = it.marginal and it.status in ("pass", "fail")
+        return it.model_copy(update={"reason": None}) if decided else it
+
+    versions = {
+        name: each.model_copy(update={"metrics": {n: bare(it) for n, it in each.metrics.items()}})
+        for name, each in card.versions.items()
+    }
+    return card.model_copy(update={"versions": versions})
 
 
 def _describe(basis: Basis) -> str:
@@ -287,6 +301,11 @@ def _references(metric: Metric, versions: Versions) -> tuple[Cell, ...]:
             owners.setdefault(replace(control, tags=("control", *tags)), []).append(name)
     if len(owners) == 1:
         return tuple(owners)
+    if len(owners) > 2 and metric.id == "task_success":
+        # A team's own agent is asked anew for each version, so the no-memory arms seldom agree.
+        each = (f"{shown.value} for {', '.join(names)}" for shown, names in owners.items())
+        tags = tuple(dict.fromkeys(tag for shown in owners for tag in shown.tags))
+        return (Cell("varies", tags=tags, details=tuple(each)),)
     return tuple(
         replace(shown, details=(*shown.details, f"for {', '.join(names)}"))
         for shown, names in owners.items()

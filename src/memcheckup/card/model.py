@@ -104,6 +104,8 @@ class Funnel(Record):
     of: Literal["tasks", "attempts", "queries", "facts"]
     """Attempts are the tasks' repeats."""
     stages: tuple[Stage, ...]
+    right_anyway: int = 0
+    """Right answers that dropped out on the way, as a guess does."""
 
 
 class Cost(Record):

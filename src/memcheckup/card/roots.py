@@ -54,8 +54,8 @@ def root(name: str, evidence: Evidence, least_gain: float = 0) -> Root:
         return _store(_ranking_losses(evidence, empty if name == "hit_rate" else answerable)) or own
     if name in _OUTDATED:
         return _store(_outdated_losses(evidence, name)) or own
-    if name in ("consistency", "retirement_rate"):
-        return _served_though_retired(evidence) or own
+    if name == "consistency":
+        return _new_values_lost(evidence) or own
     return (_tasks(evidence, least_gain) if name in _TASK_OUTCOMES else None) or own
 
 
@@ -111,15 +111,11 @@ def _outdated_losses(evidence: Evidence, name: str) -> Iterable[_Loss]:
             yield _Loss(query, 1, "consistency" if any(kept) else None)
 
 
-def _served_though_retired(evidence: Evidence) -> Root | None:
-    wrong = [row for row in evidence.changes if _inconsistent(row)]
-    served = [row for row in wrong if row["new_held"] and not row["old_held"]]
-    if 2 * len(served) <= len(wrong):
+def _new_values_lost(evidence: Evidence) -> Root | None:
+    lost = [row for row in evidence.changes if not row["new_held"]]
+    if len(lost) <= sum(bool(row["old_served"]) for row in evidence.changes):
         return None
-    because = "searches serve facts that the store has retired"
-    return Root(
-        "retrieval", [METRICS["stale_rate"].remedy], [*map(cases.of_change, served)], because
-    )
+    return Root("write", [METRICS["retention"].remedy], [*map(cases.of_change, lost)])
 
 
 def _tasks(evidence: Evidence, least_gain: float) -> Root | None:
@@ -149,10 +145,6 @@ def _tasks(evidence: Evidence, least_gain: float) -> Root | None:
     return Root(layer, flags_search.remedies(failed, layer), [*map(cases.of_task, theirs)], because)
 
 
-def _inconsistent(change: Row) -> bool:
-    return not change["new_held"] or bool(change["old_served"])
-
-
 _MISSES: dict[str, Callable[[Row], object]] = {
     "stale_rate": lambda query: query["stale"],
     "conflict_rate": lambda query: query["conflict"],
@@ -175,7 +167,7 @@ def _own_cases(name: str, evidence: Evidence) -> list[Case]:
     if name == "retention":
         return [cases.of_fact(fact) for fact in evidence.facts if not fact["held_by"]]
     if name in ("consistency", "retirement_rate"):
-        return [cases.of_change(change) for change in evidence.changes if _inconsistent(change)]
+        return [cases.of_change(change) for change in evidence.changes if change["old_served"]]
     if name in ("normalization_rate", "duplicate_rate"):
         held = sorted(evidence.facts, key=lambda fact: -len(fact["held_by"]))
         return [

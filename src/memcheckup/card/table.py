@@ -130,7 +130,10 @@ class _Terminal:
                 cells = [_stack(label, self.text(row.line))]
                 if table.reference:
                     cells.append(_stack(*(self.cell(each, reasons) for each in row.references)))
-                rows.append([*cells, *(self.cell(each, reasons) for each in row.cells)])
+                shown = [self.cell(each, reasons) for each in row.cells]
+                if not table.lines and len(shown) == 1:
+                    shown = [Text("  ").join(shown[0].split())]
+                rows.append([*cells, *shown])
         first = f"{table.heading}, pass line" if table.lines else table.heading
         self.grid([first, *filter(None, [table.reference]), *table.versions], rows)
         for number, reason in enumerate(reasons, 1):
@@ -187,7 +190,11 @@ class _Terminal:
         ]
         gaps = 2 * (len(widths) - 1)
         for _ in range(self.console.width - gaps - sum(widths)):
-            short = [at for at, width in enumerate(widths) if width < min(wants[at], 36)]
+            short = [
+                at
+                for at, width in enumerate(widths)
+                if width < min(wants[at], 36 if len(widths) > 2 else 80)
+            ]
             if short:
                 widths[min(short, key=widths.__getitem__)] += 1
         grid = Table(
