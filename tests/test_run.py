@@ -46,9 +46,17 @@ def test_a_sound_system_passes_with_every_figure_traced_to_rows(team):
         "oracle_success": 1,
         "reuse_rate": 1,
         "wrong_recall_rate": 0,
+        "strict_success": 1,
+        "luck_rate": 0,
     }
     assert {name: result.value(name) for name in expected} == pytest.approx(expected)
-    assert result.having("not_measured") == {"memory_harm", "decline_rate"}
+    assert result.having("not_measured") == {
+        "memory_harm",
+        "decline_rate",
+        "consultation_rate",
+        "merge_trace_rate",
+        "merge_conflict_rate",
+    }
     for reading in card["metrics"].values():
         assert reading["value"] is None or reading["low"] <= reading["value"] <= reading["high"]
     rows = pl.read_parquet(team.store / card["steps"]["tasks"]["rows"] / "tasks.parquet")
@@ -62,7 +70,7 @@ def test_the_system_gets_new_users_the_suites_time_and_no_gold(team):
     run(team, None)
     first = list(planted.CALLS)
     kinds = [call[0] for call in first]
-    assert kinds[:16] == ["add"] * 16
+    assert kinds[:24] == ["add", "add", "memories"] * 8
     assert kinds[-8:] == ["delete_user"] * 8
     assert kinds.count("add") == 16
     assert first[0][2].time == datetime(2026, 1, 5, 10, tzinfo=UTC)
@@ -77,13 +85,9 @@ def test_the_system_gets_new_users_the_suites_time_and_no_gold(team):
 
 def test_a_system_that_stores_nothing_fails(team):
     result = run(team, "stores nothing", "write,retrieval,tasks")
-    assert (result.code, result.only["diagnosis"]) == (
-        1,
-        {
-            "layer": "write",
-            "causes": {"never stored": round(24 * (1 - result.value("task_success")))},
-        },
-    )
+    diagnosis = result.only["diagnosis"]
+    assert (result.code, diagnosis["layer"]) == (1, "write")
+    assert diagnosis["causes"] == {"never stored": round(24 * (1 - result.value("task_success")))}
     assert result.having("fail") == {
         "retention",
         "consistency",
@@ -103,7 +107,7 @@ def test_a_system_that_always_raises_has_errors_and_no_wrong_answers(team, monke
     assert {(m["value"], m["n"]) for m in result.only["metrics"].values()} == {(None, 0)}
     assert result.only["metrics"]["task_success"]["errors"] == 24
     assert all(case["error"] for case in result.only["failing_cases"])
-    assert "ConnectionError" in result.only["failing_cases"][0]["problem"]
+    assert "RuntimeError" in result.only["failing_cases"][0]["problem"]
 
     monkeypatch.setenv("PLANTED_OUTAGE", "1")
     crashed = team("run", "v1")

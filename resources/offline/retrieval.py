@@ -1,6 +1,9 @@
 """Step 2: judge what came back for every query."""
 
 import statistics
+from contextlib import suppress
+
+import polars as pl
 
 from memcheckup.context import is_retired
 from memcheckup.metrics import ranking
@@ -8,7 +11,9 @@ from memcheckup.progress import track
 from memcheckup.resources.judges.panel import JudgeFault
 from memcheckup.resources.offline.record import LISTING, Call, key
 from memcheckup.resources.offline.trial import Trial, unjudged
-from memcheckup.rows import QueryRow, StepRows
+from memcheckup.resources.offline.write import memory_rows
+from memcheckup.resources.systems.host import SystemFault
+from memcheckup.rows import MemoryRow, QueryRow, StepRows
 from memcheckup.suites.model import Query, User
 
 
@@ -23,7 +28,20 @@ def run(trial: Trial) -> StepRows:
     if not all(row.timed for row in rows):
         timed = sum(row.latency_ms is not None for row in rows)
         notes += (f"Latency is that of {timed:,} searches that were made one at a time.",)
-    return StepRows({"queries": trial.table(QueryRow, rows)}, notes)
+    return StepRows({"queries": trial.table(QueryRow, rows), **_store(trial, users)}, notes)
+
+
+def _store(trial: Trial, users: list[User]) -> dict[str, pl.DataFrame]:
+    """Where step 1 is not run, the diagnosis still has to tell a poor store from a poor search.
+    Evidence turns are left out, as judging a whole store against them is slow."""
+    by_evidence = any(fact.value is None for user in users for fact in user.facts.values())
+    if by_evidence or "write" in trial.record.head.asked:
+        return {}
+    rows = []
+    for user in track(users, f"{trial.version}: judging what was stored"):
+        with suppress(SystemFault, JudgeFault):
+            rows += memory_rows(trial, user)
+    return {"memories": trial.table(MemoryRow, rows)} if rows else {}
 
 
 def _row(trial: Trial, user: User, query: Query, search: Call) -> QueryRow:

@@ -25,7 +25,7 @@ def run(trial: Trial) -> StepRows:
     for user in track(trial.suite.users, f"{trial.version}: judging what was stored"):
         trouble: dict[str, Any] = {}
         try:
-            stored = _stored(trial, user)
+            stored = memory_rows(trial, user)
             _mark_repeats(trial, [row for row in stored if row.active])
             merged += merges.find(trial, user, stored)
         except (SystemFault, JudgeFault) as fault:
@@ -60,7 +60,8 @@ def run(trial: Trial) -> StepRows:
     )
 
 
-def _stored(trial: Trial, user: User) -> list[MemoryRow]:
+def memory_rows(trial: Trial, user: User) -> list[MemoryRow]:
+    """Raises `SystemFault` or `JudgeFault`."""
     return [
         MemoryRow(
             **trial.case(user, f"memory {at + 1}", "", sorted(stated.facts)),

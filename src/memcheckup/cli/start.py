@@ -43,7 +43,8 @@ def init(folder: Folder = None, config: NewConfig = None) -> None:
         else:
             write_text(path, text)
             say(f"Wrote {path}")
-    say(f"Next: put your system in my_memory.py, then: memcheckup run v2 --config {config}")
+    say(f"Next: put your system in my_memory.py, then: memcheckup doctor v2 --config {config}")
+    say(f"When it is clear: memcheckup run v2 --config {config}")
 
 
 def demo(folder: Folder = None, config: NewConfig = None, form: Shown = Format.table) -> None:
