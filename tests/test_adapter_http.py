@@ -259,6 +259,13 @@ def test_half_a_session_is_never_untouched(connect, good, failure, untouched, re
     assert (failed.value.untouched, len(server.requests)) == (untouched, requests)
 
 
+def test_a_long_listing_gets_through_a_flaky_server(connect):
+    driver, server = connect()
+    driver.add("u", session(*map(str, range(400))))
+    server.hook = lambda request, work: DROP if len(server.requests) % 2 else work()
+    assert [memory.text for memory in driver.memories("u")] == [*map(str, range(400))]
+
+
 def test_a_server_that_hangs_or_is_down(connect, tmp_path):
     driver, server = connect(lambda *_: server.closing.wait(), top="[calls]\ntimeout = 0.1")
     with pytest.raises(TimedOut):

@@ -1,6 +1,8 @@
+import re
 import shutil
 import subprocess
 import sys
+import tomllib
 from concurrent.futures import ThreadPoolExecutor
 
 import planted
@@ -14,6 +16,7 @@ from word_memory import WordMemory
 
 from memcheckup.errors import CheckupError, InputError
 from memcheckup.resources import retries
+from memcheckup.resources.adapters import http, mcp
 from memcheckup.resources.systems.host import SystemFault, TimedOut, Transient
 
 SERVER_MEMORY = "@modelcontextprotocol/server-memory"
@@ -198,3 +201,14 @@ def test_one_system_scores_the_same_as_a_class_over_http_and_over_mcp(team):
     assert direct["retention"]["value"] == direct["consistency"]["value"] == 1
     assert 0 < direct["normalization_rate"]["value"] < 1 and direct["task_gain"]["value"] > 0
     assert others == [direct, direct]
+
+
+def test_the_manual_names_every_option_and_its_examples_are_sound():
+    page = (TESTS.parent / "docs/services.md").read_text("utf-8")
+    for model in (http.Options, http.Request, mcp.Options, mcp.Tool, type(mcp.Options().fields)):
+        assert [key for key in model.model_fields if f"`{key}`" not in page] == []
+    for block in re.findall(r"```toml\n(.*?)```", page, re.DOTALL):
+        for entry in tomllib.loads(block)["versions"].values():
+            options = {"http": http, "mcp": mcp}[entry["system"]].Options(**entry["options"])
+            if options.mapped:
+                options.check(getattr(options, "per_user", False))

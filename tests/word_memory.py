@@ -2,12 +2,14 @@
 
 import re
 from dataclasses import replace
+from functools import cache
 
 from memcheckup import Memory
 
 _COMMON = {"i", "my", "me", "a", "an", "the", "is", "am", "do", "what", "which", "to", "of", "in"}
 
 
+@cache
 def words(text):
     return set(re.findall(r"[a-z0-9]+|[^\W\x00-\x7f]", text.lower())) - _COMMON
 

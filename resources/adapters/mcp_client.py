@@ -9,7 +9,6 @@ from contextvars import ContextVar
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryFile
-from textwrap import shorten
 from typing import Any
 
 import httpx2
@@ -26,7 +25,7 @@ from mcp.shared.exceptions import (
 
 from memcheckup.resources.adapters.mcp import Options, Schemas, Tool
 from memcheckup.resources.adapters.service import Values
-from memcheckup.resources.adapters.service_replies import Refused, decoded
+from memcheckup.resources.adapters.service_replies import Refused, decoded, excerpt
 from memcheckup.resources.adapters.service_templates import fill
 from memcheckup.resources.retries import retrying
 from memcheckup.resources.systems.host import (
@@ -233,6 +232,6 @@ async def _note(response: Any) -> None:
 
 
 def _refusal(what: str, said: str) -> SystemFault:
-    message = f"{what} failed: {shorten(said[:2000], 300, placeholder=' …')}"
+    message = f"{what} failed: {excerpt(said)}"
     passing = isinstance(as_fault(RuntimeError(said)), Transient)
     return Transient(message) if passing else Refused(message, said)

@@ -67,10 +67,11 @@ class Service:
             if (user, step) in self._set_up:
                 continue
             for values in self._writes(call, user, session):
-                whole = json.dumps([step, values], default=str).encode()
-                self._write(
-                    call, values | {"key": hashlib.sha256(whole).hexdigest()}, begun, deadline
-                )
+                key = hashlib.sha256(json.dumps([step, values], default=str).encode()).hexdigest()
+                if begun:
+                    self._midway("add", call, values | {"key": key}, deadline)
+                else:
+                    self._send("add", call, values | {"key": key})
                 begun = begun or call.per != "user"
             if call.per == "user":
                 self._set_up.add((user, step))
@@ -100,7 +101,7 @@ class Service:
                 raise
 
     def delete_user(self, user: str) -> None:
-        call = self._mapping.delete
+        call, deadline = self._mapping.delete, time.monotonic() + self._timeout
         assert call
         requests: list[Values] = [{}]
         if call.sends & {"id", "ids"}:
@@ -108,8 +109,10 @@ class Service:
             requests = [{"id": id_, "ids": [id_]} for id_ in ids]
             # To some services an empty list of ids means all of them.
             requests = [{"ids": ids}] if ids and "id" not in call.sends else requests
-        for values in requests:
+        for values in requests[:1]:
             self._send("delete", call, {"user": user} | values)
+        for values in requests[1:]:
+            self._midway("delete", call, {"user": user} | values, deadline)
         self._transport.release(user)
 
     def answer(
@@ -144,19 +147,19 @@ class Service:
                 "transcript": "\n".join(f"{turn.speaker}: {turn.text}" for turn in session.turns),
             }
 
-    def _write(self, call: Call, values: Values, begun: bool, deadline: float) -> None:
-        """Once part of a session is in, the caller cannot resend it, so the retries are here."""
-        for attempt in count(1):
+    def _midway(self, name: str, call: Call, values: Values, deadline: float) -> Any:
+        """A request after the first of one call. It is retried here, since the caller could only
+        start over: a long listing would never get through, and a session would be stored twice."""
+        attempt = 0
+        while True:
+            attempt += 1
             # The caller has given up by now, and may be writing this user afresh.
-            if begun and time.monotonic() > deadline:
-                raise TimedOut("The session was not all written in time. Raise calls.timeout.")
+            if time.monotonic() > deadline:
+                raise TimedOut(f"`{name}` was only partly done in time. Raise calls.timeout.")
             try:
-                self._send("add", call, values)
-                return
+                return self._send(name, call, values)
             except Transient as fault:
-                if not begun:
-                    raise
-                safe = fault.untouched or self.idempotent
+                safe = name != "add" or fault.untouched or self.idempotent
                 wait = pause(fault, attempt)
                 if not safe or attempt == _TRIES_MIDWAY or time.monotonic() + wait > deadline:
                     raise type(fault)(str(fault), fault.wait, untouched=False) from None
@@ -170,7 +173,12 @@ class Service:
         cursor, offset = None, 0
         for page in count():
             place = {"cursor": cursor, "offset": offset, "page": page + 1, "page0": page}
-            if (reply := self._send(name, call, values | place)) is MISSING:
+            # A search that was retried in here would count the wait as its latency.
+            if page and name == "memories":
+                reply = self._midway(name, call, values | place, deadline)
+            else:
+                reply = self._send(name, call, values | place)
+            if reply is MISSING:
                 break
             items = reader.items(reply)
             marks = [json.dumps(item, sort_keys=True) for item in items]

@@ -64,7 +64,7 @@ def refuse_failure(name: str, reply: Any) -> None:
         or any(reply.get(key) is False for key in ("ok", "success"))
         or reply.get("status") in ("error", "failed")
     ):
-        said = _excerpt(reply)
+        said = excerpt(reply)
         raise Refused(f"The reply to `{name}` reports a failure: {said}", said)
 
 
@@ -91,7 +91,7 @@ class Reader:
                 return [match.groupdict() or match[0] for match in matches]
             if self._mapped:
                 raise SystemFault(
-                    f"The reply to `{self.name}` is plain text: {_excerpt(found)} Set "
+                    f"The reply to `{self.name}` is plain text: '{excerpt(found)}'. Set "
                     f"{self.name}.pattern to match each memory, and {self.name}.empty_if to the "
                     "words that mean none."
                 )
@@ -158,7 +158,7 @@ class Reader:
         except (ValueError, OverflowError, OSError):
             cure = "Set fields.time_format." if self._mapped else "Give it in ISO 8601."
             message = f"The reply to `{self.name}` has a {part} that is no time"
-            raise SystemFault(f"{message}: {_excerpt(value)} {cure}") from None
+            raise SystemFault(f"{message}: '{excerpt(value)}'. {cure}") from None
         # Go's zero time stands for none.
         return None if time.year == 1 else time.replace(tzinfo=time.tzinfo or UTC).astimezone(UTC)
 
@@ -171,7 +171,7 @@ class Reader:
         else:
             cure = f"Correct {self.name}.{key}."
         return SystemFault(
-            f"The reply to `{self.name}` has {lack}. {cure} It gave: {_excerpt(node)}"
+            f"The reply to `{self.name}` has {lack}. {cure} It gave: {excerpt(node)}"
         )
 
 
@@ -203,6 +203,9 @@ def _paths(node: Any, into_lists: bool = True, depth: int = 4) -> Iterator[tuple
         yield from ((f"{key}.{path}", it) for path, it in _paths(value, into_lists, depth - 1))
 
 
-def _excerpt(node: Any) -> str:
+def excerpt(node: Any) -> str:
+    text = node if isinstance(node, str) else json.dumps(node, ensure_ascii=False)
     # Cut between words, since part of a key could not be recognized and blanked.
-    return shorten(json.dumps(node, ensure_ascii=False)[:2000], 160, placeholder=" …")
+    return shorten(
+        text[:2000], 200, placeholder=" …", break_on_hyphens=False, break_long_words=False
+    )

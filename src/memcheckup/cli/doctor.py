@@ -1,5 +1,94 @@
 """`memcheckup doctor`."""
 
+import json
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated, Literal
 
-def doctor() -> None:
-    """Being built."""
+import typer
+
+from memcheckup.cli.options import DEFAULT_CONFIG, Config
+from memcheckup.errors import CheckupError
+
+if TYPE_CHECKING:
+    from memcheckup.resources.doctor.findings import Report
+
+_EXIT_CODES = {"pass": 0, "fail": 1, "inconclusive": 3}
+_STYLES = {"pass": "green", "fail": "bold red", "inconclusive": "yellow", "not_measured": "dim"}
+
+
+def doctor(
+    version: Annotated[str, typer.Argument(help="A version in the settings.")],
+    seconds: Annotated[
+        int, typer.Option(min=1, max=86_400, help="The time to spend at most.")
+    ] = 55,
+    config: Config = DEFAULT_CONFIG,
+    form: Annotated[
+        Literal["table", "json"], typer.Option("--format", help="What to print.")
+    ] = "table",
+) -> None:
+    """Check a system's adapter, before a run is spent on it."""
+    from memcheckup.cli.streams import stdout_to_stderr
+    from memcheckup.resources.doctor.examine import examine
+    from memcheckup.resources.doctor.visit import Clock
+    from memcheckup.resources.systems.spec import SystemSpec
+    from memcheckup.settings import load_settings
+
+    spec = SystemSpec.of(load_settings(config), version)
+    try:
+        with stdout_to_stderr():
+            report = examine(spec, seconds, Clock())
+    except KeyboardInterrupt:
+        raise CheckupError("Interrupted.") from None
+    if form == "json":
+        # UTF-8 whatever the locale. `report.emit` would load the whole card.
+        typer.echo(_json(report).encode("utf-8", "replace"))
+    else:
+        _table(report)
+    if report.error:
+        raise CheckupError(report.error)
+    raise typer.Exit(_EXIT_CODES[report.verdict])
+
+
+def _json(report: "Report") -> str:
+    whole = {
+        "format": 1,
+        "version": report.version,
+        "verdict": report.verdict,
+        "seconds": round(report.seconds, 1),
+        "error": report.error,
+        "checks": {name: asdict(finding) for name, finding in report.checks.items()},
+        "metrics": {
+            "allowed": [name for name, reason in report.metrics.items() if not reason],
+            "not_measured": {name: reason for name, reason in report.metrics.items() if reason},
+        },
+    }
+    return json.dumps(whole, indent=1, ensure_ascii=False)
+
+
+def _table(report: "Report") -> None:
+    from rich.console import Console
+    from rich.text import Text
+
+    from memcheckup.card.wording import plain
+    from memcheckup.resources.doctor.findings import LABELS
+
+    console = Console(highlight=False, soft_wrap=True)
+
+    def say(*parts: str | tuple[str, str]) -> None:
+        console.print(Text.assemble(*parts))
+
+    def safe(text: str) -> str:
+        return plain(text).encode(console.encoding, "backslashreplace").decode(console.encoding)
+
+    verdict = (report.verdict, _STYLES[report.verdict])
+    say(f"{safe(report.version)}: ", verdict, f", in {report.seconds:.0f} s\n")
+    for name, check in report.checks.items():
+        say((f"{check.status.replace('_', ' '):14}", _STYLES[check.status]), (LABELS[name], "bold"))
+        label = "Advice" if check.status == "pass" else "Cure"
+        for line in filter(None, (check.finding, check.cure and f"{label}: {check.cure}")):
+            say(" " * 14, safe(line))
+    allowed = [name for name, reason in report.metrics.items() if not reason]
+    say(("\nMetrics that this system allows: ", "bold"), ", ".join(allowed) or "none")
+    for reason in dict.fromkeys(filter(None, report.metrics.values())):
+        names = ", ".join(name for name, why in report.metrics.items() if why == reason)
+        say(("Not measured: ", "bold"), f"{names}. {reason}")
