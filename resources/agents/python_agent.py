@@ -46,8 +46,8 @@ def load(module: str, name: str, folder: Path, memory: str) -> Callable[..., Any
     for it in _parameters(target):
         given = it.name in _PARAMETERS and it.kind != it.POSITIONAL_ONLY
         if not given and it.default is it.empty:
-            cure = "Remove the / after it." if it.name in _PARAMETERS else None
-            cure = cure or suggest(it.name, _PARAMETERS)
+            known = it.name in _PARAMETERS
+            cure = "Remove the / after it." if known else suggest(it.name, _PARAMETERS)
             raise SetupError(f"{module}:{name} needs '{it.name}', which it is not given. {cure}")
     # An agent that never saw a memory would be measured as a memory that does not help.
     for needed in ("prompt", "memories" if memory == "prompt" else "look_up"):
