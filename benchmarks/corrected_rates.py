@@ -61,5 +61,5 @@ def simulate(
 
 if __name__ == "__main__":
     for setting in SETTINGS:
-        figures = simulate(*setting, runs=int(sys.argv[1]) if sys.argv[1:] else 1000)
+        figures = simulate(*setting, runs=int(sys.argv[1]) if sys.argv[1:] else 500)
         print(setting, ", ".join(f"{name} {value:.3f}" for name, value in figures.items()))

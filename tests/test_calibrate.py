@@ -97,7 +97,9 @@ SAVED = {
     "words": as_csv(relabelled(" Yes", "no ")).encode(),
     "chinese": as_csv(relabelled("对", "错")).encode(),
     "full width": as_csv(relabelled("１", "０")).encode(),
-    "blanks": as_csv([*ROWS, (*ROWS[0][:3], "York", ""), ("",) * 5, ("Total", *[""] * 4)]).encode(),
+    "blanks": as_csv(
+        [*ROWS, (*ROWS[0][:3], "York", ""), ("",) * 5, ("Total", "", "", "", 3)]
+    ).encode(),
     "rearranged": (
         "Labels for v2\n\n"
         + as_csv(
@@ -136,6 +138,7 @@ def test_a_workbooks_numbers_dates_and_truth_values_are_text(tmp_path):
         (as_csv([("anser", *ROWS[0][1:])]), "line 2: 'anser' is not a kind. Did you mean 'answer'"),
         (as_csv([("fact", "I live in Leeds", "", "Leeds", 1)]), "line 2: a fact row needs"),
         (as_csv([row[:4] for row in ROWS], HEADER[:4]), "no column 'label'"),
+        ("kind,expected,actual,label\nanswer,a,a,1", "needs a `question` column"),
         (as_csv(relabelled("", "")), "no row has a label"),
         (as_csv([]) + 'answer,"Where,a,b,1\n', "line 2: a quotation mark"),
         ("", "no row has a label"),

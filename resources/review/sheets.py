@@ -138,15 +138,17 @@ def read(path: Path, drawn: Mapping[str, Item]) -> list[Row]:
     """`drawn` has the cases that were put on sheets: an id undoes what Excel did to a text."""
     rows = []
     for line, cells in _records(path):
-        label = _label(cells["label"], path, line)
-        kind = cells["kind"].casefold()
+        kind = fold(cells["kind"])
         if kind not in _SUBJECTS:
             # Such as a total or a signature under the table.
-            if label is None and not (cells["expected"] or cells["actual"]):
+            if not (cells["expected"] or cells["actual"]):
                 continue
             raise InputError.at(
                 path, line, f"'{kind[:40]}' is not a kind. {suggest(kind, _SUBJECTS)}"
             )
+        label = _label(cells["label"], path, line)
+        if kind == "answer" and "question" not in cells:
+            raise InputError.at(path, line, "an answer row needs a `question` column. Add it.")
         texts = {name: _GUARDED.sub(r"\1\2", cells.get(name, "")) for name in _TEXTS}
         item = Item.model_validate({"kind": kind, **texts})
         known = drawn.get(cells.get("id", ""))
