@@ -1,6 +1,6 @@
 """Plant each fault in a sound system or agent, and count the runs that the card diagnoses.
 
-python benchmarks/planted_faults.py [--seeds 100..105] [--sound 20] [--embedded] [--cache DIR]
+python benchmarks/planted_faults.py [--seeds 100..102] [--sound 20] [--noisy] [--cache DIR]
 """
 
 import argparse
@@ -16,10 +16,8 @@ sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 import planted_runs
 from planted_core import FAULTS, Plant
 
-from memcheckup.card.model import Layer
-from memcheckup.resources.cards.build import Scope, version_card
-from memcheckup.resources.project import Project
-from memcheckup.steps import OFFLINE_STEPS, Step
+from memcheckup.resources.cards.build import version_card
+from memcheckup.steps import Layer
 
 
 @dataclass(frozen=True)
@@ -29,22 +27,18 @@ class Outcome:
     layer: Layer | None
 
 
-def outcome(project: Project, steps: tuple[Step, ...] = OFFLINE_STEPS) -> Outcome:
-    card = version_card(project, "planted", Scope(steps))
-    return Outcome(planted_runs.alarms(card), card.verdict == "fail", card.diagnosis.layer)
-
-
-def measure(plant: Plant, layer: str | None, args: argparse.Namespace) -> Outcome:
+def measure(fault: str, strength: float, seed: int, args: argparse.Namespace) -> Outcome:
+    """Any six seeds in a row try three ways to plant a fault, each with both kinds of memory."""
+    texts = "rewordings" if args.noisy else ("turns", "statements")[seed % 2]
+    plant = Plant(fault, strength, seed, texts)
     with tempfile.TemporaryDirectory() as folder:
-        found = outcome(planted_runs.run(plant, Path(folder), args.cache, args.embedded))
+        project = planted_runs.run(plant, Path(folder), args.cache, embedded=args.noisy)
+        card = version_card(project, planted_runs.VERSION)
+    found = Outcome(planted_runs.alarms(card), card.verdict == "fail", card.diagnosis.layer)
+    layer = FAULTS[fault][0] if fault else None
     if found.layer != layer or bool(found.alarms) != bool(layer):
         print(f"Missed: {plant} gave {found}", file=sys.stderr, flush=True)
     return found
-
-
-def plant(fault: str, strength: float, seed: int) -> Plant:
-    """Any six seeds in a row try three ways to plant it, each with both kinds of memory."""
-    return Plant(fault, strength, seed, verbatim=seed % 2 == 0)
 
 
 def seeds(text: str) -> range:
@@ -57,10 +51,10 @@ def report(args: argparse.Namespace) -> None:
     print("|---|---|---|---|---|---|")
     right = caught = total = 0
     for fault, (layer, of, *strengths) in FAULTS.items():
-        if args.embedded and layer == "agent":
+        if args.noisy and layer == "agent":
             continue
         for strength in strengths:
-            runs = [measure(plant(fault, strength, seed), layer, args) for seed in args.seeds]
+            runs = [measure(fault, strength, seed, args) for seed in args.seeds]
             failed = sum(run.failed for run in runs)
             flagged = sum(bool(run.alarms) and not run.failed for run in runs)
             named = sum(run.layer == layer for run in runs)
@@ -72,16 +66,16 @@ def report(args: argparse.Namespace) -> None:
             )
             right, caught, total = right + named, caught + failed + flagged, total + len(runs)
     print(f"\nOf {total} runs, {caught} failed or were flagged, and {right} named the right layer.")
-    sound = [measure(plant("", 0, args.seeds[0] + at), None, args) for at in range(args.sound)]
+    sound = [measure("", 0, args.seeds[0] + at, args) for at in range(args.sound)]
     alarmed = sum(bool(run.alarms or run.layer) for run in sound)
     print(f"The sound system raised an alarm on {alarmed} of {len(sound)} seeds.")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=seeds, default="100..105", help="FIRST..LAST")
+    parser.add_argument("--seeds", type=seeds, default="100..102", help="FIRST..LAST")
     parser.add_argument("--sound", type=int, default=20, help="seeds for the sound system")
-    parser.add_argument("--embedded", action="store_true", help="use the embedded agent")
+    parser.add_argument("--noisy", action="store_true", help="reworded memories, embedded agent")
     parser.add_argument("--cache", type=Path, help="a folder that keeps model output between runs")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:

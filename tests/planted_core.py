@@ -1,6 +1,6 @@
-"""A sound memory system and agent for `builtin:core`, and faults to plant in them.
+"""A sound memory system for `builtin:core`, and faults to plant in it or in `planted_agent`.
 
-Both read the gold, so they are only ever test fixtures. A `Plant` names a fault and its strength,
+It reads the gold, so it is only ever a test fixture. A `Plant` names a fault and its strength,
 and its seed decides all else: the sound system's habits and slips, the way in which the fault is
 planted, and the cases that it hits.
 """
@@ -41,13 +41,21 @@ def suite():
     return read_suite(find_suite("builtin:core", Path()))
 
 
+@cache
+def rewordings():
+    files = (Path(__file__).parent.parent / "benchmarks/data").glob("core_rewordings_*.tsv")
+    rows = [line.split("\t") for path in files for line in path.read_text("utf-8").splitlines()]
+    return {(user, fact): text for user, fact, label, text, *_ in rows if label == "1"}
+
+
 @dataclass(frozen=True)
 class Plant:
     fault: str = ""
     strength: float = 0
     seed: int = 0
-    verbatim: bool = False
-    """Memories are the users' turns where a turn can be kept whole, and else gold statements."""
+    texts: str = "statements"
+    """Memories are gold "statements", the users' "turns" where one can be kept whole, or
+    "rewordings", which the fact judge sometimes gets wrong."""
 
     def dice(self, *about):
         return random.Random(repr((self.seed, self.fault, self.strength, about)))
@@ -132,11 +140,13 @@ class Store:
             else:
                 new.append(fact)
         corrupt = [fact for fact in new if plant.hits("corrupts numbers", name, fact.id)]
-        if plant.verbatim and new and new == stated and not corrupt:
+        if plant.texts == "turns" and new and new == stated and not corrupt:
             self._put(turn.text, [fact.id for fact in new], turn.id, when)
         else:
             for fact in new:
                 text = _corrupted(fact.statement) if fact in corrupt else fact.statement
+                if plant.texts == "rewordings" and fact not in corrupt:
+                    text = rewordings().get((name, fact.id), text)
                 self._put(text, [fact.id], turn.id, when)
         for fact in new:
             self._supersede(fact, self.active(fact.id)[-1], when)
@@ -255,48 +265,3 @@ class System:
     def _neighbour(self, store):
         stores = sorted(self.stores.values(), key=lambda each: each.user.id)
         return stores[stores.index(store) - 1]
-
-
-class Agent:
-    """Right if it reads the needed facts before any that they replaced. Otherwise it guesses."""
-
-    plant = Plant()
-
-    def reply(self, prompt, options, memories, look_up):
-        plant = self.plant
-        [(user, task)] = (
-            (user, task)
-            for user in suite().users
-            for task in user.tasks
-            if task.prompt == prompt and set(task.options) == set(options)
-        )
-        case = (user.id, task.id)
-        if plant.tool and not plant.hits("never looks it up", *case):
-            memories = [*memories, *look_up(prompt)]
-        if plant.hits("always declines", *case):
-            return _reply("I don't know." if user.language == "en" else "我不知道。", [], memories)
-        read = [] if plant.hits("ignores memory", *case) else memories
-        needed = [_first(user, fact, read) for fact in task.needs]
-        for old in (each for fact in task.needs for each in user.outdated(fact)):
-            at = _first(user, old, read)
-            if at is not None and all(new is None or at <= new for new in needed):
-                picks = [option for option in options if user.facts[old].value in option]
-                return _reply((picks or [plant.dice(case).choice(options)])[0], [at], memories)
-        if None in needed or case in plant.slips["tasks"]:
-            return _reply(plant.dice(case).choice(options), [], memories)
-        return _reply(task.answers[0], needed, memories)
-
-
-def _first(user, fact_id, lines):
-    fact = user.facts[fact_id]
-    wordings = [fact.statement, *(" ".join(user.turns[turn].text.split()) for turn in fact.turns)]
-    true = ((at, line) for at, line in enumerate(lines) if "no longer true]" not in line)
-    return next((at for at, line in true if any(text in line for text in wordings)), None)
-
-
-def _reply(text, grounds, memories):
-    tokens = {"tokens_in": 40 + sum(map(len, memories)) // 4, "tokens_out": len(text) // 4 + 1}
-    return {"text": text, "grounds": grounds, **tokens}
-
-
-AGENT = Agent()

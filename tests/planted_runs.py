@@ -3,24 +3,25 @@
 import json
 from dataclasses import asdict
 
+import planted_agent
 import planted_core
 
 from memcheckup.resources import stamps
-from memcheckup.resources.cards.build import version_card
 from memcheckup.resources.offline import retrieval, tasks, write
 from memcheckup.resources.offline.collect import open_trial
 from memcheckup.resources.project import Project
 from memcheckup.resources.store import End
 
+VERSION = "planted"
 _STEPS = {"write": write.run, "retrieval": retrieval.run, "tasks": tasks.run}
 _JUDGES = {}
 
 
-def run(plant, folder, cache, embedded=False, name="planted"):
+def run(plant, folder, cache, embedded=False):
     """The project, with the plant's results in its store. `cache` is a folder that runs share."""
     options = ", ".join(f"{key} = {json.dumps(value)}" for key, value in asdict(plant).items())
     agent = f"""[agent]
-use = "python:planted_core:AGENT.reply"
+use = "python:planted_agent:AGENT.reply"
 memory = "{"tool" if plant.tool else "prompt"}"
 input_price = 0.15
 output_price = 0.6
@@ -30,27 +31,23 @@ output_price = 0.6
         link.symlink_to(cache)
     (folder / "checkup.toml").write_text(
         f"""suite = "builtin:core"
-[versions.{name}]
+[versions.{VERSION}]
 system = "python:planted_core:System"
 options = {{ {options} }}
 {"" if embedded else agent}""",
         encoding="utf-8",
     )
-    planted_core.AGENT.plant = plant
+    planted_agent.AGENT.plant = plant
     project = Project.open(folder / "checkup.toml")
     project.suite = planted_core.suite()
-    start = stamps.start(project, name, True, "planted", False)
-    with open_trial(project, name) as trial:
+    start = stamps.start(project, VERSION, True, "planted", False)
+    with open_trial(project, VERSION) as trial:
         # The judges remember their verdict on each text. Sharing them saves most of a run's time.
         trial._judges, trial._leaks = _JUDGES.setdefault(cache, (trial._judges, trial._leaks))
         for step, rows in _STEPS.items():
             end = End(basis=stamps.basis(project, step))
-            project.store.begin(start, step, name).finish(rows(trial), end)
+            project.store.begin(start, step, VERSION).finish(rows(trial), end)
     return project
-
-
-def card(plant, folder, cache, embedded=False):
-    return version_card(run(plant, folder, cache, embedded), "planted")
 
 
 def alarms(version):
