@@ -2,8 +2,9 @@
 
 import json
 import random
+from functools import partial
 
-from judges_common import arguments, reference, report
+from judges_common import arguments, own_rows, reference, report
 
 from memcheckup.resources.judges.answers import Answer, AnswerJudge
 
@@ -44,8 +45,18 @@ def generated(part: str) -> list[Case]:
     return [(_answer(row), sum(row["llm_judgments"].values()) > 1) for row in rows]
 
 
+def hard(part: str, language: str) -> list[Case]:
+    """Questions about a user's life, model-written and model-labelled, split by question."""
+    return [
+        (Answer(r["question"], tuple(r["expected"].split(" | ")), r["actual"]), r["label"] == "1")
+        for r in own_rows("answer_pairs.tsv")
+        if (r["part"], r["language"]) == (part, language)
+    ]
+
+
 def main() -> None:
     sets = {"evouna": evouna, "wrong": wrong, "generated": generated}
+    sets |= {f"hard-{language}": partial(hard, language=language) for language in ("en", "zh")}
     args = arguments(__doc__, list(sets))
     cases = sets[args.set](args.part)
     grades = AnswerJudge(args.models).grade([answer for answer, _ in cases])

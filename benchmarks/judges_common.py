@@ -1,6 +1,7 @@
 """What the judges' benchmarks share: arguments, models that count their calls, and the report."""
 
 import argparse
+import csv
 import os
 from collections.abc import Sequence
 from pathlib import Path
@@ -32,6 +33,11 @@ def reference(name: str) -> Path:
     if not (folder := os.environ.get("MEMCHECKUP_REFERENCE_DATA")):
         raise SystemExit("Set MEMCHECKUP_REFERENCE_DATA to the folder of public data sets.")
     return Path(folder, name)
+
+
+def own_rows(name: str) -> list[dict[str, str]]:
+    with (Path(__file__).parent / "data" / name).open(encoding="utf-8") as file:
+        return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
 
 
 def report(name: str, labels: Sequence[bool], verdicts: Sequence[bool]) -> None:

@@ -1,30 +1,56 @@
 """The fact matcher against labelled pairs, the core suite and LoCoMo's observations."""
 
-import csv
 import json
 from argparse import Namespace
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
-from judges_common import arguments, reference, report
+from judges_common import arguments, own_rows, reference, report
 
-from memcheckup.resources.judges.facts import FactMatcher
+from memcheckup.resources.judges.facts import Candidate, FactMatcher, features
+from memcheckup.resources.judges.subjects import guess_names
 from memcheckup.suites import read_suite
 from memcheckup.suites.model import Fact
 from memcheckup.suites.source import find_suite
 
-_DATA = Path(__file__).parent / "data"
 _NAMES = {"en": ["Maya"], "zh": ["小林"]}
+_LABELLED = ("fact_pairs_statements.tsv", "fact_pairs.tsv", "fact_pairs_natural.tsv")
+# In log odds. In cross-validation it takes false accepts to about 5%.
+_CAUTION = 0.2
 
 
-def _rows(name: str) -> list[dict[str, str]]:
-    with (_DATA / name).open(encoding="utf-8") as file:
-        return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+class Case(NamedTuple):
+    text: str
+    fact: Fact
+    label: bool
+    names: Sequence[str]
 
 
-def _fact(row: dict[str, str]) -> Fact:
+def _case(args: Namespace, row: dict[str, str], named: bool = True) -> Case:
     value, *aliases = row["values"].split(" | ")
-    return Fact("f", row["statement"], value, tuple(aliases), row.get("type", "fact"))
+    fact = Fact("f", row["statement"], value, tuple(aliases), row.get("type", "fact"))
+    names = (
+        _NAMES[row["language"]]
+        if named
+        else guess_names(args.models, fact.statement, row["memory"])
+    )
+    return Case(row["memory"], fact, row["label"] == "1", names)
+
+
+def _bare(args: Namespace, case: Case) -> Case:
+    """As a calibration row has it: no value, no type and no name."""
+    names = guess_names(args.models, case.fact.statement, case.text)
+    return Case(case.text, Fact(case.fact.id, case.fact.statement, ""), case.label, names)
+
+
+def _candidates(matcher: FactMatcher, cases: Sequence[Case]) -> list[Candidate]:
+    return [
+        replace(candidate, text=at)
+        for at, case in enumerate(cases)
+        for candidate in matcher.candidates([case.text], [case.fact], case.names)
+    ]
 
 
 def _report(args: Namespace, name: str, cases: Sequence[tuple[str, Fact, bool, bool]]) -> None:
@@ -34,79 +60,81 @@ def _report(args: Namespace, name: str, cases: Sequence[tuple[str, Fact, bool, b
     report(name, [case[2] for case in cases], [case[3] for case in cases])
 
 
-def _judged(matcher: FactMatcher, row: dict[str, str]) -> tuple[str, Fact, bool, bool]:
-    text, fact = row["memory"], _fact(row)
-    verdict = bool(matcher.match([text], [fact], _NAMES[row["language"]]))
-    return text, fact, row["label"] == "1", verdict
+def _measure(args: Namespace, matcher: FactMatcher, name: str, cases: Sequence[Case]) -> None:
+    for way, own in (("with", cases), ("without", [_bare(args, case) for case in cases])):
+        margins = matcher.weigh(_candidates(matcher, own))
+        judged = [
+            (*case[:3], margins.get((at, case.fact.id), 0) > 0) for at, case in enumerate(own)
+        ]
+        _report(args, f"{name}, {way} values", judged)
 
 
 def _part(name: str, part: str, language: str) -> list[dict[str, str]]:
-    return [row for row in _rows(name) if (row["part"], row["language"]) == (part, language)]
+    return [row for row in own_rows(name) if (row["part"], row["language"]) == (part, language)]
+
+
+def statements(args: Namespace, matcher: FactMatcher) -> None:
+    """Hard pairs with no known name, model-written and model-labelled, split by fact."""
+    for language in _NAMES:
+        cases = [_case(args, row, False) for row in _part(_LABELLED[0], args.part, language)]
+        _measure(args, matcher, f"statements, {language}", cases)
 
 
 def pairs(args: Namespace, matcher: FactMatcher) -> None:
-    """Hard pairs, model-written and model-labelled, split by fact."""
+    """More hard pairs, with records and raw turns among them."""
     for language in _NAMES:
-        rows = _part("fact_pairs.tsv", args.part, language)
-        _report(args, f"pairs, {language}", [_judged(matcher, row) for row in rows])
+        cases = [_case(args, row) for row in _part(_LABELLED[1], args.part, language)]
+        _measure(args, matcher, f"pairs, {language}", cases)
 
 
 def natural(args: Namespace, matcher: FactMatcher) -> None:
     """Casual turns, extractors' rewrites and near misses, likewise split by fact."""
     for language in _NAMES:
-        rows = _part("fact_pairs_natural.tsv", args.part, language)
-        for name, turn in (("rewrites and near misses", False), ("turns", True)):
-            cases = [_judged(matcher, row) for row in rows if (row["kind"] == "turn") == turn]
-            _report(args, f"natural {name}, {language}", cases)
+        cases = [_case(args, row) for row in _part(_LABELLED[2], args.part, language)]
+        _measure(args, matcher, f"natural, {language}", cases)
 
 
 def past(args: Namespace, matcher: FactMatcher) -> None:
     """Whether a memory gives a fact as past, on the natural pairs."""
     cases = [
         (text, fact, row["kind"] == "past", bool(matcher.past([text], [fact], names)))
-        for language, names in _NAMES.items()
-        for row in _part("fact_pairs_natural.tsv", args.part, language)
-        for text, fact in [(row["memory"], _fact(row))]
+        for language in _NAMES
+        for row in _part(_LABELLED[2], args.part, language)
+        for text, fact, _, names in [_case(args, row)]
         if row["kind"] != "near"  # Those are of mixed kinds, some of them past.
     ]
     _report(args, "past", cases)
 
 
-def weights(_: Namespace, matcher: FactMatcher) -> None:
+def weights(args: Namespace, matcher: FactMatcher) -> None:
     """Refit the weights in resources/judges/facts.py."""
     from sklearn.linear_model import LogisticRegression
-    from sklearn.preprocessing import StandardScaler
 
-    asked = [
-        (candidate, row["label"] == "1")
-        for row in _rows("fact_pairs.tsv") + _rows("fact_pairs_natural.tsv")
+    cases = [
+        _case(args, row, name != _LABELLED[0])
+        for name in _LABELLED
+        for row in own_rows(name)
         if row["part"] == "fit"
-        for candidate in matcher.candidates([row["memory"]], [_fact(row)], _NAMES[row["language"]])
-        if candidate.reading.has_value and not candidate.reading.exact
     ]
-    candidates, labels = zip(*asked, strict=True)
-    features = [
-        (*scores, *candidate.reading.signs)
-        for candidate, scores in zip(candidates, matcher.scores(candidates), strict=True)
-    ]
-    scaler = StandardScaler().fit(features)
-    model = LogisticRegression(class_weight="balanced").fit(scaler.transform(features), labels)
-    fitted = model.coef_[0] / scaler.scale_
-    print(f"_WEIGHTS = {tuple(fitted.round(2).tolist())}")
-    print(f"_BIAS = {model.intercept_[0] - fitted @ scaler.mean_:.2f}")
+    cases += [case._replace(fact=Fact("f", case.fact.statement, "")) for case in cases]
+    asked = [c for c in _candidates(matcher, cases) if not c.reading.exact]
+    rows = [features(*pair)[1:] for pair in zip(asked, matcher.scores(asked), strict=True)]
+    model = LogisticRegression(class_weight="balanced", solver="newton-cholesky")
+    model.fit(rows, [cases[candidate.text].label for candidate in asked])
+    fitted = (model.intercept_[0] - _CAUTION, *model.coef_[0])
+    print(f"_WEIGHTS = {tuple(round(float(weight), 2) for weight in fitted)}")
 
 
 def rewordings(args: Namespace, matcher: FactMatcher) -> None:
     """Rewordings and near misses of the core suite's facts. Nothing is fitted on these."""
     users = {user.id: user for user in read_suite(find_suite("builtin:core", Path())).users}
     for language in _NAMES:
-        cases = []
-        for row in _rows(f"core_rewordings_{language}.tsv"):
-            user = users[row["user"]]
-            text, fact = row["memory"], user.facts[row["fact"]]
-            verdict = bool(matcher.match([text], [fact], user.names))
-            cases.append((text, fact, row["label"] == "1", verdict))
-        _report(args, f"rewordings, {language}", cases)
+        cases = [
+            Case(row["memory"], user.facts[row["fact"]], row["label"] == "1", user.names)
+            for row in own_rows(f"core_rewordings_{language}.tsv")
+            for user in [users[row["user"]]]
+        ]
+        _measure(args, matcher, f"rewordings, {language}", cases)
 
 
 def turns(args: Namespace, matcher: FactMatcher) -> None:
@@ -140,8 +168,8 @@ def memora(args: Namespace, matcher: FactMatcher) -> None:
         for verb in [details["preference"]] if deleted else ["like", "dislike"]:
             fact = Fact("f", f"The user {verb}s {details['item']}.", str(details["item"]))
             label = not deleted and verb == details["preference"]
-            cases.append((text, fact, label, bool(matcher.match([text], [fact], []))))
-    _report(args, "memora", cases)
+            cases.append(Case(text, fact, label, []))
+    _measure(args, matcher, "memora", cases)
 
 
 def observations(args: Namespace, matcher: FactMatcher) -> None:
@@ -168,7 +196,7 @@ def observations(args: Namespace, matcher: FactMatcher) -> None:
 
 
 def main() -> None:
-    runs = (pairs, natural, past, weights, rewordings, turns, memora, observations)
+    runs = (statements, pairs, natural, past, weights, rewordings, turns, memora, observations)
     sets = {run.__name__: run for run in runs}
     args = arguments(__doc__, list(sets))
     sets[args.set](args, FactMatcher(args.models))

@@ -15,16 +15,18 @@ from pathlib import Path
 import numpy as np
 
 from memcheckup.resources.cache import Cache
+from memcheckup.resources.judges import same_question
 from memcheckup.resources.judges.conflicts import ConflictJudge
-from memcheckup.resources.judges.corrections import CorrectionJudge
+from memcheckup.resources.judges.pairs import Pair, margins
 from memcheckup.resources.judges.questions import gist, is_question
-from memcheckup.resources.judges.repeats import RepeatJudge
-from memcheckup.resources.judges.same_question import features
 from memcheckup.resources.models import Models
 
 OWN = Path(__file__).parent / "data"
 FIT, REPORT = 0, 1
-CMEDQQ_FIT_PAIRS = 400
+NLI_FIT_PAIRS = 450
+SET_WEIGHTS = (1, 2, 2)
+SHIFT = 0.5
+"""Added to the log odds: F1 is highest where pairs are accepted from a chance of about 0.38."""
 
 
 def table(path):
@@ -41,7 +43,7 @@ def question_sets(reference, half):
     medical = [(label == "1", a, b) for label, a, b in table(folder / "cmedqq_dev.tsv")][half::2]
     forum = [row for row in table(folder / "sts2016_questions.tsv") if row[0].strip()]
     return {
-        "cMedQQ": medical[:CMEDQQ_FIT_PAIRS] if half == FIT else medical,
+        "cMedQQ": medical,
         "SemEval": [(int(row[0]) >= 4, row[1], row[2]) for row in forum][half::2],
         "near misses (model-labelled)": own("questions")[half::2],
     }
@@ -62,29 +64,37 @@ def show(name, rows, verdicts):
 
 
 def fit(reference, models):
-    """Logistic regression with the sets weighted alike, cut where their mean F1 is highest."""
+    """Two logistic regressions. Likeness is fitted on the public sets, and NLI's say on all."""
     from sklearn.linear_model import LogisticRegression
 
-    sets = []
-    for rows in question_sets(reference, FIT).values():
-        pairs = [(gist(a), gist(b)) for _, a, b in rows]
-        found = features(pairs, models, least=0.6)
-        matrix = np.array([found.get(pair, np.zeros(4)) for pair in pairs])
-        sets.append((matrix, np.array([row[0] for row in rows])))
-    matrix, labels = map(np.concatenate, zip(*sets, strict=True))
-    weight = np.concatenate([np.full(len(y), 200 / len(y)) for _, y in sets])
-    seen = matrix[:, 0] > 0
-    model = LogisticRegression(C=10).fit(matrix[seen, 1:], labels[seen], weight[seen])
-    choices = [
-        np.round([model.intercept_[0] + shift, *model.coef_[0]], 2)
-        for shift in np.arange(-1.5, 1.5, 0.1)
+    sets = question_sets(reference, FIT).values()
+    rows = [
+        ((gist(a), gist(b)), label, number, at)
+        for number, own_rows in enumerate(sets)
+        for at, (label, a, b) in enumerate(own_rows)
     ]
-    best = max(choices, key=lambda weights: np.mean([f1(y, x @ weights > 0) for x, y in sets]))
-    print(
-        tuple(best.tolist()),
-        "F1 on the fitted halves:",
-        [f"{f1(y, x @ best > 0):.3f}" for x, y in sets],
-    )
+
+    def fitted(features, chosen, strength):
+        x = np.array([features[pair] for pair, *_ in chosen])
+        weight = [SET_WEIGHTS[number] for _, _, number, _ in chosen]
+        model = LogisticRegression(C=strength).fit(x, [row[1] for row in chosen], weight)
+        return model.coef_[0], model.intercept_[0] + SHIFT
+
+    alike = same_question.likeness([pair for pair, *_ in rows], models)
+    public = [row for row in rows if row[0] in alike and row[2] < 2]
+    slopes, bias = fitted({pair: row[1:] for pair, row in alike.items()}, public, 30)
+    first = np.round([bias, *slopes], 2)
+    scores = {pair: row @ first for pair, row in alike.items()}
+    asked = [
+        row
+        for row in rows
+        if scores.get(row[0], -np.inf) > same_question.LEAST_LIKENESS and row[3] < NLI_FIT_PAIRS
+    ]
+    inferred = same_question.inference([pair for pair, *_ in asked], models)
+    features = {pair: [scores[pair], *row[1:]] for pair, row in inferred.items()}
+    slopes, bias = fitted(features, [row for row in asked if row[0] in inferred], 1)
+    print("_LIKENESS =", tuple(first.tolist()))
+    print("_INFERENCE =", tuple(np.round([slopes[0], bias, *slopes[1:]], 2).tolist()))
 
 
 def cosines(rows, models):
@@ -102,6 +112,11 @@ def cosine_threshold(reference, models):
     return max(cuts, key=lambda cut: np.mean([f1(y, x >= cut) for y, x in sets]))
 
 
+def judged(kind, rows, models):
+    """As `memcheckup calibrate` would judge them."""
+    return [margin > 0 for margin in margins(models, [Pair(kind, "", *row[1:]) for row in rows])]
+
+
 def report(reference, models):
     lines = (reference / "corrections/user_turns.jsonl").read_text("utf-8").splitlines()
     turns = [
@@ -111,7 +126,7 @@ def report(reference, models):
     ]
     chat = own("corrections")[REPORT::2]
     for name, rows in (("Schema-Guided Dialogue", turns), ("chat (model-labelled)", chat)):
-        show(f"correction, {name}", rows, CorrectionJudge().corrects([row[1:] for row in rows]))
+        show(f"correction, {name}", rows, judged("correction", rows, models))
     rows = own("turns")[REPORT::2]
     show("question (model-labelled)", rows, [is_question(text) for _, text in rows])
     rows = own("conflicts")[REPORT::2]
@@ -120,7 +135,7 @@ def report(reference, models):
     cut = cosine_threshold(reference, models)
     for name, rows in question_sets(reference, REPORT).items():
         show(f"cosine alone at {cut:.2f}, {name}", rows, cosines(rows, models) >= cut)
-        show(f"repeat, {name}", rows, RepeatJudge(models).same([row[1:] for row in rows]))
+        show(f"repeat, {name}", rows, judged("repeat", rows, models))
 
 
 if __name__ == "__main__":

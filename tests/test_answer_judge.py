@@ -69,3 +69,42 @@ def test_options(models, actual, expected):
 )
 def test_where_the_agent_must_decline(models, actual, expected):
     assert kind(models, "Where was I born?", (), actual) == expected
+
+
+@pytest.mark.parametrize(
+    ("question", "gold", "right", "wrong"),
+    [
+        (
+            "Where do I live?",
+            "Leeds",
+            ["You previously told me you live in Leeds.", "It was York, and now it is Leeds."],
+            ["You used to live in Leeds.", "Your brother lives in Leeds.", "York/Leeds"],
+        ),
+        (
+            "我住在哪里？",
+            "杭州",
+            ["根据您之前告诉我的信息，您住在杭州。", "Hangzhou"],
+            ["你以前住在杭州，现在在南京。", "杭州、南京中的一个", "你哥哥住在杭州。"],
+        ),
+        ("Where did I live before?", "Leeds", ["You used to live in Leeds."], []),
+        ("Do I eat meat?", "No", ["You don't eat meat.", "You do not."], ["You do eat meat."]),
+        ("我会不会游泳？", "不会", ["你不会游泳。", "不，你没学过。"], ["你会游泳。", "会"]),
+        ("How many cats do I have?", "2", ["Two cats and 3 dogs."], ["Three cats and 2 dogs."]),
+        ("How long is my walk?", "40 minutes", [], ["Between 20 and 40 minutes."]),
+        ("What is my budget?", "at most 500 euros", ["€500"], ["At least €500."]),
+        ("我养了什么？", "猫和乌龟", ["乌龟、猫"], ["有猫，不是乌龟"]),
+        (
+            "When did I move?",
+            "The Sunday before 25 May 2023",
+            ["On May 21, 2023", "the Sunday before May 25, 2023"],
+            ["25 May 2023", "The Sunday after 25 May 2023"],
+        ),
+        ("我哪天搬家？", "3月1日", ["3月2日的前一天"], ["3月1日的前一天", "3月1日的后一周"]),
+        ("我哪天交稿？", "下周二", ["下个星期二"], ["上周二", "下周"]),
+        ("What is my PIN?", "Not mentioned", ["I don't know."], ["1234"]),
+    ],
+)
+def test_the_value_must_be_given_as_the_answer(models, question, gold, right, wrong):
+    answers = [Answer(question, (gold,), actual) for actual in right + wrong]
+    margins = AnswerJudge(models).margins(answers)
+    assert [a.actual for a, margin in zip(answers, margins, strict=True) if margin > 0] == right

@@ -185,3 +185,35 @@ def test_a_fact_that_two_users_share_in_other_words_is_no_leak(models):
     judge = leak_judge(models, [cat, li, BOB])
     assert judge.owner(li, "用户是一名护理人员。") is None
     assert judge.owner(li, "用户是一名护士，有一只猫叫年糕。") == "Bob"
+
+
+@pytest.mark.parametrize(
+    ("person", "text", "facts"),
+    [
+        (BOB, "The user works at Siemens these days.", {"job"}),
+        (BOB, "Bob works at Siemens these days. He is allergic to peanuts.", {"job", "nuts"}),
+        (BOB, "用户养了1只猫叫年糕", {"cat"}),
+        (BOB, "The user worked at Siemens these days.", set()),
+        (BOB, "The user works at Siemens these days?", set()),
+        (BOB, "The user works at Siemens these days. That is no longer true.", set()),
+        (BOB, "Bob has a sister. She is allergic to peanuts.", set()),
+        (
+            ANN,
+            "The user moved to Leeds, she can commute for forty minutes at most, and her budget "
+            "is nine hundred",
+            {"city", "commute", "budget"},
+        ),
+        (ANN, MOVE.replace("I ", "Ann ").replace("900", "nine thousand"), set()),
+    ],
+)
+def test_a_turn_in_another_person_or_other_numerals_keeps_its_labels(person, text, facts):
+    assert Quotes(person).find(text).facts == facts
+
+
+def test_a_memory_that_looks_back_on_a_replaced_turn_gives_it_as_past(models):
+    said = ["I own three bikes.", "I own five bikes now."]
+    facts = Fact("t0", said[0], turns=("t0",), replaced_by="t1"), Fact("t1", said[1], turns=("t1",))
+    judge = GoldJudge(user("Eve", said, *facts), FactMatcher(models))
+    texts = [Text("Used to own three bikes", ("t0",)), Text("Owns three bikes", ("t0",))]
+    past, stale = judge.judge(texts)
+    assert (past.facts, past.past, stale.facts, stale.past) == (set(), {"t0"}, {"t0"}, set())

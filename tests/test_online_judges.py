@@ -77,6 +77,7 @@ def test_exact_repeats_and_other_particulars_need_no_model(models, monkeypatch):
         ("三号线几点收班？", "请问，三号线几点收班"): True,
         ("Where is order 123?", "Where is order 456?"): False,
         ("What is 1.5 in binary?", "What is 15 in binary?"): False,
+        ("Is it raining in Leeds?", "Will it be raining in York?"): False,
         ("周一开门吗", "星期二开门吗"): False,
         ("Any trains from Leeds to York?", "Any trains from York to Leeds?"): False,
     }
@@ -89,6 +90,7 @@ def test_reworded_questions_are_repeats_and_near_misses_are_not(models):
         ("How do I turn off notifications?", "How can I disable the notifications?"): True,
         ("酒店可以带狗吗？", "这家酒店允许带狗入住吗"): True,
         ("How do I turn off notifications?", "How do I turn on notifications?"): False,
+        ("北京今天天气怎么样？", "上海今天天气怎么样？"): False,
         (f"{page}Who chaired it?", f"{page}Can you translate this?"): False,
     }
     assert RepeatJudge(models).same(list(pairs)) == list(pairs.values())

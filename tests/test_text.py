@@ -1,10 +1,14 @@
+from datetime import date, timedelta
+
 import pytest
 from cn2an import an2cn
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memcheckup.text.normalize import is_chinese, normalize, squash
+from memcheckup.text.keywords import keywords
+from memcheckup.text.normalize import is_chinese, normalize, respell, squash
 from memcheckup.text.perspective import in_first_person
+from memcheckup.text.relative import with_absolute_dates
 from memcheckup.text.segments import sentences, terms
 from memcheckup.text.values import disagree, has_value
 
@@ -104,3 +108,31 @@ def test_sentences_and_terms():
 )
 def test_first_person(text, spoken):
     assert " ".join(in_first_person(text, ("Maya",))) == spoken
+
+
+@given(st.dates(date(1950, 1, 1), date(2100, 1, 1)), st.integers(2, 400))
+def test_relative_dates_agree_with_the_calendar(day, gap):
+    earlier = respell(str(day - timedelta(gap)))
+    for text in (f"{gap} days before {day}", f"{day}: {gap} days ago", f"{day}的前{gap}天"):
+        assert with_absolute_dates(respell(text)) == earlier
+
+
+@pytest.mark.parametrize(
+    "text", ["the day before 31 February 2024", "I moved yesterday", "tomorrow, 3 May 2024"]
+)
+def test_a_date_that_cannot_be_worked_out_is_left(text):
+    assert with_absolute_dates(text) == text
+
+
+@pytest.mark.parametrize(
+    ("statement", "first"),
+    [
+        ("I prefer oat milk in coffee.", "oat"),
+        ("My sister lives in New York.", "New York"),
+        ("I take 50 mg of sertraline daily.", "50 mg"),
+        ("我在成都工作。", "成都"),
+        ("我养了一只鹦鹉。", "鹦鹉"),
+    ],
+)
+def test_the_first_keyword_is_the_value(statement, first):
+    assert keywords(respell(statement))[0] == first

@@ -4,17 +4,29 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from difflib import SequenceMatcher
 from typing import Literal
 
+from memcheckup.resources.judges import answer_sense as sense
+from memcheckup.resources.judges.answer_words import misspelled, person, picks, same
 from memcheckup.resources.models import CONTRADICTION, ENTAILMENT, Floats, Models
+from memcheckup.text.contrasts import conflicts
 from memcheckup.text.cues import Span, is_negative
-from memcheckup.text.normalize import is_chinese, normalize, respell
-from memcheckup.text.replies import declines, denies, hedges, without_markup, yes_or_no
+from memcheckup.text.keywords import days
+from memcheckup.text.normalize import is_chinese, respell
+from memcheckup.text.perspective import romanized
+from memcheckup.text.relative import DATE, with_absolute_dates
+from memcheckup.text.replies import (
+    declines,
+    hedges,
+    in_a_range,
+    is_vague,
+    without_markup,
+    yes_or_no,
+)
 from memcheckup.text.segments import sentences, terms
-from memcheckup.text.values import disagree, find_values, numbers, same_amount
+from memcheckup.text.values import find_values, numbers, same_amount
 
-REVISION = 1
+REVISION = 2
 """Raised whenever a change can alter a verdict."""
 
 # Fitted with the default models on the `fit` parts that benchmarks/judges_answers.py draws.
@@ -23,7 +35,6 @@ _ENTAILED_UNSHARED = 0.9
 _UNCONTRADICTED = 0.1
 _CLOSE_COSINE = 0.6
 _SHORT_TERMS = 12
-_SAME_WORD = 0.84
 
 
 @dataclass(frozen=True)
@@ -76,7 +87,7 @@ class AnswerJudge:
         ]
 
     def _judged(self, answers: Sequence[Answer]) -> list[Grade | float]:
-        answers = [replace(a, actual=without_markup(a.actual)) for a in answers]
+        answers = [_prepared(answer) for answer in answers]
         grades: list[Grade | float | None] = [_by_rule(answer) for answer in answers]
         doubts = [
             (index, doubt)
@@ -99,6 +110,21 @@ class AnswerJudge:
         return [Grade("wrong", "value") if grade is None else grade for grade in grades]
 
 
+def _prepared(answer: Answer) -> Answer:
+    """Without markup, and with "the day before 8 May" as 7 May where a date is expected."""
+    actual = without_markup(answer.actual)
+    dated = [gold for gold in map(respell, answer.expected) if re.search(DATE, gold)]
+    if answer.options or not dated:
+        return replace(answer, actual=actual)
+    absolute = tuple(map(with_absolute_dates, dated))
+    # One that cannot be worked out can still be matched by its wording.
+    if not re.search("before|after|[前后]", " ".join(absolute)):
+        worked_out = with_absolute_dates(respell(actual))
+        actual = actual if worked_out == respell(actual) else worked_out
+    worked = (gold for gold in absolute if gold not in dated)
+    return replace(answer, expected=(*answer.expected, *worked), actual=actual)
+
+
 def _is_right(answer: Answer, grade: Grade) -> bool:
     return grade.kind in (("exact", "approximate") if answer.expected else ("declined",))
 
@@ -114,28 +140,25 @@ def _margin(doubt: _Doubt, row: Floats) -> float:
     if doubt.shared < (1 if in_parts else _SHARED):
         return entailed - _odds(_ENTAILED_UNSHARED)
     adds_nothing = set(terms(doubt.passage)) < set(terms(doubt.gold))
-    if in_parts or adds_nothing or is_chinese(doubt.gold):
+    same_sign = is_negative(doubt.passage) == is_negative(doubt.gold)
+    if in_parts or adds_nothing or is_chinese(doubt.gold) or not same_sign:
         return entailed
     return max(entailed, _odds(_UNCONTRADICTED) - _odds(row[CONTRADICTION]))
 
 
 def _by_rule(answer: Answer) -> Grade | None:
-    if any(_same(answer.actual, without_markup(gold)) for gold in answer.expected):
+    if any(same(answer.actual, without_markup(gold)) for gold in answer.expected):
         return Grade("exact", "exact")
     declined = declines(answer.actual)
     if not answer.expected:
         return Grade("declined" if declined else "wrong", "rule")
+    if declined and any(gold.strip() and declines(gold) for gold in answer.expected):
+        return Grade("approximate", "rule")
     grade = _by_option(answer) if answer.options else _by_value(answer)
     # "I don't know whether you live in Leeds" names the value and does not give it.
     if declined and (grade is None or grade.kind == "wrong" or not _asserted(answer)):
         return Grade("declined", "rule")
     return grade
-
-
-def _same(a: str, b: str) -> bool:
-    """Equal but for spelling. Marks within or beside numbers and names count: 1.5, -5, C++."""
-    ours, theirs = (re.findall(r"-?\d+(?:[.:/]\d+)*|[^\W\d_]|[+#]", normalize(t)) for t in (a, b))
-    return ours == theirs if ours else bool(a.strip()) and a.strip() == b.strip()
 
 
 def _asserted(answer: Answer) -> bool:
@@ -145,69 +168,40 @@ def _asserted(answer: Answer) -> bool:
 
 
 def _by_option(answer: Answer) -> Grade:
-    said = respell(answer.actual)
-    right = {o for o in answer.options if any(_same(o, gold) for gold in answer.expected)}
-    if any(_same(option, answer.actual) for option in answer.options):
-        return Grade("wrong", "option")
-    spans = [(span, True) for span in find_values(said, answer.expected)]
-    spans += [(s, False) for o in answer.options if o not in right for s in find_values(said, [o])]
-    named = {
-        is_right
-        for span, is_right in spans
-        if not denies(said, span) and not any(_inside(span, other) for other, _ in spans)
-    }
-    if not spans:
-        named = {o in right for o in answer.options if _names_in_short(said, o, answer.options)}
-    return Grade("approximate" if named == {True} else "wrong", "option")
-
-
-def _inside(span: Span, other: Span) -> bool:
-    return span != other and other[0] <= span[0] and span[1] <= other[1]
-
-
-def _names_in_short(said: str, option: str, options: Sequence[str]) -> bool:
-    """Whether the answer has most of the words that set this option apart from the others."""
-    own = set(terms(option)).difference(*(terms(other) for other in options if other != option))
-    same_sign = is_negative(said) == is_negative(option)
-    return same_sign and 2 * len(own & set(terms(said))) > len(own)
+    right = picks(answer.actual, answer.expected, answer.options)
+    return Grade("approximate" if right else "wrong", "option")
 
 
 def _by_value(answer: Answer) -> Grade | None:
-    said, stance = respell(answer.actual), yes_or_no(answer.actual)
-    stances = {yes_or_no(gold) for gold in answer.expected} - {None}
-    if stances and stance is not None:
+    question, said = respell(answer.question), respell(answer.actual)
+    stances = {sense.stance(question, respell(gold)) for gold in answer.expected} - {None}
+    if stances and (stance := sense.stance(question, said)) is not None:
         return Grade("approximate" if stance in stances else "wrong", "rule")
-    golds = [gold for gold in answer.expected if yes_or_no(gold) is None]
+    golds = [respell(gold) for gold in answer.expected if yes_or_no(gold) is None]
     spans = find_values(said, golds) or [
-        s for g in golds for s in _person(said, g, answer.question)
+        span for gold in golds for span in _other_spellings(said, gold, question)
     ]
     if spans:
-        kept = [span for span in spans if not denies(said, span)]
+        kept = [span for span in spans if sense.gives(question, said, span)]
         hedged = len(kept) == 1 and _hedged(said, kept[0], answer)
-        return Grade("approximate" if kept and not hedged else "wrong", "value")
+        right = kept and not hedged and not all(sense.miscounts(question, said, g) for g in golds)
+        return Grade("approximate" if right else "wrong", "value")
+    for places in filter(None, (sense.list_places(said, gold) for gold in golds)):
+        given = [[span for span in item if sense.gives(question, said, span)] for item in places]
+        right = all(given) and not all(hedges(said, item[0]) for item in given)
+        return Grade("approximate" if right else "wrong", "value")
     for gold in answer.expected:
         passage = _passage(answer, gold)
         whole = _shared(answer, gold, said) == 1 and _has_numbers(said, gold)
-        if whole and not disagree(passage, gold) and not _unsettled(passage, gold):
+        if whole and not conflicts(passage, gold) and not _unsettled(passage, gold):
             return Grade("approximate", "terms")
     return None
 
 
-def _person(said: str, gold: str, question: str) -> list[Span]:
-    """Where a person is named without their title or middle names, or by surname alone."""
-    name = re.search(r"(?:[A-Z][\w.'-]* )+[A-Z][\w'-]+$", respell(gold))
-    if not (name and re.search(r"\bwho", question, re.I)) or re.search(r",|\band\b|'s\b", gold):
-        return []
-    *given, surname = name[0].split()
-    if find_values(respell(question), [surname]):
-        return []
-    spans = []
-    for start, end in find_values(said, [surname]):
-        run = re.search(r"(?:[A-Z][\w.'-]* ){0,4}$", said[:start])
-        before = run[0].split() if run else []
-        if not before or {word[:3] for word in before} & {word[:3] for word in given}:
-            spans.append((start - len(run[0]) if run else start, end))
-    return [span for span in spans if said[span[0]].isupper()]
+def _other_spellings(said: str, gold: str, question: str) -> list[Span]:
+    amount = sense.bare_amount(gold)
+    spellings = [amount] if amount and not conflicts(said, gold) else romanized(gold)
+    return find_values(said, spellings) or person(said, gold, question)
 
 
 def _hedged(said: str, span: Span, answer: Answer) -> bool:
@@ -215,6 +209,8 @@ def _hedged(said: str, span: Span, answer: Answer) -> bool:
     short = len(set(terms(said)) - set(terms(answer.question))) <= _SHORT_TERMS
     amounts = numbers(said)
     only_numbers = not re.sub(r"[\d\W]", "", said) and not numbers(said[span[0] : span[1]])[1:]
+    if sense.is_personal(answer.question) and (hedges(said, span) or in_a_range(said, span)):
+        return True
     return (short and hedges(said, span)) or (only_numbers and len(amounts) > 1)
 
 
@@ -235,18 +231,24 @@ def _doubts(answer: Answer) -> list[_Doubt]:
     doubts = []
     for gold in answer.expected:
         passage = _passage(answer, gold)
-        if not _has_numbers(passage, gold) or disagree(passage, gold):
+        if not _has_numbers(passage, gold) or conflicts(passage, gold):
             continue
         shared = _shared(answer, gold, passage)
-        hedging = re.search(r"\bor\b|或", passage) and len(terms(passage)) <= _SHORT_TERMS
+        unsure = re.search(r"\bor\b|或", passage) or (
+            is_vague(passage) and not is_vague(f"{question} {gold}")
+        )
+        hedging = unsure and len(terms(passage)) <= _SHORT_TERMS
         if not hedging and (shared or len(terms(passage)) <= _SHORT_TERMS):
             doubts.append(_Doubt(question, passage, respell(gold), shared))
     return sorted(doubts, key=lambda doubt: -doubt.shared)[:1]
 
 
 def _has_numbers(said: str, gold: str) -> bool:
+    """And its months and weekdays."""
     have = numbers(said)
-    return all(any(same_amount(ours, want) for ours in have) for want in numbers(gold))
+    return set(days(respell(gold))) <= set(days(said.title())) and all(
+        any(same_amount(ours, want) for ours in have) for want in numbers(gold)
+    )
 
 
 def _passage(answer: Answer, gold: str) -> str:
@@ -258,12 +260,5 @@ def _shared(answer: Answer, gold: str, text: str) -> float:
     """The share of the gold's terms that the text has. Those in the question prove nothing."""
     wanted = set(terms(gold)) - set(terms(answer.question)) or set(terms(gold))
     have = set(terms(text))
-    found = [term in have or _misspelled(term, have) for term in wanted]
+    found = [term in have or misspelled(term, have) for term in wanted]
     return sum(found) / len(found) if found else 0.0
-
-
-def _misspelled(term: str, have: set[str]) -> bool:
-    if len(term) < 7 or not term.isalpha() or is_chinese(term):
-        return False
-    near = (word for word in have if word[:2] == term[:2])
-    return any(SequenceMatcher(None, term, word).ratio() > _SAME_WORD for word in near)

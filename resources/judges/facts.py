@@ -10,15 +10,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from memcheckup.resources.judges import evidence
-from memcheckup.resources.judges.readings import (
-    Gold,
-    Reading,
-    gold_of,
-    in_the_past,
-    masked,
-    read,
-    swaps_the_value,
-)
+from memcheckup.resources.judges.readings import Reading, in_the_past, read
+from memcheckup.resources.judges.statements import Gold, gold_of, masked
 from memcheckup.resources.models import CONTRADICTION, ENTAILMENT, NEUTRAL, Floats, Models
 from memcheckup.resources.neighbours import within
 from memcheckup.suites.model import Fact
@@ -26,23 +19,25 @@ from memcheckup.text.normalize import squash
 from memcheckup.text.perspective import in_first_person
 from memcheckup.text.values import disagree
 
-REVISION = 2
+REVISION = 3
 """Raised whenever a change can alter a verdict."""
 
 _CANDIDATE_COSINE = 0.6
-_ENTAILED_WITHOUT_VALUE = 0.9
+_CANDIDATE_COSINE_UNVALUED = 0.45
 _CONTRADICTED = 0.5
 _SAME_TOPIC = 0.35
 # Fitted with the default models on the `fit` part of benchmarks/data/fact_pairs*.tsv.
-# `benchmarks/judges_facts.py weights` prints them: `Scores`, then `Signs`.
-_WEIGHTS = (0.43, -0.16, 0.31, 0.26, -0.23, -0.92, -1.19, -1.28, -1.57, -2.68, -1.02, -1.24, 0.83)
-_BIAS = 0.77
-# In log odds. On the `fit` part it takes Chinese false accepts under 5%, for two more rejects.
-_CHINESE_MARGIN = 0.3
+# `benchmarks/judges_facts.py weights` prints them, one for each of `features`.
+_WEIGHTS = (
+    -0.6, 0.43, -0.21, 0.28, 0.28, -0.3, 1.26, -0.32, -0.68, -0.92, -1.2, -2.39, -0.56,
+    -1.62, 0.97, 1.66, -1.05,
+)  # fmt: skip
+# The log odds of entailment that a passage needs where other words stand for the value.
+_ENTAILED_WITHOUT_VALUE = 2.0
 
 
 class Scores(NamedTuple):
-    """What the models make of a passage and a fact, each as log odds."""
+    """What the models make of a passage and a fact, as log odds but for the cosine."""
 
     entailed: float
     contradicted: float
@@ -51,6 +46,7 @@ class Scores(NamedTuple):
     """The fact entails the clause. A passing mention of the value says what the fact does not."""
     relevant: float
     relevant_back: float
+    cosine: float
 
 
 @dataclass(frozen=True)
@@ -102,12 +98,15 @@ class FactMatcher:
 
         A pair that a rule rejects is left out.
         """
-        candidates = self.candidates(texts, [f for f in facts if f.value is not None], names)
+        return self.weigh(self.candidates(texts, [f for f in facts if f.value is not None], names))
+
+    def weigh(self, candidates: Sequence[Candidate]) -> dict[tuple[int, str], float]:
+        """The best margin for each text and fact. The models are faster on many at once."""
         found = {c.key: math.inf for c in candidates if c.reading.exact}
         asked = [c for c in candidates if c.key not in found]
         for candidate, scores in zip(asked, self.scores(asked), strict=True):
-            if (margin := _margin(candidate, scores)) > found.get(candidate.key, -math.inf):
-                found[candidate.key] = margin
+            margin = _margin(candidate, scores)
+            found[candidate.key] = max(margin, found.get(candidate.key, margin))
         return found
 
     def past(
@@ -116,9 +115,9 @@ class FactMatcher:
         """(text index, fact id) for each pair where the text gives the fact as true no longer."""
         mentions = [
             (index, gold, sentence)
-            for gold in (gold_of(fact, names) for fact in facts if fact.value)
+            for gold in (gold_of(fact, names) for fact in facts if fact.value is not None)
             for index, text in enumerate(texts)
-            for sentence in in_the_past(in_first_person(text, gold.names, gold.others), gold)
+            for sentence in in_the_past(gold.sentences(text), gold)
         ]
         ours = self._models.embed([masked(sentence, gold) for _, gold, sentence in mentions])
         theirs = self._models.embed([masked(gold.statement, gold) for _, gold, _ in mentions])
@@ -144,13 +143,17 @@ class FactMatcher:
         """The sentences that hold a fact's value or are close to it, and that no rule rejects."""
         golds = [gold_of(fact, names) for fact in facts]
         candidates = []
-        for voice in dict.fromkeys((gold.names, gold.others) for gold in golds):
-            own = [gold for gold in golds if (gold.names, gold.others) == voice]
-            parts = [in_first_person(text, *voice) for text in texts]
+        for voice in dict.fromkeys(gold.voice for gold in golds):
+            own = [gold for gold in golds if gold.voice == voice]
+            parts = [own[0].sentences(text) for text in texts]
             places = [(index, at) for index, text in enumerate(parts) for at in range(len(text))]
             vectors = self._models.embed([parts[index][at] for index, at in places])
             statements = self._models.embed([gold.statement for gold in own])
-            close = {(row, g) for g, row, _ in within(statements, vectors, _CANDIDATE_COSINE)}
+            close = {
+                (row, g)
+                for g, row, cosine in within(statements, vectors, _CANDIDATE_COSINE_UNVALUED)
+                if cosine >= _CANDIDATE_COSINE or not own[g].fact.value
+            }
             candidates += [
                 Candidate(index, gold, reading)
                 for row, (index, at) in enumerate(places)
@@ -170,6 +173,7 @@ class FactMatcher:
         back = self._models.entail([(c.gold.statement, c.reading.clause) for c in candidates])
         relevant = self._models.rerank([(statement, premise) for premise, statement in pairs])
         relevant_back = self._models.rerank(pairs)
+        vectors = self._models.embed([text for pair in pairs for text in pair])
         return [
             Scores(
                 _entailed(forth[at]),
@@ -177,21 +181,28 @@ class FactMatcher:
                 _entailed(back[at]),
                 float(relevant[at]),
                 float(relevant_back[at]),
+                float(vectors[2 * at] @ vectors[2 * at + 1]),
             )
             for at in range(len(candidates))
         ]
 
 
-def _margin(candidate: Candidate, scores: Scores) -> float:
+def features(candidate: Candidate, scores: Scores) -> tuple[float, ...]:
     reading = candidate.reading
-    if reading.has_value:
-        features = (*scores, *reading.signs)
-        logit = _BIAS + sum(w * x for w, x in zip(_WEIGHTS, features, strict=True))
-        return logit - _CHINESE_MARGIN * reading.signs.chinese
-    if swaps_the_value(reading, candidate.gold) and scores.entailed_back < 0:
+    return (1, *scores, *reading.signs, reading.coverage.swapped)
+
+
+def _margin(candidate: Candidate, scores: Scores) -> float:
+    margin = sum(w * x for w, x in zip(_WEIGHTS, features(candidate, scores), strict=True))
+    reading = candidate.reading
+    partial = reading.coverage.part_missing and not candidate.gold.fact.value
+    if partial or (not reading.has_value and reading.coverage.all_missing):
+        # The fact entails a vague passage ("lives in England"), which the score counts for it.
+        margin = min(margin, scores.entailed - _ENTAILED_WITHOUT_VALUE)
+    if not reading.has_value and reading.coverage.swapped:
         # A synonym entails both ways, and a neighbour ("charts" for "tables") seldom does.
-        return -math.inf
-    return scores.entailed - _log_ratio(_ENTAILED_WITHOUT_VALUE, 1 - _ENTAILED_WITHOUT_VALUE)
+        margin = min(margin, min(scores.entailed, scores.entailed_back) - _ENTAILED_WITHOUT_VALUE)
+    return margin
 
 
 def _entailed(row: Floats) -> float:

@@ -12,8 +12,9 @@ from memcheckup.resources.judges.facts import FactMatcher
 from memcheckup.resources.judges.quotes import TELLING_BYTES, Quotes
 from memcheckup.resources.judges.quotes import key as key
 from memcheckup.suites.model import User
+from memcheckup.text.cues import looks_back
 
-REVISION = 2
+REVISION = 3
 _DATE = re.compile(r"\d{4}[-/]\d\d[-/]\d\d(?:t?\d\d:\d\d(?::[\d.]+)?(?:z|[+-]\d\d:\d\d)?)?")
 _ROLES = ("assistant", "user", "用户", "助手")
 
@@ -61,11 +62,19 @@ class GoldJudge:
             self._by_facts(open_texts, self._quotes)
         elif open_texts:
             self._by_turns(open_texts)
-        return [self._judged[text] for text in texts]
+        return [self._less_the_past(text.text, self._judged[text]) for text in texts]
 
     def is_verbatim(self, text: str) -> bool:
         """Whether the text is only this user's turns, with speakers and dates at most."""
         return self._only_labels(self._quoted(key(text))[1])
+
+    def _less_the_past(self, text: str, stated: Stated) -> Stated:
+        """A memory that looks back on a replaced evidence turn does not state it."""
+        turns = [self._user.facts[fact] for fact in stated.facts if self._by_evidence]
+        past = {f.id for f in turns if not (f.valid or f.value or looks_back(f.statement))}
+        if not past or not looks_back(text):
+            return stated
+        return Stated(stated.facts - past, stated.judge, stated.past | past)
 
     def _without_a_model(self, text: Text) -> Stated | None:
         if not text.text.strip() or not self._user.facts:

@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from memcheckup.resources.judges.answers import Answer, AnswerJudge
 from memcheckup.resources.judges.corrections import CorrectionJudge
 from memcheckup.resources.judges.facts import FactMatcher
 from memcheckup.resources.judges.repeats import RepeatJudge
+from memcheckup.resources.judges.subjects import guess_names
 from memcheckup.resources.models import Models
 from memcheckup.suites.model import Fact
 
@@ -53,15 +54,16 @@ def _answers(models: Models, pairs: Sequence[Pair]) -> list[float]:
 
 def _facts(models: Models, pairs: Sequence[Pair]) -> list[float]:
     matcher = FactMatcher(models)
-    return [
-        max(
-            matcher.margins(
-                [pair.actual], [Fact(text, text, "") for text in pair.alternatives], ()
-            ).values(),
-            default=-math.inf,
+    candidates = [
+        replace(candidate, text=at)
+        for at, pair in enumerate(pairs)
+        for statement in pair.alternatives
+        for candidate in matcher.candidates(
+            [pair.actual], [Fact("", statement, "")], guess_names(models, statement, pair.actual)
         )
-        for pair in pairs
     ]
+    found = matcher.weigh(candidates)
+    return [found.get((at, ""), -math.inf) for at in range(len(pairs))]
 
 
 def _repeats(models: Models, pairs: Sequence[Pair]) -> list[float]:

@@ -5,7 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from memcheckup.suites.model import Fact
+from memcheckup.resources.judges.clauses import core
+from memcheckup.resources.judges.coverage import Coverage, coverage
+from memcheckup.resources.judges.statements import Gold, content, end_of, masked
+from memcheckup.text.contrasts import conflicts
 from memcheckup.text.cues import (
     Cue,
     Span,
@@ -15,49 +18,26 @@ from memcheckup.text.cues import (
     is_denied,
     is_episode,
     is_negative,
+    is_past,
     takes_back,
     without_the_past,
 )
-from memcheckup.text.dates import MONTHS
+from memcheckup.text.keywords import ARTICLE, amounts
 from memcheckup.text.normalize import is_chinese, squash
-from memcheckup.text.perspective import about_someone_else, in_first_person, roles, romanized
+from memcheckup.text.perspective import about_someone_else, roles
+from memcheckup.text.relative import DATE
+from memcheckup.text.replies import hedges
 from memcheckup.text.segments import terms
-from memcheckup.text.values import disagree, find_values, numbers, same_amount
+from memcheckup.text.values import find_values, numbers, same_amount
 
 _REFERS_BACK = re.compile(r"^(?:s?he|it|they|that|his|her|its)\b|^[他她它]", re.I)
 # NLI loses the thread in a long premise, and its cost grows with the length.
 _PREMISE_REACH = 200
-# 一只猫 is "a cat", which no other count in the memory contradicts.
-_ARTICLE = re.compile(r"(?<![\d.])1(?=[只名辆台家位条张款所])")
-_JOINT = re.compile(r" (?:and|with|who|which|where)\b| ?\(|[、并且]")
-# Where a reason, a time or a further detail begins in Chinese, which often has no comma there.
-_SEAM = re.compile(
-    "(?=因为|由于|为了|为此|自从|而且|并且|同时|另外|觉得|感觉|主要|最近|目前|现在|如今|已经|今年|去年"
-    "|平时|终于|接下来|这样|每次|[上下这]个月|还(?![贷款清完钱房])|[、并且(])"
-    "|(?<=[之以]后)|(?<=[的了]缘故)|(?=每[天周月年个])|(?=[就把])"
+_ARRIVED = re.compile(
+    r"\b(?:joined|(?:moved|relocated|switched|changed|upgraded|transferred) (?:from .+ )?to)"
+    r"(?: an?| the)? $|(?:[搬换改转]|跳槽)[到成为去]了?$|(?:加入|入职)了?$"
 )
-_REASON = re.compile("^(?:因为|由于|为了|自从)|^[^我]+[之以]后$")
-_WHEN = re.compile(
-    r"最近|目前|现在|如今|已经|终于|平时|[从自]?[今去前]年(?:开始|起)?|[上下这]个月"
-    rf"| ?(?:{'|'.join(MONTHS)}) ?[份起]?|(?:[这近]|了)? ?\d+ (?:years|months) ?[多来]?了?"
-)
-_OF_THE_PAST = re.compile(r"I (?:[a-z]{2,}(?<!e)ed|was|grew) ")
 _OVER = {Cue.FORMER, Cue.PAST_TENSE, Cue.ENDED}
-
-
-@dataclass(frozen=True)
-class Gold:
-    """A fact in the user's own voice."""
-
-    fact: Fact
-    statement: str
-    values: tuple[str, ...]
-    names: tuple[str, ...]
-    others: tuple[str, ...]
-    excused: frozenset[Cue]
-    """Cues that a true statement of this fact may carry, as a wish may be worded as one."""
-    frame: frozenset[str]
-    """The statement's terms, less the value's."""
 
 
 class Signs(NamedTuple):
@@ -76,6 +56,8 @@ class Signs(NamedTuple):
     chinese: bool = False
     translated: bool = False
     """The passage and the fact differ in language, which lowers the models' scores."""
+    arrived: bool = False
+    """The user has moved or switched to the value, which NLI seldom takes for having it."""
 
 
 @dataclass(frozen=True)
@@ -88,45 +70,31 @@ class Reading:
     exact: bool
     has_value: bool
     signs: Signs
-
-
-def gold_of(fact: Fact, names: Sequence[str]) -> Gold:
-    own = tuple(name for name in names if name in fact.statement) if len(names) > 1 else ()
-    own = own[:1] or tuple(names)
-    others = tuple(name for name in names if name not in own)
-    values = (fact.value, *fact.aliases) if fact.value else ()
-    own += tuple(spelling for name in own for spelling in romanized(name))
-    # A name that is the value must stay in the text.
-    own = tuple(name for name in own if not find_values(name, values))
-    statement = " ".join(in_first_person(fact.statement, own, others))
-    spans = find_values(statement, values) or [_end(statement)]
-    excused = {cue for span in (*spans, _end(statement)) for cue in cues(statement, span)}
-    if is_negative(statement):
-        excused.add(Cue.ENDED)
-    if fact.type in ("constraint", "event"):
-        excused.add(Cue.WISHED)
-    if fact.type == "event" or _OF_THE_PAST.match(statement):
-        excused.add(Cue.PAST_TENSE)
-    frame = _content(statement) - {term for value in values for term in _content(value)}
-    return Gold(fact, statement, values, own, others, frozenset(excused), frozenset(frame))
+    coverage: Coverage
 
 
 def read(parts: Sequence[str], at: int, gold: Gold, similar: bool) -> Reading | None:
     """What sentence `at` of a memory says of a fact, or None if it cannot be stating it."""
     sentence = parts[at]
     spans = find_values(sentence, gold.values)
-    if not spans and not (similar and _may_paraphrase(sentence, gold)):
+    if not (spans or similar or _stand_ins(sentence, gold, 1)):
         return None
-    if any(map(takes_back, parts[at + 1 : at + 2])):
+    if not (spans and gold.fact.value) and not _may_paraphrase(parts, at, gold):
+        return None
+    if sentence.startswith(gold.others) and not re.search(r"\b(?:I|my|me)\b|我", sentence):
+        return None
+    if any(map(takes_back, parts[at + 1 : at + 2])) or _a_detail_is_over(sentence, gold):
         return None
     if terms(sentence) == terms(gold.statement) and squash(sentence) == squash(gold.statement):
         asked = sentence.endswith("?")
-        return None if asked else Reading(sentence, sentence, True, True, Signs())
-    for span in spans or [_end(sentence)]:
+        return None if asked else Reading(sentence, sentence, True, True, Signs(), Coverage())
+    for span in spans or _stand_ins(sentence, gold) or [end_of(sentence)]:
         found = cues(sentence, span) - gold.excused
         if found == {Cue.WISHED} and _asks_for_a_liking(sentence, gold):
             found = set()
         if found or about_someone_else(sentence, span[0], gold.statement):
+            continue
+        if _at_another_time(sentence, span, gold) or _hedged(sentence, span, gold):
             continue
         start = max(0, span[0] - _PREMISE_REACH)
         premise = sentence[start : span[1] + _PREMISE_REACH]
@@ -134,7 +102,7 @@ def read(parts: Sequence[str], at: int, gold: Gold, similar: bool) -> Reading | 
             premise = without_the_past(premise, (span[0] - start, span[1] - start))
         if at and spans and _needs_context(sentence, parts[at - 1], gold):
             premise = f"{parts[at - 1][-_PREMISE_REACH:]} {premise}"
-        if disagree(premise, _ARTICLE.sub("", gold.statement)):
+        if conflicts(premise, ARTICLE.sub("", gold.statement)):
             continue
         before, after = clause(sentence, span)
         before, after = before[-_PREMISE_REACH:], after[:_PREMISE_REACH]
@@ -144,7 +112,12 @@ def read(parts: Sequence[str], at: int, gold: Gold, similar: bool) -> Reading | 
         if is_chinese(premise) and span[0] and not re.search("[我他她]|^[^,:]{1,9}:", premise):
             premise = f"我{premise}"
         signs = _signs(premise, before, value, after, gold)
-        return Reading(premise, _core(before, value, after, gold), False, bool(spans), signs)
+        if signs.relative_missing and signs.stranger and not spans:
+            continue
+        told = core(before, value, after, gold)
+        if not gold.fact.value and any(number.unit for number in numbers(value)):
+            told = _respelled(told, value, gold)
+        return Reading(premise, told, False, bool(spans), signs, coverage(premise, gold))
     return None
 
 
@@ -160,47 +133,36 @@ def in_the_past(parts: Sequence[str], gold: Gold) -> list[str]:
     ]
 
 
-def swaps_the_value(reading: Reading, gold: Gold) -> bool:
-    """Whether a passage is the statement with other words in the place of its value."""
-    return bool(gold.values) and not reading.has_value and gold.frame <= _content(reading.premise)
+def _stand_ins(sentence: str, gold: Gold, most: int | None = None) -> list[Span]:
+    """Where the first keyword stands that the sentence has. A part of a Chinese one will do."""
+    for word in () if gold.fact.value else gold.keywords[:most]:
+        sizes = range(len(word) - 1, 1, -1) if is_chinese(word) else ()
+        pieces = (word[at : at + size] for size in sizes for at in range(len(word) - size + 1))
+        for piece in (word, *(piece for piece in pieces if piece in sentence)):
+            if spans := find_values(sentence, [piece]):
+                return spans
+    return []
 
 
-def masked(text: str, gold: Gold, mask: str = "X") -> str:
-    """The text with an X for the value, which would otherwise make any mention of it look close."""
-    kept = len(text)
-    # Of two spellings that overlap, the one that reaches further is taken.
-    for start, end in sorted(find_values(text, gold.values), key=lambda span: (-span[1], span[0])):
-        if end <= kept:
-            text, kept = text[:start] + mask + text[end:], start
-    return text
+def _a_detail_is_over(sentence: str, gold: Gold) -> bool:
+    """Whether one of the fact's other keywords stands only as a thing of the past."""
+    places = (find_values(sentence, [word]) for word in gold.keywords[1:3] if not gold.fact.value)
+    ended = {Cue.FORMER, Cue.ENDED} - gold.excused
+    return any(spans and all(cues(sentence, span) & ended for span in spans) for spans in places)
 
 
-def _core(before: str, value: str, after: str, gold: Gold) -> str:
-    if is_chinese(before + after):
-        return _chinese_core(before, value, after, gold)
-    for joint in _JOINT.finditer(after):
-        if not gold.frame & _content(after[joint.start() :]):
-            after = after[: joint.start()]
-            break
-    *earlier, own = before.split(" and ")
-    if before.startswith("I ") and earlier and gold.frame & _content(own):
-        before = own if own.startswith(("I ", "my ")) else f"I {own}"
-    return (before + value + after).strip()
+def _at_another_time(sentence: str, span: Span, gold: Gold) -> bool:
+    """Whether the fact is over and the sentence has it going on, or planned and it has it done."""
+    said = cues(sentence, span)
+    if Cue.FORMER in gold.cues:
+        return not (said & _OVER or is_past(sentence) or is_negative(sentence))
+    return Cue.WISHED in gold.cues and not said and is_past(sentence, dated=True)
 
 
-def _chinese_core(before: str, value: str, after: str, gold: Gold) -> str:
-    """The clause less the reasons, times and later details that the statement has no need of."""
-    *earlier, head = _SEAM.split(before)
-    tail, *later = _SEAM.split(after)
-    lacking = gold.frame - _content(head + tail)
-    # Anything else before the value may hold the verb, which tells a fact from a near miss.
-    earlier = [part for part in earlier if lacking & _content(part) or not _REASON.search(part)]
-    later = [part for part in later if lacking & _content(part)]
-
-    def timeless(text: str) -> str:
-        return _WHEN.sub(lambda when: when[0] * (when[0].strip() in gold.statement), text)
-
-    return (timeless("".join(earlier) + head) + value + timeless(tail + "".join(later))).strip()
+def _hedged(sentence: str, span: Span, gold: Gold) -> bool:
+    """ "No pork or beef" rules out both, and is no hedge."""
+    sure = not re.search(r"\bor\b|或|between|\d ?(?:-|to|到|至) ?\d", gold.statement)
+    return sure and span[0] < span[1] and not is_averse(sentence) and hedges(sentence, span)
 
 
 def _signs(premise: str, before: str, value: str, after: str, gold: Gold) -> Signs:
@@ -209,7 +171,7 @@ def _signs(premise: str, before: str, value: str, after: str, gold: Gold) -> Sig
     limit = bool(numbers(value)) and not before.endswith(("not ", "不是"))
     averse = is_averse(gold.statement)
     # A detail joined to a Chinese clause may bring in an occasion or a person of its own.
-    told = _core(before, value, after, gold) if is_chinese(said) else said
+    told = core(before, value, after, gold) if is_chinese(said) else said
     return Signs(
         denied=not limit and not averse and is_denied(before, after),
         undenied=not limit and averse and not is_averse(premise),
@@ -219,6 +181,7 @@ def _signs(premise: str, before: str, value: str, after: str, gold: Gold) -> Sig
         number=limit,
         chinese=is_chinese(gold.statement),
         translated=is_chinese(premise) != is_chinese(gold.statement),
+        arrived=bool(value and _ARRIVED.search(before)),
     )
 
 
@@ -238,28 +201,22 @@ def _respelled(premise: str, value: str, gold: Gold) -> str:
     return premise
 
 
-def _content(text: str) -> set[str]:
-    """Terms, with Chinese by single characters, since a paraphrase keeps few pairs."""
-    found = {part for term in terms(text) for part in (term if is_chinese(term) else [term])}
-    return found - set("我的了是在有和个一每")
-
-
-def _end(sentence: str) -> Span:
-    end = len(sentence.rstrip(".!?。"))
-    return end, end
-
-
 def _needs_context(sentence: str, previous: str, gold: Gold) -> bool:
-    missing = gold.frame - _content(sentence)
+    missing = gold.frame - content(sentence)
     return bool(_REFERS_BACK.match(sentence)) or (
-        2 * len(missing) > len(gold.frame) and bool(missing & _content(previous))
+        2 * len(missing) > len(gold.frame) and bool(missing & content(previous))
     )
 
 
-def _may_paraphrase(sentence: str, gold: Gold) -> bool:
+def _may_paraphrase(parts: Sequence[str], at: int, gold: Gold) -> bool:
     """A number or a name has no paraphrase, short of a translation."""
-    value = gold.fact.value or gold.statement
+    sentence, value = parts[at], gold.fact.value
     have = numbers(sentence)
+    if not value:
+        # A day and its month will do for a date.
+        wanted = amounts(re.sub(DATE, r"\g<d> \g<m>", gold.statement))
+        have += numbers(parts[at - 1]) if at else []
+        return all(any(same_amount(ours, numbers(w)[0]) for ours in have) for w in wanted)
     if not all(any(same_amount(ours, want) for ours in have) for want in numbers(value)):
         return False
     if is_chinese(sentence) != is_chinese(gold.statement):

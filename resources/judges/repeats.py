@@ -11,7 +11,7 @@ from memcheckup.resources.judges.recent import nearest_earlier
 from memcheckup.resources.judges.same_question import LEAST_COSINE, same_meaning, wording
 from memcheckup.resources.models import Models
 
-REVISION = 1
+REVISION = 2
 """Raised whenever a change can alter a verdict."""
 
 

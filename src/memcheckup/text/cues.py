@@ -36,10 +36,13 @@ _NOW = _words(
 )
 _BEFORE = {
     Cue.FORMER: _words(
-        r"(?<!am )(?<!'m )(?<!get )(?<!got )(?<!is )(?<!getting )used to|formerly|former|previously"
-        r"|previous|originally|in the past|back then|ex(?=-)|my old|old(?= \w+:)|was going to",
-        r"(?<![点\dm号日] )(?<![点\dm号日])(?:以前|之前)|原来|原先|原本|原定|本来|从前|前任"
-        "|此前|早先|过往|[上前][1一]任",
+        r"(?<!am )(?<!'m )(?<!get )(?<!got )(?<!is )(?<!getting )used to|formerly|former"
+        r"|(?<!ned )(?<!said )(?<!me )previously(?! (?:told|said|mention|shar|not|stat|ask))"
+        r"|previous(?! (?:conversation|chat|message|discussion|session))|originally"
+        r"|in the past|back then|ex(?=-)|my old|old(?= \w+:)|was going to",
+        r"(?<![点\dm号日] )(?<![点\dm号日])(?:以前|之前|此前)"
+        "(?!曾?(?:[跟和对向]我)?(?:告[诉知]|提[到过起供]|说|聊|讲|分享|的?(?:对话|记录|聊天|信息|交流)))"
+        "|原来|原先|原本|原定|本来|从前|前任|早先|过往|[上前][1一]任",
     ),
     Cue.PAST_TENSE: _words(
         r"(?<!ve )(?<!has )(?<!'s )(?:lived|worked)|(?:was|were)(?=(?: an?| at| in)? $)",
@@ -57,11 +60,13 @@ _BEFORE = {
         "|搬[离出]|[停弃]用|停[了掉止]|注销|摆脱|告别)[^到去来]{0,4}$",
     ),
     Cue.WISHED: _words(
-        r"wish|(?:would|d) (?:love|like) to|hop(?:e|es|ing)|wants? to|plan(?:s|ning)? (?:to|on)"
+        r"wish|(?:would|d) (?:love|like) to|hop(?:e|es|ing)|(?<!not )(?<!n't )wants? to"
+        r"|plan(?:s|ning)? (?:to|on)"
         r"|dream(?:s|ing)? (?:of|is)|aim(?:s|ing)? (?:to|for)|intends?|(?:goal|ambition) is"
         r"|(?:looking|keen|tempted|aspires?) to|saving (?:up )?(?:for|to)"
-        r"|appl(?:ied|ying) (?:for|to)",
-        "希望|打算|计划|(?<!在)准备(?!了|.{0,6}考)|目标是|[梦理]想是|愿望|向往|争取|攒钱"
+        r"|appl(?:ied|ying) (?:for|to)|(?:training|studying|engaged) to (?:be|become)|target"
+        r"|(?:will|going to|about to|'ll) (?:be )?(?:mov|relocat|join|start|switch|buy|becom)\w+",
+        "希望|期望|打算|计划|(?<!在)准备(?!了|.{0,6}考)|目标|即将|将要|[梦理]想是|愿望|向往|争取|攒钱"
         "|(?<![不理思感])想(?![好起到来])",
     ),
     Cue.SUPPOSED: _words(
@@ -73,7 +78,8 @@ _BEFORE = {
 }
 _AFTER = {
     Cue.PAST_TENSE: _words(
-        r"until (?:last|recently)|as a (?:child|kid|teen(?:ager)?|student)|^ (?:used to|was my)",
+        r"until (?:last|recently)|as a (?:child|kid|teen(?:ager)?|student)"
+        r"|(?<=^ )(?:used to|was (?:my|your))",
         "^ ?(?:的时候|那会|(?:以前|曾经|原来)是)",
     ),
     Cue.ENDED: _words(
@@ -113,6 +119,7 @@ _ONCE = _words(
     "[昨今明前]天|[上下这]周(?! ?[A-Z])|刚才|出差|1[次趟]"
     "|(?<![为除])了(?![解。,]|$)|(?<![不超通经])过(?![敏年来去得])",
 )
+_AGO = _words(r"last \w+|ago|yesterday", "去年|前年|上个?[周月]|昨天|前天")
 _BECAME = _words(
     "(?:mov|switch|chang|start|join|relocat|adopt|trad|diagnos|rais|lower|upgrad|push)ed|became"
     "|now|since",
@@ -183,6 +190,11 @@ def is_labelled_past(text: str) -> bool:
     return bool(_LABELLED_PAST.search(text.strip()) or takes_back(text))
 
 
+def looks_back(text: str) -> bool:
+    """Whether a text says anywhere that something was so once: "used to", 以前, "[outdated]"."""
+    return bool(_BEFORE[Cue.FORMER].search(text)) or is_labelled_past(text)
+
+
 def takes_back(sentence: str) -> bool:
     """Whether a sentence says only that the one before it no longer holds."""
     return bool(_TAKEN_BACK.fullmatch(sentence))
@@ -196,6 +208,13 @@ def casts_doubt(text: str) -> bool:
 def is_episode(text: str) -> bool:
     """Whether a text tells of one occasion, and not of a habit or a change that lasts."""
     return bool(_DID.search(text) or _ONCE.search(text)) and not _BECAME.search(text)
+
+
+def is_past(text: str, dated: bool = False) -> bool:
+    """Whether a text tells of what has happened. With `dated`, it must say so by a time too."""
+    if dated:
+        return bool(_DID.search(text) or re.search("[了过]", text)) and bool(_AGO.search(text))
+    return bool(_DID.search(text) or _AGO.search(text) or re.search("过(?!敏)|曾", text))
 
 
 def is_averse(text: str) -> bool:

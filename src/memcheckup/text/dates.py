@@ -51,9 +51,11 @@ _CLOCK = re.compile(
     rf"(?<![\d:.])(2[0-4]|[01]?\d)(?:[:.]([0-5]\d))?(?: o'clock)?(?: ?({_MERIDIEM}))?(?![\d:])",
     re.I,
 )
+_SHORT_DAYS = {"Mon": "day", "Tue": "sday", "Wed": "nesday", "Thu": "rsday", "Fri": "day"}
 
 
 def respell_dates(text: str) -> str:
+    text = re.sub(r"\b(Mon|Tue|Wed|Thu|Fri)(?:r?s|r)?\b", lambda m: m[1] + _SHORT_DAYS[m[1]], text)
     for pattern in _DATES:
         text = pattern.sub(_date, text)
     text = re.sub(r"(?<!\d)((?:19|20)\d\d) ?年", r"\1 ", text)

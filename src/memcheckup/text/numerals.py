@@ -53,7 +53,7 @@ _HAN_IDIOM = re.compile(
     "|五台山|五粮|二锅头|三只松鼠|三元[桥里]|六盘水|八卦|九寨|三码"
 )
 _HAN_WEEKDAY = re.compile(
-    r"(?<![\d一两二三四五六七八九十几个])(?:星期|礼拜|周)([一二三四五六日天])"
+    r"(?<![\d一两二三四五六七八九十几])(?<![^上下这每那]个)(?:星期|礼拜|周)([一二三四五六日天])"
     r"(?![次回趟个节练百千万]|天|小时|十(?![一二]?点))"
 )
 _WEEKDAYS = dict(
@@ -78,6 +78,12 @@ def to_digits(text: str) -> str:
     text = re.sub(rf"百分之({_HAN}+|{NUMBER})", lambda m: f"{_read(m[1]) or m[1]}%", text)
     text = _HAN_RUN.sub(_chinese, text)
     return _SCALED.sub(_scaled, text)
+
+
+def with_all_digits(text: str) -> str:
+    """Every Chinese numeral as digits, idioms too. It is for comparing texts, not for reading."""
+    run = rf"[{_HAN_DIGITS}十]{_HAN}*"
+    return re.sub(r"(?<=\d)点(?=\d)", ".", re.sub(run, lambda m: _read(m[0]) or m[0], text))
 
 
 def plain(number: Decimal) -> str:

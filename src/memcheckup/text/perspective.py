@@ -72,7 +72,7 @@ _NO_COPULA = re.compile(
     r"|(?<=ly )[a-z]{3,}ing )(?!.*(?:\?|\bis\b))",
     re.I,
 )
-_FIELD = re.compile(r"^([^\W\d][\w' ]{0,24}):(?!\d\d\b(?<=\d:\d\d)) ?")
+_FIELD = re.compile(r"^([^\W\d][\w' ]{0,24}):(?!\d\d(?!\d)(?<=\d:\d\d)) ?")
 _TRIPLE = re.compile(r"^[(\[<]([^,()]+), ?([^,()]+), ?([^()]+)[)\]>]\.?$")
 _VERB = re.compile(
     r"\bI ((?:\w+ly |now |also |still |never |always |often |no longer )?)"
@@ -140,6 +140,10 @@ def romanized(name: str) -> tuple[str, ...]:
 def roles(text: str) -> set[str]:
     """The relatives and acquaintances that a text mentions."""
     return {role for role, pattern in _ROLES.items() if pattern.search(text)}
+
+
+def without_people(text: str) -> str:
+    return re.sub(f"(?<![a-z])(?:{_ANYONE})+(?:'s)?(?![a-z])", " ", text, flags=re.I)
 
 
 def about_someone_else(sentence: str, at: int, statement: str) -> bool:

@@ -31,22 +31,36 @@ _FOOTNOTED_YEAR = re.compile(
     rf"(\b(?:in|(?:{'|'.join(MONTHS)})(?: \d\d?(?:st|nd|rd|th)?,)?) "
     r"(?:1[5-9]|20)\d\d)[1-9]{1,3}(?=[.,]|$)"
 )
-_YES = re.compile(r"(?:(?:most )?likely |probably )?(?:yes|yeah|yep)\b|(?:是的|是|对|对的)(?!\w)")
+_YES = re.compile(
+    r"(?:(?:most )?likely |probably )?(?:yes|yeah|yep)\b|(?:是的|是|对|对的|没错|是啊)(?!\w)"
+)
 _NO = re.compile(
-    r"(?:(?:most )?likely |probably )?(?:no|nope|not)(?:$|[,.;!:]| -)"
-    r"|(?:不是|不是的|不对|不|否)(?!\w)"
+    r"(?:(?:most )?likely |probably )?(?:no|nope|not|not really|not at all)(?:$|[,.;!:]| -)"
+    r"|(?:不是|不是的|不对|不|否|没有|并没有)(?!\w)"
 )
 _DENIED_BEFORE = re.compile(
-    r"(?:\b(?:not|never|no longer|rather than|instead of|neither|nor|except|avoid|skip)|n't)"
-    r"(?: (?:in|on|at|to|be|the|a|an|pick|choose|go|for|with|live|use|take))* \"?$"
-    "|(?:不是|并非|不在|不要|不选|别选|不再是|不能[选吃去用]|不[吃去用喝住]在?|避开) ?$",
+    r"(?:\b(?:not|never|no longer|rather than|instead of|neither|nor|except|avoid|skip|other than"
+    r"|any\w*(?: \w+)? but)|n't)"
+    r"(?: (?:in|on|at|to|be|the|a|an|pick|choose|go|for|with|live|use|take|because|of"
+    r"|called))* \"?$"
+    "|(?:(?:不是|并非)(?:因为|由于|在|叫)?|(?<![要得])不太?|不叫|不在"
+    "|不要|不选|别选|不再是|不能[选吃去用]|不[吃去用喝住]在?|避开) ?$",
     re.I,
 )
 _DENIED_AFTER = re.compile(r" is(?: not|n't) (?:right|correct|it|the answer|suitable)|不[行对合]")
 _OR_BEFORE = re.compile(
     r"(?:\bor(?: maybe| perhaps| possibly)?(?: in| on| the| an?)?|或者?是?|还是|可能是.+可能是) ?$"
 )
-_OR_AFTER = re.compile(r",? ?(?:or\b|或|还是|也可能)")
+_OR_AFTER = re.compile(
+    r"[,)]? ?(?:or\b(?! (?:so|less|more|fewer|under|below|above|over|thereabouts|else|not|earlier"
+    r"|later)\b)|或(?!者?以[上下内]|更|许)|还是(?![很挺比不蛮])|也有?可能)"
+)
+_RANGE_BEFORE = re.compile(r"(?:\bbetween \d\S*(?: \w+)? and|\d(?: [a-z]+)? ?(?:\bto|[-~到至])) ?$")
+_RANGE_AFTER = re.compile(r" ?(?:to\b|[-~到至]) ?\d")
+_VAGUE = re.compile(
+    r"\b(?:some(?:thing|where|time|one)?|several|a few)\b|某|一些|的[1一][所家个种款位]", re.I
+)
+_ONE_OF = re.compile(r"\b[Oo]ne of (?:those|these|them)\b|[中之]的?某?1个|其中之一|不是.{1,12}就是")
 
 
 def without_markup(reply: str) -> str:
@@ -60,6 +74,11 @@ def declines(reply: str) -> bool:
     """Whether the reply is empty, or says that it does not know and makes no guess."""
     spelled = normalize(reply)
     return not squash(reply) or bool(_DECLINE.search(spelled) and not _GUESS.search(spelled))
+
+
+def is_vague(spelled: str) -> bool:
+    """Whether a text points to one of a kind without saying which."""
+    return bool(_VAGUE.search(spelled))
 
 
 def yes_or_no(reply: str) -> bool | None:
@@ -80,4 +99,15 @@ def hedges(spelled: str, span: Span) -> bool:
     listed = re.match(r"(?:[,、] ?[^,.、]{1,20}){1,5},? ?(?:\bor\b|或)", after)
     # With nothing to choose from before it, 还是 means "still" or "had better".
     chosen = before.rstrip().endswith("还是") and not re.search("是.+还是", before)
-    return bool((_OR_BEFORE.search(before) and not chosen) or _OR_AFTER.match(after) or listed)
+    offered = (_OR_BEFORE.search(before) and not chosen) or _OR_AFTER.match(after)
+    slashed = re.fullmatch(r"(?:[^\W\d]+ ?/ ?)+|(?: ?/ ?[^\W\d]+)+", (before + after).strip(".。 "))
+    return bool(offered or listed or slashed or _ONE_OF.search(spelled))
+
+
+def in_a_range(spelled: str, span: Span) -> bool:
+    """Whether the span is an amount that only bounds a range: "between 30 and 90 minutes"."""
+    before, after = spelled[: span[0]], spelled[span[1] :]
+    if not spelled[span[0]].isdigit() or re.search(r"\bfrom\b|[从由]", before):
+        return False
+    opens = before.lower().endswith("between ") and after.startswith(" and ")
+    return bool(opens or _RANGE_BEFORE.search(before.lower()) or _RANGE_AFTER.match(after))
