@@ -247,6 +247,13 @@ def test_an_agent_that_keeps_its_own_memory_has_failures_of_unknown_cause():
     assert {case.problem for case in cases} == {"Wrong, for a cause that cannot be seen."}
 
 
+@pytest.mark.parametrize(("groups", "layer"), [([], "agent"), ([(30, MISSED)], "retrieval")])
+def test_other_lines_decide_where_the_agent_hides_why_it_failed(groups, layer):
+    inside = {"access": "own", "oracle": None, "in_prompt": None, "cause": None, "memory": WRONG}
+    failed, found = diagnosed(rows(*groups, **inside))
+    assert ("task_gain" in failed, found.layer) == (True, layer)
+
+
 def repeated(*changes):
     """Every task is set once for each change, which applies to the first user's."""
     return [

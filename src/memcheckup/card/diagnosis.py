@@ -36,8 +36,8 @@ def diagnose(
     # That a layer loses tasks is no news where it has failed a line.
     known = {f"{root.layer}_cost" for root in found.values()}
     raised = [each for each in _flags(evidence, flagged, stand_in) if each.flag.id not in known]
-    leading = [found[name] for name in _leading(failed, found)] or [each.flag for each in raised]
-    layer = min((each.layer for each in leading), key=_ORDER.index, default=None)
+    leading = [found[name].layer for name in _leading(failed, found)]
+    layer = min(leading or [each.flag.layer for each in raised], key=_ORDER.index, default=None)
     # A metric of the layer itself names the fault better than a knock-on effect does.
     own = sorted((r for r in found.values() if r.layer == layer), key=lambda r: bool(r.because))
     own += [Root(r.flag.layer, [r.remedy], r.cases) for r in raised if r.flag.layer == layer]
@@ -80,7 +80,9 @@ def _leading(failed: Mapping[str, Reading], found: Mapping[str, Root]) -> list[s
     if leak and (leak.low or 0) >= _STRAY_LEAKS:
         return ["leak_rate"]
     return (
-        [name for name in found if name in ("task_gain", "task_success")][-1:]
+        [name for name in found if name in ("task_gain", "task_success") and found[name].traced][
+            -1:
+        ]
         or [name for name in found if not failed[name].marginal and name != "leak_rate"]
         or list(found)
     )

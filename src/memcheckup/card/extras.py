@@ -44,6 +44,6 @@ def agent_use(evidence: Evidence, own_agent: bool) -> AgentUse | None:
 
 def _spend(replies: Sequence[Row]) -> Spend:
     """A total that lacks some replies would look cheap, so it is not given."""
-    columns = {key: [r.get(key) for r in replies] for key in ("tokens_in", "tokens_out", "cost")}
+    columns = {key: [r[key] for r in replies] for key in ("tokens_in", "tokens_out", "cost")}
     totals = {key: sum(values) for key, values in columns.items() if None not in values}
     return Spend(replies=len(replies), **totals)

@@ -146,7 +146,7 @@ def _uneven_retention(facts: Sequence[Row]) -> Iterator[Raised]:
         kinds += ["with a number"] if re.search(r"\d", to_digits(fact["asked"])) else []
         for kind in kinds:
             groups[kind].add(at)
-    found = []
+    found: list[Raised] = []
     for kind, members in groups.items():
         rest = share([fact for at, fact in enumerate(facts) if at not in members], lost)
         if rest.value is None or rest.high is None:

@@ -19,6 +19,8 @@ from memcheckup.steps import Layer
 _TASK_OUTCOMES = ("task_gain", "task_success", "strict_success", "reuse_rate", "wrong_recall_rate")
 _RANKING = ("recall_at_k", "precision_at_k", "ndcg_at_k", "mrr", "context_precision", "hit_rate")
 _OUTDATED = ("stale_rate", "conflict_rate", "freshness")
+_LAYERS: tuple[Layer, ...] = ("write", "retrieval", "agent")
+_LOOK_INSIDE = "Check what the agent retrieves for these tasks, and what reaches its prompt."
 _BECAUSE: dict[StoreFault, str] = {
     "retention": "the needed facts are not stored",
     "consistency": "outdated facts are still active in the store",
@@ -34,6 +36,8 @@ class Root:
     cases: Sequence[Case] = ()
     because: str = ""
     """Given where the layer is not the metric's own."""
+    traced: bool = True
+    """False where the cases do not show the layer, so that other failures must decide."""
 
 
 @dataclass(frozen=True)
@@ -83,9 +87,9 @@ def _ranking_losses(evidence: Evidence, searches: Sequence[Row]) -> Iterable[_Lo
     # A little junk is the judge's error, and a sound ranking puts it last.
     excused = () if any(flags.junk(evidence)) else ("store_precision",)
     for search in searches:
-        grades = dict(
-            zip(search["needs"], search.get("grades") or [1] * len(search["needs"]), strict=True)
-        )
+        # A task's facts have no grades, and its results no K.
+        weights = search.get("grades") or [1] * len(search["needs"])
+        grades = {fact: n for fact, n in zip(search["needs"], weights, strict=True) if n}
         covers = [hit["states"] for hit in search["results"]]
         k = search.get("k") or max(len(covers), len(grades))
         lost = 1 - ranking.score(covers, grades, k).ndcg
@@ -134,10 +138,14 @@ def _tasks(evidence: Evidence, least_gain: float) -> Root | None:
         return Root("agent", remedies, shown, "even the gold facts gain too little")
     # Tasks that fail with the gold facts too are lost to any memory, so they did not fail the line.
     winnable = [task for task in failed if not task["oracle"] or task["oracle"]["right"]]
-    lost = Counter(filter(None, map(layer_of_task, winnable or failed)))
+    lost = Counter(map(layer_of_task, winnable or failed))
     if not lost:
         return None
-    layer = max(("write", "retrieval", "agent"), key=lost.__getitem__)
+    layer = max(_LAYERS, key=lost.__getitem__)
+    if lost[None] > lost[layer]:
+        unseen = [cases.of_task(task) for task in failed if not task["cause"]]
+        because = "the agent's own search or reasoning goes wrong, and neither can be seen"
+        return Root("agent", [_LOOK_INSIDE], unseen, because, traced=False)
     theirs = [task for task in failed if layer_of_task(task) == layer]
     if layer == "retrieval" and (crowded := _store(_ranking_losses(evidence, theirs))):
         return crowded
