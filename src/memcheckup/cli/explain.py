@@ -1,5 +1,36 @@
 """`memcheckup explain`."""
 
+from enum import StrEnum
+from typing import Annotated
 
-def explain() -> None:
-    """Being built."""
+import typer
+
+from memcheckup.cli.options import DEFAULT_CONFIG, Config
+
+
+class Told(StrEnum):
+    table = "table"
+    json = "json"
+
+
+def explain(
+    version: Annotated[str, typer.Argument(help="A version that has been run.")],
+    case: Annotated[str, typer.Argument(help="USER/CASE, or a case's id if only one user has it.")],
+    config: Config = DEFAULT_CONFIG,
+    form: Annotated[Told, typer.Option("--format", help="What to print.")] = Told.table,
+) -> None:
+    """Tell one case's story, from the turns to the verdict. It runs nothing."""
+    from rich.console import Console
+
+    from memcheckup.card import story_text
+    from memcheckup.cli import report
+    from memcheckup.resources.cards import story
+    from memcheckup.resources.project import Project
+
+    project = Project.open(config)
+    project.versions([version])
+    explanation = story.explain(project, version, case)
+    if form is Told.json:
+        report.emit(explanation.model_dump_json(indent=1))
+    else:
+        story_text.render(explanation, Console())
