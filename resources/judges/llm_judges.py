@@ -138,7 +138,7 @@ class LlmMatcher(FactMatcher):
             cosines = vectors[start : start + len(own)] @ statements[places].T
             start += len(own)
             floor = np.sort(cosines, axis=1)[:, -min(_NEAREST, len(places))]
-            near = (cosines >= np.clip(floor, _RELATED, _CLOSE)[:, None]).any(axis=0)
+            near = (cosines >= np.clip(floor, _RELATED, _CLOSE)[:, None]).sum(axis=0)
             for place, is_near in zip(places, near, strict=True):
                 fact = facts[place]
                 if is_near or (fact.value and has_value(texts[at], (fact.value, *fact.aliases))):

@@ -82,7 +82,7 @@ class Panel:
     def chosen(self) -> str:
         """Changes with the team's own choices: `[judge]`, `[models]` and fitted thresholds. It
         needs no model, no key and no network, and a release does not change it."""
-        named = self._settings.models.model_dump(include={*_MODELS}, exclude_defaults=True)
+        named = self._settings.models.model_dump(include=set[str](_MODELS), exclude_defaults=True)
         fits = self.ledger.fits if not self._llm else {}
         fitted = {kind: fits[kind].threshold for kind in OFFLINE_KINDS if kind in fits}
         return digest(self._llm, named, fitted) if self._llm or named or fitted else ""
@@ -104,7 +104,7 @@ class Panel:
 
     def identity(self, kind: Kind, threshold: float | None = None) -> str:
         """One judge, with its fitted threshold unless another is given. It needs no model."""
-        names = self._settings.models.model_dump(include={*_MODELS})
+        names = self._settings.models.model_dump(include=set[str](_MODELS))
         llm = (llm_judges.REVISION, self._llm) if self.votes_on(kind) else None
         threshold = self.threshold(kind) if threshold is None else threshold
         return digest(kind, _REVISIONS[kind], kind == "correction" or names, llm, float(threshold))
