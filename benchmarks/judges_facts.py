@@ -18,7 +18,7 @@ from memcheckup.suites.source import find_suite
 _NAMES = {"en": ["Maya"], "zh": ["小林"]}
 _LABELLED = ("fact_pairs_statements.tsv", "fact_pairs.tsv", "fact_pairs_natural.tsv")
 # In log odds. In cross-validation it takes false accepts to about 5%.
-_CAUTION = 0.2
+_CAUTION = 0.1
 
 
 class Case(NamedTuple):
