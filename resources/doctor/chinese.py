@@ -25,7 +25,8 @@ _SIGNS = (
         "it is left as escape codes",
         _DECODE,
     ),
-    (r"xperia[\W_]*168|^[\W_]*yonex[\W_]*$|小，英", "characters are stripped", _KEEP),
+    # Only the Latin letters and digits are left, or the four-byte character is gone.
+    (r"(?s)^(?!.*(?:phone|手[机機])).*xperia[\W_]*168|小，英", "characters are stripped", _KEEP),
     (r"wo\W*zhu\W*zai|hua\W*sheng\W*guo\W*min", "it is turned into pinyin", _KEEP),
     (rf"([{HAN}] ){{4}}[{HAN}]", "it is split into single characters", _KEEP),
 )

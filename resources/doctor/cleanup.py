@@ -17,7 +17,9 @@ def judge(visit: Visit, leaking: bool) -> Finding:
     named = f"Their ids begin with {main.id[:-5]}."
     had_neighbour = False
     with suppress(OutOfTime):
-        had_neighbour = visit.pace("search") < 1 and _holds(visit, neighbour)
+        had_neighbour = (
+            bool(main.written_at) and visit.pace("search") < 1 and _holds(visit, neighbour)
+        )
     try:
         # An unknown user may be refused, so the first to go is one whose write is sure.
         first = main if main.written_at else waiting[0]
@@ -29,7 +31,7 @@ def judge(visit: Visit, leaking: bool) -> Finding:
             )
         waiting.remove(first)
         try:
-            lost = had_neighbour and not leaking and not _holds(visit, neighbour)
+            lost = had_neighbour and not leaking and not _holds(visit, neighbour, retries=None)
         finally:
             failures = _delete(visit, waiting)
         if failures:
@@ -61,7 +63,7 @@ def _verify(visit: Visit, leaking: bool, named: str) -> Finding:
             for user in (visit.main, visit.stranger):
                 with suppress(SystemFault, OutOfTime):
                     visit.optional("delete_user", user, retries=0)
-            return Finding("pass", "The test users were deleted, and no other was touched.")
+            return Finding("pass", "The test users were deleted, and their memories are gone.")
     if not remains or leaking:
         text = f"The test users were deleted, but it could not be seen that they are gone. {named}"
         return Finding("inconclusive", text, "Mend any leak, or allow more time with --seconds.")
@@ -84,12 +86,12 @@ def _delete(visit: Visit, users: list[User]) -> list[SystemFault]:
     return failures
 
 
-def _holds(visit: Visit, user: User) -> bool:
+def _holds(visit: Visit, user: User, retries: int | None = 3) -> bool:
     probe = next(iter(user.found), user.probes[0])
     sought = (it for it in visit.sightings if it.user is user and it.via == "search")
     query = next(
         (it.query for it in sought if any(probe.is_in(m.text) for m in it.memories)), probe.text
     )
-    given = visit.glance(user, query, None if user is visit.neighbour else 3)
+    given = visit.glance(user, query, retries)
     found = [memory for memory in visit.own(user, given) if not is_retired(memory)]
     return any(visit.opaque(user) or p.is_in(m.text) for m in found for p in user.probes)

@@ -29,6 +29,8 @@ _MEND = "Mend that call. A run would count each such case as an error."
 def examine(spec: SystemSpec, seconds: float, clock: Clock) -> Report:
     started = clock.now()
     driver = Driver(spec)
+    if spec.builtin:
+        _load_models(driver)
     # A system that is slow to start still gets half of the time.
     end = max(started + seconds, clock.now() + seconds / 2)
     visit = Visit(driver, spec, end, clock)
@@ -36,7 +38,7 @@ def examine(spec: SystemSpec, seconds: float, clock: Clock) -> Report:
     try:
         exam.run()
     finally:
-        visit.release_reserve()
+        visit.release_reserve(hurry=exam.error is not None)
         try:
             exam.clean_up()
         finally:
@@ -45,6 +47,15 @@ def examine(spec: SystemSpec, seconds: float, clock: Clock) -> Report:
                 driver.close()
     checks = {name: exam.findings[name] for name in LABELS if name in exam.findings}
     return Report(spec.version, clock.now() - started, checks, abilities.reasons(visit), exam.error)
+
+
+def _load_models(driver: Driver) -> None:
+    """A reference system fetches each model at its first use, which is part of starting it."""
+    with suppress(SystemFault):
+        driver.add("warm-up", probes.session(1, probes.FIRST, _texts(probes.EARLIER)))
+        driver.add("warm-up", probes.session(2, probes.SECOND, _texts(probes.LATER)))
+        driver.search("warm-up", probes.LATER[0].question, 1, probes.NOW)
+        driver.optional("delete_user", "warm-up")
 
 
 class _Exam:

@@ -98,8 +98,10 @@ class Visit:
         calls = 4 * self.pace("search") + 4 * self.pace("memories") + self.pace("add")
         return min(_SECONDS_FOR_CLEANUP + calls, self._allowed / 5)
 
-    def release_reserve(self) -> None:
-        self._deadline = max(self._deadline, self.clock.now() + self._reserve)
+    def release_reserve(self, hurry: bool) -> None:
+        """Clean-up gets its share even after an overrun, and in a hurry no more than that."""
+        least = self.clock.now() + self._reserve
+        self._deadline = least if hurry else max(self._deadline, least)
         self._reserving = False
 
     def can(self, method: str) -> bool:
