@@ -55,7 +55,10 @@ def tally(drafted: User, user: User, counts: Counter[str]) -> None:
         counts["proposals"] += 1
         counts["proposals that are gold"] += bool(golds)
         counts["of those, with the gold value"] += any(
-            has_value(proposal.value or "", [gold.value or "", *gold.aliases]) for gold in golds
+            has_value(proposal.value or "", [spelling])
+            and has_value(spelling, [proposal.value or ""])
+            for gold in golds
+            for spelling in (gold.value or "", *gold.aliases)
         )
         if proposal.replaced_by:
             counts["changes proposed"] += 1

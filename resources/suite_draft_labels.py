@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import takewhile
 from typing import Any
 
 from memcheckup.contract import Session, Turn
@@ -14,12 +15,12 @@ from memcheckup.resources.systems.hybrid_extract import Extractor
 from memcheckup.resources.systems.hybrid_notes import Note, Statement
 from memcheckup.resources.systems.hybrid_revise import Revision, revisions
 from memcheckup.text.normalize import HAN, is_chinese
-from memcheckup.text.segments import STOP_WORDS
+from memcheckup.text.segments import STOP_WORDS, sentences
 from memcheckup.text.values import has_value
 
-# Chosen, not fitted. `benchmarks/suite_draft.py` measures what they give.
+# Chosen on benchmarks/data/hybrid_dev.yaml. `benchmarks/suite_draft.py` measures what they give.
 _WORTH = 0.5
-_RELATED = 0.4
+_RELATED = 0.35
 _LONGEST_QUESTION = 400
 _AMOUNT = re.compile(
     r"[$€£¥]?\d+(?:[.,:/-]\d+)*(?:st|nd|rd|th|%| ?[ap]m\b|月\d+[日号]|[元块岁年点]|k\b)?"
@@ -27,7 +28,7 @@ _AMOUNT = re.compile(
 )
 _NAME = re.compile(r"(?<=[a-z,] )(?!I\b)[A-Z][\w'’-]+(?: (?!I\b)[A-Z][\w'’-]+)*")
 _PREDICATE = re.compile(
-    rf".*(?:住在|搬到|来自|喜欢|最爱|爱|叫|是|在|养了|只[用吃喝]?|[改换]成|对)了?([{HAN}A-Za-z]{{2,}}?)"
+    rf".*(?:住在?|搬到|来自|喜欢|爱[吃喝]?|名叫|我叫|是|在[学练]?|养了|只[用吃喝]?|[改换][成用去]|对)了?([{HAN}A-Za-z]{{2,}}?)"
     rf"[了的啦呢呀吧啊]*(?![{HAN}A-Za-z])"
 )
 _TRAILING = frozenset({"now", "anymore", "days", "though", "lately", "again", "anyway", "instead"})
@@ -82,19 +83,28 @@ class Labeller:
         notes: list[Note] = []
         facts: dict[Statement, _Proposal] = {}
         for at, session in enumerate(sessions):
-            extracted = zip(
-                session.turns, self._extractor.extract(session.turns, _WORTH), strict=True
-            )
-            added = [
-                Note(turn.id, turn.speaker, turn.id, session.time, telling)
-                for turn, statements in extracted
-                if (telling := [statement for statement in statements if statement.telling])
-            ]
+            added = self._notes(session)
             facts |= {s: _Proposal(s, at, [note.turn]) for note in added for s in note.statements}
             for revision in revisions(notes, added, self._models) if added else ():
                 _revise(revision, facts)
             notes = [note for note in (*notes, *added) if note.statements]
         return list(facts.values())
+
+    def _notes(self, session: Session) -> list[Note]:
+        """A memory keeps a clause for its neighbours' sake too. A fact must stand on its own."""
+        claims = [
+            replace(turn, text=clause)
+            for turn in session.turns
+            if turn.role == "user"
+            for sentence in sentences(turn.text)
+            for clause in grammar.clauses(sentence)
+            if not _asks(clause)
+        ]
+        notes: dict[str, Note] = {}
+        for claim, kept in zip(claims, self._extractor.extract(claims, _WORTH), strict=True):
+            note = notes.setdefault(claim.id, Note(claim.id, "user", claim.id, session.time, []))
+            note.statements += [statement for statement in kept if statement.telling]
+        return [note for note in notes.values() if note.statements]
 
     def _queries(
         self, sessions: Sequence[Session], facts: Sequence[_Proposal]
@@ -106,23 +116,23 @@ class Labeller:
             (at, number, turn)
             for at, session in enumerate(sessions)
             for number, turn in enumerate(session.turns)
-            if at and turn.role == "user" and turn.id not in labelled and _asks(turn.text)
+            if at and turn.role == "user" and turn.id not in labelled
+            if len(turn.text) <= _LONGEST_QUESTION and _asks(turn.text)
         ]
         vectors = self._models.embed([turn.text for _, _, turn in questions])
         queries: dict[str, dict[str, Any]] = {}
         asked = set()
         for (at, number, turn), vector in zip(questions, vectors, strict=True):
-            fact = _needed(turn.text, vector, [fact for fact in valid if fact.session < at])
-            if fact is None:
-                continue
-            reason = f"Asked in {sessions[at].id} without the value of {fact.id}: {fact.text}"
-            query = {"id": f"q{len(queries) + 1}", "text": turn.text, "needs": {fact.id: 2}}
-            queries.setdefault(turn.text.casefold(), query | {"reason": reason})
-            asked.add(turn.id)
-            for reply in sessions[at].turns[number + 1 :]:
-                if reply.role == "user":
-                    break
-                asked.add(reply.id)
+            turns = sessions[at].turns
+            replies = list(takewhile(lambda reply: reply.role != "user", turns[number + 1 :]))
+            # What this session has already told needs no memory.
+            known = "\n".join(earlier.text for earlier in turns[: number + 1])
+            open_ = [f for f in valid if f.session < at and not has_value(known, [f.value])]
+            if fact := _needed(vector, "\n".join(reply.text for reply in replies), open_):
+                reason = f"Asked in {sessions[at].id} without the value of {fact.id}: {fact.text}"
+                query = {"id": f"q{len(queries) + 1}", "text": turn.text, "needs": {fact.id: 2}}
+                queries.setdefault(turn.text.casefold(), query | {"reason": reason})
+                asked |= {turn.id, *(reply.id for reply in replies)}
         return list(queries.values()), asked
 
 
@@ -146,17 +156,18 @@ def _revise(revision: Revision, facts: dict[Statement, _Proposal]) -> None:
 
 
 def _asks(text: str) -> bool:
-    return len(text) <= _LONGEST_QUESTION and bool(
-        is_question(text) or grammar.REQUEST.search(text)
-    )
+    return bool(is_question(text) or grammar.REQUEST.search(text))
 
 
-def _needed(question: str, vector: Floats, facts: Sequence[_Proposal]) -> _Proposal | None:
-    """The nearest fact, unless the question gives its value and so needs no memory."""
-    nearest = max(facts, key=lambda fact: fact.statement.vector @ vector, default=None)
-    if nearest is None or nearest.statement.vector @ vector < _RELATED:
-        return None
-    return None if has_value(question, [nearest.value]) else nearest
+def _needed(question: Floats, reply: str, facts: Sequence[_Proposal]) -> _Proposal | None:
+    """The fact nearest to the question. It may be further off if the reply brings it up."""
+    near = [
+        (cosine, at)
+        for at, fact in enumerate(facts)
+        if (cosine := fact.statement.vector @ question) >= _RELATED / 2
+        and (cosine >= _RELATED or has_value(reply, [fact.value]))
+    ]
+    return facts[max(near)[1]] if near else None
 
 
 def _turn(turn: Turn, facts: Sequence[_Proposal]) -> dict[str, Any]:
@@ -170,7 +181,8 @@ def _value(text: str) -> str:
     guesses = [*reversed(_NAME.findall(text)), *reversed(_AMOUNT.findall(text))]
     if is_chinese(text):
         guesses += _PREDICATE.findall(text)
-        guesses += re.findall(rf"([{HAN}]{{2,4}}?)[了的啦呢呀吧啊]*\W*$", text)
+        # With no spaces to show where a word begins, the whole clause is safer than its end.
+        guesses.append(text.lstrip("我").rstrip("了啦呢呀吧啊。！～"))
     else:
         ending: list[str] = []
         for word in reversed(re.findall(r"[\w'’-]+", text)):

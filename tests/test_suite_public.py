@@ -367,3 +367,14 @@ def test_errata_follow_a_cut_of_locomo_and_fit_nothing_else(reference_data, tmp_
 def test_a_folder_of_several_sets_asks_for_one(reference_data):
     with pytest.raises(InputError, match="several public sets here"):
         load(".", reference_data)
+
+
+def test_a_total_with_a_session_missing_is_no_task(reference_data, tmp_path):
+    def without(folder, names):
+        return ["session_0006.json"]
+
+    source = reference_data / "memora/content_writer"
+    shutil.copytree(source, tmp_path / "cut", ignore=without, copy_function=shutil.copyfile)
+    suite = load("cut", tmp_path)
+    assert [task.id for task in suite.users[0].tasks if "step" not in task.id] == []
+    assert "(3)" in note(suite, "evidence dropped with its task")

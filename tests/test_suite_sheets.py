@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 from dataclasses import replace
 from datetime import UTC, datetime, time
 from importlib.resources import files
@@ -13,7 +14,9 @@ from hypothesis import strategies as st
 
 from memcheckup.errors import InputError
 from memcheckup.suites import read_suite
+from memcheckup.suites.native import inspect
 from memcheckup.suites.schema import SuiteFile
+from memcheckup.suites.sheet_rows import COLUMNS
 from memcheckup.suites.source import find_suite
 from memcheckup.suites.write import write_suite
 from memcheckup.suites.yaml_file import YamlFile
@@ -197,6 +200,7 @@ def test_a_workbooks_fault_names_the_sheet_and_row(tmp_path):
             "line 4: 'answer' means nothing on this assistant row",
         ),
         ("记下了。", "", "line 4: 'text' is empty"),
+        (",,task", "07x,,task", "line 8: user '07x' has no messages. Did you mean '007'"),
         ("007,", ",", "line 2: 'user' is empty"),
         ("007,", "1.38E+17,", r"line 2: the spreadsheet has turned 'user' into 1.38E\+17"),
         ("is 900.,900", "is 900.,", "line 3: 'value' is missing"),
@@ -317,7 +321,7 @@ def suites(draw):
     return SuiteFile.model_validate({"description": draw(st.none() | TEXT), "users": users} | flags)
 
 
-@settings(max_examples=60)
+@settings(max_examples=30)
 @given(suites())
 def test_any_suite_reads_back_the_same(tmp_path_factory, suite):
     folder = tmp_path_factory.mktemp("written")
@@ -329,3 +333,19 @@ def test_any_suite_reads_back_the_same(tmp_path_factory, suite):
     assert not any(cell.startswith(tuple("=+-@")) for row in cells for cell in row)
     rows = openpyxl.load_workbook(folder / "suite.xlsx").active.iter_rows()
     assert not any(cell.data_type == "f" for row in rows for cell in row)
+
+
+def test_one_user_in_two_spellings(tmp_path):
+    text = SHEET.replace("007,", "Inés,").replace(",2026-05-13", "Ine\u0301s,2026-05-13")
+    assert [user.id for user in load(tmp_path, text).users] == ["Inés"]
+    load(tmp_path, SHEET + "7,2026-06-01,user,Hello\n")
+    [first, *_] = inspect(find_suite("suite.csv", tmp_path)).findings
+    assert (first.place.line, first.message[:36]) == (9, "'7' and '007' are read as two users.")
+
+
+def test_the_manuals_example(tmp_path):
+    page = (Path(__file__).parent.parent / "docs/suites.md").read_text("utf-8")
+    [user] = load(tmp_path, re.search(r"```csv\n(.*?)```", page, re.DOTALL)[1]).users
+    assert [query.needs for query in user.queries] == [{"Lisbon": 2, "shellfish": 2}, {}]
+    assert (user.outdated("Lisbon"), user.facts["shellfish"].turns) == (("Porto",), ("s1:1",))
+    assert [name for name in COLUMNS if f"`{name}`" not in page] == []

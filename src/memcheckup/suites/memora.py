@@ -111,7 +111,10 @@ def _user(
         used[name] += 1
         id_ = name if used[name] == 1 else f"{name} ({used[name]})"
         case = f"{persona}/{id_}"
-        needs = _needs(item["memory_evidence"] or {}, question, ledger, case, remarks)
+        needs, lost = _needs(item["memory_evidence"] or {}, question, ledger)
+        for session in lost:
+            what = "evidence dropped with its task, as its session states nothing that still holds"
+            remarks.add(what, f"{case} session {session}")
         avoid = _avoid(item, ledger, case, remarks)
         if not needs:
             remarks.add("questions left out, as they need no fact that is still true", case)
@@ -119,7 +122,7 @@ def _user(
         if len(needs) > _MANY:
             remarks.add(f"questions that need over {_MANY} facts, which limits recall", case)
         queries.append(Query(id_, question, dict.fromkeys(needs, 1), avoid=avoid, tags=(kind,)))
-        if checkable := _checkable(item["memory_evidence"]):
+        if not lost and (checkable := _checkable(item["memory_evidence"])):
             answer, options = checkable
             tasks.append(Task(id_, question, (answer,), needs, options, (kind,)))
     days = [parse_time(item["question_date"]) + _MIDNIGHT for _, item in asked]
@@ -128,9 +131,10 @@ def _user(
 
 
 def _needs(
-    evidence: dict[str, Any], question: str, ledger: Ledger, case: str, remarks: Remarks
-) -> tuple[str, ...]:
-    needs = []
+    evidence: dict[str, Any], question: str, ledger: Ledger
+) -> tuple[tuple[str, ...], list[str]]:
+    """The facts that the evidence cites, and the cited sessions that give none."""
+    needs, lost = [], []
     history = map(str, evidence.get("session_history", ()))
     documents = {ledger.slots[id_][:2] for at in history for id_ in ledger.stated.get(at, ())}
     for id_, fact in ledger.facts.items():
@@ -146,10 +150,9 @@ def _needs(
             id_ for id_, fact in ledger.facts.items() if fact.valid and ledger.slots[id_] in slots
         ]
         if not found:
-            what = "evidence dropped, as its session states nothing that is still true"
-            remarks.add(what, f"{case} session {cited['session_id']}")
+            lost.append(str(cited["session_id"]))
         needs += found
-    return tuple(dict.fromkeys(needs))
+    return tuple(dict.fromkeys(needs)), lost
 
 
 def _avoid(item: dict[str, Any], ledger: Ledger, case: str, remarks: Remarks) -> tuple[str, ...]:

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
 
+from memcheckup.errors import suggest
 from memcheckup.suites import sheet_values as values
 from memcheckup.suites.document import Document, Finding
 from memcheckup.suites.sheet_rows import FACT, PERSON, TIMES, Row, read_rows
@@ -31,8 +32,16 @@ class SheetFile(Document):
                 self.content[key], self.places[(key,)] = values.flag(row.cells[key]), row.place
             parts = (self.content.get("description"), row.cells.get("text"))
             self.content["description"] = " ".join(filter(None, parts)) or None
-        for at, own in enumerate(people.values()):
-            self.content["users"].append(_Person(self, ("users", at), own, times).entry)
+        users, spellings = self.content["users"], dict[str, str]()
+        for name, own in people.items():
+            if (other := spellings.setdefault(values.folded(name), name)) != name:
+                message = f"'{name}' and '{other}' are read as two users. Spell one user one way."
+                self.findings.append(Finding(own[0].place, message, "warning"))
+            if any(row.kind in ("user", "assistant") for row in own):
+                users.append(_Person(self, ("users", len(users)), own, times).entry)
+            else:
+                message = f"user '{name}' has no messages. {suggest(name, people.keys() - {name})}"
+                self.findings.append(Finding(own[0].place, message))
 
 
 class _Person:

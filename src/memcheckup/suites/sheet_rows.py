@@ -1,6 +1,7 @@
 """A suite's spreadsheet as rows of named cells, each of a known kind and with its user."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -42,7 +43,7 @@ COLUMNS = {
     "asked_at": "提问时间",
     "complete_gold": "标注完整",
     "draft": "草稿",
-    "note": "notes comment comments 备注",
+    "note": "notes comment comments remarks 备注",
 }
 _KINDS = {
     "user": "human customer 用户",
@@ -188,6 +189,9 @@ def _text(cell: Cell, as_time: bool = False) -> str:
 def _typed(file: Document, named: Iterator[tuple[Place, dict[str, str]]]) -> Iterator[Row]:
     user, before = "", ""
     for place, cells in named:
+        for name in cells.keys() & {"user", "session"}:
+            # macOS may store an accent apart from its letter, which would split one user in two.
+            cells[name] = unicodedata.normalize("NFC", cells[name])
         if cells.get("user", user) != user:
             user, before = cells["user"], ""
         kind = _kind(cells, before)
@@ -212,7 +216,7 @@ def _typed(file: Document, named: Iterator[tuple[Place, dict[str, str]]]) -> Ite
 
 def _kind(cells: dict[str, str], before: str) -> str | None:
     """A blank kind repeats the one above, except among messages, whose speakers alternate."""
-    written = _KIND_OF.get(fold(cells.get("kind", "")))
+    written = _KIND_OF.get(fold(cells.get("kind", "").rstrip(".")))
     if "kind" in cells and written is None:
         return None
     only_facts = "text" not in cells and cells.keys() & set(_USED_BY["more"])

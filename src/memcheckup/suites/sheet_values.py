@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
@@ -59,9 +60,15 @@ def items(text: str) -> list[str]:
 
 def same(one: str, other: str) -> bool:
     """Whether two cells differ only as a spreadsheet changes them: in case, or by leading zeros."""
-    if one.isdecimal() and other.isdecimal():
-        return one.lstrip("0") == other.lstrip("0")
-    return one.casefold() == other.casefold()
+    return folded(one) == folded(other)
+
+
+def folded(text: str) -> str:
+    return (
+        text.lstrip("0") or "0"
+        if text.isdecimal()
+        else unicodedata.normalize("NFC", text).casefold()
+    )
 
 
 def flag(text: str) -> bool | str:

@@ -56,7 +56,9 @@ def _contents(path: Path) -> tuple[str | None, list[Path]]:
         and file.is_file()
     ]
     if not any(map(_is_own, own)):
-        for _ in range(_MAX_DEPTH + 1):
+        # A folder of spreadsheets is a suite, whatever lies further down.
+        sheets = any(file.suffix.lower() in sheet_cells.ENDINGS for file in own)
+        for _ in range(1 if sheets else _MAX_DEPTH + 1):
             if found := _public([f for f in level if f.suffix.lower() in ("", ".json", ".jsonl")]):
                 return found
             level = [file for folder in level if folder.is_dir() for file in _inside(folder)]
