@@ -210,11 +210,19 @@ def test_an_interrupted_visit_still_deletes_its_users(doctor):
     assert system.stored == {}
 
 
-def test_a_call_that_hangs_is_left_behind(doctor):
+def test_a_search_that_hangs_is_left_behind_and_the_users_are_still_deleted(doctor):
     release = threading.Event()
-    report = doctor(systems.storing(WordMemory, lambda text: release.wait() and ""), seconds=0.3)
+
+    def hang(find, user, k, system):
+        if len(system.stored) == 3:
+            release.wait()
+        return find(user, k)
+
+    system = searching(WordMemory, hang)()
+    report = doctor(system, seconds=2)
     release.set()
-    assert "add gave no reply" in report.error and report.verdict == "inconclusive"
+    assert "search gave no reply" in report.error
+    assert (report.verdict, system.stored) == ("inconclusive", {})
 
 
 def test_no_probe_can_be_taken_for_another():

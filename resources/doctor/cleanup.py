@@ -5,6 +5,7 @@ from contextlib import suppress
 from memcheckup.context import is_retired
 from memcheckup.resources.doctor.findings import Finding
 from memcheckup.resources.doctor.visit import OutOfTime, User, Visit
+from memcheckup.resources.retries import Outage
 from memcheckup.resources.systems.host import SystemFault
 
 _SECONDS_TO_VANISH = 3
@@ -14,9 +15,9 @@ def judge(visit: Visit, leaking: bool) -> Finding:
     """Where users leak, what is left after a deletion says nothing about the deletion."""
     main, neighbour = visit.main, visit.neighbour
     waiting = [user for user in visit.users if user.sessions]
-    named = f"Their ids begin with {main.id[:-5]}."
+    named = f"Their ids begin with {visit.stem}."
     had_neighbour = False
-    with suppress(OutOfTime):
+    with suppress(OutOfTime, Outage):
         had_neighbour = (
             bool(main.written_at) and visit.pace("search") < 1 and _holds(visit, neighbour)
         )
@@ -53,6 +54,8 @@ def judge(visit: Visit, leaking: bool) -> Finding:
 
 
 def _verify(visit: Visit, leaking: bool, named: str) -> Finding:
+    if not visit.can("search") and not visit.can("memories"):
+        return Finding("not_measured", "The test users were deleted, but nothing shows them gone.")
     until = visit.clock.now() + _SECONDS_TO_VANISH + visit.lag
     remains = False
     with suppress(OutOfTime):

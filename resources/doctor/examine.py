@@ -78,7 +78,8 @@ class _Exam:
             if "add" not in visit.seconds:
                 self.error = f"No write was finished in time{why}."
         except (Transient, CheckupError) as fault:
-            self.error = f"The system stopped answering: {visit.driver.redact(str(fault))}"
+            why = visit.driver.redact(str(fault)).rstrip(".")
+            self.error = f"The system stopped answering: {why}."
             unchecked = Finding(
                 "inconclusive", "It was not checked.", "Run it again when it is up."
             )
@@ -95,6 +96,8 @@ class _Exam:
         visit = self.visit
         finding = Finding("inconclusive", "It was not checked, since nothing was written.")
         if any(user.sessions for user in visit.users):
+            text = f"Test users may remain. Their ids begin with {visit.stem}."
+            finding = Finding("inconclusive", text, "Delete them when the system is up.")
             with suppress(CheckupError):
                 finding = cleanup.judge(visit, leaking=bool(isolation.leaks(visit)))
         if finding.status == "fail" and (self.error or not visit.main.written_at):

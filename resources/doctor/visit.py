@@ -13,7 +13,7 @@ from memcheckup.context import is_retired
 from memcheckup.contract import Memory, Session
 from memcheckup.resources.doctor import probes
 from memcheckup.resources.doctor.probes import FIRST, Probe
-from memcheckup.resources.retries import retrying
+from memcheckup.resources.retries import Outage, retrying
 from memcheckup.resources.systems.driver import Driver
 from memcheckup.resources.systems.host import SystemFault, TimedOut, Transient, UnsupportedError
 from memcheckup.resources.systems.lanes import Lanes
@@ -68,7 +68,8 @@ class Visit:
         self.driver, self.clock = driver, clock
         self._deadline, self._allowed, self._reserving = deadline, deadline - clock.now(), True
         self.settings, self.entry = spec.settings, spec.settings.version(spec.version)
-        stem = f"checkup-{uuid.uuid4().hex[:12]}-0000"
+        self.stem = f"checkup-{uuid.uuid4().hex[:12]}"
+        stem = f"{self.stem}-0000"
         self.main = User(f"{stem}1", probes.EARLIER + probes.LATER)
         # Some stores match users by prefix.
         self.neighbour = User(f"{stem}10", probes.NEIGHBOUR)
@@ -80,7 +81,7 @@ class Visit:
         """What a user is given before anything is written, such as "No memories found"."""
         self.lacks = {name for name in ("search", "memories") if not driver.has(name)}
         self.broken: set[str] = set()
-        """Methods that fail for ordinary input, which the other checks then do without."""
+        """Methods that hang, or fail for ordinary input, which the other checks then do without."""
         self.probed_at = self.probed_for = self.lag = 0.0
         """When the main user's facts were written, how long they were sought, and how late."""
         self.waited: float | None = None
@@ -132,7 +133,10 @@ class Visit:
                 result = self._lanes.run(job, limit=limit)
             except Transient as fault:
                 if isinstance(fault, TimedOut) and time.monotonic() - really >= limit:
-                    raise OutOfTime(f"{method} gave no reply in {limit:.0f} s") from None
+                    self.broken.add(method)
+                    message = f"{method} gave no reply in {limit:.0f} s"
+                    hung = limit > self._allowed / 2
+                    raise (Outage if hung else OutOfTime)(message) from None
                 last = fault
                 raise
             self.seconds.setdefault(method, []).append(self.clock.now() - started)
