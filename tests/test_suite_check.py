@@ -1,5 +1,12 @@
-import pytest
+import random
+import re
+from collections import Counter
 
+import pytest
+from test_suite_sheets import SHEET
+
+from memcheckup.errors import InputError
+from memcheckup.suites import read_suite
 from memcheckup.suites.check import check
 from memcheckup.suites.source import find_suite
 
@@ -151,3 +158,41 @@ def test_the_counts_are_the_cards(team):
     shared = cases.keys() & metrics.keys()
     assert len(shared) >= 12
     assert {name: metrics[name]["n"] for name in shared} == {name: cases[name] for name in shared}
+
+
+def test_a_damaged_file_gives_findings_or_one_refusal(tmp_path):
+    chance = random.Random(0)
+    scraps = [
+        "",
+        "",
+        "[]",
+        "{}",
+        "?",
+        "old",
+        "new",
+        "s1",
+        "none",
+        "Porto",
+        "task",
+        "fact",
+        "0",
+        "\n",
+    ]
+    outcomes = Counter()
+    for name, sound in (("suite.yaml", SOUND), ("suite.csv", SHEET)) * 75:
+        parts = re.split(r"(\W)", sound)
+        for at in chance.sample([at for at, part in enumerate(parts) if part.isalnum()], 4):
+            parts[at] = chance.choice(scraps)
+        (tmp_path / name).write_text("".join(parts), encoding="utf-8")
+        try:
+            found = check(find_suite(name, tmp_path), 1, ()).findings
+        except InputError:
+            outcomes["refused"] += 1
+            continue
+        if any(one.severity == "error" for one in found):
+            outcomes["errors"] += 1
+            with pytest.raises(InputError):
+                read_suite(find_suite(name, tmp_path))
+        else:
+            outcomes["runs"] += bool(read_suite(find_suite(name, tmp_path)).users)
+    assert len(+outcomes) == 3

@@ -186,7 +186,7 @@ class _UserReader:
         if entry.worded_like_old and not changed and sound:
             message = "worded_like_old is for a query that needs a changed fact. Remove it."
             self._fault((*where, "worded_like_old"), message)
-        return Query(**dict(entry) | {"needs": needs})
+        return replace(Query(**dict(entry)), needs=needs)
 
     def _task(self, entry: TaskEntry, where: Location) -> Task:
         needs = self._still_valid(entry.needs, (*where, "needs"))

@@ -121,8 +121,8 @@ class _Person:
         at = self._named.get(name) if name else None if paused else self._open
         if at is None:
             at, id_ = len(sessions), name or _unused(f"s{len(sessions) + 1}", sessions)
-            session = {"id": id_, "time": self._time(written) if written else None, "turns": []}
-            self._add(("sessions",), sessions, session, row)
+            began = self._time(written) if written else None
+            self._add(("sessions",), sessions, {"id": id_, "time": began, "turns": []}, row)
             self._named[id_] = at
         elif written and time is None:
             self._fault(row, "time: should be a date, as in 2026-03-14 or 2026-03-14 09:30.")

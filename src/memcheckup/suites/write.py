@@ -112,7 +112,7 @@ def _list(items: Iterable[str]) -> str:
 
 
 def _time(time: datetime | None) -> str | None:
-    return time and time.replace(tzinfo=None).isoformat(" ")
+    return time.replace(tzinfo=None).isoformat(" ") if time else None
 
 
 def _yes(flag: bool) -> str | None:
