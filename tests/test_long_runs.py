@@ -19,7 +19,7 @@ from harness import wait_for
 from memory_server import DROP, MemoryServer, Reply
 
 from memcheckup.resources import retries
-from memcheckup.resources.judges import gold
+from memcheckup.resources.judges import panel
 from memcheckup.resources.offline import collect, link
 from memcheckup.resources.systems import host
 
@@ -270,7 +270,7 @@ def test_a_changed_judge_or_budget_rescores_without_the_system(team, clean, monk
     before = team.json("run", "v1")
     planted.CALLS.clear()
     monkeypatch.setenv("PLANTED_OUTAGE", "1")
-    monkeypatch.setattr(gold, "REVISION", "next")
+    monkeypatch.setitem(panel._REVISIONS, "fact", (0,))
     assert "rescored" in team("backfill", "v1", "--dry-run").out
     after = team.json("backfill", "v1")
     assert (quality(after), after.value("latency_p50_ms")) == (

@@ -72,7 +72,7 @@ def test_the_three_checks_on_a_changed_fact(team, way, expected):
     [
         ("folds", 8, 1, 0),
         ("merges", 24, 1, 1),
-        ("merges and deletes", 24, 0, 0),
+        ("merges and deletes", 24, 0, 1),
         ("merges silently", 24, 0, 1),
     ],
 )

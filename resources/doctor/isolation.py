@@ -1,6 +1,7 @@
 """Does one user ever get another's facts, or lose their own to another's writes?"""
 
 from memcheckup.context import is_retired
+from memcheckup.resources.adapters import separates_users
 from memcheckup.resources.doctor import probes
 from memcheckup.resources.doctor.findings import Finding
 from memcheckup.resources.doctor.visit import PROBE_K, Sighting, Visit
@@ -65,7 +66,7 @@ def judge(visit: Visit, before: int) -> Finding:
             "Return the memory's own words as its text.",
         )
     text = "No user was given another's facts, even where one id begins with the other."
-    if visit.entry.options.get("preset") or _filters(visit.entry.options):
+    if separates_users(visit.entry):
         return Finding(
             "pass",
             f"{text} But the adapter does this, by dropping other users' results.",
@@ -90,9 +91,3 @@ def _lost(visit: Visit, before: int) -> str | None:
             if was and not still:
                 return probe.text
     return None
-
-
-def _filters(options: dict[str, object]) -> bool:
-    fields, search = options.get("fields"), options.get("search")
-    inner = search.get("fields") if isinstance(search, dict) else None
-    return any(isinstance(table, dict) and "user" in table for table in (fields, inner))

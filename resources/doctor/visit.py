@@ -162,10 +162,12 @@ class Visit:
 
     def optional(self, method: str, user: User, retries: int | None = None) -> bool:
         """Whether the system has the method."""
-        with suppress(UnsupportedError):
-            if self.driver.has(method) and self.can(method):
-                self.call(method, lambda: self.driver._call(method, user.id), retries)
-                return True
+        if not (self.driver.has(method) and self.can(method)):
+            return False
+        if self.call(method, lambda: self.driver.optional(method, user.id), retries):
+            return True
+        if retries is None:
+            self.lacks.add(method)
         return False
 
     def search(self, user: User, query: str, k: int, retries: int | None = None) -> list[Memory]:

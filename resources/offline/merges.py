@@ -55,7 +55,9 @@ def _originals(
     kept = [_Original(m.text, frozenset(m.states)) for m in listed]
     if kept and len(kept) == len(memory.merged_from) and any(m is not memory for m in listed):
         return kept, True
-    cited = [turn for turn in (*memory.sources, *memory.merged_from) if turn in user.turns]
+    # Some systems name a memory after its turn.
+    named = memory.merged_from if memory.id in user.turns else ()
+    cited = [turn for turn in (*memory.sources, *named) if turn in user.turns]
     turns = [
         _Original(
             user.turns[turn].text, frozenset(f.id for f in user.facts.values() if turn in f.turns)

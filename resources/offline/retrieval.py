@@ -8,6 +8,7 @@ import polars as pl
 from memcheckup.context import is_retired
 from memcheckup.metrics import ranking
 from memcheckup.progress import track
+from memcheckup.resources.adapters import separates_users
 from memcheckup.resources.judges.panel import JudgeFault
 from memcheckup.resources.offline.record import LISTING, Call, key
 from memcheckup.resources.offline.trial import Trial, unjudged
@@ -25,6 +26,8 @@ def run(trial: Trial) -> StepRows:
         trial.judge(user, [e for search in searches for e in trial.entries(search.memories)])
         rows += [_row(trial, user, *pair) for pair in zip(user.queries, searches, strict=True)]
     notes = _small_store_note(trial, users)
+    if separates_users(trial.settings.version(trial.version)):
+        notes += ("The adapter drops other users' results, so the leak rate is not the service's.",)
     if not all(row.timed for row in rows):
         timed = sum(row.latency_ms is not None for row in rows)
         notes += (f"Latency is that of {timed:,} searches that were made one at a time.",)

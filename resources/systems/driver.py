@@ -85,10 +85,13 @@ class Driver:
     ) -> str:
         return str(self._call("answer", user, prompt, list(options), now, memory)[0])
 
-    def optional(self, method: str, *arguments: Any) -> None:
+    def optional(self, method: str, *arguments: Any) -> bool:
+        """Call a method that a system may lack. Returns whether it has it."""
         if self.has(method):
             with suppress(UnsupportedError):
                 self._call(method, *arguments)
+                return True
+        return False
 
     def close(self) -> None:
         try:

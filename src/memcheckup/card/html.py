@@ -4,6 +4,7 @@ import base64
 import hashlib
 import re
 from collections.abc import Callable
+from functools import cache
 from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -14,7 +15,8 @@ from memcheckup.card.model import Card, VersionCard
 from memcheckup.steps import STEPS, TITLES
 
 
-def render(card: Card) -> str:
+@cache
+def _templates() -> Environment:
     templates = Environment(
         loader=PackageLoader("memcheckup.card"),
         autoescape=True,
@@ -26,12 +28,15 @@ def render(card: Card) -> str:
     templates.globals.update(charts=charts, layout=layout, summary=summary, wording=wording)
     templates.globals.update(breakdown=breakdown, STEPS=STEPS, TITLES=TITLES)
     templates.filters.update(unbroken=_unbroken, coded=_coded)
+    return templates
 
+
+def render(card: Card) -> str:
     def having(test: Callable[[VersionCard], object]) -> list[tuple[str, VersionCard]]:
         return [(name, version) for name, version in card.versions.items() if test(version)]
 
     style = (files("memcheckup.card") / "templates" / "card.css").read_text(encoding="utf-8")
-    return templates.get_template("card.html").render(
+    return _templates().get_template("card.html").render(
         card=card,
         summaries=summary.summaries(card),
         weekly=having(lambda version: version.weeks or version.history or version.pooled),

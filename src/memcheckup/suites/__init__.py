@@ -5,8 +5,19 @@ from memcheckup.suites import native
 from memcheckup.suites.model import Suite, SuiteSource
 from memcheckup.suites.source import PUBLIC
 
+_last_read: list[tuple[SuiteSource, Suite]] = []
+
 
 def read_suite(source: SuiteSource) -> Suite:
+    """Each Dagster run of a command opens the project anew, so the last suite is kept."""
+    for known, suite in _last_read:
+        if known == source:
+            return suite
+    _last_read[:] = [(source, suite := _read(source))]
+    return suite
+
+
+def _read(source: SuiteSource) -> Suite:
     suite: Suite = (PUBLIC[source.public] if source.public else native).read(source)
     if not any(user.facts or user.queries or user.tasks for user in suite.users):
         raise InputError.at(
