@@ -270,12 +270,13 @@ def test_repeats_make_one_failing_case_and_are_all_paid_for():
     found = tables([row for row in made if row.user == "u0"], ["tasks"])
     wrong, error = failing_cases("tasks", found["tasks"])
     assert (wrong.problem, error.error) == ("Retrieved but not used. It failed 1 of 2 times.", True)
-    use = extras.agent_use(Evidence(found), own_agent=True)
+    use = extras.agent_use(found["tasks"], own_agent=True)
     assert (use.repeats, use.unsteady, use.arms["memory"].tokens_in) == (4, 1, None)
     billed = tables([replace(row, memory=paid) for row in made[:4]], ["tasks"])
-    spend = extras.agent_use(Evidence(billed), own_agent=True).arms["memory"]
+    spend = extras.agent_use(billed["tasks"], own_agent=True).arms["memory"]
     assert (spend.replies, spend.tokens_in, spend.tokens_out, spend.cost) == (4, 400, 28, 2)
-    assert extras.agent_use(Evidence(billed), own_agent=False).arms == {}
+    assert extras.agent_use(billed["tasks"], own_agent=False).arms == {}
+    assert extras.agent_use(tables([], ["tasks"])["tasks"], own_agent=False) is None
 
 
 ERRING = {"error": "Timed out", "memory": None}

@@ -63,7 +63,8 @@ def build_card(
     if len({basis.agent for basis in bases} - {""}) > 1:
         cards = {name: _apart_by_agent(card) for name, card in cards.items()}
     notes = [note for basis in bases for note in basis.suite_notes]
-    notes += [_STAND_IN] if any(basis.agent and not basis.agent_name for basis in bases) else []
+    agents = [card.basis for card in cards.values() if card.basis and card.agent_use]
+    notes += [_STAND_IN] if any(not basis.agent_name for basis in agents) else []
     notes += [note for card in cards.values() for note in card.trust.notes]
     warnings = []
     if len({card.basis.id for card in cards.values() if card.basis}) > 1:
@@ -134,7 +135,7 @@ def version_card(project: Project, version: str, scope: Scope = EVERYTHING) -> V
         failing_cases=_explained(version, chain.from_iterable(map(_worst_cases, cases.values()))),
         failing_case_counts={step: len(found) for step, found in cases.items()},
         conflicting_merges=_explained(version, extras.conflicting_merges(evidence)),
-        agent_use=extras.agent_use(evidence, own_agent),
+        agent_use=extras.agent_use(done["tasks"].tables, own_agent) if "tasks" in done else None,
         trust=trust,
         against=against,
         system=newest.start.system if newest else None,

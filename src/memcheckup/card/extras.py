@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from memcheckup.card.cases import short
 from memcheckup.card.evidence import Evidence, Row, case_of
 from memcheckup.card.model import AgentUse, Merge, Spend
+from memcheckup.metrics.measures import Tables
 
 _ARMS = ("baseline", "memory", "oracle", "ablated")
 
@@ -25,13 +26,13 @@ def conflicting_merges(evidence: Evidence) -> tuple[Merge, ...]:
     )
 
 
-def agent_use(evidence: Evidence, own_agent: bool) -> AgentUse | None:
+def agent_use(tables: Tables, own_agent: bool) -> AgentUse | None:
     # The replies of a task that ended in an error were paid for too.
-    rows = evidence.steps["tasks"]["tasks"].to_dicts() if "tasks" in evidence.steps else []
+    rows = tables["tasks"].to_dicts()
     if not rows:
         return None
     outcomes = defaultdict(set)
-    for task in evidence.tasks:
+    for task in Evidence({"tasks": tables}).tasks:
         outcomes[case_of(task)].add(task["memory"]["right"])
     replies = {arm: [row[arm] for row in rows if row[arm]] for arm in _ARMS if own_agent}
     return AgentUse(

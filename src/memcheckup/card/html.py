@@ -36,14 +36,18 @@ def render(card: Card) -> str:
         return [(name, version) for name, version in card.versions.items() if test(version)]
 
     style = (files("memcheckup.card") / "templates" / "card.css").read_text(encoding="utf-8")
-    return _templates().get_template("card.html").render(
-        card=card,
-        summaries=summary.summaries(card),
-        weekly=having(lambda version: version.weeks or version.history or version.pooled),
-        failing=having(lambda v: v.failing_cases or any(v.failing_case_counts.values())),
-        stamped=having(lambda version: version.basis or version.steps or version.system),
-        style=Markup(style),
-        style_hash=Markup(base64.b64encode(hashlib.sha256(style.encode()).digest()).decode()),
+    return (
+        _templates()
+        .get_template("card.html")
+        .render(
+            card=card,
+            summaries=summary.summaries(card),
+            weekly=having(lambda version: version.weeks or version.history or version.pooled),
+            failing=having(lambda v: v.failing_cases or any(v.failing_case_counts.values())),
+            stamped=having(lambda version: version.basis or version.steps or version.system),
+            style=Markup(style),
+            style_hash=Markup(base64.b64encode(hashlib.sha256(style.encode()).digest()).decode()),
+        )
     )
 
 
