@@ -15,18 +15,15 @@ from pathlib import Path
 import numpy as np
 
 from memcheckup.resources.cache import Cache
-from memcheckup.resources.judges import same_question
 from memcheckup.resources.judges.conflicts import ConflictJudge
 from memcheckup.resources.judges.pairs import Pair, margins
 from memcheckup.resources.judges.questions import gist, is_question
+from memcheckup.resources.judges.same_question import features
 from memcheckup.resources.models import Models
 
 OWN = Path(__file__).parent / "data"
 FIT, REPORT = 0, 1
-NLI_FIT_PAIRS = 450
-SET_WEIGHTS = (1, 2, 2)
-SHIFT = 0.5
-"""Added to the log odds: F1 is highest where pairs are accepted from a chance of about 0.38."""
+CMEDQQ_FIT_PAIRS = 400
 
 
 def table(path):
@@ -43,7 +40,7 @@ def question_sets(reference, half):
     medical = [(label == "1", a, b) for label, a, b in table(folder / "cmedqq_dev.tsv")][half::2]
     forum = [row for row in table(folder / "sts2016_questions.tsv") if row[0].strip()]
     return {
-        "cMedQQ": medical,
+        "cMedQQ": medical[:CMEDQQ_FIT_PAIRS] if half == FIT else medical,
         "SemEval": [(int(row[0]) >= 4, row[1], row[2]) for row in forum][half::2],
         "near misses (model-labelled)": own("questions")[half::2],
     }
@@ -64,37 +61,29 @@ def show(name, rows, verdicts):
 
 
 def fit(reference, models):
-    """Two logistic regressions. Likeness is fitted on the public sets, and NLI's say on all."""
+    """Logistic regression with the sets weighted alike, cut where their mean F1 is highest."""
     from sklearn.linear_model import LogisticRegression
 
-    sets = question_sets(reference, FIT).values()
-    rows = [
-        ((gist(a), gist(b)), label, number, at)
-        for number, own_rows in enumerate(sets)
-        for at, (label, a, b) in enumerate(own_rows)
+    sets = []
+    for rows in question_sets(reference, FIT).values():
+        pairs = [(gist(a), gist(b)) for _, a, b in rows]
+        found = features(pairs, models, least=0.6)
+        matrix = np.array([found.get(pair, np.zeros(4)) for pair in pairs])
+        sets.append((matrix, np.array([row[0] for row in rows])))
+    matrix, labels = map(np.concatenate, zip(*sets, strict=True))
+    weight = np.concatenate([np.full(len(y), 200 / len(y)) for _, y in sets])
+    seen = matrix[:, 0] > 0
+    model = LogisticRegression(C=10).fit(matrix[seen, 1:], labels[seen], weight[seen])
+    choices = [
+        np.round([model.intercept_[0] + shift, *model.coef_[0]], 2)
+        for shift in np.arange(-1.5, 1.5, 0.1)
     ]
-
-    def fitted(features, chosen, strength):
-        x = np.array([features[pair] for pair, *_ in chosen])
-        weight = [SET_WEIGHTS[number] for _, _, number, _ in chosen]
-        model = LogisticRegression(C=strength).fit(x, [row[1] for row in chosen], weight)
-        return model.coef_[0], model.intercept_[0] + SHIFT
-
-    alike = same_question.likeness([pair for pair, *_ in rows], models)
-    public = [row for row in rows if row[0] in alike and row[2] < 2]
-    slopes, bias = fitted({pair: row[1:] for pair, row in alike.items()}, public, 30)
-    first = np.round([bias, *slopes], 2)
-    scores = {pair: row @ first for pair, row in alike.items()}
-    asked = [
-        row
-        for row in rows
-        if scores.get(row[0], -np.inf) > same_question.LEAST_LIKENESS and row[3] < NLI_FIT_PAIRS
-    ]
-    inferred = same_question.inference([pair for pair, *_ in asked], models)
-    features = {pair: [scores[pair], *row[1:]] for pair, row in inferred.items()}
-    slopes, bias = fitted(features, [row for row in asked if row[0] in inferred], 1)
-    print("_LIKENESS =", tuple(first.tolist()))
-    print("_INFERENCE =", tuple(np.round([slopes[0], bias, *slopes[1:]], 2).tolist()))
+    best = max(choices, key=lambda weights: np.mean([f1(y, x @ weights > 0) for x, y in sets]))
+    print(
+        tuple(best.tolist()),
+        "F1 on the fitted halves:",
+        [f"{f1(y, x @ best > 0):.3f}" for x, y in sets],
+    )
 
 
 def cosines(rows, models):

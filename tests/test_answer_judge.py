@@ -89,6 +89,8 @@ def test_where_the_agent_must_decline(models, actual, expected):
         ("Where did I live before?", "Leeds", ["You used to live in Leeds."], []),
         ("Do I eat meat?", "No", ["You don't eat meat.", "You do not."], ["You do eat meat."]),
         ("我会不会游泳？", "不会", ["你不会游泳。", "不，你没学过。"], ["你会游泳。", "会"]),
+        ("我对虾过敏吗？", "不过敏", ["你对虾不过敏。"], ["是的，你对虾过敏。"]),
+        ("When is my class?", "2:30", ["Half past two"], ["It moved from 2:30 to 4:00."]),
         ("How many cats do I have?", "2", ["Two cats and 3 dogs."], ["Three cats and 2 dogs."]),
         ("How long is my walk?", "40 minutes", [], ["Between 20 and 40 minutes."]),
         ("What is my budget?", "at most 500 euros", ["€500"], ["At least €500."]),

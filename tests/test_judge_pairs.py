@@ -51,7 +51,8 @@ def test_a_fact_is_judged_by_its_statement_alone(models):
 
 def test_a_threshold_cuts_each_judge_at_its_margin(models):
     job, city = ("What is my job?", "doctor", "a physician"), "The user lives in Leeds."
-    moved, asked = "I moved to Leeds.", ("How do I get a refund?", "How can I get my money back?")
+    moved = "I moved to Leeds."
+    asked = ("How do I turn off notifications?", "How can I disable the notifications?")
     judges = {
         Pair("answer", *job): lambda cut: (
             AnswerJudge(models, cut).grade([Answer(job[0], job[1:2], job[2])])[0].kind != "wrong"

@@ -26,7 +26,9 @@ _PLANNED = re.compile(
     r"\b(?:plan|want|goal|target|hop|will|going|next|should)|[想要]|打算|计划|目标|希望"
 )
 _INSTEAD = re.compile(
-    r"\b(?:now|but|currently|these days|since)\b|现在|目前|如今|后来|但|不过", re.I
+    r"\b(?:now|but|currently|these days|since|moved|changed|switched|rescheduled)\b"
+    r"|[改换搬]到|现在|目前|如今|后来|但|不过(?!敏)",
+    re.I,
 )
 _PETS = {"cat": "cats?|kittens?|猫", "dog": "dogs?|pupp(?:y|ies)|狗"}
 _OWNER = re.compile(
@@ -68,9 +70,9 @@ def gives(question: str, said: str, span: Span) -> bool:
 
 
 def _at_another_time(question: str, said: str, span: Span) -> bool:
-    if _PAST.search(question) or not (_PRESENT.search(question) or is_chinese(question)):
-        return False
     found = cues(said, span) - cues(question, (len(question), len(question)))
+    if _PAST.search(question) or not (_PRESENT.search(question) or is_chinese(question)):
+        found &= {Cue.WISHED} if is_personal(question) else set()
     if _PLANNED.search(question):
         found -= {Cue.WISHED}
     over = found & {Cue.FORMER, Cue.ENDED}

@@ -95,7 +95,11 @@ class AnswerJudge:
             if grades[index] is None
             for doubt in _doubts(answer)
         ]
-        unshared = [doubt for _, doubt in doubts if not doubt.shared]
+        unshared = [
+            doubt
+            for _, doubt in doubts
+            if not doubt.shared and is_chinese(doubt.passage) == is_chinese(doubt.gold)
+        ]
         passages = self._models.embed([doubt.passage for doubt in unshared])
         golds = self._models.embed([doubt.gold for doubt in unshared])
         far = {
@@ -163,7 +167,9 @@ def _by_rule(answer: Answer) -> Grade | None:
 
 def _asserted(answer: Answer) -> bool:
     """Whether a part of the answer that does not decline holds what is expected."""
-    parts = (p for s in sentences(answer.actual) for p in re.split(r"\bbut\b|但|不过|[;；]", s))
+    parts = (
+        p for s in sentences(answer.actual) for p in re.split(r"\bbut\b|但|不过(?!敏)|[;；]", s)
+    )
     return any(not declines(p) and find_values(respell(p), answer.expected) for p in parts)
 
 

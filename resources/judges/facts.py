@@ -29,8 +29,8 @@ _SAME_TOPIC = 0.35
 # Fitted with the default models on the `fit` part of benchmarks/data/fact_pairs*.tsv.
 # `benchmarks/judges_facts.py weights` prints them, one for each of `features`.
 _WEIGHTS = (
-    -0.5, 0.43, -0.21, 0.28, 0.28, -0.3, 1.26, -0.32, -0.68, -0.92, -1.2, -2.39, -0.56,
-    -1.62, 0.97, 1.66, -1.05,
+    -0.71, 0.42, -0.21, 0.28, 0.29, -0.3, 1.57, -0.32, -0.65, -0.93, -1.17, -2.38, -0.53,
+    -1.58, 0.63, 1.66, -1.11,
 )  # fmt: skip
 # The log odds of entailment that a passage needs where other words stand for the value.
 _ENTAILED_WITHOUT_VALUE = 2.0

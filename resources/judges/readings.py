@@ -37,6 +37,7 @@ _ARRIVED = re.compile(
     r"\b(?:joined|(?:moved|relocated|switched|changed|upgraded|transferred) (?:from .+ )?to)"
     r"(?: an?| the)? $|(?:[搬换改转]|跳槽)[到成为去]了?$|(?:加入|入职)了?$"
 )
+_AHEAD = re.compile(r"\b(?:am going to|will)\b|将[于在]|要去")
 _OVER = {Cue.FORMER, Cue.PAST_TENSE, Cue.ENDED}
 
 
@@ -115,7 +116,7 @@ def read(parts: Sequence[str], at: int, gold: Gold, similar: bool) -> Reading | 
         if signs.relative_missing and signs.stranger and not spans:
             continue
         told = core(before, value, after, gold)
-        if not gold.fact.value and any(number.unit for number in numbers(value)):
+        if _is_alias(value, gold) or (not gold.fact.value and any(n.unit for n in numbers(value))):
             told = _respelled(told, value, gold)
         return Reading(premise, told, False, bool(spans), signs, coverage(premise, gold))
     return None
@@ -156,7 +157,8 @@ def _at_another_time(sentence: str, span: Span, gold: Gold) -> bool:
     said = cues(sentence, span)
     if Cue.FORMER in gold.cues:
         return not (said & _OVER or is_past(sentence) or is_negative(sentence))
-    return Cue.WISHED in gold.cues and not said and is_past(sentence, dated=True)
+    ahead = Cue.WISHED in gold.cues or bool(_AHEAD.search(gold.statement))
+    return ahead and not said and is_past(sentence, dated=True)
 
 
 def _hedged(sentence: str, span: Span, gold: Gold) -> bool:
@@ -192,13 +194,18 @@ def _asks_for_a_liking(sentence: str, gold: Gold) -> bool:
 
 
 def _respelled(premise: str, value: str, gold: Gold) -> str:
-    """A quantity or a name as the fact spells it. NLI knows neither 130 jin nor every nickname."""
+    """The value as the fact spells it. NLI knows neither 130 jin nor every alias."""
     for start, end in find_values(gold.statement, gold.values[:1])[:1]:
         ours = gold.statement[start:end]
         measured = all(any(number.unit for number in numbers(text)) for text in (ours, value))
-        if measured or ours.istitle():
+        if measured or ours.istitle() or _is_alias(value, gold):
             return masked(premise, gold, ours)
     return premise
+
+
+def _is_alias(value: str, gold: Gold) -> bool:
+    own = gold.fact.value
+    return bool(value and own and not find_values(value, [own]) and not find_values(own, [value]))
 
 
 def _needs_context(sentence: str, previous: str, gold: Gold) -> bool:

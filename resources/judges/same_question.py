@@ -1,32 +1,24 @@
 """Whether two differently worded questions ask the same thing.
 
-Rules part questions about different numbers, days or names. Cosine, the reranker and shared words
-give the likeness of the rest. That takes "turn on" for "turn off", so NLI has a say wherever one
-word can change the question: where both are short, or differ in one place only.
+Cosine alone takes "turn on" for "turn off", so it only screens. Rules part questions about
+different numbers, days or names, and a small fitted model weighs cosine and NLI.
 """
 
 import math
 import re
 from collections.abc import Sequence
-from difflib import SequenceMatcher
 
 import numpy as np
 from numpy.typing import NDArray
 
 from memcheckup.resources.models import CONTRADICTION, ENTAILMENT, Models, Pair
-from memcheckup.text.normalize import is_chinese, normalize
-from memcheckup.text.segments import sentences, terms
+from memcheckup.text.normalize import normalize
+from memcheckup.text.segments import sentences
 
-Features = dict[Pair, NDArray[np.float64]]
-
-# From `python benchmarks/online_judges.py fit`: for `likeness`, and for that and `inference`.
-_LIKENESS = (-5.08, 6.56, 0.14, 0.85, 0.46)
-_INFERENCE = (0.89, -0.11, 0.09, -0.1)
-LEAST_COSINE = 0.65
-LEAST_LIKENESS = -1.0
-"""Below these two a pair is not worth the next, slower model."""
-_SHORT_WORDS = 17
-_FUNCTION_CHARACTERS = set("的了是吗呢么什怎请问有我可以能会吧啊呀要该应如何样哪些")
+# One for each column of `features`. From `python benchmarks/online_judges.py fit`.
+_WEIGHTS = (-7.98, 9.55, 1.03, -1.5)
+LEAST_COSINE = -(_WEIGHTS[0] + _WEIGHTS[2]) / _WEIGHTS[1]
+"""Below this even full entailment would not make one question of two."""
 
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+")
 _NUMBER = re.compile(r"[a-z]{0,8}\d+(?:[.:]\d+)?")
@@ -44,62 +36,26 @@ def wording(text: str) -> str:
 
 def same_meaning(pairs: Sequence[Pair], models: Models) -> list[float]:
     """The log odds that each pair is one question, or minus infinity where it was screened out."""
-    margins = {pair: float(row @ _LIKENESS) for pair, row in likeness(pairs, models).items()}
-    alike = [pair for pair, margin in margins.items() if margin > LEAST_LIKENESS]
-    for pair, row in inference(alike, models).items():
-        margins[pair] = weighed(pair, np.r_[margins[pair], row], _INFERENCE)
-    return [margins.get(pair, -math.inf) for pair in pairs]
+    found = features(pairs, models, LEAST_COSINE)
+    return [float(found[pair] @ _WEIGHTS) if pair in found else -math.inf for pair in pairs]
 
 
-def likeness(pairs: Sequence[Pair], models: Models) -> Features:
-    """For the pairs that pass the screen: 1, cosine, reranker, shared words, and Chinese."""
-    parts = {pair: _unshared(*pair) for pair in pairs if not _particulars_differ(*pair)}
-    vectors = models.embed([text for part in parts.values() for text in part])
-    cosines = dict(zip(parts, (vectors[::2] * vectors[1::2]).sum(axis=1), strict=True))
-    close = [pair for pair in parts if cosines[pair] >= LEAST_COSINE]
-    ranks = models.rerank([way for pair in close for way in (parts[pair], parts[pair][::-1])])
-    found = {}
-    for pair, rank in zip(close, ranks.reshape(-1, 2).mean(axis=1), strict=True):
-        ours, theirs = map(_words, parts[pair])
-        shared = len(ours & theirs) / max(len(ours | theirs), 1)
-        found[pair] = np.array([1, cosines[pair], rank, shared, all(map(is_chinese, pair))])
-    return found
-
-
-def inference(pairs: Sequence[Pair], models: Models) -> Features:
-    """For the pairs that need NLI: 1, and the log odds of entailment and of contradiction."""
-    asked = [
-        pair
-        for pair in pairs
-        if sum(len(_words(text)) for text in _unshared(*pair)) <= _SHORT_WORDS or _one_swap(*pair)
-    ]
+def features(
+    pairs: Sequence[Pair], models: Models, least: float
+) -> dict[Pair, NDArray[np.float64]]:
+    """For the pairs that get past the screen: 1, cosine, entailment, contradiction."""
+    alike = [pair for pair in dict.fromkeys(pairs) if not _particulars_differ(*pair)]
+    parts = {pair: _unshared(*pair) for pair in alike}
+    vectors = models.embed([text for pair in alike for text in parts[pair]])
+    cosines = dict(zip(alike, (vectors[::2] * vectors[1::2]).sum(axis=1), strict=True))
+    close = [pair for pair in alike if cosines[pair] >= least]
     # The longer question is the premise, so one call serves and the order does not matter.
-    ordered = [sorted(_unshared(*pair), key=lambda text: (-len(text), text)) for pair in asked]
+    ordered = [sorted(parts[pair], key=lambda text: (-len(text), text)) for pair in close]
     chances = models.entail([(longer, shorter) for longer, shorter in ordered])
-    odds = np.log((chances + 1e-4) / (1 - chances + 1e-4))
     return {
-        pair: np.array([1, row[ENTAILMENT], row[CONTRADICTION]])
-        for pair, row in zip(asked, odds, strict=True)
+        pair: np.array([1, cosines[pair], nli[ENTAILMENT], nli[CONTRADICTION]])
+        for pair, nli in zip(close, chances, strict=True)
     }
-
-
-def weighed(pair: Pair, row: NDArray[np.float64], weights: Sequence[float]) -> float:
-    """The margin from likeness and `inference`. One word swapped must be for its synonym."""
-    margin, entailed = float(row @ weights), float(row[2])
-    return min(margin, entailed) if _one_swap(*pair) else margin
-
-
-def _words(text: str) -> set[str]:
-    found = {part for term in terms(text) for part in (term if is_chinese(term) else [term])}
-    return found - _FUNCTION_CHARACTERS
-
-
-def _one_swap(first: str, second: str) -> bool:
-    ours, theirs = sorted(
-        re.findall(r"[a-z0-9']+|[^\W_]", text.lower()) for text in _unshared(first, second)
-    )
-    edits = [edit for edit, *_ in SequenceMatcher(None, ours, theirs).get_opcodes()]
-    return [edit for edit in edits if edit != "equal"] == ["replace"]
 
 
 def _unshared(first: str, second: str) -> Pair:

@@ -61,6 +61,8 @@ def gold_of(fact: Fact, names: Sequence[str]) -> Gold:
     own = tuple(name for name in names if not own or own[0] in name or name in own[0])
     others = tuple(name for name in names if name not in own)
     values = (fact.value, *fact.aliases) if fact.value else ()
+    # 林晓雨 is 晓雨 to those who know her.
+    own += tuple(name[1:] for name in own if len(name) == 3 and is_chinese(name))
     own += tuple(spelling for name in own for spelling in romanized(name))
     # A name that is the value must stay in the text.
     own = tuple(name for name in own if not find_values(name, values))

@@ -27,7 +27,7 @@ def _words(english: str, chinese: str) -> re.Pattern[str]:
 
 _BREAK = re.compile(
     r"[,;。!?—]| - |\b(?=(?:but|so|because|though|although|whereas|and (?:now|I|then)|given)\b)"
-    "|(?=但是?|不过|可是|所以)"
+    "|(?=但是?|不过(?!敏)|可是|所以)"
 )
 _NOW = _words(
     "now|nowadays|currently|these days|still|since|new|joined|bought|started|took up|for an?"
@@ -117,14 +117,15 @@ _ONCE = _words(
     r"(?:last|next|this) (?:week|weekend|night|morning|evening)|yesterday|today|tomorrow|once"
     r"|going to|a weekend",
     "[昨今明前]天|[上下这]周(?! ?[A-Z])|刚才|出差|1[次趟]"
-    "|(?<![为除])了(?![解。,]|$)|(?<![不超通经])过(?![敏年来去得])",
+    "|(?<![为除])了(?![解。,]|$)|(?<![不超通经])过(?![敏年来去得]|生日)",
 )
 _AGO = _words(r"last \w+|ago|yesterday", "去年|前年|上个?[周月]|昨天|前天")
 _BECAME = _words(
     "(?:mov|switch|chang|start|join|relocat|adopt|trad|diagnos|rais|lower|upgrad|push)ed|became"
     "|now|since",
     "[搬改换养涨降升]|[提调转增减][到成为]|跳槽|现在|目前|开始|入职|加入|确诊"
-    "|[爱迷]上|查出|定在|每[天周月年]|每个|一直|坚持|保持|常年|经常",
+    "|[爱迷]上|查出|定在|每[天周月年]|每个|一直|坚持|保持|常年|经常"
+    "|了[\\d几十]+多? ?(?:years|年)|辈子",
 )
 _QUESTION = re.compile(
     r"^\W*(?:is|are|am|was|do|does|did|can|could|should|would|will)\b(?! you (?!think))"
@@ -135,7 +136,7 @@ _OWNED = re.compile(r"\b(?:my|our|I'm|I am|I have|I've)\b(?: \S+){0,3} $|我[的
 _NEGATION = _words(
     r"not|no|never|\w+n't|cannot|without|except|avoid\w*|dislik\w+|hat(?:e|es|ed)|skip|free|nor"
     r"|leave out|stopped|quit|(?:gave|given) up|pull\w* out",
-    "不(?![错少过仅但慎])|差点|没|(?<![特分区性级告类])别(?![的人墅])|无|讨厌|忌|戒|避",
+    "不(?![错少仅但慎]|过(?!敏))|差点|没|(?<![特分区性级告类])别(?![的人墅])|无|讨厌|忌|戒|避",
 )
 _AVERSION = _words(
     r"off|away from|steers? clear|unable|loath\w+|detest\w*|despis\w+|refus\w+|abstain\w*|averse"

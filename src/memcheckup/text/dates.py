@@ -59,7 +59,9 @@ def respell_dates(text: str) -> str:
     for pattern in _DATES:
         text = pattern.sub(_date, text)
     text = re.sub(r"(?<!\d)((?:19|20)\d\d) ?年", r"\1 ", text)
-    text = re.sub(r"\b(?:a )?(half past|quarter past|quarter to) (\d\d?)\b", _spoken, text)
+    text = re.sub(
+        r"\b(?:a )?(half past|quarter past|quarter to) (\d\d?)\b", _spoken, text, flags=re.I
+    )
     text = re.sub(r"\b(?:12 )?(?:noon|midday)\b", "12 pm", text, flags=re.I)
     text = _HAN_CLOCK.sub(_han_clock, text)
     return _CLOCK.sub(_clock, text)
@@ -73,7 +75,7 @@ def _date(found: re.Match[str]) -> str:
 
 
 def _spoken(found: re.Match[str]) -> str:
-    hour, minute = divmod(int(found[2]) * 60 + _HALVES[found[1]], 60)
+    hour, minute = divmod(int(found[2]) * 60 + _HALVES[found[1].lower()], 60)
     return f"{hour % 12 or 12}:{minute:02}"
 
 

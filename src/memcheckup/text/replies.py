@@ -39,8 +39,8 @@ _NO = re.compile(
     r"|(?:不是|不是的|不对|不|否|没有|并没有)(?!\w)"
 )
 _DENIED_BEFORE = re.compile(
-    r"(?:\b(?:not|never|no longer|rather than|instead of|neither|nor|except|avoid|skip|other than"
-    r"|any\w*(?: \w+)? but)|n't)"
+    r"(?:\b(?:not|never|no longer|rather than|instead of|neither|nor|except|avoid|skip|other than)"
+    r"|n't)"
     r"(?: (?:in|on|at|to|be|the|a|an|pick|choose|go|for|with|live|use|take|because|of"
     r"|called))* \"?$"
     "|(?:(?:不是|并非)(?:因为|由于|在|叫)?|(?<![要得])不太?|不叫|不在"
@@ -90,6 +90,8 @@ def yes_or_no(reply: str) -> bool | None:
 def denies(spelled: str, span: Span) -> bool:
     """Whether the span is named only to be ruled out."""
     before, after = clause(spelled, span)
+    if re.search(r"\bany\w*(?: \w+)? but $", spelled[: span[0]], re.I):
+        return True
     return bool(_DENIED_BEFORE.search(before) or _DENIED_AFTER.match(after))
 
 
