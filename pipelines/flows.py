@@ -40,6 +40,8 @@ def run(launcher: Launcher, version: str, scope: Scope, manner: Manner = PLAIN) 
     steps = scope.steps or OFFLINE_STEPS
     old = scope.against
     if old and (due := [step for step in steps if stamps.step_due(launcher.project, old, step)]):
+        if not manner.resume:
+            _mark_as_begun(launcher.project, version, steps)
         try:
             launcher.offline(old, due, manner=replace(manner, fail_fast=False), backfill=True)
         except CheckupError as error:
@@ -49,6 +51,13 @@ def run(launcher: Launcher, version: str, scope: Scope, manner: Manner = PLAIN) 
         launcher.card(old, backfill=True)
     launcher.offline(version, steps, scope, manner)
     launcher.card(version, scope)
+
+
+def _mark_as_begun(project: Project, version: str, steps: Iterable[Step]) -> None:
+    """So that if the older version is cut off, no earlier pass of this one is shown or resumed."""
+    start = stamps.start(project, version, True, "", False)
+    for step in steps:
+        project.store.begin(start, step, version)
 
 
 def ingest(launcher: Launcher, files: Sequence[Path]) -> IngestReport:

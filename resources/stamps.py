@@ -29,7 +29,7 @@ def start(project: Project, version: str, offline: bool, run_id: str, backfill: 
     entry = settings.version(version) if offline else None
     if entry:
         kept["version"] = masked(entry.model_dump(mode="json"))
-        kept["agent"] = own_agent(project)
+        kept["agent"] = chosen_for_tasks(project)
     return Start(
         run_id=run_id,
         time=datetime.now(UTC),
@@ -70,6 +70,13 @@ def own_agent(project: Project) -> str | None:
     """A hash of the team's agent, or None for the embedded one."""
     rules = project.settings.agent
     return None if rules.use == "builtin" else digest(agent_stamp(project.settings), rules.repeats)
+
+
+def chosen_for_tasks(project: Project) -> str:
+    """A hash of the team's own choices about who does which tasks."""
+    settings = project.settings
+    reader = settings.models.model_dump(include={"reader"}, exclude_defaults=True)
+    return digest(own_agent(project) or reader, settings.tasks.model_dump(exclude_defaults=True))
 
 
 def secrets_blanked(project: Project, version: str) -> Callable[[str], str]:

@@ -10,6 +10,7 @@ import sys
 import threading
 import time
 from collections import Counter
+from datetime import UTC, datetime
 from itertools import count
 
 import planted
@@ -18,10 +19,12 @@ import pytest
 from harness import wait_for
 from memory_server import DROP, MemoryServer, Reply
 
+from memcheckup import Memory, Session, Turn
 from memcheckup.resources import retries
 from memcheckup.resources.judges import panel
-from memcheckup.resources.offline import collect, link
+from memcheckup.resources.offline import collect, link, load
 from memcheckup.resources.systems import host
+from memcheckup.resources.systems.lanes import Lanes
 
 STEPS = ("--steps", "write,retrieval")
 _CLEAN = {}
@@ -174,6 +177,52 @@ def test_a_server_that_dies_or_hangs_gives_exit_4_and_resume_completes_it(
     assert system.sessions.keys() <= system.deleted
 
 
+def test_a_server_that_comes_back_empty_is_not_scored_as_forgetful(team, clean):
+    def restarting(request, work):
+        if request.name == "search" and next(searches) == 12:
+            server.system = Counting()
+            return DROP
+        return work()
+
+    searches = count()
+    with MemoryServer(Counting(), restarting) as server:
+        serve(team, server)
+        cut = team("run", "v1", *STEPS)
+        assert (cut.code, "lost a user's memories" in cut.err) == (4, True)
+        assert same(team.json("run", "v1", *STEPS, "--resume"), clean)
+
+
+def test_resume_after_the_older_version_was_cut_off_calls_the_new_one(team):
+    team.settings(f'[versions.old]\nsystem = "python:{__name__}:Fragile"', v2=None)
+    command = ("run", "v2", "--steps", "retrieval")
+    assert team(*command).code == 0
+    planted.CALLS.clear()
+    Fragile.interrupt_at = 3
+    assert team(*command, "--against", "old").code == 4
+    assert team.json("card", "v2").only["verdict"] == "inconclusive"
+    planted.CALLS.clear()
+    assert team(*command, "--against", "old", "--resume").code == 0
+    assert sum(call[0] == "add" for call in planted.CALLS) == 2 * 16
+
+
+def test_calls_return_to_the_first_thread_after_one_that_ran_late():
+    lanes, late = Lanes(60), threading.Event()
+    first = lanes.run(threading.get_ident)
+    with pytest.raises(host.TimedOut):
+        lanes.run(late.wait, limit=0.01)
+    assert lanes.run(threading.get_ident) != first
+    late.set()
+    wait_for(lambda: lanes.run(threading.get_ident) == first, "the first thread", 60, 0.01)
+
+
+def test_a_listing_that_lags_is_no_proof_that_a_write_was_not_applied():
+    days = [datetime(2026, 1, day, tzinfo=UTC) for day in (1, 2)]
+    first, second = (Session("s", day, [Turn(f"{day}", "user", "A", f"on {day}")]) for day in days)
+    empty = load._Snapshot(frozenset(), False)
+    late = load._Snapshot(frozenset([Memory("1", "A note", created_at=days[0])]), False)
+    assert (late.shows(first, empty), late.shows(second, empty)) == (True, False)
+
+
 def test_a_search_that_always_hangs_is_an_error_while_the_system_is_up(team):
     def stuck(request, work):
         if request.name == "search" and "sport" in request.body["query"] and next(first) < 50:
@@ -219,7 +268,7 @@ def test_a_user_who_is_resumed_alone_cannot_clear_the_system_of_leaks(team):
     Fragile.interrupt_at = 3 + 7 * 4 + 1
     team("run", "v1", "--steps", "retrieval")
     found = quality(team.json("run", "v1", "--steps", "retrieval", "--resume"))
-    assert (found["leak_rate"][1], found["ndcg_at_k"][1]) == (28, 24)
+    assert (found["leak_rate"][1], found["ndcg_at_k"][1]) == (29, 24)
 
 
 def test_ctrl_c_loses_no_finished_user(team, clean):

@@ -112,8 +112,8 @@ def _why_stale(
         changed = "The suite has"
     elif (basis.k, basis.token_budget) != (settings.k, settings.token_budget):
         changed = "K or the token budget has"
-    elif step == "tasks" and attempt.start.settings.get("agent") != stamps.own_agent(project):
-        changed = "The agent has"
+    elif step == "tasks" and attempt.start.settings["agent"] != stamps.chosen_for_tasks(project):
+        changed = "The agent or the sample of tasks has"
     elif basis.chosen != project.panel.chosen or basis.labels != project.panel.labels:
         what = "judges" if basis.chosen != project.panel.chosen else "labels"
         return f"The {what} have changed since this step ran. `memcheckup backfill` rescores it."

@@ -28,6 +28,10 @@ _LEAKS_UNSEEN = (
 )
 
 
+class _Vanished(Outage):
+    """A server that came back empty within the retries must not be scored as forgetful."""
+
+
 class Collector:
     """It builds the system only when a call has to be made."""
 
@@ -42,12 +46,12 @@ class Collector:
         notes = self._record.head.notes
         if not all(visit.finished for visit in visits):
             link = self._connect()[0]
-            link.failures = 0
+            earlier = link.failures
             if (gone := self._load(visits)) and "retrieval" in steps:
                 notes.setdefault("retrieval", []).append(_LEAKS_UNSEEN.format(gone))
             self._visit([visit for visit in visits if not visit.finished], steps, link)
-            if link.failures:
-                note = f"{link.failures:,} calls to the system met a fault that may pass."
+            if failures := link.failures - earlier:
+                note = f"{failures:,} calls to the system met a fault that may pass."
                 notes.setdefault(steps[0], []).append(f"{note} Such calls are tried again.")
         self._record.head.asked |= {step: stamps.asked(self._trial.project, step) for step in steps}
         self._record.save_head()
@@ -109,8 +113,8 @@ class Collector:
         gone = [v for v in done if not (v.page.error or v.user.id in self._present)]
         gone = [visit for visit in gone if not kept or visit.page.witness is None]
         others = sum(not visit.page.error for visit in visits) - len(gone) - 1
-        for visit in due:
-            visit.page.alone = others == 0 and not visit.page.error
+        for visit in visits:
+            visit.alone = others == 0
         return len(gone)
 
     def _visit(self, visits: Sequence[Visit], steps: Sequence[Step], link: Link) -> None:
@@ -123,7 +127,23 @@ class Collector:
                 cases.sort(key=lambda case: digest(case[0].user.id, case[1].id))
                 for visit, query in track(cases[:TIMED_ALONE], f"{version}: timing searches"):
                     visit.time(link, query)
-        link.crew.each(visits, lambda visit: visit.make(link), f"{version}: searching, by user")
+        try:
+            link.crew.each(visits, self._make, f"{version}: searching, by user")
+        except _Vanished:
+            # One who was being written at the time may hold a part, and would seem whole.
+            for visit in (visit for visit in visits if not visit.finished):
+                visit.page.witness, visit.page.unsure = None, True
+                self._record.save(visit.user.id)
+            raise
+
+    def _make(self, visit: Visit) -> None:
+        link, loader = self._connect()
+        visit.make(link)
+        if visit.page.unsure:
+            if loader.vanished(visit.user):
+                raise _Vanished("After a fault the system had lost a user's memories.")
+            visit.page.unsure = False
+            self._record.save(visit.user.id)
 
 
 @contextmanager

@@ -27,6 +27,7 @@ class Link:
         """`stranger` is a user with no data, whom a probe asks about."""
         self.driver, self.crew, self.retries = driver, crew, retries
         self.failures = 0
+        self._allowed, self._faults_pass = retries, False
         self._stranger, self._now = stranger, now
         self._slowest_search = 0.0
         self._lost = threading.local()
@@ -34,7 +35,11 @@ class Link:
     def call(self, method: str, job: Callable[[], Result]) -> Result:
         """`job` must be safe to repeat. Raises `SystemFault` for this case, or else `Outage`."""
 
+        tries = 0
+
         def attempt() -> Result:
+            nonlocal tries
+            tries += 1
             self.crew.rest()
             started = time.monotonic()
             try:
@@ -43,6 +48,8 @@ class Link:
                 self._failed(method, fault, time.monotonic() - started)
                 raise
             setattr(self._lost, method, 0)
+            if tries > 1:
+                self.retries, self._faults_pass = self._allowed, True
             if method == "search":
                 self._slowest_search = max(self._slowest_search, time.monotonic() - started)
             return result
@@ -54,9 +61,10 @@ class Link:
             raise
 
     def give_up(self, fault: Transient) -> None:
-        """The system is up and this case still fails, so others like it get less waiting."""
+        """The system is up and this case still fails, so others wait less until a retry helps."""
         self._require_life(fault)
-        self.retries = min(self.retries, _RETRIES_ONCE_FUTILE)
+        if not self._faults_pass:
+            self.retries = min(self.retries, _RETRIES_ONCE_FUTILE)
 
     def _failed(self, method: str, fault: Transient, seconds: float) -> None:
         self.failures += 1

@@ -3,6 +3,7 @@
 import uuid
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import dataclass, replace
 
 from memcheckup.contract import Memory, Session
 from memcheckup.files import digest
@@ -20,6 +21,23 @@ class _InDoubt(Exception):
 
     def __init__(self, session: Session, fault: Transient) -> None:
         self.session, self.fault = session, fault
+
+
+@dataclass(frozen=True)
+class _Snapshot:
+    memories: frozenset[Memory]
+    waited: bool
+
+    def shows(self, session: Session, earlier: "_Snapshot") -> bool:
+        """A listing that missed the last write, being late or cut short, proves nothing."""
+        turns = {turn.id for turn in session.turns}
+        return any(
+            self.waited
+            or memory.created_at == session.time
+            or turns.intersection(memory.sources)
+            or any(turn.text in memory.text for turn in session.turns if turn.text)
+            for memory in self.memories - earlier.memories
+        )
 
 
 def new_id(record: Record) -> str:
@@ -44,7 +62,7 @@ class Loader:
             self._record.save(user.id)
             try:
                 self._write_sessions(page.made[-1], user)
-                page.witness = sorted(self._held(page.made[-1], user))
+                page.witness = sorted(self._held(page.made[-1], user) or ())
             except _InDoubt as doubt:
                 self._careful, restarts = True, restarts + 1
                 in_a_row, last = 1 + in_a_row * (doubt.session is last), doubt.session
@@ -63,7 +81,13 @@ class Loader:
         page = self._record.page(user.id)
         if not page.made or not page.witness:
             return False
-        return self._held(page.made[-1], user) >= set(page.witness)
+        return (self._held(page.made[-1], user) or set()) >= set(page.witness)
+
+    def vanished(self, user: User) -> bool:
+        """Whether nothing is left of what the system held for this user."""
+        page = self._record.page(user.id)
+        held = self._held(page.made[-1], user) if page.witness else None
+        return held is not None and held.isdisjoint(page.witness or ())
 
     def delete(self, user: User) -> list[str]:
         """Remove the ids that were made for this user. Returns the faults of those that stay."""
@@ -80,10 +104,9 @@ class Loader:
 
     def _write_sessions(self, made: str, user: User) -> None:
         before = None
-        for session in user.sessions:
+        for last, session in zip((None, *user.sessions), user.sessions, strict=False):
             earlier, before = before, self._snapshot(made)
-            # A listing that missed the last write, being late or cut short, proves nothing.
-            proof = before if earlier is not None and earlier != before else None
+            proof = before if last and earlier and before and before.shows(last, earlier) else None
             try:
                 self._add(made, session, proof)
                 if session is user.sessions[-1]:
@@ -91,7 +114,7 @@ class Loader:
             except SystemFault as fault:
                 raise SystemFault(f"Writing session {session.id} failed: {fault}") from None
 
-    def _add(self, made: str, session: Session, before: set[str] | None) -> None:
+    def _add(self, made: str, session: Session, before: _Snapshot | None) -> None:
         doubt: Transient | None = None
 
         def add() -> None:
@@ -107,20 +130,17 @@ class Loader:
 
         self._link.call("add", add)
 
-    def _snapshot(self, made: str) -> set[str] | None:
+    def _snapshot(self, made: str) -> _Snapshot | None:
         """The whole listing. It costs a call a session, so it is taken only once a write failed."""
         if not self._careful or not self._driver.has("memories"):
             return None
         try:
-            self._optional("wait_until_indexed", made)
-            return {
-                digest(m.id, m.text, m.sources, m.retired_at, m.superseded_by, m.merged_from)
-                for m in self._listing(made)
-            }
+            waited = self._optional("wait_until_indexed", made)
+            return _Snapshot(frozenset(replace(m, score=None) for m in self._listing(made)), waited)
         except SystemFault:
             return None
 
-    def _held(self, made: str, user: User) -> set[str]:
+    def _held(self, made: str, user: User) -> set[str] | None:
         try:
             try:
                 found = self._listing(made)
@@ -128,7 +148,7 @@ class Loader:
                 last = [turn.text for turn in user.turns.values() if turn.role == "user"][-1:]
                 found = [memory for text in last for memory in self._search(made, user, text)]
         except SystemFault:
-            return set()
+            return None
         return {digest(memory.text) for memory in found}
 
     def _listing(self, made: str) -> Sequence[Memory]:
@@ -139,5 +159,5 @@ class Loader:
             "search", lambda: self._driver.search(made, text, self._k, user.asked_at)
         )
 
-    def _optional(self, method: str, made: str) -> None:
-        self._link.call(method, lambda: self._driver.optional(method, made))
+    def _optional(self, method: str, made: str) -> bool:
+        return self._link.call(method, lambda: self._driver.optional(method, made))

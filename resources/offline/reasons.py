@@ -68,4 +68,6 @@ def _cause(row: TaskRow, user: User) -> Cause | None:
         return None
     if lacking:
         return "not retrieved" if row.stored is None else "stored but not retrieved"
-    return "retrieved but not used" if row.oracle and row.oracle.right else "used but still wrong"
+    return (
+        "used but still wrong" if row.oracle and not row.oracle.right else "retrieved but not used"
+    )

@@ -45,6 +45,8 @@ class Call(BaseModel):
     memories: list[Memory] = []
     milliseconds: float | None = None
     """Only for a search that was made with no other call under way."""
+    alone: bool = False
+    """No other user's data was in the system during this search, so none could leak."""
     text: str = ""
     grounds: list[int] | None = None
     tokens_in: int | None = None
@@ -61,8 +63,8 @@ class Page(BaseModel):
     """Hashes of what the system held once all was written. None until then."""
     error: str | None = None
     """Why the user could not be written."""
-    alone: bool = False
-    """No other user's data was in the system during the searches, so none could leak."""
+    unsure: bool = False
+    """Calls were made after a fault, and the user's memories have not been seen since."""
     calls: dict[str, Call] = {}
 
 

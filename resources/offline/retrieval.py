@@ -63,7 +63,7 @@ def _row(trial: Trial, user: User, query: Query, search: Call) -> QueryRow:
         about_change=bool(changed),
         about_withdrawal=bool(query.avoid),
         worded_like_old=query.worded_like_old,
-        others_present=len(trial.suite.users) > 1 and not trial.record.page(user.id).alone,
+        others_present=len(trial.suite.users) > 1 and not search.alone,
         avoid=list(query.avoid),
         complete_gold=trial.suite.complete_gold,
     )

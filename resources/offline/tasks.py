@@ -117,25 +117,29 @@ def _attempt(trial: Trial, crew: Crew, user: User, jobs: Sequence[_Job]) -> None
     arm("baseline", [(job, ()) for job in answerable])
     needy = [job for job in sound() if job.task.needs]
     arm("oracle", [(job, [_gold(user, user.facts[f]) for f in job.task.needs]) for job in needy])
-    needy = [job for job in sound() if job.task.needs]
     for job in needy:
         job.row.in_prompt = not reasons.not_served(job.row)
     unclear = [j for j in needy if j.row.in_prompt and not reasons.states_value(j.row, user)]
     arm("ablated", [(job, _without_needed(job)) for job in unclear])
     for row in (job.row for job in needy):
         row.reused = bool(row.in_prompt and not _same(row, agent.embedded))
+    for row in (job.row for job in unclear if job.row.ablated is None):
+        row.reused = None
 
 
 def _grade(trial: Trial, arm: str, jobs: Sequence[_Job], replies: Sequence[Call]) -> None:
-    given = []
+    """Only the two arms of the A/B can void a task. The others are asked mostly of failed tasks,
+    so leaving those out would lift the success rate."""
+    given, paired = [], arm in ("memory", "baseline")
     for job, reply in zip(jobs, replies, strict=True):
-        job.row.error, job.row.hidden = reply.error, reply.hidden
+        if paired:
+            job.row.error, job.row.hidden = reply.error, reply.hidden
         if not (reply.error or reply.hidden):
             given.append((job, reply))
     answers = [Answer(j.task.prompt, j.task.answers, r.text, j.task.options) for j, r in given]
     for (job, reply), grade in zip(given, trial.panel.grade(answers), strict=True):
         if isinstance(grade, JudgeFault):
-            job.row.error = unjudged(grade)
+            job.row.error = unjudged(grade) if paired else None
             continue
         judged = Reply(
             text=reply.text,

@@ -30,14 +30,18 @@ class Visit:
     def __init__(self, trial: Trial, user: User, steps: Sequence[Step]) -> None:
         self._trial, self.user, self._steps = trial, user, steps
         self.page = trial.record.page(user.id)
+        self.alone = False
 
     @property
     def finished(self) -> bool:
-        return self.page.error is not None or self._wanted().keys() <= self.page.calls.keys()
+        made = self._wanted().keys() <= self.page.calls.keys() and not self.page.unsure
+        return made or self.page.error is not None
 
     def forget(self) -> None:
-        """Drop what was seen of a store that is gone, so that all figures are of one store."""
-        ours = tuple(f"{step}/" for step in self._steps)
+        """Drop what is read beside the listing of a store that is gone. Queries stand by
+        themselves, and may hold a leak that could not be seen again."""
+        unsure, self.page.unsure = self.page.unsure, False
+        ours = tuple(f"{step}/" for step in self._steps if unsure or step != "retrieval")
         calls = self.page.calls.items()
         self.page.calls = {k: c for k, c in calls if k != LISTING and not k.startswith(ours)}
 
@@ -45,8 +49,12 @@ class Visit:
         try:
             for name, call in self._wanted().items():
                 if name not in self.page.calls:
+                    # Such an agent may write to its store, which then cannot be read as it was.
+                    if self._trial.agent.access == "own" and name.startswith("tasks/"):
+                        self._trial.record.save(self.user.id)
                     self.page.calls[name] = call(link)
         finally:
+            self.page.unsure = link.failures > 0
             self._trial.record.save(self.user.id)
 
     def warm_up(self, link: Link) -> None:
@@ -107,7 +115,8 @@ class Visit:
         started = time.perf_counter()
         assemble(found, k, budget)
         seconds += time.perf_counter() - started
-        return Call(memories=found[:k], milliseconds=seconds * 1000 if timed else None)
+        milliseconds = seconds * 1000 if timed else None
+        return Call(memories=found[:k], milliseconds=milliseconds, alone=self.alone)
 
     def _probe(self, link: Link) -> Call:
         """Search for each outdated fact that is still active, in its memory's own words, since

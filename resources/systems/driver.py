@@ -143,8 +143,9 @@ class Driver:
             yield
         except SystemFault as fault:
             # A reference system whose model is missing has not given a wrong answer.
-            if isinstance(fault.__cause__, CheckupError):
-                raise fault.__cause__ from None
+            if isinstance(error := fault.__cause__, CheckupError):
+                error.args = (self.redact(str(error)),)
+                raise error from None
             blanked = copy.copy(fault)
             blanked.args = (" ".join(self.redact(str(fault)).split())[:_LONGEST_ERROR],)
             raise blanked from None

@@ -32,6 +32,8 @@ _STATUS = ("status_code", "status", "code")
 _PASSING = re.compile(
     r"(?i)(?:^|http|status|code|error)\W{0,3}(?:429|50[0234])\b|too many requests|rate.?limit"
     r"|service unavailable|bad gateway|temporar(?:y|ily)|transient|try again|overloaded"
+    # SQLite, while the thread that it is bound to is held up by a call that timed out.
+    r"|in that same thread"
 )
 
 

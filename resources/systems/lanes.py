@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, wait
+from itertools import count
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
@@ -17,33 +18,43 @@ class Lanes:
 
     def __init__(self, timeout: float) -> None:
         self._timeout = timeout
-        self._idle: list[_Lane] = []
+        self._idle: dict[int, _Lane] = {}
+        self._numbers, self._lock = count(), threading.Lock()
 
     def run(
         self, job: Callable[..., Result], *arguments: Any, limit: float | None = None
     ) -> Result:
         """Raises `TimedOut`, or what `job` raises."""
-        try:
-            lane = self._idle.pop()
-        except IndexError:
-            lane = _Lane()
-            # Not an executor's thread, which a call that hangs would keep the process alive with.
-            threading.Thread(target=_serve, args=(lane,), daemon=True).start()
+        number, lane = self._take()
+
+        def work() -> Result:
+            try:
+                return job(*arguments)
+            finally:
+                with self._lock:
+                    self._idle[number] = lane
+
         future: Future[Result] = Future()
-        lane.put((future, lambda: job(*arguments)))
+        lane.put((future, work))
         limit = limit or self._timeout
-        try:
-            if not wait([future], limit).done:
-                raise TimedOut(f"There was no reply in {limit:.3g} seconds.")
-        except BaseException:
-            lane.put(None)
-            raise
-        self._idle.append(lane)
+        if not wait([future], limit).done:
+            raise TimedOut(f"There was no reply in {limit:.3g} seconds.")
         return future.result()
 
     def close(self) -> None:
-        while self._idle:
-            self._idle.pop().put(None)
+        with self._lock:
+            while self._idle:
+                self._idle.popitem()[1].put(None)
+
+    def _take(self) -> tuple[int, _Lane]:
+        """The oldest that is free, so that calls return to it after one that ran late."""
+        with self._lock:
+            if self._idle:
+                return (oldest := min(self._idle)), self._idle.pop(oldest)
+        lane = _Lane()
+        # Not an executor's thread, which a call that hangs would keep the process alive with.
+        threading.Thread(target=_serve, args=(lane,), daemon=True).start()
+        return next(self._numbers), lane
 
 
 def _serve(lane: _Lane) -> None:

@@ -48,7 +48,9 @@ def run(
     scope = Scope(chosen("--steps", steps, OFFLINE_STEPS), against=against, gate=gates)
     project = Project.open(config)
     project.check([version, *([against] if against else [])])
-    if resume and not resumable(project, version, scope.steps or ()):
+    if resume and (earlier := resumable(project, version, scope.steps or ())):
+        report.say(f"Going on from the run of {earlier.head.time:%Y-%m-%d %H:%M} UTC.")
+    elif resume:
         report.say(f"There is no run of {version} to resume, so it starts afresh.")
 
     from memcheckup.cli.work import working

@@ -37,7 +37,9 @@ def figures(step: Step, tables: Tables) -> dict[str, Figure]:
     for metric in OFFLINE:
         if metric.step == step:
             figure = metric.measure.figure(tables)
-            doubts = errors or too_few(figure.n)
+            # Such a figure can lose cases that the step does not count as errors.
+            own = Tally(figure.n + figure.errors, figure.errors * bool(metric.measure.if_unseen))
+            doubts = errors or own.doubts or too_few(figure.n)
             found[metric.id] = figure.model_copy(
                 update={"doubts": () if figure.missing else doubts}
             )

@@ -13,6 +13,7 @@ _IN_URL = re.compile(
     r"(?i)(?P<before>://[^/\s@:]*:|://(?=[^/\s@:]+@))(?P<login>[^/\s@]+)(?=@)"
     r"|(?P<name>(?:[?&;\s]|^-)[\w-]*(?:key|secret|password|token|sig|signature)=)(?P<value>[^&;\s]+)"
 )
+_WORD = re.compile(r"[A-Za-z][a-z]{0,11}")
 _SHORTEST_SECRET = 6
 MASK = "***"
 
@@ -96,7 +97,8 @@ def _secrets(value: Any, under_secret_key: bool) -> Iterator[str]:
             yield from _secrets(item, under_secret_key or flagged)
     elif isinstance(value, str):
         variables = [os.environ.get(name, "") for name in _VARIABLE.findall(value)]
-        yield from variables
+        # A plain word, such as the name of a language, would be blanked out of memories.
+        yield from (text for text in variables if under_secret_key or not _WORD.fullmatch(text))
         for text in (value, *variables):
             yield from (found["login"] or found["value"] for found in _IN_URL.finditer(text))
         if under_secret_key:
