@@ -10,6 +10,7 @@ from memcheckup.files import digest
 from memcheckup.metrics.offline import tally
 from memcheckup.resources import agent, online
 from memcheckup.resources.agents.build import agent_name, agent_secrets, agent_stamp
+from memcheckup.resources.judges import corrections, repeats
 from memcheckup.resources.models import Role
 from memcheckup.resources.offline.record import Record, Records
 from memcheckup.resources.project import Project
@@ -127,7 +128,8 @@ def rescorable(project: Project, version: str, step: Step) -> Record | None:
 
 def week_end(project: Project, week: date) -> End:
     models = _models(project, _ONLINE_MODELS)
-    judge = digest(online.REVISION, models, project.panel.online_stamp)
+    revisions = online.REVISION, repeats.REVISION, corrections.REVISION
+    judge = digest(revisions, models, project.panel.online_stamp)
     return End(inputs=project.week_inputs(week), judge=judge, models=models)
 
 

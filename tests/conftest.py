@@ -1,4 +1,6 @@
+import gc
 import os
+import shutil
 import sys
 from pathlib import Path
 
@@ -7,9 +9,12 @@ import pytest
 from harness import Hook, Team
 from hypothesis import HealthCheck, settings
 
+from memcheckup.resources import instance
 from memcheckup.resources.cache import Cache
 from memcheckup.resources.models import Models
+from memcheckup.resources.project import Project
 
+gc.set_threshold(50_000, 20, 20)  # As the command line does.
 pytest.register_assert_rewrite("adapter_contract")
 settings.register_profile(
     "seeded",
@@ -19,6 +24,13 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+# They go first, so that no worker is left alone with one at the end.
+_LONGEST = ("test_daemon", "test_demo", "test_your_system_page", "test_backfill", "test_long_runs")
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: item.path.stem not in _LONGEST)
 
 
 @pytest.fixture(scope="session")
@@ -40,13 +52,23 @@ def shared_cache(tmp_path_factory):
     return tmp_path_factory.mktemp("work")
 
 
+@pytest.fixture(scope="session")
+def dagster_home(tmp_path_factory):
+    """An empty instance, which takes far longer to make than to copy."""
+    settings_file = tmp_path_factory.mktemp("empty") / "checkup.toml"
+    settings_file.write_text("k = 5")
+    return instance.home(Project.open(settings_file))
+
+
 @pytest.fixture
-def team(tmp_path, shared_cache, capfd, monkeypatch):
+def team(tmp_path, shared_cache, dagster_home, capfd, monkeypatch):
     """A project folder with the small suite in it, and the command line to run there."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", list(sys.path))
     planted.CALLS.clear()
-    return Team(tmp_path, shared_cache, capfd)
+    made = Team(tmp_path, shared_cache, capfd)
+    shutil.copytree(dagster_home, made.store / "dagster")
+    return made
 
 
 @pytest.fixture

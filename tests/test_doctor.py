@@ -152,7 +152,7 @@ def test_an_agent_with_its_own_memory(doctor):
         ({"add": 9}, {"listing"}),
         ({"search": 4}, {"listing", "k"}),
     ],
-    ids=str,
+    ids=lambda given: str(sorted(given) if isinstance(given, set) else given),
 )
 def test_a_slow_system_is_never_failed_and_is_told_what_was_not_checked(doctor, pace, unchecked):
     system = slow(WordMemory, **pace)()

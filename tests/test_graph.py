@@ -70,8 +70,14 @@ def test_checks_are_partitioned_and_assets_carry_their_figures(team, instance):
     assert found["completion_rate", f"v2|{WEEK}"].severity == dg.AssetCheckSeverity.WARN
     latest = instance.get_latest_materialization_event(dg.AssetKey("retrieval_quality"))
     shown = {key: item.value for key, item in latest.asset_materialization.metadata.items()}
-    assert (shown["ndcg_at_k"], shown["dagster/row_count"], shown["verdict"]) == (1, 32, "pass")
-    assert "latency_ms" in [column.name for column in shown["dagster/column_schema"].columns]
+    assert (shown["ndcg_at_k"], shown["dagster/row_count"], shown["verdict"]) == (
+        1,
+        32 + 56,
+        "pass",
+    )
+    assert "queries.latency_ms" in [
+        column.name for column in shown["dagster/column_schema"].columns
+    ]
     assert instance.get_materialized_partitions(dg.AssetKey("health_card")) == {"v1", "v2"}
 
 
@@ -168,7 +174,7 @@ def test_task_gain_is_charted_from_week_to_week(team):
     team.settings(v1=None)
     team("run", "v1", "--steps", "tasks")
     [start] = team.store.glob("results/task_gain/v1/*/start.json")
-    earlier = json.loads(start.read_text()) | {"time": datetime(2026, 3, 4, tzinfo=UTC).isoformat()}
+    earlier = json.loads(start.read_text()) | {"observed": str(datetime(2026, 3, 4, tzinfo=UTC))}
     start.write_text(json.dumps(earlier))
     team.settings(v1="stores nothing")
     first, second = team.json("run", "v1", "--steps", "tasks").only["history"]

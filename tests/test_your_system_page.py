@@ -3,6 +3,7 @@
 import re
 import shlex
 import sqlite3
+import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -10,6 +11,7 @@ PAGE = (Path(__file__).parent.parent / "docs/your-system.md").read_text("utf-8")
 
 
 def test_the_page_leads_from_init_to_a_card(team, monkeypatch):
+    monkeypatch.delitem(sys.modules, "my_memory", raising=False)
     steps = PAGE.partition("## The contract")[0]
     results = {}
     for language, block in re.findall(r"```(\w+)\n(.*?)```", steps, re.DOTALL):
@@ -24,6 +26,7 @@ def test_the_page_leads_from_init_to_a_card(team, monkeypatch):
                 monkeypatch.chdir(*words)
             else:
                 results[words[0]] = team(*words)
+                assert "Error" not in results[words[0]].err
 
     assert {name: result.code for name, result in results.items()} == {
         "init": 0,

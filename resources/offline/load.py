@@ -103,7 +103,7 @@ class Loader:
         return faults
 
     def _write_sessions(self, made: str, user: User) -> None:
-        before = None
+        before: _Snapshot | None = None
         for last, session in zip((None, *user.sessions), user.sessions, strict=False):
             earlier, before = before, self._snapshot(made)
             proof = before if last and earlier and before and before.shows(last, earlier) else None
