@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from memcheckup.resources.retries import Outage
-from memcheckup.resources.systems.host import SystemFault, Transient
+from memcheckup.resources.systems.faults import SystemFault, Transient
 
 Error = TypeVar("Error", bound=Exception)
 PROBE = "Reply with the word OK."

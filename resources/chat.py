@@ -12,7 +12,7 @@ from memcheckup.errors import CheckupError, InputError
 from memcheckup.resources.breaker import PROBE, Breaker, blanked
 from memcheckup.resources.completion import Completion, read_completion
 from memcheckup.resources.retries import Outage, retrying
-from memcheckup.resources.systems.host import SystemFault, Transient
+from memcheckup.resources.systems.faults import SystemFault, Transient
 from memcheckup.resources.systems.lanes import Lanes
 from memcheckup.resources.web import StatusFault, exchange, json_of
 from memcheckup.settings import Settings

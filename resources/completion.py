@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from memcheckup.resources.systems.host import SystemFault, Transient
+from memcheckup.resources.systems.faults import SystemFault, Transient
 
 _THOUGHT = re.compile(r"<(think|thinking)>.*?</\1>", re.S)
 # Some chat templates open the tag themselves, so that only its end is in the reply.

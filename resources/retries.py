@@ -8,7 +8,7 @@ from typing import TypeVar
 from tenacity import RetryCallState, Retrying, retry_if_exception_type
 
 from memcheckup.errors import CheckupError
-from memcheckup.resources.systems.host import TimedOut, Transient
+from memcheckup.resources.systems.faults import TimedOut, Transient
 
 Result = TypeVar("Result")
 FIRST_WAIT = 0.1

@@ -5,7 +5,7 @@ from typing import Any
 
 import httpx
 
-from memcheckup.resources.systems.host import SystemFault, TimedOut, Transient, retry_after
+from memcheckup.resources.systems.faults import SystemFault, TimedOut, Transient, retry_after
 
 _LARGEST_REPLY = 256 * 2**20
 # A server refuses with these before it does any work. A proxy may send 503 after the work.

@@ -17,7 +17,7 @@ from library_support import (
     two_people,
 )
 
-from memcheckup.resources.systems.host import SystemFault
+from memcheckup.resources.systems.faults import SystemFault
 
 
 def between(tag, prompt):

@@ -15,7 +15,7 @@ from memcheckup import Memory, Session, Turn
 from memcheckup.errors import InputError
 from memcheckup.resources import retries
 from memcheckup.resources.adapters.service_templates import fill
-from memcheckup.resources.systems.host import SystemFault, TimedOut, Transient, UnsupportedError
+from memcheckup.resources.systems.faults import SystemFault, TimedOut, Transient, UnsupportedError
 
 ADD = {"path": "/add", "body": {"user": "{user}", "turns": "{turns}"}}
 PER_TURN = {"path": "/add", "per": "turn", "body": {"user": "{user}", "text": "{text}"}}

@@ -22,7 +22,7 @@ from library_support import (
 from pydantic import BaseModel
 
 from memcheckup.resources.models import Models
-from memcheckup.resources.systems.host import SystemFault, Transient
+from memcheckup.resources.systems.faults import SystemFault, Transient
 
 EVENTS, EMBEDDED = [], []
 

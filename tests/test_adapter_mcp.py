@@ -17,7 +17,7 @@ from word_memory import WordMemory
 from memcheckup.errors import CheckupError, InputError
 from memcheckup.resources import retries
 from memcheckup.resources.adapters import http, mcp
-from memcheckup.resources.systems.host import SystemFault, TimedOut, Transient
+from memcheckup.resources.systems.faults import SystemFault, TimedOut, Transient
 
 SERVER_MEMORY = "@modelcontextprotocol/server-memory"
 NOTES = {

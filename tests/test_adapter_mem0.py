@@ -21,7 +21,7 @@ from library_support import (
 )
 from mem0_service import KEY, Service
 
-from memcheckup.resources.systems.host import SystemFault, Transient
+from memcheckup.resources.systems.faults import SystemFault, Transient
 
 
 def extracts(*texts):

@@ -23,7 +23,7 @@ from memcheckup import Memory, Session, Turn
 from memcheckup.resources import retries
 from memcheckup.resources.judges import panel
 from memcheckup.resources.offline import collect, link, load
-from memcheckup.resources.systems import host
+from memcheckup.resources.systems import faults
 from memcheckup.resources.systems.lanes import Lanes
 
 STEPS = ("--steps", "write,retrieval")
@@ -208,7 +208,7 @@ def test_resume_after_the_older_version_was_cut_off_calls_the_new_one(team):
 def test_calls_return_to_the_first_thread_after_one_that_ran_late():
     lanes, late = Lanes(60), threading.Event()
     first = lanes.run(threading.get_ident)
-    with pytest.raises(host.TimedOut):
+    with pytest.raises(faults.TimedOut):
         lanes.run(late.wait, limit=0.01)
     assert lanes.run(threading.get_ident) != first
     late.set()
@@ -425,14 +425,14 @@ def with_status(status):
 @pytest.mark.parametrize(
     ("error", "kind"),
     [
-        (ConnectionResetError(), host.Transient),
-        (TimeoutError(), host.TimedOut),
-        (with_status(503), host.Transient),
-        (with_status(504), host.TimedOut),
-        (with_status(400), host.SystemFault),
-        (RuntimeError("HTTP 503 from the index"), host.Transient),
-        (KeyError("user 503"), host.SystemFault),
+        (ConnectionResetError(), faults.Transient),
+        (TimeoutError(), faults.TimedOut),
+        (with_status(503), faults.Transient),
+        (with_status(504), faults.TimedOut),
+        (with_status(400), faults.SystemFault),
+        (RuntimeError("HTTP 503 from the index"), faults.Transient),
+        (KeyError("user 503"), faults.SystemFault),
     ],
 )
 def test_only_faults_that_may_pass_are_tried_again(error, kind):
-    assert type(host.as_fault(error)) is kind
+    assert type(faults.as_fault(error)) is kind

@@ -16,7 +16,7 @@ from memcheckup.resources import retries
 from memcheckup.resources.chat import Chat
 from memcheckup.resources.completion import read_completion
 from memcheckup.resources.retries import Outage
-from memcheckup.resources.systems.host import SystemFault, TimedOut
+from memcheckup.resources.systems.faults import SystemFault, TimedOut
 from memcheckup.resources.web import StatusFault
 from memcheckup.settings.endpoint import Endpoint
 from memcheckup.settings.model import CallSettings

@@ -19,7 +19,7 @@ from memcheckup.resources.agents.base import Request, Response, fair_order
 from memcheckup.resources.agents.build import build_agent
 from memcheckup.resources.agents.chat_agent import MOST_CALLS
 from memcheckup.resources.agents.citations import parted
-from memcheckup.resources.systems.host import SystemFault, Transient
+from memcheckup.resources.systems.faults import SystemFault, Transient
 from memcheckup.settings import Settings
 from memcheckup.text.replies import declines
 

@@ -15,7 +15,7 @@ from graphiti_core.utils.maintenance.graph_data_operations import clear_data
 
 from memcheckup.contract import Memory, Session
 from memcheckup.resources.adapters.libraries import Scope, spoken
-from memcheckup.resources.systems.host import SystemFault
+from memcheckup.resources.systems.faults import SystemFault
 
 
 class _Said(NamedTuple):

@@ -15,7 +15,7 @@ from memcheckup.resources.adapters.service import Service, Values
 from memcheckup.resources.adapters.service_mapping import CALLS, Call, Mapping, protocol
 from memcheckup.resources.adapters.service_replies import Refused
 from memcheckup.resources.adapters.service_templates import fill, fill_text
-from memcheckup.resources.systems.host import UnsupportedError
+from memcheckup.resources.systems.faults import UnsupportedError
 from memcheckup.resources.web import StatusFault, exchange, json_of
 
 _NO_ROUTE = (HTTPStatus.NOT_FOUND, HTTPStatus.METHOD_NOT_ALLOWED)

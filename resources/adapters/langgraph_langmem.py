@@ -13,7 +13,7 @@ from memcheckup.contract import Memory, Session
 from memcheckup.resources.adapters.langgraph import LangMem, Options
 from memcheckup.resources.adapters.langgraph_store import Store
 from memcheckup.resources.adapters.libraries import Scope, load, message, silence
-from memcheckup.resources.systems.host import SetupError
+from memcheckup.resources.systems.faults import SetupError
 
 _DATES = "checkup-dates"
 

@@ -16,7 +16,7 @@ from memcheckup.contract import Memory, Session
 from memcheckup.resources.adapters.langgraph import USER, Options
 from memcheckup.resources.adapters.libraries import Scope, spoken
 from memcheckup.resources.models import Models
-from memcheckup.resources.systems.host import SetupError
+from memcheckup.resources.systems.faults import SetupError
 
 _PAGE_SIZE = 1000
 _PROBES = ("The kettle is on the stove.", "Trains leave from platform nine.")

@@ -12,7 +12,7 @@ from memcheckup.errors import suggest
 from memcheckup.resources.adapters.http import Address, Headers
 from memcheckup.resources.adapters.service import Service
 from memcheckup.resources.adapters.service_mapping import CALLS, Call, Mapping, protocol
-from memcheckup.resources.systems.host import SetupError
+from memcheckup.resources.systems.faults import SetupError
 
 # This server has one graph for everyone. Each turn is an entity whose type is its user's id.
 _SERVER_MEMORY = {

@@ -28,7 +28,7 @@ from memcheckup.resources.adapters.service import Values
 from memcheckup.resources.adapters.service_replies import Refused, decoded, excerpt
 from memcheckup.resources.adapters.service_templates import fill
 from memcheckup.resources.retries import retrying
-from memcheckup.resources.systems.host import (
+from memcheckup.resources.systems.faults import (
     SetupError,
     SystemFault,
     TimedOut,

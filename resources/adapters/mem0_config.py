@@ -13,7 +13,7 @@ from pydantic import ValidationError
 from memcheckup.errors import suggest
 from memcheckup.resources.adapters.libraries import notice
 from memcheckup.resources.models import Models
-from memcheckup.resources.systems.host import SetupError, Transient, as_fault, describe
+from memcheckup.resources.systems.faults import SetupError, Transient, as_fault, describe
 from memcheckup.validation import first_fault
 
 # mem0 builds an LLM and an embedder whether or not they will be called.

@@ -13,7 +13,7 @@ from mem0 import MemoryClient
 from memcheckup.contract import Memory, Session
 from memcheckup.resources.adapters.mem0 import Options
 from memcheckup.resources.adapters.mem0_records import memory, moment, writes
-from memcheckup.resources.systems.host import SetupError, SystemFault, Transient
+from memcheckup.resources.systems.faults import SetupError, SystemFault, Transient
 from memcheckup.resources.web import StatusFault, exchange, json_of
 
 _PAGE_SIZE = 200

@@ -19,7 +19,7 @@ from memcheckup.resources.adapters.libraries import notice, spoken
 from memcheckup.resources.adapters.mem0 import Options
 from memcheckup.resources.adapters.mem0_config import open_memory
 from memcheckup.resources.adapters.mem0_records import memory, writes
-from memcheckup.resources.systems.host import SetupError, SystemFault, Transient
+from memcheckup.resources.systems.faults import SetupError, SystemFault, Transient
 
 _LISTED_AT_ONCE = 1000
 _PROMPT_DATES = re.compile(r"(?s)(.*## Observation Date\n)\S+(\n\n## Current Date\n)\S+")

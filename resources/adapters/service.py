@@ -19,7 +19,7 @@ from memcheckup.resources.adapters.service_replies import (
 )
 from memcheckup.resources.adapters.service_templates import fill
 from memcheckup.resources.retries import pause
-from memcheckup.resources.systems.host import SystemFault, TimedOut, Transient, UnsupportedError
+from memcheckup.resources.systems.faults import SystemFault, TimedOut, Transient, UnsupportedError
 
 _METHODS = {
     "memories": "memories",

@@ -7,7 +7,7 @@ from pydantic import Field, StrictBool, ValidationInfo, field_validator
 
 from memcheckup.errors import suggest
 from memcheckup.resources.adapters.service_templates import is_time_format, placeholders
-from memcheckup.resources.systems.host import SetupError
+from memcheckup.resources.systems.faults import SetupError
 from memcheckup.validation import Strict
 
 CALLS = ("add", "search", "memories", "wait", "delete", "answer")

@@ -12,7 +12,7 @@ from typing import Any
 
 from memcheckup.contract import Memory
 from memcheckup.resources.adapters.service_mapping import Call, Fields
-from memcheckup.resources.systems.host import SystemFault
+from memcheckup.resources.systems.faults import SystemFault
 
 MISSING: Any = object()
 _MORE = re.compile(r"(?i)(has_?)?(more|next)(_?page)?(_?(cursor|token|url|offset))?|(end_?)?cursor")

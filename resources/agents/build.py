@@ -9,8 +9,8 @@ from memcheckup.files import digest
 from memcheckup.resources.agents import chat_agent, python_agent
 from memcheckup.resources.agents.base import OwnAgent
 from memcheckup.resources.chat import check_endpoint
+from memcheckup.resources.systems.faults import SetupError
 from memcheckup.resources.systems.fingerprint import source_hash
-from memcheckup.resources.systems.host import SetupError
 from memcheckup.settings import Settings
 from memcheckup.settings.agent import AgentSettings
 from memcheckup.settings.endpoint import Endpoint

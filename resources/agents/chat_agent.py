@@ -8,7 +8,7 @@ from memcheckup.resources.agents.base import Request, Response
 from memcheckup.resources.agents.citations import parted
 from memcheckup.resources.chat import Chat
 from memcheckup.resources.completion import Completion, ToolCall
-from memcheckup.resources.systems.host import SystemFault
+from memcheckup.resources.systems.faults import SystemFault
 from memcheckup.settings.agent import AgentSettings
 from memcheckup.settings.model import CallSettings
 

@@ -19,7 +19,7 @@ from memcheckup.resources.agents.base import Request, Response, fair_order
 from memcheckup.resources.breaker import PROBE, Breaker, blanked
 from memcheckup.resources.completion import token_count, without_reasoning
 from memcheckup.resources.retries import retrying
-from memcheckup.resources.systems.host import SetupError, SystemFault, as_fault, describe
+from memcheckup.resources.systems.faults import SetupError, SystemFault, as_fault, describe
 from memcheckup.resources.systems.lanes import Lanes
 from memcheckup.settings.model import CallSettings
 from memcheckup.settings.secrets import redactor

@@ -5,7 +5,7 @@ from memcheckup.resources.doctor import probes
 from memcheckup.resources.doctor.findings import Finding
 from memcheckup.resources.doctor.probes import Probe
 from memcheckup.resources.doctor.visit import Sighting, User, Visit
-from memcheckup.resources.systems.host import UnsupportedError
+from memcheckup.resources.systems.faults import UnsupportedError
 
 _TRIED = (probes.EARLIER[0], probes.EARLIER[2], probes.LATER[0])
 

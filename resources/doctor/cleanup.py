@@ -6,7 +6,7 @@ from memcheckup.context import is_retired
 from memcheckup.resources.doctor.findings import Finding
 from memcheckup.resources.doctor.visit import OutOfTime, User, Visit
 from memcheckup.resources.retries import Outage
-from memcheckup.resources.systems.host import SystemFault
+from memcheckup.resources.systems.faults import SystemFault
 
 _SECONDS_TO_VANISH = 3
 

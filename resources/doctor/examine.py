@@ -19,7 +19,7 @@ from memcheckup.resources.doctor import (
 from memcheckup.resources.doctor.findings import LABELS, Finding, Report
 from memcheckup.resources.doctor.visit import Clock, OutOfTime, User, Visit
 from memcheckup.resources.systems.driver import Driver
-from memcheckup.resources.systems.host import SystemFault, Transient, UnsupportedError
+from memcheckup.resources.systems.faults import SystemFault, Transient, UnsupportedError
 from memcheckup.resources.systems.spec import SystemSpec
 
 _REPLIES = ("Good to know.", "I will keep that in mind.", "Thank you for the news.")

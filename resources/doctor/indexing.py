@@ -11,7 +11,7 @@ from math import ceil
 from memcheckup.resources.doctor import probes
 from memcheckup.resources.doctor.findings import Finding
 from memcheckup.resources.doctor.visit import User, Visit
-from memcheckup.resources.systems.host import UnsupportedError
+from memcheckup.resources.systems.faults import UnsupportedError
 
 _NUDGE_AFTER = 2.0
 # Where earlier facts are found, the last ones may simply not have been kept.

@@ -15,7 +15,7 @@ from memcheckup.resources.doctor import probes
 from memcheckup.resources.doctor.probes import FIRST, Probe
 from memcheckup.resources.retries import Outage, retrying
 from memcheckup.resources.systems.driver import Driver
-from memcheckup.resources.systems.host import SystemFault, TimedOut, Transient, UnsupportedError
+from memcheckup.resources.systems.faults import SystemFault, TimedOut, Transient, UnsupportedError
 from memcheckup.resources.systems.lanes import Lanes
 from memcheckup.resources.systems.spec import SystemSpec
 

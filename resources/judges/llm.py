@@ -21,7 +21,7 @@ from memcheckup.files import digest
 from memcheckup.resources.cache import Cache
 from memcheckup.resources.chat import Chat, check_endpoint
 from memcheckup.resources.judges.fault import JudgeFault
-from memcheckup.resources.systems.host import SystemFault
+from memcheckup.resources.systems.faults import SystemFault
 from memcheckup.resources.web import StatusFault
 from memcheckup.settings import Settings
 

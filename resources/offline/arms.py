@@ -12,7 +12,7 @@ from memcheckup.resources.agents.build import agent_stamp, build_agent
 from memcheckup.resources.crew import Crew
 from memcheckup.resources.models import Models
 from memcheckup.resources.offline.record import Call, Page, key
-from memcheckup.resources.systems.host import SystemFault
+from memcheckup.resources.systems.faults import SystemFault
 from memcheckup.settings import Settings
 from memcheckup.suites.model import Task, User
 

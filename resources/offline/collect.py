@@ -15,7 +15,7 @@ from memcheckup.resources.offline.visit import Visit
 from memcheckup.resources.project import Project
 from memcheckup.resources.retries import Outage
 from memcheckup.resources.systems.driver import Driver
-from memcheckup.resources.systems.host import SystemFault
+from memcheckup.resources.systems.faults import SystemFault
 from memcheckup.resources.systems.spec import SystemSpec
 from memcheckup.steps import OFFLINE_STEPS, Step
 

@@ -10,7 +10,7 @@ from typing import TypeVar
 from memcheckup.resources.crew import Crew
 from memcheckup.resources.retries import Outage, retrying
 from memcheckup.resources.systems.driver import Driver
-from memcheckup.resources.systems.host import SystemFault, Transient, UnsupportedError
+from memcheckup.resources.systems.faults import SystemFault, Transient, UnsupportedError
 
 Result = TypeVar("Result")
 _PATIENCE = 20.0

@@ -10,7 +10,7 @@ from memcheckup.files import digest
 from memcheckup.resources.offline.link import Link
 from memcheckup.resources.offline.record import Record
 from memcheckup.resources.retries import pause
-from memcheckup.resources.systems.host import SystemFault, TimedOut, Transient, UnsupportedError
+from memcheckup.resources.systems.faults import SystemFault, TimedOut, Transient, UnsupportedError
 from memcheckup.suites.model import User
 
 _RESTARTS_PER_RETRY = 5

@@ -13,7 +13,7 @@ from memcheckup.resources.judges.panel import JudgeFault
 from memcheckup.resources.offline.record import LISTING, Call, key
 from memcheckup.resources.offline.trial import Trial, unjudged
 from memcheckup.resources.offline.write import memory_rows
-from memcheckup.resources.systems.host import SystemFault
+from memcheckup.resources.systems.faults import SystemFault
 from memcheckup.rows import MemoryRow, QueryRow, StepRows
 from memcheckup.suites.model import Query, User
 

@@ -15,7 +15,7 @@ from memcheckup.resources.offline.arms import Ask
 from memcheckup.resources.offline.record import Call, key
 from memcheckup.resources.offline.sample import kind_of
 from memcheckup.resources.offline.trial import Trial, unjudged
-from memcheckup.resources.systems.host import SystemFault
+from memcheckup.resources.systems.faults import SystemFault
 from memcheckup.rows import Reply, StepRows, TaskRow
 from memcheckup.suites.model import Fact, Task, User
 

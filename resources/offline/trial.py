@@ -18,7 +18,7 @@ from memcheckup.resources.offline.arms import Agent
 from memcheckup.resources.offline.record import LISTING, Call, Record
 from memcheckup.resources.offline.sample import sample
 from memcheckup.resources.project import Project
-from memcheckup.resources.systems.host import SystemFault, UnsupportedError
+from memcheckup.resources.systems.faults import SystemFault, UnsupportedError
 from memcheckup.rows import CaseRow, Hit, frame
 from memcheckup.suites.model import User
 

@@ -11,7 +11,7 @@ from memcheckup.resources.judges.panel import JudgeFault
 from memcheckup.resources.offline.link import Link
 from memcheckup.resources.offline.record import LISTING, PROBED, Call, LookUp, key
 from memcheckup.resources.offline.trial import Trial
-from memcheckup.resources.systems.host import SystemFault, UnsupportedError
+from memcheckup.resources.systems.faults import SystemFault, UnsupportedError
 from memcheckup.steps import Step
 from memcheckup.suites.model import Fact, Query, Task, User
 from memcheckup.text.values import has_value

@@ -10,7 +10,7 @@ from memcheckup.resources.judges.gold import key
 from memcheckup.resources.judges.panel import JudgeFault
 from memcheckup.resources.offline import merges, record
 from memcheckup.resources.offline.trial import Trial, observed, unjudged
-from memcheckup.resources.systems.host import SystemFault, UnsupportedError
+from memcheckup.resources.systems.faults import SystemFault, UnsupportedError
 from memcheckup.rows import ChangeRow, FactRow, MemoryRow, MergeRow, StepRows
 from memcheckup.suites.model import Fact, User
 

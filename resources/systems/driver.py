@@ -12,13 +12,8 @@ from typing import Any
 from memcheckup.contract import Memory, Session
 from memcheckup.errors import CheckupError
 from memcheckup.resources.retries import Outage
-from memcheckup.resources.systems.host import (
-    Host,
-    SetupError,
-    SystemFault,
-    TimedOut,
-    UnsupportedError,
-)
+from memcheckup.resources.systems.faults import SetupError, SystemFault, TimedOut, UnsupportedError
+from memcheckup.resources.systems.host import Host
 from memcheckup.resources.systems.lanes import Lanes
 from memcheckup.resources.systems.process import HostProcess
 from memcheckup.resources.systems.spec import SystemSpec

@@ -1,7 +1,7 @@
 """Building a memory system and calling it, sync or async, in the process that hosts it.
 
 Run as a script, this hosts one system in another environment and serves calls as JSON lines. It
-therefore needs only the standard library of Python 3.8 and the contract.
+therefore needs only the standard library of Python 3.8, the contract and `faults`.
 """
 
 from __future__ import annotations
@@ -12,90 +12,42 @@ import importlib
 import inspect
 import json
 import os
-import re
 import runpy
 import sys
 import threading
-import traceback
 import types
 from datetime import datetime, timezone
-from email.utils import parsedate_to_datetime
 from functools import reduce
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if __package__:
+    from memcheckup.resources.systems.faults import (
+        SetupError,
+        SystemFault,
+        TimedOut,
+        UnsupportedError,
+        as_fault,
+        describe,
+        storable,
+    )
+elif not TYPE_CHECKING:
+    sys.path.insert(0, str(Path(__file__).parent))
+    from faults import (
+        SetupError,
+        SystemFault,
+        TimedOut,
+        UnsupportedError,
+        as_fault,
+        describe,
+        storable,
+    )
+
+    del sys.modules["faults"]  # The system may have a module of that name.
 
 _UTC = timezone.utc  # noqa: UP017
 _LISTING = ("search", "memories")
 _OPTIONAL = ("search", "memories", "wait_until_indexed", "delete_user", "answer", "close")
-_STATUS = ("status_code", "status", "code")
-# For a client that raises a plain error with the server's words in it.
-_PASSING = re.compile(
-    r"(?i)(?:^|http|status|code|error)\W{0,3}(?:429|50[0234])\b|too many requests|rate.?limit"
-    r"|service unavailable|bad gateway|temporar(?:y|ily)|transient|try again|overloaded"
-    # SQLite, while the thread that it is bound to is held up by a call that timed out.
-    r"|in that same thread"
-)
-
-
-class SetupError(Exception):
-    """The settings name something that is not a memory system."""
-
-
-class SystemFault(Exception):
-    """The system raised, or returned something that the contract does not allow."""
-
-
-class UnsupportedError(SystemFault):
-    """The system lacks this method."""
-
-
-class Transient(SystemFault):
-    """A failure that may pass. `untouched` says that the call surely changed nothing."""
-
-    def __init__(self, message: str, wait: float | None = None, untouched: bool = False) -> None:
-        super().__init__(message)
-        self.wait, self.untouched = wait, untouched
-
-
-class TimedOut(Transient):
-    """The call may still be going on."""
-
-
-def as_fault(error: BaseException) -> SystemFault:
-    """Any client library's error as a fault, transient if the connection or the status says so."""
-    message, cause, seen = describe(error), error, set()
-    while cause is not None and id(cause) not in seen:
-        seen.add(id(cause))
-        response = getattr(cause, "response", None)
-        statuses = [getattr(it, name, None) for it in (cause, response) for name in _STATUS]
-        status = next((s for s in statuses if isinstance(s, int) and 400 <= s < 600), None)
-        if status is not None:
-            if status not in (408, 425, 429) and (status < 500 or status in (501, 505)):
-                break
-            headers = getattr(response, "headers", None) or getattr(cause, "headers", None) or {}
-            kind = TimedOut if status == 504 else Transient
-            return kind(message, retry_after(headers.get("Retry-After")))
-        names = " ".join(base.__name__ for base in type(cause).__mro__)
-        if "Timeout" in names:
-            return TimedOut(message)
-        if re.search("Connect|Network|RateLimit|RemoteProtocol|IncompleteRead", names):
-            return Transient(message)
-        if _PASSING.search(str(cause)):
-            return Transient(message)
-        cause = cause.__cause__ or cause.__context__  # type: ignore[assignment]
-    return SystemFault(message)
-
-
-def retry_after(header: str | None) -> float | None:
-    """The seconds that a Retry-After header asks for, given as a number or a date."""
-    text = str(header or "").strip()
-    if re.fullmatch(r"\d+(\.\d+)?", text):
-        return float(text)
-    try:
-        then = parsedate_to_datetime(text)
-    except (TypeError, ValueError):
-        return None
-    return max(0.0, (then.replace(tzinfo=then.tzinfo or _UTC) - datetime.now(_UTC)).total_seconds())
 
 
 class Host:
@@ -138,7 +90,7 @@ class Host:
         result = self._run(target, *arguments)
         if method == "answer" and not isinstance(result, str):
             raise SystemFault(f"answer() returned {type(result).__name__}. Return a str.")
-        return _text(result) if method == "answer" else None
+        return storable(result) if method == "answer" else None
 
     def share_loop(self) -> None:
         """Keep the loop running on a thread of its own, so that several threads can use it."""
@@ -200,17 +152,6 @@ async def _collect(items: Any) -> list[Any]:
     return [item async for item in items]
 
 
-def describe(error: BaseException) -> str:
-    """One line, with the place where it was raised."""
-    frames = [
-        frame
-        for frame in traceback.extract_tb(error.__traceback__)
-        if frame.filename != __file__ and "importlib" not in frame.filename
-    ]
-    place = f" at {Path(frames[-1].filename).name}, line {frames[-1].lineno}" if frames else ""
-    return _text(f"{type(error).__name__}{place}: {error}")
-
-
 def _memories(method: str, result: Any) -> list[Any]:
     """Copies of what was returned, in the contract's exact types."""
     from memcheckup import Memory
@@ -226,8 +167,8 @@ def _memories(method: str, result: Any) -> list[Any]:
             raise SystemFault(f"{method}() returned a Memory whose text is not a str.")
         copies.append(
             Memory(
-                id=_text(item.id),
-                text=_text(item.text),
+                id=storable(item.id),
+                text=storable(item.text),
                 sources=_ids(item.sources),
                 score=None if item.score is None else float(item.score),
                 created_at=_time(item.created_at),
@@ -239,16 +180,11 @@ def _memories(method: str, result: Any) -> list[Any]:
     return copies
 
 
-def _text(value: Any) -> str:
-    # Half a surrogate pair, from text cut in the middle of an emoji, cannot be stored.
-    return str(value).encode("utf-8", "replace").decode()
-
-
 def _ids(value: Any) -> tuple[str, ...]:
     if value is None or (isinstance(value, str) and not value):
         return ()
     several = hasattr(value, "__iter__") and not isinstance(value, str)
-    return tuple(dict.fromkeys(map(_text, value if several else [value])))
+    return tuple(dict.fromkeys(map(storable, value if several else [value])))
 
 
 def _time(value: Any) -> datetime | None:

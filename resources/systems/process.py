@@ -11,14 +11,14 @@ from typing import Any
 
 from memcheckup import canary, contract
 from memcheckup.errors import CheckupError
-from memcheckup.resources.systems import host
+from memcheckup.resources.systems import faults, host
 from memcheckup.resources.systems.history import check_out, working_tree
 from memcheckup.resources.systems.spec import SystemSpec
 
 _ERRORS = {
-    kind.__name__: kind for kind in (host.SetupError, host.SystemFault, host.UnsupportedError)
+    kind.__name__: kind for kind in (faults.SetupError, faults.SystemFault, faults.UnsupportedError)
 }
-_PASSING = {kind.__name__: kind for kind in (host.Transient, host.TimedOut)}
+_PASSING = {kind.__name__: kind for kind in (faults.Transient, faults.TimedOut)}
 _SECONDS_TO_EXIT = 10
 
 

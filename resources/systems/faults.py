@@ -1,0 +1,100 @@
+"""How a call to a system, an agent or a judge can fail, and which failures may pass.
+
+A system's own process loads this too, so it needs only the standard library of Python 3.8.
+"""
+
+from __future__ import annotations
+
+import re
+import traceback
+from datetime import datetime, timezone
+from email.utils import parsedate_to_datetime
+from pathlib import Path
+
+_UTC = timezone.utc  # noqa: UP017
+_HOST = str(Path(__file__).with_name("host.py"))
+_STATUS = ("status_code", "status", "code")
+# For a client that raises a plain error with the server's words in it.
+_PASSING = re.compile(
+    r"(?i)(?:^|http|status|code|error)\W{0,3}(?:429|50[0234])\b|too many requests|rate.?limit"
+    r"|service unavailable|bad gateway|temporar(?:y|ily)|transient|try again|overloaded"
+    # SQLite, while the thread that it is bound to is held up by a call that timed out.
+    r"|in that same thread"
+)
+
+
+class SetupError(Exception):
+    """The settings name something that is not a memory system."""
+
+
+class SystemFault(Exception):
+    """The system raised, or returned something that the contract does not allow."""
+
+
+class UnsupportedError(SystemFault):
+    """The system lacks this method."""
+
+
+class Transient(SystemFault):
+    """A failure that may pass. `untouched` says that the call surely changed nothing."""
+
+    def __init__(self, message: str, wait: float | None = None, untouched: bool = False) -> None:
+        super().__init__(message)
+        self.wait, self.untouched = wait, untouched
+
+
+class TimedOut(Transient):
+    """The call may still be going on."""
+
+
+def as_fault(error: BaseException) -> SystemFault:
+    """Any client library's error as a fault, transient if the connection or the status says so."""
+    message, cause, seen = describe(error), error, set()
+    while cause is not None and id(cause) not in seen:
+        seen.add(id(cause))
+        response = getattr(cause, "response", None)
+        statuses = [getattr(it, name, None) for it in (cause, response) for name in _STATUS]
+        status = next((s for s in statuses if isinstance(s, int) and 400 <= s < 600), None)
+        if status is not None:
+            if status not in (408, 425, 429) and (status < 500 or status in (501, 505)):
+                break
+            headers = getattr(response, "headers", None) or getattr(cause, "headers", None) or {}
+            kind = TimedOut if status == 504 else Transient
+            return kind(message, retry_after(headers.get("Retry-After")))
+        names = " ".join(base.__name__ for base in type(cause).__mro__)
+        if "Timeout" in names:
+            return TimedOut(message)
+        if re.search("Connect|Network|RateLimit|RemoteProtocol|IncompleteRead", names):
+            return Transient(message)
+        if _PASSING.search(str(cause)):
+            return Transient(message)
+        cause = cause.__cause__ or cause.__context__  # type: ignore[assignment]
+    return SystemFault(message)
+
+
+def retry_after(header: str | None) -> float | None:
+    """The seconds that a Retry-After header asks for, given as a number or a date."""
+    text = str(header or "").strip()
+    if re.fullmatch(r"\d+(\.\d+)?", text):
+        return float(text)
+    try:
+        then = parsedate_to_datetime(text)
+    except (TypeError, ValueError):
+        return None
+    return max(0.0, (then.replace(tzinfo=then.tzinfo or _UTC) - datetime.now(_UTC)).total_seconds())
+
+
+def describe(error: BaseException) -> str:
+    """One line, with the place where it was raised."""
+    frames = [
+        frame
+        for frame in traceback.extract_tb(error.__traceback__)
+        if frame.filename != _HOST and "importlib" not in frame.filename
+    ]
+    place = f" at {Path(frames[-1].filename).name}, line {frames[-1].lineno}" if frames else ""
+    return storable(f"{type(error).__name__}{place}: {error}")
+
+
+def storable(value: object) -> str:
+    # Half a surrogate pair, from text cut in the middle of an emoji, cannot be stored.
+    return str(value).encode("utf-8", "replace").decode()
