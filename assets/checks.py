@@ -9,6 +9,7 @@ from memcheckup.card import wording
 from memcheckup.card.model import Reading
 from memcheckup.expectations.readings import verdict
 from memcheckup.metrics.catalog import METRICS
+from memcheckup.resources.cards import soak
 from memcheckup.resources.cards.offline import read_steps
 from memcheckup.resources.cards.online import read_week
 from memcheckup.resources.workbench import Workbench
@@ -38,7 +39,11 @@ def line_checks(step: Step, lined: Collection[str]) -> dg.AssetChecksDefinition:
         if week:
             readings = read_week(checkup.project, version, week).week.metrics
         else:
-            result = read_steps(checkup.project, version, [step]).get(step)
+            result = (
+                soak.result(checkup.project, version)
+                if step == "soak"
+                else read_steps(checkup.project, version, [step]).get(step)
+            )
             readings = result.readings if result else {}
         for key in sorted(context.selected_asset_check_keys):
             if key.name == _ALL_LINES:

@@ -5,8 +5,11 @@ import warnings
 import dagster as dg
 
 from memcheckup.assets import metadata, partitions
+from memcheckup.assets.breakdowns import breakdowns
+from memcheckup.assets.experiments import experiments
 from memcheckup.assets.offline import retrieval_quality, task_gain, write_quality
 from memcheckup.assets.online import online_metrics
+from memcheckup.assets.soak import soak
 from memcheckup.resources.alerts.messages import Notifier
 from memcheckup.resources.cards.build import version_card
 from memcheckup.resources.cards.publish import figures, page_path, publish
@@ -21,6 +24,9 @@ with warnings.catch_warnings(action="ignore", category=dg.BetaWarning):
         write_quality,
         retrieval_quality,
         task_gain,
+        breakdowns,
+        soak,
+        experiments,
         dg.AssetDep(online_metrics, partition_mapping=_ALL_WEEKS),
     ],
     partitions_def=partitions.VERSIONS,

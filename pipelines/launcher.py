@@ -10,7 +10,7 @@ import dagster as dg
 
 from memcheckup.assets import partitions
 from memcheckup.errors import CheckupError, InputError
-from memcheckup.pipelines.graph import LOGS_JOB, OFFLINE_JOB, ONLINE_JOB, asset_graph
+from memcheckup.pipelines.graph import LOGS_JOB, OFFLINE_JOB, ONLINE_JOB, STUDIES_JOB, asset_graph
 from memcheckup.resources.alerts.messages import Notifier
 from memcheckup.resources.cards.build import EVERYTHING, Scope
 from memcheckup.resources.instance import bury_killed_runs
@@ -42,11 +42,19 @@ class Launcher:
         assets = ["suite", *(ASSET_NAMES[step] for step in steps)]
         self._run(OFFLINE_JOB.name, version, None, assets, backfill, scope, manner)
 
+    def study(
+        self, step: Step, version: str, config: dict[str, Any], manner: Manner = PLAIN
+    ) -> None:
+        """The soak or the experiments. `config` is the asset's own."""
+        name = ASSET_NAMES[step]
+        ops = {name: {"config": config}}
+        self._run(STUDIES_JOB.name, version, None, [name], manner=manner, ops=ops)
+
     def week(self, version: str, week: date, backfill: bool = False) -> None:
         self._run(ONLINE_JOB.name, version, week, None, backfill)
 
     def card(self, version: str, scope: Scope = EVERYTHING, backfill: bool = False) -> None:
-        self._run(OFFLINE_JOB.name, version, None, ["health_card"], backfill, scope)
+        self._run(OFFLINE_JOB.name, version, None, ["breakdowns", "health_card"], backfill, scope)
 
     def logs(self, files: Sequence[Path]) -> IngestReport:
         ops = {"log_files": {"config": {"paths": [str(file) for file in files]}}}

@@ -26,7 +26,7 @@ from memcheckup.errors import CheckupError, InputError
 from memcheckup.files import atomic, read_bytes, write_text
 from memcheckup.metrics.figure import Record
 from memcheckup.rows import StepRows
-from memcheckup.steps import ASSET_NAMES, STEPS, Step
+from memcheckup.steps import ASSET_NAMES, Step
 
 FORMAT = 1
 Kept = TypeVar("Kept", bound=Record)
@@ -172,7 +172,7 @@ class Store:
             shutil.rmtree(attempt.folder, ignore_errors=True)
 
     def versions(self) -> set[str]:
-        return {f.name for step in STEPS for f in _subfolders(self._folder(step, "", None))}
+        return {f.name for step in ASSET_NAMES for f in _subfolders(self._folder(step, "", None))}
 
     def weeks(self, version: str) -> set[date]:
         folders = _subfolders(self._folder("online", version, None))

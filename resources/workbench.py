@@ -1,6 +1,6 @@
 """The Dagster resource. It keeps one live system for all the offline steps of a run."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import date
@@ -67,7 +67,7 @@ class Workbench:
     ) -> None:
         self.project, self.scope = project, scope
         self.backfill = is_backfill(run)
-        self._run_id, self._stack, self._manner = run.run_id, stack, manner
+        self._run_id, self._stack, self.manner = run.run_id, stack, manner
         self._planned: dict[Step, Attempt] | None = None
         self._offline: OfflineRun | None = None
         self._stopped = False
@@ -86,7 +86,7 @@ class Workbench:
             rows = self._offline.rows(step)
             attempt = self._planned[step].finish(rows, End(basis=basis))
         scope = Scope((step,), against=self.scope.against, gate=self.scope.gate)
-        if self._manner.fail_fast and version_card(self.project, version, scope).verdict == "fail":
+        if self.manner.fail_fast and version_card(self.project, version, scope).verdict == "fail":
             self._stopped = True
             self._abandon(f"Not run, because {TITLES[step].lower()} failed first.")
             self._offline.clean_up()
@@ -110,9 +110,25 @@ class Workbench:
         project.store.prune(version, week)
         return attempt
 
+    def study(
+        self,
+        step: Step,
+        version: str,
+        asked: Mapping[str, object],
+        job: Callable[[Attempt], tuple[StepRows, End]],
+    ) -> Attempt:
+        """Run a soak or the experiments. `asked` is stamped on the result under `step`."""
+        start = stamps.start(self.project, version, True, self._run_id, self.backfill)
+        start = start.model_copy(update={"settings": start.settings | {step: dict(asked)}})
+        attempt = self.project.store.begin(start, step, version)
+        self._planned = {step: attempt}
+        with self._recording_failure():
+            publish(self.project)
+            return attempt.finish(*job(attempt))
+
     def _begin(self, version: str, steps: Sequence[Step]) -> None:
         """Mark every step as begun, so that no earlier pass stays on show if this run dies."""
-        project, manner = self.project, self._manner
+        project, manner = self.project, self.manner
         chosen = plan.plan(project, version, steps, self.backfill, manner.resume)
         start = stamps.start(project, version, True, self._run_id, self.backfill)
         self._planned = {}

@@ -28,7 +28,7 @@ from memcheckup.card.model import (
 from memcheckup.card.trust import JudgeTrust, Trust
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.metrics.figure import Estimate
-from memcheckup.steps import STEPS
+from memcheckup.steps import NUMBERED_STEPS
 
 NOW = datetime(2026, 11, 30, 9, 30, tzinfo=UTC)
 LAST_WEEK = date(2026, 11, 23)
@@ -162,7 +162,7 @@ def version(good, week_count=6, simulated=True, **changes):
         status="not_measured", missing="data", reason="The gold does not list all worth keeping."
     )
     logs = weeks(week_count, 0.071 if good else 0.098, simulated)
-    steps = STEPS if logs else STEPS[:3]
+    steps = NUMBERED_STEPS if logs else NUMBERED_STEPS[:3]
     failed = () if good else ("write", "retrieval")
     fields = {
         "verdict": "pass" if good else "fail",
@@ -318,10 +318,10 @@ def troubled():
         "hit_rate": reading(0.5, Line(min=0.8, warning=True), status="info"),
         "repeat_question_rate": canary(0.17, 0.124, "fail"),
     }
-    steps = {step: report(step, verdict="inconclusive") for step in STEPS}
+    steps = {step: report(step, verdict="inconclusive") for step in NUMBERED_STEPS}
     steps["tasks"] = report("tasks", state="stale", verdict="inconclusive", reason="It changed.")
     undecided = version(
-        True, verdict="inconclusive", covers=STEPS[:3], metrics=metrics, steps=steps
+        True, verdict="inconclusive", covers=NUMBERED_STEPS[:3], metrics=metrics, steps=steps
     )
     nothing = VersionCard(verdict="inconclusive", covers=(), reasons=("It has not been run.",))
     return card({"新版": undecided, "next": nothing}, warnings=("One run did not finish.",))

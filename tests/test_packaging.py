@@ -93,7 +93,7 @@ def test_installed_it_runs_beside_a_teams_own_assets(source, wheel, repository, 
 
 
 def test_the_public_names():
-    assert memcheckup.__all__ == ["Memory", "MemorySystem", "Session", "Turn", "in_canary"]
+    assert memcheckup.__all__ == ["Edge", "Memory", "MemorySystem", "Session", "Turn", "in_canary"]
 
 
 def test_imports_run_one_way():

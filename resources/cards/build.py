@@ -25,7 +25,7 @@ from memcheckup.expectations.readings import verdict
 from memcheckup.files import digest
 from memcheckup.metrics import regression
 from memcheckup.metrics.catalog import METRICS
-from memcheckup.resources.cards import online
+from memcheckup.resources.cards import breakdowns, comparison, experiments, online, soak, structure
 from memcheckup.resources.cards.offline import StepResult, alike, history, read_steps
 from memcheckup.resources.project import Project
 from memcheckup.steps import OFFLINE_STEPS, STEPS, TITLES, Step
@@ -75,6 +75,7 @@ def build_card(
     return Card(
         generated_at=datetime.now(UTC),
         versions=cards,
+        comparison=comparison.read(project, cards),
         notes=tuple(dict.fromkeys(notes)),
         warnings=tuple(warnings),
     )
@@ -84,11 +85,15 @@ def version_card(project: Project, version: str, scope: Scope = EVERYTHING) -> V
     steps = read_steps(project, version)
     weeks = online.read_weeks(project, version)
     week = online.judged_week(weeks, scope.weeks)
-    by_step = {step: result.readings for step, result in steps.items()}
-    problems = {step: result.report.reason for step, result in steps.items()}
+    soaked = soak.result(project, version)
+    results = steps | ({"soak": soaked} if soaked else {})
+    by_step = {step: result.readings for step, result in results.items()}
+    problems = {step: result.report.reason for step, result in results.items()}
     if week:
         by_step["online"], problems["online"] = weeks[week].week.metrics, weeks[week].problem
-    covers = tuple(step for step in STEPS if step in (scope.steps or by_step))
+    # A soak is run seldom, so one of an earlier system is shown and holds nothing up.
+    current = by_step.keys() - ({"soak"} if soaked and soaked.report.state == "stale" else set())
+    covers = tuple(step for step in STEPS if step in (scope.steps or current))
 
     reasons, outcomes = [], []
     for step in covers:
@@ -111,7 +116,7 @@ def version_card(project: Project, version: str, scope: Scope = EVERYTHING) -> V
     basis, trust = _basis(steps), project.trust(version)
     own_agent = bool(basis and basis.agent_name)
     cases = {step: failing_cases(step, attempt.tables) for step, attempt in done.items()}
-    newest = max((r.attempt for r in steps.values()), key=lambda a: a.start.time, default=None)
+    newest = max((r.attempt for r in results.values()), key=lambda a: a.start.time, default=None)
     shown = {name: reading for readings in by_step.values() for name, reading in readings.items()}
     diagnosis = diagnose(
         evidence,
@@ -130,12 +135,16 @@ def version_card(project: Project, version: str, scope: Scope = EVERYTHING) -> V
         week=str(week) if week else None,
         weeks={str(monday): result.week for monday, result in weeks.items()},
         pooled=online.pooled(project, weeks.values()),
-        steps={step: result.report for step, result in steps.items()},
+        steps={step: result.report for step, result in results.items()},
         history=history(project, version, done["tasks"]) if "tasks" in done else (),
         failing_cases=_explained(version, chain.from_iterable(map(_worst_cases, cases.values()))),
         failing_case_counts={step: len(found) for step, found in cases.items()},
         conflicting_merges=_explained(version, extras.conflicting_merges(evidence)),
         agent_use=extras.agent_use(done["tasks"].tables, own_agent) if "tasks" in done else None,
+        breakdowns=breakdowns.read(project, version, steps),
+        structure=structure.read(project, version, steps),
+        soak=soak.curves(soaked) if soaked else None,
+        experiments=experiments.read(project, version, steps),
         trust=trust,
         against=against,
         system=newest.start.system if newest else None,

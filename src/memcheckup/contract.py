@@ -48,12 +48,29 @@ class Memory:
     merged_from: Sequence[str] = ()
 
 
+@dataclass(frozen=True)
+class Edge:
+    """One link of a graph, which reads as a claim: `source`, `relation`, `target`.
+
+    `sources` holds the ids of the turns that it came from. One with `retired_at` is no longer true.
+    """
+
+    source: str
+    relation: str
+    target: str
+    sources: Sequence[str] = ()
+    retired_at: datetime | None = None
+
+
 class MemorySystem(Protocol):
     """A memory system under test. Any method may be `async`.
 
     These further methods are used where a system has them:
 
     - `memories(user)`: all that is stored, retired entries included. Write quality needs it.
+    - `edges(user)`: the links of a graph, as `Edge`s.
+    - `summaries(user)`: the summaries, as `Memory`s. Each names what it sums up: turns in
+      `sources`, or other summaries and memories in `merged_from`.
     - `wait_until_indexed(user)`: returns once everything added can be searched.
     - `delete_user(user)`: removes a user that the run created, after the last step.
     - `close()`: the last call of the run.

@@ -125,7 +125,7 @@ def _chart(
     ends = _finite(line.min, line.max) if line else []
     estimates = [sample.estimate for arm in arms.values() for sample in arm]
     values = _finite(0, *ends, *(each for e in estimates for each in (e.value, e.low, e.high)))
-    ticks = _ticks(min(values), max(values))
+    ticks = round_ticks(min(values), max(values))
     count = (weeks[-1] - weeks[0]).days // 7 + 1
     scale = _Scale(weeks[0], (RIGHT - LEFT) / count, ticks[0], ticks[-1])
     # The arms stand a little apart, so that neither interval hides the other.
@@ -180,7 +180,7 @@ def _shaded(weeks: list[date], scale: _Scale) -> tuple[tuple[float, float], ...]
     )
 
 
-def _ticks(low: float, high: float) -> list[float]:
+def round_ticks(low: float, high: float) -> list[float]:
     """Round values that reach from `low` to `high` in a few steps."""
     high = high if high - low > 1e-9 else low + 1
     power = math.floor(math.log10((high - low) / 4))

@@ -10,9 +10,10 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from memcheckup.card import breakdown, charts, layout, summary, wording
+from memcheckup.card import breakdown, charts, layout, plots, summary, wording
 from memcheckup.card.model import Card, VersionCard
-from memcheckup.steps import STEPS, TITLES
+from memcheckup.card.panels import panels
+from memcheckup.steps import NUMBERED_STEPS, STEPS, TITLES
 
 
 @cache
@@ -26,7 +27,8 @@ def _templates() -> Environment:
         lstrip_blocks=True,
     )
     templates.globals.update(charts=charts, layout=layout, summary=summary, wording=wording)
-    templates.globals.update(breakdown=breakdown, STEPS=STEPS, TITLES=TITLES)
+    templates.globals.update(breakdown=breakdown, plots=plots, TITLES=TITLES)
+    templates.globals.update(NUMBERED_STEPS=NUMBERED_STEPS, STEPS=STEPS)
     templates.filters.update(unbroken=_unbroken, coded=_coded)
     return templates
 
@@ -35,7 +37,8 @@ def render(card: Card) -> str:
     def having(test: Callable[[VersionCard], object]) -> list[tuple[str, VersionCard]]:
         return [(name, version) for name, version in card.versions.items() if test(version)]
 
-    style = (files("memcheckup.card") / "templates" / "card.css").read_text(encoding="utf-8")
+    folder = files("memcheckup.card") / "templates"
+    style = "".join((folder / name).read_text("utf-8") for name in ("card.css", "panel.css"))
     return (
         _templates()
         .get_template("card.html")
@@ -45,6 +48,7 @@ def render(card: Card) -> str:
             weekly=having(lambda version: version.weeks or version.history or version.pooled),
             failing=having(lambda v: v.failing_cases or any(v.failing_case_counts.values())),
             stamped=having(lambda version: version.basis or version.steps or version.system),
+            panels=panels(card, 4),
             style=Markup(style),
             style_hash=Markup(base64.b64encode(hashlib.sha256(style.encode()).digest()).decode()),
         )

@@ -5,7 +5,9 @@ from collections.abc import Iterable, Iterator
 
 from memcheckup.card import breakdown, layout, summary, wording
 from memcheckup.card.model import Card, Case, VersionCard
-from memcheckup.steps import STEPS, TITLES
+from memcheckup.card.panel import Panel
+from memcheckup.card.panels import panels
+from memcheckup.steps import NUMBERED_STEPS, STEPS, TITLES
 
 LIMIT = 65_000
 _CUT = "_Some of this card is left out to fit a comment. The HTML and JSON cards have all of it._"
@@ -60,7 +62,7 @@ def _blocks(card: Card) -> Iterator[str]:
     for name, version in card.versions.items():
         if contrast := summary.contrast(name, version):
             yield from _comparison(contrast)
-    for step in STEPS:
+    for step in NUMBERED_STEPS:
         notes = [
             f"- {_text(name)}: {_text(note)}"
             for name, version in card.versions.items()
@@ -72,6 +74,7 @@ def _blocks(card: Card) -> Iterator[str]:
     for name, version in card.versions.items():
         yield _merges(name, version)
         yield _cases(name, version)
+    yield from map(_panel, panels(card, _COLUMNS))
     yield f"<sub>Made by memcheckup on {wording.moment(card.generated_at)}.</sub>"
 
 
@@ -93,6 +96,14 @@ def _verdict(found: summary.Summary) -> str:
     return body and f"### {_text(found.name)}: {found.mark}\n\n{body}"
 
 
+def _panel(panel: Panel) -> str:
+    blocks = [_text(panel.intro)] if panel.parts else []
+    for part in panel.parts:
+        blocks.append(f"**{_text(part.title)}**" if part.title else "")
+        blocks += [*map(_text, part.notes), *map(_figures, part.tables)]
+    return _folded(panel.title, blocks)
+
+
 def _figures(table: layout.Table) -> str:
     headings = [
         table.heading,
@@ -102,7 +113,8 @@ def _figures(table: layout.Table) -> str:
     ]
     rows = []
     for section in table.sections:
-        rows.append([f"**{_text(section.title)}**", *[""] * (len(headings) - 1)])
+        if section.title:
+            rows.append([f"**{_text(section.title)}**", *[""] * (len(headings) - 1)])
         for row in section.rows:
             reference = ["<br>".join(map(_cell, row.references))] if table.reference else []
             line = [_text(row.line)] * table.lines

@@ -3,6 +3,11 @@
 from datetime import date, datetime
 from typing import Literal
 
+from memcheckup.card.sections.breakdowns_data import Breakdowns
+from memcheckup.card.sections.comparison_data import Standings
+from memcheckup.card.sections.experiments_data import Experiments
+from memcheckup.card.sections.soak_data import Soak
+from memcheckup.card.sections.structure_data import Structure
 from memcheckup.card.trust import Trust
 from memcheckup.metrics.figure import Estimate, Figure, Record
 from memcheckup.steps import Layer, Step
@@ -240,6 +245,10 @@ class VersionCard(Record):
     conflicting_merges: tuple[Merge, ...] = ()
     """Those that no person has approved come first."""
     agent_use: AgentUse | None = None
+    breakdowns: Breakdowns | None = None
+    structure: Structure | None = None
+    soak: Soak | None = None
+    experiments: Experiments | None = None
     trust: Trust = Trust()
     against: Comparison | None = None
     system: str | None = None
@@ -251,6 +260,7 @@ class Card(Record):
     format: Literal[1] = 1
     generated_at: datetime
     versions: dict[str, VersionCard]
+    comparison: Standings | None = None
     notes: tuple[str, ...] = ()
     """What a reader must know: the agent is a stand-in, the judges are uncalibrated."""
     warnings: tuple[str, ...] = ()

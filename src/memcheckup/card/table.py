@@ -1,6 +1,6 @@
 """The card in a terminal: the verdicts, the first table, the diagnosis and any comparison."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from rich import box
@@ -10,6 +10,8 @@ from rich.text import Text
 
 from memcheckup.card import breakdown, layout, summary, wording
 from memcheckup.card.model import Card, Merge
+from memcheckup.card.panel import Panel
+from memcheckup.card.panels import panels
 from memcheckup.card.wording import Mark
 
 _COLOURS = {
@@ -28,7 +30,8 @@ _FLIPS, _MERGES = 10, 3
 _FIXED, _COLUMN = 38, 21
 
 
-def render(card: Card, console: Console) -> None:
+def render(card: Card, console: Console, sections: Collection[str] = ()) -> None:
+    """`sections` names the panels to print. All of them would fill many screens."""
     out = _Terminal(console)
     if not card.versions:
         out.say("No version has been measured yet.")
@@ -48,6 +51,9 @@ def render(card: Card, console: Console) -> None:
     for name, version in card.versions.items():
         if contrast := summary.contrast(name, version):
             out.comparison(contrast)
+    for panel in panels(card, max(1, (console.width - _COLUMN) // _COLUMN)):
+        if panel.id in sections:
+            out.panel(panel)
     notes = (*card.notes, *summary.step_notes(card))
     if card.warnings or notes:
         console.print()
@@ -104,6 +110,15 @@ class _Terminal:
             self.item(Text("  -"), _stack(self.text(case.problem), self.command(case.explain)))
         self.console.print()
 
+    def panel(self, panel: Panel) -> None:
+        self.say(panel.title, "bold underline")
+        self.say(panel.intro if panel.parts else panel.empty, "dim")
+        for part in (part for part in panel.parts if not part.folded):
+            for words in filter(None, (part.title, *part.notes)):
+                self.say(words, "bold" if words is part.title else "")
+            for table in part.tables:
+                self.figures(table)
+
     def command(self, words: str | None) -> Text:
         return self.text(words or "", "cyan")
 
@@ -124,7 +139,8 @@ class _Terminal:
         reasons: list[str] = []
         rows = []
         for section in table.sections:
-            rows.append([self.text(section.title, "bold underline")])
+            if section.title:
+                rows.append([self.text(section.title, "bold underline")])
             for row in section.rows:
                 label = self.text(row.label, "bold" if table.lines else "")
                 cells = [_stack(label, self.text(row.line))]

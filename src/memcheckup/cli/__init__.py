@@ -7,7 +7,21 @@ import sys
 
 import typer
 
-from memcheckup.cli import backfill, card, doctor, explain, ingest, review, run, start, suite, ui
+from memcheckup.cli import (
+    backfill,
+    card,
+    compare,
+    doctor,
+    experiment,
+    explain,
+    ingest,
+    review,
+    run,
+    soak,
+    start,
+    suite,
+    ui,
+)
 from memcheckup.errors import CheckupError
 
 app = typer.Typer(
@@ -25,6 +39,9 @@ for command in (
     run.run,
     ingest.ingest,
     card.card,
+    compare.compare,
+    soak.soak,
+    experiment.experiment,
     explain.explain,
     review.review,
     review.calibrate,

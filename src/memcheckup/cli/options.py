@@ -12,6 +12,11 @@ from memcheckup.errors import InputError, suggest
 Choice = TypeVar("Choice", bound=str)
 
 
+class Lang(StrEnum):
+    en = "en"
+    zh = "zh"
+
+
 class Format(StrEnum):
     table = "table"
     json = "json"
@@ -33,6 +38,10 @@ def _known_endings(paths: list[Path] | None) -> list[Path] | None:
 
 Config = Annotated[Path, typer.Option("--config", help="The settings file.")]
 Shown = Annotated[Format, typer.Option("--format", help="What to print.")]
+Spoken = Annotated[
+    Lang | None,
+    typer.Option("--lang", help="The card's language. By default, `lang` in the settings."),
+]
 Outputs = Annotated[
     list[Path] | None,
     typer.Option(

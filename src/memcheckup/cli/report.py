@@ -29,14 +29,18 @@ def say(text: str) -> None:
 
 
 def show(
-    card: Card, form: Format, outputs: Sequence[Path] | None, extra: Mapping[str, Any] | None = None
+    card: Card,
+    form: Format,
+    outputs: Sequence[Path] | None,
+    extra: Mapping[str, Any] | None = None,
+    sections: Sequence[str] = (),
 ) -> None:
-    """`extra` holds further keys for the JSON."""
+    """`extra` holds further keys for the JSON, and `sections` the panels for a terminal."""
     # Files come first, as a pipe such as `| head` may close while the card is being printed.
     for path in outputs or ():
         write_text(path, _text(card, ENDINGS[path.suffix.lower()], extra))
     if form is Format.table:
-        table.render(card, Console())
+        table.render(card, Console(), sections)
     else:
         emit(_text(card, form, extra))
 

@@ -1,7 +1,9 @@
 """Every metric, in the card's order."""
 
-from memcheckup.metrics import online, retrieval, tasks, write
+from memcheckup.metrics import online, retrieval, soak, tasks, write
 from memcheckup.metrics.declaration import Metric
 
 OFFLINE = (*write.METRICS, *retrieval.METRICS, *tasks.METRICS)
-METRICS: dict[str, Metric] = {metric.id: metric for metric in (*OFFLINE, *online.METRICS)}
+METRICS: dict[str, Metric] = {
+    metric.id: metric for metric in (*OFFLINE, *online.METRICS, *soak.METRICS)
+}

@@ -7,10 +7,14 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, Field, PrivateAttr, StrictInt, field_validator
 
 from memcheckup.errors import InputError, suggest
+from memcheckup.lang import Language
 from memcheckup.settings.agent import AgentSettings
+from memcheckup.settings.compare import CompareSettings
+from memcheckup.settings.experiments import ExperimentSettings
 from memcheckup.settings.judge import JudgeSettings
 from memcheckup.settings.logs import LogSettings
 from memcheckup.settings.online import OnlineSettings
+from memcheckup.settings.soak import SoakSettings
 from memcheckup.validation import Strict
 
 _VERSION_NAME = re.compile(r"\w(?:[\w.+-]{0,62}\w)?")
@@ -92,6 +96,8 @@ class Settings(Strict):
     store: str = Field(default=".memcheckup", min_length=1)
     k: StrictInt = Field(default=5, ge=1)
     token_budget: StrictInt = Field(default=1000, ge=1)
+    lang: Language = "en"
+    """Of cards and alerts."""
     versions: dict[Annotated[str, AfterValidator(_version_name)], VersionSettings] = {}
     lines: LineSettings = LineSettings()
     calls: CallSettings = CallSettings()
@@ -101,6 +107,9 @@ class Settings(Strict):
     models: ModelSettings = ModelSettings()
     logs: LogSettings = LogSettings()
     online: OnlineSettings = OnlineSettings()
+    soak: SoakSettings = SoakSettings()
+    experiments: ExperimentSettings = ExperimentSettings()
+    compare: CompareSettings = CompareSettings()
     alerts: AlertSettings = AlertSettings()
     schedule: ScheduleSettings = ScheduleSettings()
 

@@ -22,6 +22,7 @@ class Fact:
     turns: tuple[str, ...] = ()
     replaced_by: str | None = None
     withdrawn: bool = False
+    """The user took it back, or it had expired by the time of the questions."""
 
     @property
     def valid(self) -> bool:

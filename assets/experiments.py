@@ -1,0 +1,10 @@
+"""The experiments asset."""
+
+import dagster as dg
+
+from memcheckup.assets import partitions
+
+
+@dg.asset(partitions_def=partitions.VERSIONS, group_name="memcheckup", kinds={"parquet"})
+def experiments() -> None:
+    return None

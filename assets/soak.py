@@ -1,0 +1,10 @@
+"""The soak asset."""
+
+import dagster as dg
+
+from memcheckup.assets import partitions
+
+
+@dg.asset(partitions_def=partitions.VERSIONS, group_name="memcheckup", kinds={"parquet"})
+def soak() -> None:
+    return None

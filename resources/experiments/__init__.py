@@ -1,0 +1,1 @@
+"""One setting varied at a time, on the same cases."""

@@ -1,0 +1,7 @@
+"""The card's data on breakdowns."""
+
+from memcheckup.metrics.figure import Record
+
+
+class Breakdowns(Record):
+    pass

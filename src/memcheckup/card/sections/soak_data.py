@@ -1,0 +1,7 @@
+"""The card's data on soak."""
+
+from memcheckup.metrics.figure import Record
+
+
+class Soak(Record):
+    pass

@@ -1,0 +1,7 @@
+"""The card's data on structure."""
+
+from memcheckup.metrics.figure import Record
+
+
+class Structure(Record):
+    pass

@@ -1,0 +1,5 @@
+"""`memcheckup compare`."""
+
+
+def compare() -> None:
+    raise NotImplementedError

@@ -1,0 +1,5 @@
+"""`memcheckup experiment`."""
+
+
+def experiment() -> None:
+    raise NotImplementedError

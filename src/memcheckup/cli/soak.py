@@ -1,0 +1,5 @@
+"""`memcheckup soak`."""
+
+
+def soak() -> None:
+    raise NotImplementedError

@@ -1,0 +1,7 @@
+"""`[compare]`."""
+
+from memcheckup.validation import Strict
+
+
+class CompareSettings(Strict):
+    pass

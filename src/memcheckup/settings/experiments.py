@@ -1,0 +1,7 @@
+"""`[experiments]`."""
+
+from memcheckup.validation import Strict
+
+
+class ExperimentSettings(Strict):
+    pass

@@ -1,0 +1,7 @@
+"""`[soak]`."""
+
+from memcheckup.validation import Strict
+
+
+class SoakSettings(Strict):
+    pass
