@@ -16,6 +16,7 @@ from memcheckup.resources.systems.history import commit_of
 from memcheckup.resources.systems.spec import ADAPTERS, SystemSpec
 
 _CALLABLE = re.compile(r"(?:python:)?(\w+(?:\.\w+)*):[\w.]+")
+_OWN_CODE = ("memcheckup.resources.systems", "memcheckup.text")
 _SCRIPT = re.compile(r"[^\0\n]{1,200}\.(?:py|[cm]?js|ts)")
 
 
@@ -27,7 +28,7 @@ def fingerprint(spec: SystemSpec) -> str:
     elif entry.ref is not None:
         source = commit_of(spec, entry.ref)
     elif spec.builtin:
-        source = _builtin_hash(spec.module.rpartition(".")[2])
+        source = _builtin_hash(spec.module)
     elif spec.adapter:
         source = [_library(spec, spec.adapter), *_named_code(entry.options, folder)]
     elif (
@@ -39,11 +40,22 @@ def fingerprint(spec: SystemSpec) -> str:
     return digest(entry.system, spec.identifying_options, entry.python, source)
 
 
-def _builtin_hash(name: str) -> list[str]:
-    """Its modules and its bundled data, which both begin with its name."""
-    data = Path(str(files("memcheckup.data"))) / name
-    paths = [*sorted(Path(__file__).parent.glob(f"{name}*.py")), *sorted(data.glob("*.*"))]
-    return [digest(path.read_text("utf-8")) for path in paths]
+def _builtin_hash(module: str) -> list[tuple[str, str]]:
+    """Its module, the systems' and the text modules that it imports, and their bundled data, which
+    is in a folder named as they begin."""
+    hashes, waiting = dict[str, str](), [module]
+    while waiting:
+        package, _, stem = (name := waiting.pop()).rpartition(".")
+        if name in hashes or package not in _OWN_CODE:
+            continue
+        code = _code(Path(str(files(package))) / f"{stem}.py")
+        hashes[name] = _hash(code)
+        data = Path(str(files("memcheckup.data"))) / stem.partition("_")[0]
+        hashes |= {f"{data.name}/{path.name}": _hash(_code(path)) for path in data.glob("*.*")}
+        for node in ast.walk(ast.parse(code)):
+            if isinstance(node, ast.ImportFrom) and node.module:
+                waiting += [node.module, *(f"{node.module}.{a.name}" for a in node.names)]
+    return sorted(hashes.items())
 
 
 def _library(spec: SystemSpec, adapter: str) -> str | None:

@@ -1,6 +1,7 @@
 """What a version's `system` setting names."""
 
 import importlib
+import inspect
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -35,6 +36,8 @@ _EXTRA_OF_MODULE = {"graphiti_core": "graphiti", "kuzu": "graphiti"} | {
 BUILTINS = {
     "builtin:flat": ("memcheckup.resources.systems.flat", "FlatMemory"),
     "builtin:hybrid": ("memcheckup.resources.systems.hybrid", "HybridMemory"),
+    "builtin:full": ("memcheckup.resources.systems.window", "FullMemory"),
+    "builtin:window": ("memcheckup.resources.systems.window", "WindowMemory"),
 }
 _PYTHON = re.compile(r"python:(\w+(?:\.\w+)*):(\w+(?:\.\w+)*)")
 
@@ -72,6 +75,8 @@ class SystemSpec:
     def options(self) -> dict[str, Any]:
         """The keywords that the factory is called with."""
         options = self._options(expand)
+        if self.builtin:
+            self._refuse_unknown(options)
         if self.adapter is None:
             return options
         vendor = ADAPTERS[self.adapter]
@@ -89,6 +94,15 @@ class SystemSpec:
             "folder": settings.file.parent,
             "timeout": settings.calls.timeout,
         }
+
+    def _refuse_unknown(self, options: dict[str, Any]) -> None:
+        factory = getattr(importlib.import_module(self.module), self.factory)
+        known = list(inspect.signature(factory).parameters)
+        for key in (key for key in options if key not in known):
+            system = self.settings.version(self.version).system
+            cure = suggest(key, known) if known else "It takes none, so remove it."
+            place = ("versions", self.version, "options", key)
+            raise fault(self.settings, place, f"'{key}' is not an option of {system}. {cure}")
 
     def require(self, module: str) -> None:
         """Refuse to go on without a module that one of the extras installs."""
