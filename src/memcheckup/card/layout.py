@@ -1,19 +1,22 @@
 """The rows and columns of the card's tables, shared by all formats. Text here is not escaped."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from memcheckup.card import wording
 from memcheckup.card.model import Basis, Card, Reading, VersionCard
 from memcheckup.card.wording import MARKS, Mark
+from memcheckup.lang import N_, _, commas, said, series
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.metrics.declaration import Metric
-from memcheckup.steps import STEPS, TITLES, Step
+from memcheckup.steps import STEPS, Step
 
-SIMULATED = "simulated"
-NOT_COUNTED = "does not count"
-_INJECTED = '"consulted" is left out, since memory is injected'
-KEY = (
+SIMULATED = N_("simulated")
+NOT_COUNTED = N_("does not count")
+_ABSENT = (wording.NOT_MEASURED, wording.NOT_SEEN)
+_SCRIPTED: tuple[Step, ...] = ("soak",)
+"""Their dialogues are always generated."""
+KEY = N_(
     "Under each value are its 95% interval and n, the cases scored. Errors are not part of n. "
     "Marginal means that the interval straddles the line."
 )
@@ -21,6 +24,8 @@ KEY = (
 
 @dataclass(frozen=True)
 class Cell:
+    """Its text is in today's language, but a tag or the word for no value may come in English."""
+
     value: str
     mark: Mark = MARKS["info"]
     interval: str = ""
@@ -35,9 +40,14 @@ class Cell:
     """Stands right after the value."""
     bar: float | None = None
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "tags", tuple(dict.fromkeys(map(said, self.tags))))
+        if self.value in _ABSENT:
+            object.__setattr__(self, "value", said(self.value))
+
     @property
     def measured(self) -> bool:
-        return self.value not in (wording.NOT_MEASURED, wording.NOT_SEEN)
+        return self.value not in map(said, _ABSENT)
 
 
 @dataclass(frozen=True)
@@ -61,7 +71,7 @@ class Table:
     caption: str
     versions: tuple[str, ...]
     sections: tuple[Section, ...]
-    heading: str = "Metric"
+    heading: str = field(default_factory=lambda: _("Metric"))
     lines: bool = True
     """It has a column of pass lines."""
 
@@ -72,7 +82,7 @@ class Table:
         steps = {row.metric.step for row in rows if row.metric}
         if not steps:
             return ""
-        return "Control" if steps == {"online"} else "No memory"
+        return _("Control") if steps == {"online"} else _("No memory")
 
 
 Versions = Mapping[str, VersionCard]
@@ -136,18 +146,23 @@ def simulated(version: VersionCard) -> bool:
 def caveats(metric: Metric, version: VersionCard) -> tuple[str, ...]:
     """What must stand beside one of the version's figures wherever it shows."""
     report = version.steps.get(metric.step)
-    state = (report.state,) if report and report.state != "done" else ()
-    return (*state, SIMULATED) if metric.step == "online" and simulated(version) else state
+    state = (said(report.state),) if report and report.state != "done" else ()
+    return (*state, said(SIMULATED)) if is_simulated(metric.step, version) else state
+
+
+def is_simulated(step: Step, version: VersionCard) -> bool:
+    return step in _SCRIPTED or (step == "online" and simulated(version))
 
 
 def cell(metric: Metric, reading: Reading, tags: tuple[str, ...] = ()) -> Cell:
     measured = reading.value is not None
     against = wording.against_control(reading)
-    outcome = None if reading.outcome and reading.outcome in against else reading.outcome
-    own = [outcome, "marginal" if reading.marginal else None]
+    outcome = said(reading.outcome or "")
+    own = [None if outcome in against else outcome, _("marginal") if reading.marginal else None]
+    ceiling = wording.figure(metric, reading.ceiling)
     details = [
         wording.count(reading.errors, "error") if reading.errors else "",
-        "" if reading.ceiling is None else f"ceiling {wording.figure(metric, reading.ceiling)}",
+        "" if reading.ceiling is None else _("ceiling {value}", value=ceiling),
         against,
     ]
     return Cell(
@@ -176,9 +191,13 @@ def _without_advice(card: Card) -> Card:
 
 
 def _describe(basis: Basis) -> str:
-    return (
-        f"suite {basis.suite} ({basis.suite_hash[:8]}), K = {basis.k}, "
-        f"judge {basis.judge}, agent {basis.agent_name or basis.agent or 'not run'}"
+    return _(
+        "suite {suite} ({hash}), K = {k}, judge {judge}, agent {agent}",
+        suite=basis.suite,
+        hash=basis.suite_hash[:8],
+        k=basis.k,
+        judge=basis.judge,
+        agent=basis.agent_name or basis.agent or _("not run"),
     )
 
 
@@ -223,8 +242,12 @@ def alike(card: Card) -> list[tuple[str, Versions]]:
 
 def _caption(basis: Basis | None) -> str:
     if basis is None:
-        return "With no recorded basis."
-    return f"Basis {basis.id}: {_describe(basis)}. Not comparable with another basis."
+        return _("With no recorded basis.")
+    return _(
+        "Basis {id}: {parts}. Not comparable with another basis.",
+        id=basis.id,
+        parts=_describe(basis),
+    )
 
 
 def _sections(metrics: list[Metric], versions: Versions) -> tuple[Section, ...]:
@@ -236,10 +259,14 @@ def _sections(metrics: list[Metric], versions: Versions) -> tuple[Section, ...]:
             for metric in metrics
             if metric.step == step and any(metric.id in v.metrics for v in versions.values())
         )
-        week = f", week of {min(weeks)}" if step == "online" and len(weeks) == 1 else ""
+        week = week_of(min(weeks)) if step == "online" and len(weeks) == 1 else ""
         if rows:
-            sections.append(Section(TITLES[step] + week, rows))
+            sections.append(Section(commas((wording.title(step), week)), rows))
     return tuple(sections)
+
+
+def week_of(monday: object) -> str:
+    return _("week of {week}", week=monday)
 
 
 def _row(metric: Metric, versions: Versions, name_week: bool) -> Row:
@@ -253,18 +280,18 @@ def _row(metric: Metric, versions: Versions, name_week: bool) -> Row:
     for name, version in versions.items():
         if name not in having:
             ran = metric.step in version.steps or (metric.step == "online" and version.week)
-            absent = "No logs." if metric.step == "online" else "This step was not run."
-            cells.append(Cell(wording.NOT_MEASURED, reason="Not reported." if ran else absent))
+            absent = _("No logs.") if metric.step == "online" else _("This step was not run.")
+            cells.append(Cell(wording.NOT_MEASURED, reason=_("Not reported.") if ran else absent))
             continue
         shown = version_cell(metric, version)
-        extra = [f"week of {version.week}"] if name_week and version.week else []
+        extra = [week_of(version.week)] if name_week and version.week else []
         if len(distinct) > 1 and lines[name]:
-            extra.append(f"line {lines[name]}")
+            extra.append(_("line {line}", line=lines[name]))
         cells.append(replace(shown, details=(*shown.details, *extra)))
     return Row(
         metric,
         label(metric, max(having.values(), key=lambda version: version.basis is not None)),
-        "differs by version" if len(distinct) > 1 else next(iter(distinct), ""),
+        _("differs by version") if len(distinct) > 1 else next(iter(distinct), ""),
         _references(metric, having),
         tuple(cells),
     )
@@ -274,15 +301,17 @@ def version_cell(metric: Metric, version: VersionCard) -> Cell:
     shown = cell(metric, version.metrics[metric.id], caveats(metric, version))
     oracle = version.metrics.get("oracle_success") if metric.id == "task_success" else None
     if oracle and oracle.value is not None:
-        given = f"with gold facts {wording.figure(metric, oracle.value)}"
+        given = _("with gold facts {value}", value=wording.figure(metric, oracle.value))
         shown = replace(shown, details=(*shown.details, given))
     if (fair := version.trust.corrected.get(metric.id)) and fair.value is not None:
         span = wording.interval(metric, fair.low, fair.high)
-        corrected = f"corrected for the judge {wording.figure(metric, fair.value)} ({span})"
+        value = wording.figure(metric, fair.value)
+        corrected = _("corrected for the judge {value} ({span})", value=value, span=span)
         shown = replace(shown, details=(*shown.details, corrected))
     injected = version.agent_use and version.agent_use.access == "prompt"
     if metric.id == "strict_success" and injected and shown.measured:
-        shown = replace(shown, details=(*shown.details, _INJECTED))
+        left_out = _('"consulted" is left out, since memory is injected')
+        shown = replace(shown, details=(*shown.details, left_out))
     if shown.mark.word and not counts(metric, version):
         shown = replace(shown, tags=(*shown.tags, NOT_COUNTED), counts=False)
     if shown.mark.kind == "pass" and metric.step in version.steps:
@@ -298,16 +327,19 @@ def _references(metric: Metric, versions: Versions) -> tuple[Cell, ...]:
             baseline = cell(metric, version.metrics["baseline_success"], tags)
             owners.setdefault(replace(baseline, mark=MARKS["info"]), []).append(name)
         elif control := _control(metric, version.metrics[metric.id]):
-            owners.setdefault(replace(control, tags=("control", *tags)), []).append(name)
+            owners.setdefault(replace(control, tags=(_("control"), *tags)), []).append(name)
     if len(owners) == 1:
         return tuple(owners)
     if len(owners) > 2 and metric.id == "task_success":
         # A team's own agent is asked anew for each version, so the no-memory arms seldom agree.
-        each = (f"{shown.value} for {', '.join(names)}" for shown, names in owners.items())
+        each = (
+            _("{value} for {names}", value=shown.value, names=series(names))
+            for shown, names in owners.items()
+        )
         tags = tuple(dict.fromkeys(tag for shown in owners for tag in shown.tags))
-        return (Cell("varies", tags=tags, details=tuple(each)),)
+        return (Cell(_("varies"), tags=tags, details=tuple(each)),)
     return tuple(
-        replace(shown, details=(*shown.details, f"for {', '.join(names)}"))
+        replace(shown, details=(*shown.details, _("for {names}", names=series(names))))
         for shown, names in owners.items()
     )
 

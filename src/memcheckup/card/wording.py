@@ -1,25 +1,29 @@
-"""How figures, pass lines and statuses are written. Every format and every alert uses these."""
+"""How figures, pass lines and statuses are written. Every format and every alert uses these.
+
+The functions write in today's language. The constants are English, for `lang.said`.
+"""
 
 import math
 import shlex
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from decimal import Decimal
 from typing import Literal
 
 from memcheckup.card.model import Line, Reading, Status
+from memcheckup.lang import N_, _, current, retold, said, sentences, series
 from memcheckup.metrics.declaration import Metric, Unit
-from memcheckup.steps import Layer
+from memcheckup.steps import TITLES, Layer, Step
 
-NOT_MEASURED = "not measured"
-NOT_SEEN = "not seen"
+NOT_MEASURED = N_("not measured")
+NOT_SEEN = N_("not seen")
 LAYERS: dict[Layer, str] = {
-    "write": "the write layer",
-    "retrieval": "the retrieval layer",
-    "agent": "the agent",
-    "online": "the live service",
+    "write": N_("the write layer"),
+    "retrieval": N_("the retrieval layer"),
+    "agent": N_("the agent"),
+    "online": N_("the live service"),
 }
 
 
@@ -32,7 +36,7 @@ class _Style:
 
 _STYLES: dict[Unit, _Style] = {
     "share": _Style(1, "%", 100),
-    "points": _Style(1, " pts", 100),
+    "points": _Style(1, N_(" pts"), 100),
     "score": _Style(3),
     "ms": _Style(0, " ms"),
     "tokens": _Style(0),
@@ -48,7 +52,11 @@ class Mark:
 
     kind: Status | Literal["warning", "flag"]
     symbol: str
-    word: str
+    english: str
+
+    @property
+    def word(self) -> str:
+        return said(self.english)
 
     def __str__(self) -> str:
         return f"{self.symbol} {self.word}".strip()
@@ -57,11 +65,11 @@ class Mark:
 MARKS: dict[str, Mark] = {
     each.kind: each
     for each in (
-        Mark("pass", "✓", "pass"),
-        Mark("fail", "✗", "fail"),
-        Mark("inconclusive", "?", "inconclusive"),
-        Mark("warning", "!", "warning"),
-        Mark("flag", "⚑", "flag"),
+        Mark("pass", "✓", N_("pass")),
+        Mark("fail", "✗", N_("fail")),
+        Mark("inconclusive", "?", N_("inconclusive")),
+        Mark("warning", "!", N_("warning")),
+        Mark("flag", "⚑", N_("flag")),
         Mark("not_measured", "", ""),
         Mark("info", "", ""),
     )
@@ -79,8 +87,8 @@ def mark(reading: Reading) -> Mark:
 def figure(metric: Metric, value: float | None, line: Line | None = None) -> str:
     """The value with its unit. Given its line, it takes enough digits to stay on its side."""
     if value is None or not math.isfinite(value):
-        return NOT_MEASURED
-    return _number(metric.unit, value, line) + _STYLES[metric.unit].suffix
+        return said(NOT_MEASURED)
+    return _number(metric.unit, value, line) + _suffix(metric.unit)
 
 
 def value(metric: Metric, reading: Reading) -> str:
@@ -94,11 +102,11 @@ def interval(metric: Metric, low: float | None, high: float | None) -> str:
 def change(metric: Metric, value: float | None, low: float | None, high: float | None) -> str:
     """A difference between two values of the metric, with its interval."""
     if value is None or not math.isfinite(value):
-        return NOT_MEASURED
+        return said(NOT_MEASURED)
     unit = "points" if metric.unit == "share" else metric.unit
-    shown = _number(unit, value, signed=True) + _STYLES[unit].suffix
+    shown = _number(unit, value, signed=True) + _suffix(unit)
     span = _span(unit, low, high, signed=True)
-    return f"{shown} ({span})" if span else shown
+    return noted(shown, span)
 
 
 def against_control(reading: Reading) -> str:
@@ -107,12 +115,12 @@ def against_control(reading: Reading) -> str:
     if worse is None or worse.value is None or not math.isfinite(worse.value):
         return ""
     flip = -1 if worse.value < 0 else 1
-    text = f"{_number('share', abs(worse.value))}% {'better' if flip < 0 else 'worse'}"
+    size = _number("share", abs(worse.value))
+    text = _("{size}% better", size=size) if flip < 0 else _("{size}% worse", size=size)
     if worse.low is None or worse.high is None:
         return text
     low, high = sorted((flip * worse.low, flip * worse.high))
-    span = _span("share", low, high, signed=False)
-    return f"{text} ({span})" if span else text
+    return noted(text, _span("share", low, high, signed=False))
 
 
 def exact(metric: Metric, value: float) -> str:
@@ -123,44 +131,64 @@ def exact(metric: Metric, value: float) -> str:
 def line(metric: Metric, line: Line) -> str:
     parts = []
     if line.relative:
-        margin = "" if line.max is None else f" (margin {_exact('share', line.max)})"
-        parts.append(f"no worse than control{margin}")
+        margin = "" if line.max is None else _("margin {size}", size=_exact("share", line.max))
+        parts.append(noted(_("no worse than control"), margin))
     elif line.min is not None and line.max is not None and not (line.strict_min or line.strict_max):
-        parts.append(" to ".join(dict.fromkeys(exact(metric, end) for end in (line.min, line.max))))
+        parts.append(_(" to ").join(dict.fromkeys(exact(metric, x) for x in (line.min, line.max))))
     else:
         if line.min is not None:
             parts.append(f"{'>' if line.strict_min else '≥'} {exact(metric, line.min)}")
         if line.max is not None:
             parts.append(f"{'<' if line.strict_max else '≤'} {exact(metric, line.max)}")
-    return " and ".join(parts) + (", warning only" if line.warning else "")
+    text = _("{low} and {high}", low=parts[0], high=parts[1]) if parts[1:] else "".join(parts)
+    return _("{line}, warning only", line=text) if line.warning else text
 
 
 def label(metric: Metric, k: int | None) -> str:
-    return metric.label.replace("{k}", str(k or "K"))
+    return (metric.label_zh if current() == "zh" else metric.label).replace("{k}", str(k or "K"))
+
+
+def title(step: Step) -> str:
+    return said(TITLES[step])
 
 
 def why(reading: Reading) -> str:
     """The reason and the doubts, each once."""
     reason = reading.reason or ""
     parts = [reason, *(doubt for doubt in reading.doubts if doubt not in reason)]
-    text = " ".join(sentence(part) for part in dict.fromkeys(parts) if part.strip())
+    text = sentences(sentence(retold(part)) for part in dict.fromkeys(parts) if part.strip())
     if text or reading.missing is None:
         return text
-    return "The system cannot show it." if reading.missing == "system" else "No case calls for it."
+    if reading.missing == "system":
+        return _("The system cannot show it.")
+    return _("No case calls for it.")
 
 
 def sentence(text: str) -> str:
     text = text.strip()
-    return text if text.endswith(tuple(".!?。！？")) else f"{text}."
+    return text if text.endswith(tuple(".!?。！？")) else _("{text}.", text=text)
+
+
+def noted(text: str, note: str) -> str:
+    """With the note, if there is one, in brackets."""
+    return _("{text} ({note})", text=text, note=note) if note else text
+
+
+def headed(head: str, text: str) -> str:
+    return _("{head}: {text}", head=head, text=text)
 
 
 def count(number: int, noun: str) -> str:
+    """The catalogue has the plural, as in "{n:,} cases"."""
+    if current() == "zh":
+        return _(f"{{n:,}} {noun}s", n=number)
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def tallied(counts: Mapping[str, int]) -> str:
+    """The names are our own words."""
     ordered = sorted(counts.items(), key=lambda item: -item[1])
-    return ", ".join(f"{name} ({number:,})" for name, number in ordered if number)
+    return series(noted(said(name), f"{number:,}") for name, number in ordered if number)
 
 
 def money(amount: float) -> str:
@@ -170,6 +198,8 @@ def money(amount: float) -> str:
 
 
 def listed(words: Sequence[str]) -> str:
+    if current() == "zh":
+        return series(words)
     return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
 
 
@@ -182,6 +212,11 @@ def explain(version: str, user: str, case: str) -> str:
 
 def moment(time: datetime) -> str:
     return f"{time.astimezone(UTC):%Y-%m-%d %H:%M} UTC" if time.tzinfo else f"{time:%Y-%m-%d %H:%M}"
+
+
+def day(when: date) -> str:
+    """For an axis, so with no year."""
+    return f"{when.month}月{when.day}日" if current() == "zh" else f"{when:%b} {when.day}"
 
 
 def plain(text: str) -> str:
@@ -207,8 +242,12 @@ def _scaled(unit: Unit, value: float) -> Decimal:
     return Decimal(str(round(value, 12))) * _STYLES[unit].scale
 
 
+def _suffix(unit: Unit) -> str:
+    return said(_STYLES[unit].suffix)
+
+
 def _exact(unit: Unit, value: float) -> str:
-    return f"{_scaled(unit, value).normalize():z,f}".replace("-", "−") + _STYLES[unit].suffix
+    return f"{_scaled(unit, value).normalize():z,f}".replace("-", "−") + _suffix(unit)
 
 
 def _number(unit: Unit, value: float, line: Line | None = None, signed: bool = False) -> str:
@@ -235,4 +274,4 @@ def _span(unit: Unit, low: float | None, high: float | None, signed: bool) -> st
         _number(unit, end, signed=signed) if math.isfinite(end) else "∞" if end > 0 else "−∞"
         for end in (low, high)
     ]
-    return (" to " if signed or low < 0 else "–").join(ends) + ("%" if unit == "share" else "")
+    return (_(" to ") if signed or low < 0 else "–").join(ends) + ("%" if unit == "share" else "")

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from memcheckup.cli.options import DEFAULT_CONFIG, Config, Format, Outputs, Shown
+from memcheckup.cli.options import DEFAULT_CONFIG, Config, Format, Outputs, Shown, Spoken
 
 
 def card(
@@ -14,6 +14,7 @@ def card(
     config: Config = DEFAULT_CONFIG,
     form: Shown = Format.table,
     output: Outputs = None,
+    lang: Spoken = None,
 ) -> None:
     """Show the stored results, against today's pass lines. It runs nothing."""
     from memcheckup.cli import report
@@ -24,4 +25,4 @@ def card(
     project = Project.open(config)
     project.check([])
     shown = project.versions(versions) if versions else measured_versions(project)
-    report.show(build_card(project, shown), form, output)
+    report.show(build_card(project, shown), form, output, language=report.language(project, lang))

@@ -11,9 +11,11 @@ from rich.console import Console
 from memcheckup.card import html, junit, markdown, table
 from memcheckup.card.model import Card
 from memcheckup.card.wording import plain
-from memcheckup.cli.options import ENDINGS, Format
+from memcheckup.cli.options import ENDINGS, Format, Lang
 from memcheckup.files import write_text
+from memcheckup.lang import Language, speaking
 from memcheckup.resources.cards.build import worst
+from memcheckup.resources.project import Project
 
 _EXIT_CODES = {"pass": 0, "fail": 1, "inconclusive": 3}
 _RENDERERS = {
@@ -28,21 +30,28 @@ def say(text: str) -> None:
     print(plain(text), file=sys.stderr)
 
 
+def language(project: Project, asked: Lang | None) -> Language:
+    return project.settings.lang if asked is None else asked.value
+
+
 def show(
     card: Card,
     form: Format,
     outputs: Sequence[Path] | None,
     extra: Mapping[str, Any] | None = None,
     sections: Sequence[str] = (),
+    language: Language = "en",
 ) -> None:
-    """`extra` holds further keys for the JSON, and `sections` the panels for a terminal."""
-    # Files come first, as a pipe such as `| head` may close while the card is being printed.
-    for path in outputs or ():
-        write_text(path, _text(card, ENDINGS[path.suffix.lower()], extra))
-    if form is Format.table:
-        table.render(card, Console(), sections)
-    else:
-        emit(_text(card, form, extra))
+    """`extra` holds further keys for the JSON, and `sections` the panels for a terminal.
+    The JSON is the same in every language."""
+    with speaking(language):
+        # Files come first, as a pipe such as `| head` may close while the card is being printed.
+        for path in outputs or ():
+            write_text(path, _text(card, ENDINGS[path.suffix.lower()], extra))
+        if form is Format.table:
+            table.render(card, Console(), sections)
+        else:
+            emit(_text(card, form, extra))
 
 
 def emit(text: str) -> None:
