@@ -1,16 +1,93 @@
-"""The soak's metrics."""
+"""The soak: does the memory hold up as it ages? `soak_figures` computes these."""
+
+from functools import partial
 
 from memcheckup.metrics.declaration import Metric
 
+_metric = partial(Metric, step="soak", layer="retrieval")
+
 METRICS: tuple[Metric, ...] = (
-    Metric(
+    _metric(
         id="recall_drift",
-        step="soak",
         label="Recall drift",
-        label_zh="召回漂移",
-        definition="The change in recall.",
-        remedy="",
-        layer="retrieval",
+        label_zh="召回率漂移",
+        definition="Recall at the late checkpoints − recall at the early ones.",
+        remedy="Check what ages out of the store, and rerank so that later talk cannot bury a fact.",
         unit="points",
+    ),
+    _metric(
+        id="ndcg_drift",
+        label="NDCG drift",
+        label_zh="NDCG 漂移",
+        definition="NDCG at the late checkpoints − NDCG at the early ones.",
+        remedy="Keep small talk out of the store, and rerank more candidates as it grows.",
+        unit="points",
+    ),
+    _metric(
+        id="stale_drift",
+        label="Stale drift",
+        label_zh="过期召回率漂移",
+        definition="The stale rate at the late checkpoints − that at the early ones.",
+        remedy="When a fact changes, look through the whole store for what it replaces.",
+        layer="write",
+        better="lower",
+        unit="points",
+    ),
+    _metric(
+        id="duplicate_drift",
+        label="Duplicate drift",
+        label_zh="重复率漂移",
+        definition="The duplicate rate at the late checkpoints − that at the early ones.",
+        remedy="Compare each new memory with the whole store, and merge it into one that says the "
+        "same.",
+        layer="write",
+        better="lower",
+        unit="points",
+    ),
+    _metric(
+        id="entropy_drift",
+        label="Topic entropy drift",
+        label_zh="主题熵漂移",
+        definition="The Shannon entropy of the active memories' topics at the late checkpoints − "
+        "that at the early ones.",
+        remedy="Store what will matter later, and let passing topics go.",
+        layer="write",
+        better="neither",
+        unit="bits",
+    ),
+    _metric(
+        id="latency_drift_ms",
+        label="Latency P95 drift",
+        label_zh="延迟 P95 漂移",
+        definition="P95 latency at the late checkpoints − P95 latency at the early ones.",
+        remedy="Search an index instead of scanning the store, and cap the candidates.",
+        better="lower",
+        unit="ms",
+    ),
+    _metric(
+        id="late_ndcg",
+        label="Late NDCG",
+        label_zh="后期 NDCG",
+        definition="NDCG at the late checkpoints.",
+        remedy="If it is low from the first checkpoint on, mend what `memcheckup run` finds first.",
+        unit="score",
+    ),
+    _metric(
+        id="late_stale_rate",
+        label="Late stale results",
+        label_zh="后期过期召回率",
+        definition="The stale rate at the late checkpoints.",
+        remedy="Retire a memory when its fact is changed or withdrawn, and keep it out of searches.",
+        layer="write",
+        better="lower",
+    ),
+    _metric(
+        id="late_latency_p95_ms",
+        label="Late latency P95",
+        label_zh="后期延迟 P95",
+        definition="P95 latency at the late checkpoints.",
+        remedy="Take model and network calls off the search path, or cap the candidates.",
+        better="lower",
+        unit="ms",
     ),
 )
