@@ -104,7 +104,7 @@ class Project:
             return self.judge(online.figures(attempt.tables, self.settings.online, self.tested))
         figures = offline.figures(step, attempt.tables)
         for name, figure in figures.items():
-            if not figure.missing and (doubts := self._doubts(name, attempt)):
+            if not figure.missing and (doubts := self.doubts(name, attempt)):
                 figures[name] = figure.model_copy(update={"doubts": (*doubts, *figure.doubts)})
         return self.judge(figures)
 
@@ -112,7 +112,7 @@ class Project:
         """The comparison, undecided on each metric whose judge is not to be relied on."""
         changes, reasons = dict(comparison.metrics), list[str]()
         for name, change in comparison.metrics.items():
-            doubts = self._doubts(name, attempts[METRICS[name].step])
+            doubts = self.doubts(name, attempts[METRICS[name].step])
             if doubts and change.status in ("pass", "fail"):
                 changes[name] = change.model_copy(update={"status": "inconclusive"})
                 reasons += doubts
@@ -121,7 +121,7 @@ class Project:
             update |= {"verdict": "inconclusive", "reason": " ".join(dict.fromkeys(reasons))}
         return comparison.model_copy(update=update)
 
-    def _doubts(self, metric: str, attempt: Attempt) -> list[str]:
+    def doubts(self, metric: str, attempt: Attempt) -> list[str]:
         required = self.settings.judge.require_calibration
         judges = (self.panel.trust(kind, attempt.end) for kind in standing.rests_on(metric))
         return [

@@ -124,7 +124,9 @@ class Workbench:
         self._planned = {step: attempt}
         with self._recording_failure():
             publish(self.project)
-            return attempt.finish(*job(attempt))
+            attempt = attempt.finish(*job(attempt))
+        publish(self.project)
+        return attempt
 
     def _begin(self, version: str, steps: Sequence[Step]) -> None:
         """Mark every step as begun, so that no earlier pass stays on show if this run dies."""

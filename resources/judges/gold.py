@@ -14,7 +14,7 @@ from memcheckup.resources.judges.quotes import key as key
 from memcheckup.suites.model import User
 from memcheckup.text.cues import looks_back
 
-REVISION = 3
+REVISION = 4
 _DATE = re.compile(r"\d{4}[-/]\d\d[-/]\d\d(?:t?\d\d:\d\d(?::[\d.]+)?(?:z|[+-]\d\d:\d\d)?)?")
 _ROLES = ("assistant", "user", "用户", "助手")
 
@@ -54,7 +54,7 @@ class GoldJudge:
         open_texts = []
         for text in dict.fromkeys(texts):
             if text not in self._judged:
-                if (stated := self._without_a_model(text)) is None:
+                if (stated := self._without_a_model(text) or self._cut_short(text)) is None:
                     open_texts.append(text)
                 else:
                     self._judged[text] = stated
@@ -89,6 +89,18 @@ class GoldJudge:
         if self._only_labels(rest):
             return Stated(frozenset(f for turn in turns for f in self._facts_of[turn]), "verbatim")
         return None
+
+    def _cut_short(self, text: Text) -> Stated | None:
+        """Whole turns, one to a line, and then part of one. Only that part is in doubt."""
+        lines, _, last = text.text.rpartition("\n")
+        if not (text.cut and lines and self.is_verbatim(lines)):
+            return None
+        begun = key(last.partition(":")[2])
+        if not any(turn.startswith(begun) for turn in self._longest_first):
+            return None
+        whole, part = self.judge([Text(lines), Text(last, text.sources, cut=True)])
+        judge = part.judge if part.facts - whole.facts else whole.judge
+        return Stated(whole.facts | part.facts, judge, whole.past - part.facts)
 
     def _by_facts(self, texts: Sequence[Text], quotes: Quotes) -> None:
         facts, names = list(self._user.facts.values()), self._user.names
