@@ -72,7 +72,7 @@ def read(
         else:
             outcome = _against_line(METRICS[name], figure, line, admits(line), rules.strict)
         more, advice = None, None
-        if line and METRICS[name].step != "online":
+        if line and METRICS[name].step not in ("online", "soak"):
             more, advice = _advice(METRICS[name], figure, line, admits(line), rules.strict)
         if line and line.warning and outcome["status"] in ("fail", "inconclusive"):
             why = outcome.get("reason") or "It misses its line."

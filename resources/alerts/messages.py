@@ -1,14 +1,18 @@
 """What is worth an alert. A failure is announced once, and again only after it has recovered.
 
-No message holds text from a log, a suite or a system's error.
+No message holds text from a log, a suite or a system's error. A failure's key is in English
+whatever the messages' language, so that a change of language announces nothing again.
 """
 
 from collections.abc import Callable, Mapping
 from datetime import UTC, date, datetime, timedelta
+from functools import wraps
+from typing import Concatenate, ParamSpec
 
 from memcheckup import weeks
-from memcheckup.card import wording
+from memcheckup.card import layout, wording
 from memcheckup.card.model import Reading, VersionCard
+from memcheckup.lang import N_, _, commas, current, retold, series, speaking
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.metrics.offline import Tally
 from memcheckup.resources.alerts.outbox import Outbox
@@ -17,14 +21,31 @@ from memcheckup.resources.project import Project
 from memcheckup.resources.watched import unread_files
 from memcheckup.steps import STEPS, TITLES, Step
 
-_CRASH = "a run that could not finish"
-_NO_LOGS = "a week with no logs"
+_CRASH = N_("a run that could not finish")
+_NO_LOGS = N_("a week with no logs")
+_NO_LOGS_FOR = N_("a week with no logs for {name}")
+_ERRORS_IN, _REGRESSION_IN = N_("errors in {step}"), N_("a regression in {name}")
+
+
+Given = ParamSpec("Given")
+
+
+def _spoken(
+    method: Callable[Concatenate["Notifier", Given], None],
+) -> Callable[Concatenate["Notifier", Given], None]:
+    @wraps(method)
+    def spoken(notifier: "Notifier", /, *values: Given.args, **named: Given.kwargs) -> None:
+        with speaking(notifier._project.settings.lang):
+            method(notifier, *values, **named)
+
+    return spoken
 
 
 class Notifier:
     def __init__(self, project: Project) -> None:
         self._project, self._outbox = project, Outbox(project)
 
+    @_spoken
     def card(self, version: str, card: VersionCard) -> None:
         """Announce the lines that have newly failed or recovered, in one message."""
         live = [step for step in STEPS if self._is_news(version, card, step)]
@@ -36,32 +57,40 @@ class Notifier:
             elif METRICS[name].step in live and reading.status == "pass":
                 passing.add(name)
         for step, report in card.steps.items():
-            key = f"errors in {TITLES[step].lower()}"
+            key = _errors_in(step)
             if step in live and (doubts := Tally(report.cases, report.errors).doubts):
-                failing[key] = f"{TITLES[step]}: {doubts[0]}"
+                failing[key] = wording.headed(wording.title(step), retold(doubts[0]))
             elif step in live:
                 passing.add(key)
         for name, change in (card.against.metrics if card.against and live else {}).items():
             if card.against and change.status == "fail":
                 was, now = (wording.figure(METRICS[name], v) for v in (change.before, change.after))
-                text = f"{name} = {now}, a regression from {was} in {card.against.version}"
-                failing[f"a regression in {name}"] = text
+                text = _(
+                    "{metric} = {now}, a regression from {was} in {other}",
+                    metric=_named(name, card),
+                    now=now,
+                    was=was,
+                    other=card.against.version,
+                )
+                failing[_REGRESSION_IN.format(name=name)] = text
             elif change.status == "pass":
-                passing.add(f"a regression in {name}")
+                passing.add(_REGRESSION_IN.format(name=name))
         if live and all(report.state != "unfinished" for report in card.steps.values()):
             passing.add(_CRASH)
         online = any(METRICS[name].step == "online" for name in failing if name in METRICS)
         week = card.week if online or live == ["online"] else self._this_week()
-        self._report(version, f"{version}, week of {week}", failing, passing.__contains__)
+        self._report(version, week, failing, passing.__contains__, card)
 
+    @_spoken
     def crash(self, version: str | None, run_id: str | None = None) -> None:
         """A run for this version, or else one that reads logs, did not finish."""
-        where = f"Dagster run {run_id}" if run_id else "the failed run in Dagster"
-        subject = f"{version or 'log intake'}, week of {self._this_week()}"
-        self._report(
-            version, subject, {_CRASH: f"A run could not finish. See {where}."}, lambda key: False
-        )
+        if run_id:
+            text = _("A run could not finish. See Dagster run {id}.", id=run_id)
+        else:
+            text = _("A run could not finish. See the failed run in Dagster.")
+        self._report(version, self._this_week(), {_CRASH: text}, lambda key: False)
 
+    @_spoken
     def logs(self, weekly: bool) -> None:
         """Report on the week just ended. Only by the weekly run must its rows have come."""
         project, week = self._project, weeks.last_ended(self._project.settings.online.timezone)
@@ -69,18 +98,17 @@ class Notifier:
         arms, before = (by_week.get(w, frozenset()) for w in (week, week - timedelta(days=7)))
         failing = {}
         if weekly and not arms and (by_week or project.settings.logs.paths):
-            failing[_NO_LOGS] = "No log rows arrived for this week."
+            failing[_NO_LOGS] = _("No log rows arrived for this week.")
         for name in project.settings.active_versions if weekly and arms else ():
             if name in before - arms:
-                failing[f"{_NO_LOGS} for {name}"] = (
-                    f"{name} had rows the week before, and has none."
-                )
-        logged = {_NO_LOGS, *(f"{_NO_LOGS} for {name}" for name in arms)} if arms else ()
+                text = _("{name} had rows the week before, and has none.", name=name)
+                failing[_NO_LOGS_FOR.format(name=name)] = text
+        logged = {_NO_LOGS, *(_NO_LOGS_FOR.format(name=name) for name in arms)} if arms else ()
 
         def passing(key: str) -> bool:
             return not unread_files(project) if key == _CRASH else key in logged
 
-        self._report(None, f"log intake, week of {week}", failing, passing)
+        self._report(None, week, failing, passing)
 
     def retry(self) -> int:
         return self._outbox.retry()
@@ -102,11 +130,13 @@ class Notifier:
     def _report(
         self,
         version: str | None,
-        subject: str,
+        week: object,
         failing: Mapping[str, str],
         passing: Callable[[str], bool],
+        card: VersionCard | None = None,
     ) -> None:
         topic = f"version {version}" if version else "logs"
+        subject = commas((version or _("log intake"), layout.week_of(week)))
         with self._outbox.open() as ledger:
             known = ledger.announced.get(topic, [])
             recovered = [key for key in known if passing(key)]
@@ -116,21 +146,43 @@ class Notifier:
             if not new and not recovered:
                 return
             lines = [f"- {text}" for text in failing.values()]
-            lines = [*(["Failing:" if new else "Still failing:"] if lines else []), *lines]
-            lines += [f"Recovered: {', '.join(recovered)}."] if recovered else []
+            lines = [*([_("Failing:") if new else _("Still failing:")] if lines else []), *lines]
+            mended = series(_named(key, card) for key in recovered)
+            lines += [_("Recovered: {what}.", what=mended)] if recovered else []
             place = self._project.settings.alerts.card_url or page_path(self._project)
-            state = "failed" if new else "partly recovered" if still else "recovered"
-            body = "\n".join(map(wording.plain, [f"{subject}.", *lines, f"Card: {place}"]))
-            title = wording.plain(f"memcheckup {state}: {subject}")
+            state = (
+                _("memcheckup failed")
+                if new
+                else _("memcheckup partly recovered")
+                if still
+                else _("memcheckup recovered")
+            )
+            lines = [wording.sentence(subject), *lines, _("Card: {place}", place=place)]
+            body = "\n".join(map(wording.plain, lines))
+            title = wording.plain(wording.headed(state, subject))
             ledger.pending.append(self._outbox.message(title, body, good=not new))
+
+
+def _errors_in(step: Step) -> str:
+    return _ERRORS_IN.format(step=TITLES[step].lower())
+
+
+def _named(key: str, card: VersionCard | None) -> str:
+    """A failure's key for a reader. An English id reads as a name, and Chinese needs the label."""
+    if current() == "en":
+        return key
+    k = card.basis.k if card and card.basis else None
+    names = {id_: wording.noted(wording.label(metric, k), id_) for id_, metric in METRICS.items()}
+    names |= {_errors_in(step): _(_ERRORS_IN, step=wording.title(step)) for step in STEPS}
+    return names.get(key) or retold(key, names)
 
 
 def _failed_line(name: str, reading: Reading, card: VersionCard) -> str:
     metric = METRICS[name]
-    text = f"{name} = {wording.value(metric, reading)}"
-    if reading.control is not None:
-        text += f", control {wording.figure(metric, reading.control)}"
+    text = f"{_named(name, card)} = {wording.with_control(metric, reading)}"
     if reading.line:
-        text += f" (line: {wording.line(metric, reading.line)})"
-    simulated = metric.step == "online" and card.week and card.weeks[card.week].simulated
-    return f"{text}, on simulated logs" if simulated else text
+        text = wording.noted(text, _("line: {line}", line=wording.line(metric, reading.line)))
+    if not layout.is_simulated(metric.step, card):
+        return text
+    logged = metric.step == "online"
+    return commas((text, _("on simulated logs") if logged else _("on simulated dialogues")))

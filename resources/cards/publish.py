@@ -4,9 +4,11 @@ from pathlib import Path
 
 import polars as pl
 
-from memcheckup.card import html
+from memcheckup.card import html, layout
 from memcheckup.card.model import Card, VersionCard
 from memcheckup.files import atomic, write_text
+from memcheckup.lang import speaking
+from memcheckup.metrics.catalog import METRICS
 from memcheckup.resources.cards.build import build_card
 from memcheckup.resources.project import Project
 
@@ -44,7 +46,8 @@ def publish(project: Project) -> Card:
         with atomic(project.store.root / "cards" / f"{name}.parquet") as scratch:
             figures(version).write_parquet(scratch)
     write_text(project.store.root / "card.json", card.model_dump_json(indent=1))
-    write_text(page_path(project), html.render(card))
+    with speaking(project.settings.lang):
+        write_text(page_path(project), html.render(card))
     return card
 
 
@@ -52,6 +55,8 @@ def figures(card: VersionCard) -> pl.DataFrame:
     """One row per figure. `week` is null for the offline ones."""
     online = card.weeks[card.week].metrics if card.week else {}
     rows = [{"metric": name, **dict(r)} for name, r in card.metrics.items() if name not in online]
+    for row in rows:
+        row["simulated"] = layout.is_simulated(METRICS[row["metric"]].step, card) or None
     for monday, week in card.weeks.items():
         about = {"week": monday, "simulated": week.simulated}
         rows += [{"metric": name, **about, **dict(r)} for name, r in week.metrics.items()]

@@ -1,8 +1,8 @@
 """The language of cards and alerts. English is written in the code, and Chinese in data/zh.
 
 Results are measured and stored in English, and put into the reader's language only when shown.
-In a translation, `{field}` is copied as it is, `{field!t}` is more of our own wording, and
-`{field!l}` is a list of that.
+In a translation, `{field}` is copied as it is, `{field!t}` must be more of our own wording,
+`{field!l}` is a list of that, and `{field!e}` is an error's text, which runs to the message's end.
 """
 
 import re
@@ -10,7 +10,8 @@ import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cache
+from dataclasses import replace
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Literal
 
@@ -18,7 +19,7 @@ from memcheckup.retelling import Phrasebook, run_on
 
 Language = Literal["en", "zh"]
 _current: ContextVar[Language] = ContextVar("language", default="en")
-_CONVERSION = re.compile(r"![tl](?=[:}])")
+_CONVERSION = re.compile(r"![tle](?=[:}])")
 
 
 def current() -> Language:
@@ -53,7 +54,11 @@ def said(text: str) -> str:
 def retold(text: str | None, terms: Mapping[str, str] | None = None) -> str:
     """A message that was composed in English, in today's language. What the catalogue does not
     know stays as it is. `terms` are further words that its `!t` and `!l` fields may hold."""
-    return _phrasebook().retell(text, terms or {}) if text and current() == "zh" else text or ""
+    if not text or current() == "en":
+        return text or ""
+    if terms:
+        return replace(_phrasebook(), whole={**catalogue(), **terms}).retell(text)
+    return _retold(text)
 
 
 def sentences(parts: Iterable[str | None]) -> str:
@@ -81,4 +86,9 @@ def catalogue() -> dict[str, str]:
 
 @cache
 def _phrasebook() -> Phrasebook:
-    return Phrasebook(catalogue())
+    return Phrasebook.of(catalogue())
+
+
+@lru_cache(maxsize=4096)
+def _retold(text: str) -> str:
+    return _phrasebook().retell(text)

@@ -1,20 +1,21 @@
 """Translating a message whose fields are already filled in, by finding its template again.
 
-Nothing here backtracks, and what a field holds is only ever copied.
+Nothing here backtracks, and what a plain field holds is only ever copied.
 """
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from string import Formatter
 
 _BREAK = re.compile(r"(?<=[.!?]) ")
+_WORD = re.compile(r"[A-Za-z]+")
 _NUMBER = re.compile(r"[-+−]?\d[\d,.]*%?")
-_ITEMS = re.compile(r", | and ")
+_GAP = re.compile(r", | and | or ")
 _COUNTED = re.compile(r" \(([\d,]+)\)$")
-_CLOSED = tuple("。！？；：，、）”")
-_MOST_SENTENCES, _DEEPEST = 6, 3
+_CLOSED = tuple("。！？；：，、")
+_MOST_SENTENCES, _DEEPEST = 6, 4
 
 
 @dataclass(frozen=True)
@@ -25,18 +26,32 @@ class _Template:
     numeric: frozenset[str]
     translation: str
 
-    @property
-    def telling(self) -> bool:
-        """It has enough words of its own that another's text will not fit it by chance."""
-        words = len(re.findall(r"[A-Za-z]+", " ".join(self.literals)))
-        least = 1 if self.numeric >= set(self.fields) else 2 if self.literals[-1][-1:] == "." else 3
-        return words >= least
+    @cached_property
+    def sentences(self) -> int:
+        return len(_BREAK.split("x".join(self.literals)))
 
-    def values(self, text: str) -> dict[str, str] | None:
+    @cached_property
+    def words(self) -> int:
+        return len(_WORD.findall(" ".join(self.literals)))
+
+    @cached_property
+    def quotes(self) -> bool:
+        return "!e}" in self.translation
+
+    @cached_property
+    def telling(self) -> bool:
+        """Another's text will not fit it by chance."""
+        if "!t}" in self.translation:
+            return True
+        if self.numeric >= set(self.fields):
+            return self.words >= 1
+        return self.words >= (2 if self.literals[-1].endswith(".") else 3)
+
+    def values(self, text: str, start: int = 0) -> dict[str, str] | None:
         first, last = self.literals[0], self.literals[-1]
-        if not (text.startswith(first) and text.endswith(last)):
+        if not (text.startswith(first, start) and text.endswith(last)):
             return None
-        at, end, found = len(first), len(text) - len(last), {}
+        at, end, found = start + len(first), len(text) - len(last), {}
         for name, literal in zip(self.fields[:-1], self.literals[1:], strict=False):
             if (stop := text.find(literal, at, end)) < 0:
                 return None
@@ -46,94 +61,102 @@ class _Template:
         return found if fits else None
 
 
+@dataclass(frozen=True)
 class Phrasebook:
-    def __init__(self, catalogue: Mapping[str, str]) -> None:
-        self._whole: dict[str, str] = {}
-        self._templates: dict[int, list[_Template]] = defaultdict(list)
-        """By their number of sentences, the most particular first."""
-        for english, translation in catalogue.items():
-            template = _parse(english, translation)
-            if template is None or not template.fields:
-                self._whole[english] = translation
-            elif template.telling:
-                self._templates[len(_BREAK.split(english))].append(template)
-        for templates in self._templates.values():
-            templates.sort(key=lambda template: -sum(map(len, template.literals)))
+    whole: Mapping[str, str]
+    templates: Sequence[_Template]
+    """The most particular first."""
+    depth: int = 0
+    """Above 0, the text is that of a field, and known to be our own."""
 
-    def retell(self, text: str, terms: Mapping[str, str], depth: int = 0) -> str:
-        if text in terms:
-            return terms[text]
-        pieces, told, at = _BREAK.split(text), [], 0
-        known = False
-        while at < len(pieces):
-            found = next(self._readings(pieces[at : at + _MOST_SENTENCES], terms, depth), None)
-            used, words = found or (1, pieces[at])
-            if found or known or not told:
-                told.append(words)
+    @classmethod
+    def of(cls, catalogue: Mapping[str, str]) -> "Phrasebook":
+        templates = [t for pair in catalogue.items() if (t := _parse(*pair)) and t.fields]
+        return cls(catalogue, sorted(templates, key=lambda t: -sum(map(len, t.literals))))
+
+    def retell(self, text: str) -> str:
+        told: list[list[str]] = []
+        known = True
+        for english, translation in self._parts(text):
+            if translation is None and not known:
+                told[-1].append(english)
             else:
-                told.append(f"{told.pop()} {words}")
-            at, known = at + used, found is not None
-        return run_on(told)
+                told.append([translation or english])
+            known = translation is not None
+        return run_on(map(" ".join, told))
 
-    def _readings(
-        self, pieces: Sequence[str], terms: Mapping[str, str], depth: int
-    ) -> Iterator[tuple[int, str]]:
+    def _parts(self, text: str) -> Iterator[tuple[str, str | None]]:
+        """Runs of sentences, each with its translation if it has one."""
+        pieces, at, start = _BREAK.split(text), 0, 0
+        while at < len(pieces):
+            # All that follows the lead-in to a quoted error belongs to the error.
+            quoting = (t for t in self.templates if t.quotes and (t.literals[0] or not at))
+            if quoted := next(self._fitted(text, quoting, start), None):
+                yield text[start:], quoted
+                return
+            size, words = next(self._readings(pieces[at : at + _MOST_SENTENCES]), (1, None))
+            run = " ".join(pieces[at : at + size])
+            yield run, words
+            at, start = at + size, start + len(run) + 1
+
+    def _readings(self, pieces: Sequence[str]) -> Iterator[tuple[int, str | None]]:
         """How many of the first sentences can be translated, and to what, the best first."""
         runs = {size: " ".join(pieces[:size]) for size in range(1, len(pieces) + 1)}
+        usable = [t for t in self.templates if t.telling or (self.depth and t.words)]
         for size, run in reversed(runs.items()):
-            for words in self._translations(run, self._templates.get(size, ()), terms, depth):
-                yield size, words
+            yield from ((size, words) for words in self._known(run))
+            like = (t for t in usable if t.sentences == size)
+            yield from ((size, words) for words in self._fitted(run, like))
         # A field may hold full stops of its own.
         for size, run in runs.items():
-            shorter = (t for n in range(1, size) for t in self._templates.get(n, ()))
-            opening = [template for template in shorter if template.literals[0]]
-            for words in self._translations(run, opening, terms, depth):
-                yield size, words
+            shorter = (t for t in usable if t.sentences < size and t.literals[0])
+            yield from ((size, words) for words in self._fitted(run, shorter))
 
-    def _translations(
-        self, text: str, templates: Sequence[_Template], terms: Mapping[str, str], depth: int
-    ) -> Iterator[str]:
-        if text in self._whole:
-            yield self._whole[text]
+    def _known(self, text: str) -> Iterator[str]:
+        if text in self.whole and "{" not in text:
+            yield self.whole[text]
         # A phrase is made a sentence by a capital and a full stop.
-        phrase = text[:-1] if text.endswith(".") and " " in text else ""
-        for form in (phrase, phrase[:1].lower() + phrase[1:]) if phrase else ():
-            if form in self._whole:
-                yield f"{self._whole[form]}。"
-        for template in templates:
-            if (values := template.values(text)) is not None:
-                yield "".join(self._filled(template.translation, values, terms, depth))
+        phrase = text[:-1] if text.endswith(".") and " " in text and "{" not in text else ""
+        for form in (phrase, phrase[:1].lower() + phrase[1:]):
+            if form in self.whole:
+                yield f"{self.whole[form]}。"
 
-    def _filled(
-        self, translation: str, values: Mapping[str, str], terms: Mapping[str, str], depth: int
-    ) -> Iterator[str]:
-        def ours(words: str) -> str:
-            return self.retell(words, terms, depth + 1) if depth < _DEEPEST else words
+    def _fitted(self, text: str, templates: Iterable[_Template], start: int = 0) -> Iterator[str]:
+        for template in templates if self.depth < _DEEPEST else ():
+            if (values := template.values(text, start)) is None:
+                continue
+            inner, parts = replace(self, depth=self.depth + 1), list[str | None]()
+            for literal, name, _, conversion in Formatter().parse(template.translation):
+                parts += [literal, inner._field(values.get(name or "", ""), conversion)]
+            if None not in parts:
+                yield "".join(filter(None, parts))
 
-        def item(words: str) -> str:
-            counted = _COUNTED.search(words)
-            return f"{ours(words[: counted.start()])}（{counted[1]}）" if counted else ours(words)
+    def _field(self, text: str, conversion: str | None) -> str | None:
+        """None where it should be our own wording, and is not."""
+        if conversion is None or not _WORD.search(text):
+            return text
+        if conversion == "e":
+            ours = (t for t in self.templates if t.telling and t.words and t.literals[0])
+            sentence = self.whole.get(text) if text.endswith(".") else None
+            return sentence or next(self._fitted(text, ours), text)
+        parts = list(self._items(text) if conversion == "l" else (t for _, t in self._parts(text)))
+        if None in parts:
+            return None
+        return ("、".join if conversion == "l" else run_on)(filter(None, parts))
 
-        for literal, name, _, conversion in Formatter().parse(translation):
-            yield literal
-            value = "" if name is None else values.get(name, "")
-            if conversion == "l":
-                yield "、".join(map(item, self._items(value, terms)))
-            else:
-                yield ours(value) if conversion == "t" else value
-
-    def _items(self, text: str, terms: Mapping[str, str]) -> Iterator[str]:
-        """A known item may itself hold a comma or an "and"."""
-        gaps = [gap.span() for gap in _ITEMS.finditer(text)]
+    def _items(self, text: str) -> Iterator[str | None]:
+        """Each may have a count in brackets, and may itself hold a comma or an "and"."""
+        gaps = [gap.span() for gap in _GAP.finditer(text)]
         starts, ends = [0, *(end for _, end in gaps)], [*(start for start, _ in gaps), len(text)]
         at = 0
         while at < len(starts):
             spans = {last: text[starts[at] : ends[last]] for last in range(at, len(ends))[:3]}
-            names = {last: _COUNTED.sub("", span) for last, span in spans.items()}
             last = max(
-                [at, *(n for n, name in names.items() if name in terms or name in self._whole)]
+                (n for n, span in spans.items() if _COUNTED.sub("", span) in self.whole), default=at
             )
-            yield spans[last]
+            counted = _COUNTED.search(spans[last])
+            words = self._field(_COUNTED.sub("", spans[last]), "t")
+            yield f"{words}（{counted[1]}）" if words and counted else words
             at = last + 1
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from memcheckup.card import layout, wording
 from memcheckup.card.layout import Cell, Row, Section, Table, Versions
 from memcheckup.card.model import Card, Merge, VersionCard
+from memcheckup.lang import N_, _, retold, said
 from memcheckup.metrics.catalog import METRICS
 
 Cells = Mapping[str, Cell]
@@ -16,12 +17,32 @@ _STRICT = ("strict_success", "store_state_rate", "consultation_rate", "grounding
 _CHANGES = ("retirement_rate", "audit_rate", "succession_rate")
 _MERGES = ("merge_trace_rate", "merge_conflict_rate")
 _ARMS = {
-    "baseline": "With no memory",
-    "memory": "With this memory",
-    "oracle": "With the gold facts",
-    "ablated": "With the needed memory taken out",
+    "baseline": N_("With no memory"),
+    "memory": N_("With this memory"),
+    "oracle": N_("With the gold facts"),
+    "ablated": N_("With the needed memory taken out"),
 }
-_DECISIONS = {None: "awaits a person's decision", True: "approved", False: "rejected"}
+_STAGES = {
+    "stated": N_("Stated"),
+    "stored": N_("Stored"),
+    "retrieved": N_("Retrieved"),
+    "used": N_("Used"),
+    "right": N_("Right"),
+}
+_COUNTED = {
+    "tasks": N_("{n:,} tasks"),
+    "attempts": N_("{n:,} attempts"),
+    "queries": N_("{n:,} queries"),
+    "facts": N_("{n:,} facts"),
+}
+_LAYERS = {
+    "write": N_("Write"),
+    "retrieval": N_("Retrieval"),
+    "agent": N_("Agent"),
+    "online": N_("Online"),
+    None: N_("Cause not seen"),
+}
+_DECISIONS = {None: N_("awaits a person's decision"), True: N_("approved"), False: N_("rejected")}
 
 
 def tables(card: Card, columns: int) -> list[Table]:
@@ -36,18 +57,18 @@ def tables(card: Card, columns: int) -> list[Table]:
 
 
 def decision(merge: Merge) -> str:
-    return _DECISIONS[merge.approved]
+    return said(_DECISIONS[merge.approved])
 
 
 def _sections(versions: Versions) -> Iterator[Section]:
     parts: dict[str, Callable[[VersionCard], Cells]] = {
-        "From stated to right": _funnel,
-        "Task success lost, by layer": _costs,
-        "Right for the right reason": _strict,
-        "Changed facts": lambda version: _metrics(version, _CHANGES),
-        "Merges": lambda version: _metrics(version, _MERGES),
-        "Your agent": _agent,
-        "The judges against people's labels": _judges,
+        _("From stated to right"): _funnel,
+        _("Task success lost, by layer"): _costs,
+        _("Right for the right reason"): _strict,
+        _("Changed facts"): lambda version: _metrics(version, _CHANGES),
+        _("Merges"): lambda version: _metrics(version, _MERGES),
+        _("Your agent"): _agent,
+        _("The judges against people's labels"): _judges,
     }
     for title, part in parts.items():
         cells = [part(version) for version in versions.values()]
@@ -67,24 +88,25 @@ def _funnel(version: VersionCard) -> Cells:
     if funnel is None:
         return {}
     cells, total = {}, funnel.stages[0].count or 1
+    unit = said(_COUNTED[funnel.of]).removeprefix("{n:,} ")
     for stage in funnel.stages:
         if stage.count is None:
-            cell = Cell(wording.NOT_SEEN, reason=stage.unseen or "")
+            cell = Cell(wording.NOT_SEEN, reason=retold(stage.unseen))
         else:
             share = stage.count / total
-            n = funnel.of if stage.name == "stated" else f"({wording.figure(_SHARE, share)})"
+            n = unit if stage.name == "stated" else f"({wording.figure(_SHARE, share)})"
             anyway = funnel.right_anyway if stage.name == "right" else 0
-            details = (f"and {anyway:,} more without using the memory",) if anyway else ()
+            details = (_("and {n:,} more without using the memory", n=anyway),) if anyway else ()
             cell = Cell(f"{stage.count:,}", aside=n, bar=share, details=details)
-        cells[stage.name.capitalize()] = cell
+        cells[said(_STAGES[stage.name])] = cell
     return cells
 
 
 def _costs(version: VersionCard) -> Cells:
     return {
-        (cost.layer or "cause not seen").capitalize(): Cell(
-            wording.figure(_SHARE, cost.points).replace("%", " pts"),
-            tags=("fix first",) if cost.tasks and cost.layer == version.diagnosis.layer else (),
+        said(_LAYERS[cost.layer]): Cell(
+            wording.figure(_SHARE, cost.points).replace("%", _(" pts")),
+            tags=(_("fix first"),) if cost.tasks and cost.layer == version.diagnosis.layer else (),
             details=(wording.tallied(cost.causes),) if cost.causes else (),
         )
         for cost in version.diagnosis.costs
@@ -109,18 +131,20 @@ def _agent(version: VersionCard) -> Cells:
     counted = use and any(spend.tokens_in is not None for spend in use.arms.values())
     if use is None or not (counted or use.repeats > 1):
         return {}
-    unsteady = f"{wording.count(use.unsteady, 'task')} right only some of the time"
+    unsteady = _("{tasks} right only some of the time", tasks=wording.count(use.unsteady, "task"))
     cells = {
-        "Repeats of each task": Cell(str(use.repeats), details=(unsteady,) * (use.repeats > 1))
+        _("Repeats of each task"): Cell(str(use.repeats), details=(unsteady,) * (use.repeats > 1))
     }
     for arm, spend in use.arms.items() if counted else ():
-        cell = Cell(wording.NOT_MEASURED, reason="Some replies did not report their tokens.")
+        cell = Cell(wording.NOT_MEASURED, reason=_("Some replies did not report their tokens."))
         if spend.tokens_in is not None and spend.tokens_out is not None:
-            split = f"{spend.tokens_in:,} in, {spend.tokens_out:,} out"
-            aside = f"tokens (n={spend.replies:,})"
+            split = _(
+                "{read:,} in, {written:,} out", read=spend.tokens_in, written=spend.tokens_out
+            )
+            aside = _("tokens (n={n:,})", n=spend.replies)
             cell = Cell(f"{spend.tokens_in + spend.tokens_out:,}", aside=aside, details=(split,))
-        cost = () if spend.cost is None else (f"cost {wording.money(spend.cost)}",)
-        cells[_ARMS[arm]] = replace(cell, details=(*cell.details, *cost))
+        cost = () if spend.cost is None else (_("cost {amount}", amount=wording.money(spend.cost)),)
+        cells[said(_ARMS[arm])] = replace(cell, details=(*cell.details, *cost))
     return cells
 
 
@@ -129,12 +153,12 @@ def _judges(version: VersionCard) -> Cells:
     for kind, judge in version.trust.judges.items():
         if judge.agreement is None:
             continue
-        rates = {"false accepts": judge.false_accept, "false rejects": judge.false_reject}
+        rates = {_("false accepts"): judge.false_accept, _("false rejects"): judge.false_reject}
         details = [] if judge.kappa is None else [f"κ {judge.kappa:.2f}"]
         details += [f"{k} {wording.figure(_SHARE, v)}" for k, v in rates.items() if v is not None]
-        cells[f"{kind.capitalize()} judge"] = Cell(
+        cells[_("{kind} judge", kind=said(kind).capitalize())] = Cell(
             wording.figure(_SHARE, judge.agreement),
-            aside="agree",
+            aside=_("agree"),
             n=f"n={judge.n:,}",
             tags=(judge.state,),
             details=tuple(details),

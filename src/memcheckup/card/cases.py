@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
+from memcheckup.card import prose
 from memcheckup.card.evidence import SCORED, Row, case_of, is_retired
 from memcheckup.card.model import Case
 from memcheckup.metrics.measures import FAILED, Tables
@@ -27,20 +28,18 @@ def failing_cases(step: Step, tables: Tables) -> list[Case]:
 
 
 def of_fact(row: Row, problem: str = "No active memory states this fact.") -> Case:
-    return _case(
-        "write", row, problem, [row["asked"]], row["held_by"], asked="Is this fact stored?"
-    )
+    return _case("write", row, problem, [row["asked"]], row["held_by"], asked=prose.IS_STORED)
 
 
 def of_change(row: Row) -> Case:
     problems = [] if row["new_held"] else ["The new value is not stored."]
     problems += ["The old value is still served as true."] if row["old_served"] else []
-    asked = f"Has this been replaced? {row['asked']}"
+    asked = f"{prose.IS_REPLACED} {row['asked']}"
     return _case("write", row, " ".join(problems), [row["new"]], row["old_served"], asked=asked)
 
 
 def of_memory(row: Row, problem: str) -> Case:
-    return _case("write", row, problem, returned=[row["text"]], asked="What is stored?")
+    return _case("write", row, problem, returned=[row["text"]], asked=prose.WHAT_IS_STORED)
 
 
 def of_query(row: Row, problem: str = "") -> Case:
@@ -49,7 +48,7 @@ def of_query(row: Row, problem: str = "") -> Case:
 
 
 def of_task(row: Row, problem: str = "") -> Case:
-    expected = row["expected"] or ["(a decline)"]
+    expected = row["expected"] or [prose.DECLINE]
     problem = problem or _task_problem(row)
     return _case("tasks", row, problem, expected, [row["memory"]["text"]], _texts(row))
 
@@ -112,7 +111,7 @@ _FINDERS: dict[Step, Callable[[Tables], Iterator[Case]]] = {
 
 
 def _texts(row: Row) -> list[str]:
-    return [("[no longer true] " if is_retired(h) else "") + h["text"] for h in row["results"]]
+    return [(f"{prose.RETIRED} " if is_retired(h) else "") + h["text"] for h in row["results"]]
 
 
 def _case(

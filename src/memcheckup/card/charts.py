@@ -6,6 +6,7 @@ from datetime import date, timedelta
 
 from memcheckup.card import layout, wording
 from memcheckup.card.model import Reading, VersionCard
+from memcheckup.lang import N_, _, commas, said
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.metrics.declaration import Metric
 from memcheckup.metrics.figure import Estimate
@@ -13,6 +14,7 @@ from memcheckup.metrics.figure import Estimate
 WIDTH, HEIGHT = 330, 176
 LEFT, RIGHT, TOP, BOTTOM = 52, 318, 10, 150
 _DATES = 4
+_BETTER = {"higher": N_("higher is better"), "lower": N_("lower is better"), "neither": ""}
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,7 @@ def online(version: VersionCard) -> list[Chart]:
                 high=found.control_high,
                 n=found.control_n or 0,
             )
-            control.append(_Sample(day, arm, tags=("control", *tags)))
+            control.append(_Sample(day, arm, tags=(N_("control"), *tags)))
         if metric.unit != "count" and any(map(_drawable, own)):
             arms = {"control": control, "version": own}
             charts.append(_chart(metric, version, list(weeks), arms))
@@ -133,19 +135,19 @@ def _chart(
     fake = [sample.week for sample in arms["version"] if layout.SIMULATED in sample.tags]
     dated = [weeks[0] + timedelta(weeks=at) for at in range(0, count, -(-count // _DATES))]
     caption = [
-        "" if metric.better == "neither" else f"{metric.better} is better",
-        f"pass line {wording.line(metric, line)}" if line else "",
-        "" if not fake else "simulated" if len(fake) == len(arms["version"]) else "part simulated",
+        said(_BETTER[metric.better]),
+        _("pass line {line}", line=wording.line(metric, line)) if line else "",
+        (_("simulated") if len(fake) == len(arms["version"]) else _("part simulated")) * bool(fake),
     ]
     return Chart(
         title=layout.label(metric, version),
-        caption=", ".join(filter(None, caption)),
+        caption=commas(caption),
         series=tuple(
             _series(metric, role, arm, scale, -shift if role == "control" else shift)
             for role, arm in arms.items()
         ),
         values=tuple((scale.y(tick), wording.exact(metric, tick)) for tick in ticks),
-        dates=tuple((scale.x(week), f"{week:%b} {week.day}") for week in dated),
+        dates=tuple((scale.x(week), wording.day(week)) for week in dated),
         lines=tuple(map(scale.y, ends)),
         shaded=_shaded(fake, scale),
         radius=round(min(3.6, max(2.0, scale.slot / 3)), 1),
@@ -163,9 +165,10 @@ def _series(metric: Metric, role: str, arm: list[_Sample], scale: _Scale, shift:
         spread = wording.interval(metric, found.low, found.high)
         span = (scale.y(found.low or 0), scale.y(found.high or 0)) if spread else None
         line = found.line if isinstance(found, Reading) else None
-        facts = (wording.figure(metric, found.value, line), spread, f"n={found.n:,}", *sample.tags)
-        title = ", ".join(filter(None, (*facts, wording.MARKS[sample.kind].word)))
-        points.append(Point(x, y, span, sample.kind, f"Week of {sample.week}: {title}"))
+        facts = (wording.figure(metric, found.value, line), spread, f"n={found.n:,}")
+        title = commas((*facts, *map(said, sample.tags), wording.MARKS[sample.kind].word))
+        title = _("Week of {week}: {facts}", week=sample.week, facts=title)
+        points.append(Point(x, y, span, sample.kind, title))
         last = sample
     return Series(role, "".join(path), tuple(points))
 

@@ -92,6 +92,6 @@ def remarks(evidence: Evidence) -> tuple[str, ...]:
             f"queries find {share:.0%} of what they need."
         )
     if luck := Counter(task["luck"] for task in tasks if task["luck"]):
-        answers = wording.count(luck.total(), "right answer")
+        answers = f"{luck.total():,} right answer{'s' * (luck.total() > 1)}"
         found.append(f"Luck gave {answers}: {wording.tallied(luck)}.")
     return tuple(found)

@@ -10,10 +10,11 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from memcheckup.card import breakdown, charts, layout, plots, summary, wording
+from memcheckup import lang
+from memcheckup.card import breakdown, charts, layout, plots, prose, summary, wording
 from memcheckup.card.model import Card, VersionCard
 from memcheckup.card.panels import panels
-from memcheckup.steps import NUMBERED_STEPS, STEPS, TITLES
+from memcheckup.steps import NUMBERED_STEPS, STEPS
 
 
 @cache
@@ -27,7 +28,8 @@ def _templates() -> Environment:
         lstrip_blocks=True,
     )
     templates.globals.update(charts=charts, layout=layout, summary=summary, wording=wording)
-    templates.globals.update(breakdown=breakdown, plots=plots, TITLES=TITLES)
+    templates.globals.update(breakdown=breakdown, plots=plots, prose=prose, lang=lang)
+    templates.globals.update(_=lang._, said=lang.said, retold=lang.retold)
     templates.globals.update(NUMBERED_STEPS=NUMBERED_STEPS, STEPS=STEPS)
     templates.filters.update(unbroken=_unbroken, coded=_coded)
     return templates
@@ -38,7 +40,8 @@ def render(card: Card) -> str:
         return [(name, version) for name, version in card.versions.items() if test(version)]
 
     folder = files("memcheckup.card") / "templates"
-    style = "".join((folder / name).read_text("utf-8") for name in ("card.css", "panel.css"))
+    sheets = ("card.css", "panel.css", *(("zh.css",) if lang.current() == "zh" else ()))
+    style = "".join((folder / name).read_text("utf-8") for name in sheets)
     return (
         _templates()
         .get_template("card.html")
@@ -57,7 +60,7 @@ def render(card: Card) -> str:
 
 def _unbroken(text: str) -> Markup:
     """Keeps a date whole, and a sign and a unit on the same line as their number."""
-    joints = r"(?<=[≥≤<>]) (?=\S)| (?=ms\b|pts\b)"
+    joints = r"(?<=[≥≤<>]) (?=\S)| (?=ms\b|pts\b|个百分点)"
     escaped = Markup.escape(re.sub(joints, "\u00a0", wording.plain(text)))
     return Markup(re.sub(r"\d{4}-\d\d-\d\d", r"<time>\g<0></time>", str(escaped)))
 

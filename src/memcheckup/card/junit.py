@@ -1,15 +1,17 @@
 """The card as JUnit XML: a suite for each version, and a case for each thing that counts.
 
 CI servers show a skipped case as green. So whatever is undecided is an error, and only what
-cannot keep a version from passing is skipped.
+cannot keep a version from passing is skipped. Names are the same in every language, so that a
+server keeps each case's history.
 """
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from memcheckup.card import layout, summary, wording
+from memcheckup.card import layout, prose, summary, wording
 from memcheckup.card.model import Card, VersionCard
+from memcheckup.lang import _, commas, retold, said, sentences, series
 
 _RESULTS = {"fail": "failure", "inconclusive": "error", "pass": None}
 _TOTALS = {"failures": "failure", "errors": "error", "skipped": "skipped"}
@@ -26,32 +28,43 @@ class _Test:
 
 def render(card: Card) -> str:
     root = Element("testsuites", name="memcheckup")
-    remarks = [*(f"Warning: {w}" for w in card.warnings), *(f"Note: {n}" for n in card.notes)]
+    remarks = [wording.headed(_("Warning"), retold(warning)) for warning in card.warnings]
+    remarks += [wording.headed(_("Note"), retold(note)) for note in card.notes]
     for found in summary.summaries(card):
         version = card.versions[found.name]
-        verdict = f"Verdict: {version.verdict}. {found.tally}"
-        flags = [f"Flag: {flag.label}: {flag.text}." for flag in version.diagnosis.flags]
-        fix = f"Fix {found.fix}. {found.advice}" if found.fix else ""
+        verdict = sentences((_verdict(version), found.tally))
+        flags = [
+            _("Flag: {label}: {text}.", label=said(flag.label), text=retold(flag.text))
+            for flag in version.diagnosis.flags
+        ]
+        fix = sentences((found.order, found.advice)) if found.fix else ""
         lines = [verdict, *found.scope, found.simulated, *flags, *found.remarks, fix, *remarks]
         _suite(root, card, found.name, _tests(version), lines)
     if not card.versions:
-        nothing = _Test("verdict", "verdict", "inconclusive", "No version has been measured yet.")
+        nothing = _Test(
+            "verdict", "verdict", "inconclusive", _("No version has been measured yet.")
+        )
         _suite(root, card, "memcheckup", [nothing], remarks)
     _count(root)
     indent(root)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
 
 
+def _verdict(version: VersionCard) -> str:
+    return _("Verdict: {verdict}.", verdict=said(version.verdict))
+
+
 def _tests(version: VersionCard) -> list[_Test]:
     tests = [*_lines(version), *_regressions(version)]
     for step, report in version.steps.items():
         if step in version.covers and report.state != "done":
-            message = f"This step is {report.state}. {report.reason or ''}"
+            state = _("This step is {state}.", state=said(report.state))
+            message = sentences((state, retold(report.reason)))
             tests.append(_Test(step, "state", "inconclusive", message))
     # The verdict can rest on something that no line shows, and must not come out green then.
     shown = any(test.status == version.verdict for test in tests)
     if version.reasons or not shown:
-        message = " ".join(map(wording.sentence, version.reasons)) or f"Verdict: {version.verdict}."
+        message = sentences(map(prose.reason, version.reasons)) or _verdict(version)
         tests.append(_Test("verdict", "verdict", version.verdict, message))
     return tests
 
@@ -62,10 +75,11 @@ def _lines(version: VersionCard) -> Iterator[_Test]:
         if layout.counts(metric, version) and (reading.line or kind in _RESULTS):
             found = summary.finding(metric, reading, version)
             cell = layout.cell(metric, reading)
-            spread = cell.interval and f"95% interval {cell.interval}"
-            facts = ", ".join(filter(None, (spread, cell.n, *cell.details)))
-            detail = f"{facts}. {metric.remedy}" if kind == "fail" else facts
-            message = f"{found.label}: {found.text}. {found.reason}"
+            spread = cell.interval and _("95% interval {span}", span=cell.interval)
+            facts = commas((spread, cell.n, *cell.details))
+            cure = sentences((_("{text}.", text=facts), said(metric.remedy)))
+            detail = cure if kind == "fail" else facts
+            message = wording.headed(found.label, found.words)
             yield _Test(metric.step, metric.id, kind, message, detail)
 
 
@@ -78,13 +92,20 @@ def _regressions(version: VersionCard) -> Iterator[_Test]:
         if change.status != "info":
             statuses.add(change.status)
             row = summary.difference(metric, change, version)
-            message = f"{row.label}: {row.before} in {against.version}, {row.after} now."
+            message = _(
+                "{label}: {before} in {other}, {after} now.",
+                label=row.label,
+                before=row.before,
+                other=against.version,
+                after=row.after,
+            )
             worse = [flip.id for flip in against.flipped if flip.metric == metric.id and flip.worse]
-            flips = f" Cases that got worse: {', '.join(worse)}." if worse else ""
-            detail = f"Change {row.change}, {row.n}.{flips}"
+            flips = _("Cases that got worse: {cases}.", cases=series(worse)) if worse else ""
+            detail = sentences((_("Change {change}, {n}.", change=row.change, n=row.n), flips))
             yield _Test("regression", metric.id, change.status, message, detail)
     if against.verdict not in statuses:
-        message = f"Against {against.version}: {against.reason or against.verdict}"
+        why = retold(against.reason or against.verdict)
+        message = _("Against {other}: {why}", other=against.version, why=why)
         yield _Test("regression", "comparison", against.verdict, message)
 
 

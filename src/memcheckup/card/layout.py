@@ -9,7 +9,7 @@ from memcheckup.card.wording import MARKS, Mark
 from memcheckup.lang import N_, _, commas, said, series
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.metrics.declaration import Metric
-from memcheckup.steps import STEPS, Step
+from memcheckup.steps import OFFLINE_STEPS, STEPS, Step
 
 SIMULATED = N_("simulated")
 NOT_COUNTED = N_("does not count")
@@ -91,8 +91,12 @@ Versions = Mapping[str, VersionCard]
 def first_tables(card: Card, columns: int) -> list[Table]:
     """The headline metrics and any that did not pass, with at most `columns` versions a table."""
 
-    def wanted(metric: Metric, readings: list[Reading]) -> bool:
-        kinds = {wording.mark(reading).kind for reading in readings}
+    def wanted(metric: Metric, versions: list[VersionCard]) -> bool:
+        kinds = {wording.mark(version.metrics[metric.id]).kind for version in versions}
+        if metric.step == "soak":
+            # Its own section has the rest, and keeps soaks of unlike lengths apart.
+            bases = {version.soak.basis if version.soak else None for version in versions}
+            return "fail" in kinds and len(bases) == 1
         if kinds & {"fail", "inconclusive", "warning"}:
             return True
         return metric.headline and metric.id != "baseline_success"
@@ -101,7 +105,7 @@ def first_tables(card: Card, columns: int) -> list[Table]:
 
 
 def step_tables(card: Card, step: Step, columns: int) -> list[Table]:
-    return _tables(card, columns, lambda metric, _: metric.step == step)
+    return _tables(card, columns, lambda metric, versions: metric.step == step)
 
 
 def pooled_table(name: str, version: VersionCard) -> Table:
@@ -157,8 +161,12 @@ def is_simulated(step: Step, version: VersionCard) -> bool:
 def cell(metric: Metric, reading: Reading, tags: tuple[str, ...] = ()) -> Cell:
     measured = reading.value is not None
     against = wording.against_control(reading)
-    outcome = said(reading.outcome or "")
-    own = [None if outcome in against else outcome, _("marginal") if reading.marginal else None]
+    worse = reading.worsening.value if against and reading.worsening else None
+    told = None if worse is None else "better" if worse < 0 else "worse"
+    own = [
+        None if reading.outcome == told else reading.outcome,
+        _("marginal") if reading.marginal else None,
+    ]
     ceiling = wording.figure(metric, reading.ceiling)
     details = [
         wording.count(reading.errors, "error") if reading.errors else "",
@@ -202,16 +210,14 @@ def _describe(basis: Basis) -> str:
 
 
 def _tables(
-    card: Card, columns: int, wanted: Callable[[Metric, list[Reading]], bool]
+    card: Card, columns: int, wanted: Callable[[Metric, list[VersionCard]], bool]
 ) -> list[Table]:
     tables = []
     for caption, group in alike(card):
         metrics = [
             metric
             for metric in in_order(each for version in group.values() for each in version.metrics)
-            if wanted(
-                metric, [v.metrics[metric.id] for v in group.values() if metric.id in v.metrics]
-            )
+            if wanted(metric, [v for v in group.values() if metric.id in v.metrics])
         ]
         names = [name for name in group if any(m.id in group[name].metrics for m in metrics)]
         for chunk in chunks(names, columns):
@@ -231,8 +237,8 @@ def alike(card: Card) -> list[tuple[str, Versions]]:
     groups: dict[str | None, dict[str, VersionCard]] = {}
     ids = {version.basis.id for version in card.versions.values() if version.basis}
     for name, version in card.versions.items():
-        # A version with online figures only has no basis to differ in.
-        offline = any(METRICS[each].step != "online" for each in version.metrics)
+        # A version with only online or soak figures has no basis to differ in.
+        offline = any(METRICS[each].step in OFFLINE_STEPS for each in version.metrics)
         fallback = next(iter(ids)) if len(ids) == 1 and not offline else None
         groups.setdefault(version.basis.id if version.basis else fallback, {})[name] = version
     if len(groups) == 1:

@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
-from memcheckup.card import breakdown, layout, summary, wording
+from memcheckup.card import breakdown, layout, prose, summary, wording
 from memcheckup.card.model import Card, Case, VersionCard
 from memcheckup.card.panel import Panel
 from memcheckup.card.panels import panels
-from memcheckup.steps import NUMBERED_STEPS, STEPS, TITLES
+from memcheckup.lang import N_, _, commas, retold, said, sentences
+from memcheckup.steps import NUMBERED_STEPS, STEPS
 
 LIMIT = 65_000
-_CUT = "_Some of this card is left out to fit a comment. The HTML and JSON cards have all of it._"
+_CUT = N_("Some of this card is left out to fit a comment. The HTML and JSON cards have all of it.")
 _COLUMNS, _FLIPS, _CASES = 4, 20, 5
 
 _SYNTAX = re.compile(r"[\\`*_\[\]|~$#]|^[-+=]")
@@ -22,7 +24,8 @@ _LIVE = re.compile(r"(?<=[@#])(?=\S)|(?<=:)(?=\S)|(?<=www)(?=\.)|(?<=gh-)(?=\d)"
 
 def render(card: Card) -> str:
     # GitHub's limit is in characters. Counting bytes is safe however it counts them.
-    room = LIMIT - len(_CUT) - 3
+    apology = f"_{said(_CUT)}_"
+    room = LIMIT - len(apology.encode()) - 3
     kept, cut = [], False
     for block in filter(None, _blocks(card)):
         size = len(block.encode()) + 2
@@ -31,7 +34,7 @@ def render(card: Card) -> str:
             room -= size
         else:
             cut = True
-    return "\n\n".join([*kept, _CUT] if cut else kept) + "\n"
+    return "\n\n".join([*kept, apology] if cut else kept) + "\n"
 
 
 def _text(words: str, limit: int = 1000) -> str:
@@ -39,6 +42,16 @@ def _text(words: str, limit: int = 1000) -> str:
     words = words.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
     words = _NUMBERED.sub(r"\1\\", _SYNTAX.sub(r"\\\g<0>", words))
     return _LIVE.sub("&#8203;", words)
+
+
+def _inline(words: str) -> str:
+    """For text that never opens a line, where a sign is not a bullet."""
+    return _text(f"x{words}")[1:]
+
+
+def _strong(head: str, words: str) -> str:
+    """The space stays in Chinese too: without it, stars after punctuation close nothing."""
+    return f"**{head}** {_text(words)}"
 
 
 def _code(words: str | None) -> str:
@@ -49,51 +62,52 @@ def _code(words: str | None) -> str:
 def _blocks(card: Card) -> Iterator[str]:
     """Blocks that each stand alone, with the most needed first."""
     summaries = summary.summaries(card)
-    yield "## Memory health card"
-    yield "\n".join(_headline(each) for each in summaries) or "No version has been measured yet."
-    yield from (f"> **Warning:** {_text(warning)}" for warning in card.warnings)
-    yield from (f"> **Note:** {_text(note)}" for note in card.notes)
+    yield f"## {_('Memory health card')}"
+    yield "\n".join(_headline(each) for each in summaries) or _("No version has been measured yet.")
+    yield from (f"> {_strong(_('Warning:'), retold(warning))}" for warning in card.warnings)
+    yield from (f"> {_strong(_('Note:'), retold(note))}" for note in card.notes)
     yield from map(_verdict, summaries)
     tables = layout.first_tables(card, _COLUMNS)
     if tables:
-        yield f"### Main figures\n\n{layout.KEY}"
+        yield f"### {_('Main figures')}\n\n{said(layout.KEY)}"
     yield from map(_figures, tables)
-    yield _folded("Diagnosis", map(_figures, breakdown.tables(card, _COLUMNS)))
+    yield _folded(_("Diagnosis"), map(_figures, breakdown.tables(card, _COLUMNS)))
     for name, version in card.versions.items():
         if contrast := summary.contrast(name, version):
             yield from _comparison(contrast)
     for step in NUMBERED_STEPS:
         notes = [
-            f"- {_text(name)}: {_text(note)}"
+            f"- {wording.headed(_text(name), _text(retold(note)))}"
             for name, version in card.versions.items()
             if (report := version.steps.get(step))
             for note in filter(None, (report.reason, *report.notes))
         ]
         parts = [*map(_figures, layout.step_tables(card, step, _COLUMNS)), "\n".join(notes)]
-        yield _folded(f"{TITLES[step]}: every figure", parts)
+        yield _folded(_("{step}: every figure", step=wording.title(step)), parts)
     for name, version in card.versions.items():
         yield _merges(name, version)
         yield _cases(name, version)
     yield from map(_panel, panels(card, _COLUMNS))
-    yield f"<sub>Made by memcheckup on {wording.moment(card.generated_at)}.</sub>"
+    made = _("Made by memcheckup on {time}.", time=wording.moment(card.generated_at))
+    yield f"<sub>{made}</sub>"
 
 
 def _headline(found: summary.Summary) -> str:
-    words = _text(" ".join((found.benefit, found.tally, *found.scope, found.simulated)))
-    return f"- **{_text(found.name)}: {found.mark}.** {words}"
+    words = sentences((found.benefit, found.tally, *found.scope, found.simulated))
+    head = wording.sentence(wording.headed(_text(found.name), str(found.mark)))
+    return f"- {_strong(head, words)}"
 
 
 def _verdict(found: summary.Summary) -> str:
     items = [f"- {_text(reason)}" for reason in found.reasons]
     for each in found.findings:
-        words = _text(f"{each.text}. {each.reason}")
-        items.append(f"- {each.mark}: **{_text(each.label)}** {words}")
+        items.append(f"- {wording.headed(str(each.mark), _strong(_text(each.label), each.words))}")
     parts = ["\n".join(items), *map(_text, found.remarks)]
     if found.fix:
-        parts.append(f"**Fix {found.fix}.** {_text(found.advice)}")
+        parts.append(_strong(found.order, found.advice))
     parts.append("\n".join(f"- {_text(c.problem, 200)} {_code(c.explain)}" for c in found.cases))
     body = "\n\n".join(filter(None, parts))
-    return body and f"### {_text(found.name)}: {found.mark}\n\n{body}"
+    return body and f"### {wording.headed(_text(found.name), str(found.mark))}\n\n{body}"
 
 
 def _panel(panel: Panel) -> str:
@@ -106,8 +120,8 @@ def _panel(panel: Panel) -> str:
 
 def _figures(table: layout.Table) -> str:
     headings = [
-        table.heading,
-        *["Pass line"] * table.lines,
+        _inline(table.heading),
+        *[_("Pass line")] * table.lines,
         *filter(None, [table.reference]),
         *map(_text, table.versions),
     ]
@@ -123,10 +137,11 @@ def _figures(table: layout.Table) -> str:
 
 
 def _cell(cell: layout.Cell) -> str:
-    value = f"**{cell.value}**" if cell.measured else cell.value
-    small = (", ".join(filter(None, (cell.interval, cell.n))), ", ".join(cell.tags), *cell.details)
+    value = f"**{_inline(cell.value)}**" if cell.measured else cell.value
+    small = (commas((cell.interval, cell.n)), commas(cell.tags), *cell.details)
     lines = [f"<sub>{_text(each, 300)}</sub>" for each in (*small, cell.reason) if each]
-    return "<br>".join([" ".join(filter(None, (value, cell.aside, str(cell.mark)))), *lines])
+    first = " ".join(filter(None, (value, _inline(cell.aside), str(cell.mark))))
+    return "<br>".join([first, *lines])
 
 
 def _comparison(found: summary.Contrast) -> Iterator[str]:
@@ -135,15 +150,17 @@ def _comparison(found: summary.Contrast) -> Iterator[str]:
         [_text(row.label), row.before, row.after, row.change, _text(row.n), str(row.mark)]
         for row in found.differences
     ]
-    grid = _grid(["Metric", other, name, "Change", "Cases", "Status"], rows)
-    title = f"### {name} against {other}: {found.mark}"
+    grid = _grid([_("Metric"), other, name, _("Change"), _("Cases"), _("Status")], rows)
+    title = f"### {wording.headed(replace(found, name=name, other=other).title, str(found.mark))}"
     yield "\n\n".join(filter(None, (title, *map(_text, found.notes), grid)))
     flips = [
         [_text(flip.case, 100), _text(flip.label), flip.change, _text(flip.asked, 200)]
         for flip in found.flipped[:_FLIPS]
     ]
-    title = f"Cases that flipped in {name}, showing {len(flips)} of {len(found.flipped):,}"
-    yield _folded("Flipped cases", [_grid(["Case", "Metric", "Change", "Asked"], flips, title)])
+    some = wording.showing(len(flips), len(found.flipped))
+    title = commas((_("Cases that flipped in {name}", name=name), some))
+    headings = [_("Case"), _("Metric"), _("Change"), _("Asked")]
+    yield _folded(_("Flipped cases"), [_grid(headings, flips, title)])
 
 
 def _merges(name: str, version: VersionCard) -> str:
@@ -156,9 +173,9 @@ def _merges(name: str, version: VersionCard) -> str:
         ]
         for merge in version.conflicting_merges[:_FLIPS]
     ]
-    title = f"{_text(name)}, showing {len(rows)} of {len(version.conflicting_merges):,}"
-    grid = _grid(["Case", "Memory", "Originals", "Decision"], rows, title)
-    return _folded("Conflicting merges", [grid])
+    title = commas((_text(name), wording.showing(len(rows), len(version.conflicting_merges))))
+    grid = _grid([_("Case"), _("Memory"), _("Originals"), _("Decision")], rows, title)
+    return _folded(_("Conflicting merges"), [grid])
 
 
 def _cases(name: str, version: VersionCard) -> str:
@@ -166,16 +183,16 @@ def _cases(name: str, version: VersionCard) -> str:
     for step in STEPS:
         cases = [case for case in version.failing_cases if case.step == step]
         total = max(len(cases), version.failing_case_counts.get(step, 0))
-        fake = ", simulated" if step == "online" and layout.simulated(version) else ""
-        title = f"{TITLES[step]}{fake}, showing {len(cases[:_CASES])} of {total:,}"
-        headings = ["Case", "Problem", "Asked", "Expected", "Returned"]
-        parts.append(_grid(headings, [_case(case) for case in cases[:_CASES]], title))
-    body = _folded("Failing cases", parts)
+        fake = _("simulated") if layout.is_simulated(step, version) else ""
+        title = commas((wording.title(step), fake, wording.showing(len(cases[:_CASES]), total)))
+        headings = [_("Case"), _("Problem"), _("Asked"), _("Expected"), _("Returned")]
+        parts.append(_grid(headings, [_case(prose.case(case)) for case in cases[:_CASES]], title))
+    body = _folded(_("Failing cases"), parts)
     return body and f"**{_text(name)}**\n\n{body}"
 
 
 def _case(case: Case) -> list[str]:
-    problem = f"Error: {case.problem}" if case.error else case.problem
+    problem = wording.headed(_("Error"), case.problem) if case.error else case.problem
     texts = (problem, case.asked, " / ".join(case.expected), " / ".join(case.returned))
     return [_text(text, 200) for text in (f"{case.user}/{case.id}", *texts)]
 
@@ -184,7 +201,7 @@ def _grid(headings: list[str], rows: list[list[str]], title: str = "") -> str:
     if not rows:
         return ""
     lines = [f"| {' | '.join(row)} |" for row in (headings, ["---"] * len(headings), *rows)]
-    return (f"{title}:\n\n" if title else "") + "\n".join(lines)
+    return (_("{head}:", head=title) + "\n\n" if title else "") + "\n".join(lines)
 
 
 def _folded(title: str, parts: Iterable[str]) -> str:

@@ -14,7 +14,7 @@ from memcheckup.card.evidence import Evidence, Row, StoreFault, layer_of_task, s
 from memcheckup.card.model import Case
 from memcheckup.metrics import ranking
 from memcheckup.metrics.catalog import METRICS
-from memcheckup.steps import Layer
+from memcheckup.steps import OFFLINE_STEPS, Layer
 
 _TASK_OUTCOMES = ("task_gain", "task_success", "strict_success", "reuse_rate", "wrong_recall_rate")
 _RANKING = ("recall_at_k", "precision_at_k", "ndcg_at_k", "mrr", "context_precision", "hit_rate")
@@ -163,6 +163,8 @@ _MISSES: dict[str, Callable[[Row], object]] = {
 
 
 def _own_cases(name: str, evidence: Evidence) -> list[Case]:
+    if METRICS[name].step not in OFFLINE_STEPS:
+        return []  # The suite's cases show nothing of a soak or a canary.
     if name in _MISSES:
         return [cases.of_query(query) for query in evidence.queries if _MISSES[name](query)]
     if name in _RANKING:

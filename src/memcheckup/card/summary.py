@@ -1,13 +1,22 @@
 """What each format says about a verdict and a comparison. Text here is not escaped."""
 
 from dataclasses import dataclass
+from functools import reduce
 
-from memcheckup.card import layout, wording
+from memcheckup.card import layout, prose, wording
 from memcheckup.card.model import Card, Case, Change, Comparison, Reading, VersionCard
 from memcheckup.card.wording import MARKS, Mark
+from memcheckup.lang import N_, _, commas, retold, said, sentences, series
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.metrics.declaration import Metric
-from memcheckup.steps import STEPS, TITLES, Step
+from memcheckup.steps import STEPS, Step
+
+_TALLIES = {
+    "fail": N_("{n:,} failed"),
+    "inconclusive": N_("{n:,} undecided"),
+    "pass": N_("{n:,} passed"),
+    "warning": N_("{n:,} with a warning"),
+}
 
 
 @dataclass(frozen=True)
@@ -18,6 +27,11 @@ class Finding:
     label: str
     text: str
     reason: str = ""
+
+    @property
+    def words(self) -> str:
+        """The text as a sentence, and then the reason."""
+        return sentences((_("{text}.", text=self.text), self.reason))
 
 
 @dataclass(frozen=True)
@@ -32,10 +46,15 @@ class Summary:
     reasons: tuple[str, ...]
     findings: tuple[Finding, ...]
     fix: str
+    """The layer."""
     advice: str
     """Why that layer, and its remedies."""
     cases: tuple[Case, ...]
     remarks: tuple[str, ...]
+
+    @property
+    def order(self) -> str:
+        return _("Fix {layer}.", layer=self.fix) if self.fix else ""
 
 
 @dataclass(frozen=True)
@@ -68,6 +87,10 @@ class Contrast:
     flipped: tuple[Flipped, ...]
     """Those that got worse come first."""
 
+    @property
+    def title(self) -> str:
+        return _("{name} against {other}", name=self.name, other=self.other)
+
 
 def summaries(card: Card) -> list[Summary]:
     mixed = len({version.basis.id for version in card.versions.values() if version.basis}) > 1
@@ -84,7 +107,8 @@ def step_notes(card: Card) -> list[str]:
         for each in dict.fromkeys(notes):
             owners.setdefault(each, []).append(name)
     return [
-        f"{TITLES[step]} ({', '.join(names)}): {note}" for (step, note), names in owners.items()
+        wording.headed(wording.noted(wording.title(step), series(names)), retold(note))
+        for (step, note), names in owners.items()
     ]
 
 
@@ -101,32 +125,36 @@ def _summary(name: str, version: VersionCard, mixed: bool) -> Summary:
         if kind == wanted
     ]
     diagnosis = version.diagnosis
-    flags = [Finding(MARKS["flag"], f"{flag.label}:", flag.text) for flag in diagnosis.flags]
+    flags = [
+        Finding(MARKS["flag"], _("{head}:", head=said(flag.label)), retold(flag.text))
+        for flag in diagnosis.flags
+    ]
     return Summary(
         name=name,
         system=version.system or "",
         mark=MARKS[version.verdict],
         benefit=_benefit(version),
-        tally=_tally([kind for _, _, kind in judged], version),
+        tally=_tally([kind for _metric, _reading, kind in judged], version),
         scope=_scope(version, mixed),
         simulated=simulated(version),
-        reasons=tuple(map(wording.sentence, version.reasons)),
+        reasons=tuple(map(prose.reason, version.reasons)),
         findings=(*_regressions(version), *findings, *_unsettled_steps(version), *flags),
-        fix=wording.LAYERS[diagnosis.layer] if diagnosis.layer else "",
-        advice=" ".join(filter(None, (diagnosis.reason, *diagnosis.remedies))),
-        cases=diagnosis.cases,
-        remarks=diagnosis.remarks,
+        fix=said(wording.LAYERS[diagnosis.layer]) if diagnosis.layer else "",
+        advice=prose.advice(version),
+        cases=tuple(map(prose.case, diagnosis.cases)),
+        remarks=tuple(map(retold, diagnosis.remarks)),
     )
 
 
 def finding(metric: Metric, reading: Reading, version: VersionCard) -> Finding:
     text = wording.value(metric, reading)
     if reading.line and reading.line.relative and reading.control is not None:
-        text += f" against control's {wording.figure(metric, reading.control)}"
+        control = wording.figure(metric, reading.control)
+        text = _("{value} against control's {control}", value=text, control=control)
     elif reading.line:
-        text += f", needs {wording.line(metric, reading.line)}"
-    tags = [*(["marginal"] if reading.marginal else []), *layout.caveats(metric, version)]
-    text += f" ({', '.join(tags)})" if tags else ""
+        text = _("{value}, needs {line}", value=text, line=wording.line(metric, reading.line))
+    tags = [*([_("marginal")] if reading.marginal else []), *layout.caveats(metric, version)]
+    text = wording.noted(text, commas(tags))
     return Finding(wording.mark(reading), layout.label(metric, version), text, wording.why(reading))
 
 
@@ -135,24 +163,30 @@ def simulated(version: VersionCard) -> str:
     if not weeks:
         return ""
     if weeks == len(version.weeks):
-        return "The online figures are simulated, and say nothing of real users."
-    return f"The online figures of {weeks} of {len(version.weeks)} weeks are simulated."
+        return _("The online figures are simulated, and say nothing of real users.")
+    return _(
+        "The online figures of {some} of {total} weeks are simulated.",
+        some=weeks,
+        total=len(version.weeks),
+    )
 
 
 def contrast(name: str, version: VersionCard) -> Contrast | None:
     against = version.against
     if against is None:
         return None
-    notes = [wording.sentence(against.reason)] if against.reason else []
+    notes = [prose.reason(against.reason)] if against.reason else []
     if "regression" not in version.gate:
-        notes.append("This comparison does not count towards the verdict.")
+        notes.append(_("This comparison does not count towards the verdict."))
     flipped = [
         Flipped(
             layout.label(metric := METRICS[flip.metric], version),
             f"{flip.id} ({flip.user})",
             flip.asked,
-            f"{'worse' if flip.worse else 'better'}: "
-            f"{wording.figure(metric, flip.before)} → {wording.figure(metric, flip.after)}",
+            wording.headed(
+                _("worse") if flip.worse else _("better"),
+                f"{wording.figure(metric, flip.before)} → {wording.figure(metric, flip.after)}",
+            ),
         )
         for flip in sorted(against.flipped, key=lambda flip: not flip.worse)
     ]
@@ -172,13 +206,13 @@ def changes(against: Comparison) -> list[tuple[Metric, Change]]:
 
 def difference(metric: Metric, change: Change, version: VersionCard) -> Difference:
     p = change.p_value
-    chance = "" if p is None else ", p<0.001" if p < 0.001 else f", p={p:.3f}"
+    chance = "" if p is None else "p<0.001" if p < 0.001 else f"p={p:.3f}"
     return Difference(
         layout.label(metric, version),
         wording.figure(metric, change.before),
         wording.figure(metric, change.after),
         wording.change(metric, change.value, change.low, change.high),
-        f"n={change.n:,}{chance}",
+        commas((f"n={change.n:,}", chance)),
         MARKS[change.status],
     )
 
@@ -191,49 +225,52 @@ def _benefit(version: VersionCard) -> str:
         return ""
     metric = METRICS["task_success"]
     done, without = (wording.figure(metric, value) for value in values)
-    doubted = ("inconclusive",) if any(arm and arm.doubts for arm in arms) else ()
-    caveats = "".join(f" ({each})" for each in (*layout.caveats(metric, version), *doubted))
-    return f"Tasks done: {done} with this memory, {without} with none{caveats}."
+    doubted = (_("inconclusive"),) if any(arm and arm.doubts for arm in arms) else ()
+    text = _("Tasks done: {done} with this memory, {without} with none", done=done, without=without)
+    return wording.sentence(
+        reduce(wording.noted, (*layout.caveats(metric, version), *doubted), text)
+    )
 
 
 def _tally(kinds: list[str], version: VersionCard) -> str:
     if all(reading.value is None for reading in version.metrics.values()):
-        return "Nothing was measured."
-    words = {
-        "fail": "failed",
-        "inconclusive": "undecided",
-        "pass": "passed",
-        "warning": "with a warning",
-    }
-    parts = [f"{kinds.count(kind)} {word}" for kind, word in words.items() if kind in kinds]
+        return _("Nothing was measured.")
+    parts = [_(words, n=kinds.count(kind)) for kind, words in _TALLIES.items() if kind in kinds]
     unmeasured = sum(
         wording.mark(reading).kind == "not_measured" and reading.line is not None
         for metric, reading in layout.declared(version.metrics)
         if layout.counts(metric, version)
     )
-    parts += [f"{unmeasured} not measured"] if unmeasured else []
-    lines = f"Pass lines: {', '.join(parts)}." if parts else ""
+    parts += [_("{n:,} not measured", n=unmeasured)] if unmeasured else []
+    lines = _("Pass lines: {tally}.", tally=commas(parts)) if parts else ""
     flags = len(version.diagnosis.flags)
-    return f"{lines} {wording.count(flags, 'flag')}.".strip() if flags else lines
+    return sentences((lines, wording.sentence(wording.count(flags, "flag")))) if flags else lines
 
 
 def _scope(version: VersionCard, mixed: bool) -> tuple[str, ...]:
     shown = {*version.steps, *(METRICS[each].step for each in version.metrics)}
-    names = {step: TITLES[step].lower() for step in STEPS}
+    names = {step: wording.title(step).lower() for step in STEPS}
+    names["soak"] = wording.noted(names["soak"], said(layout.SIMULATED))
     if version.week:
-        names["online"] += f" (week of {version.week})"
+        names["online"] = wording.noted(names["online"], layout.week_of(version.week))
     covered = [names[step] for step in STEPS if step in version.covers]
     others = [names[step] for step in STEPS if step in shown and step not in version.covers]
-    scope = [f"Covers {', '.join(covered) or 'no step'}."]
+    scope = [_("Covers {steps}.", steps=series(covered)) if covered else _("Covers no step.")]
     if others:
-        scope.append(f"Shown, but not counting: {', '.join(others)}.")
+        scope.append(_("Shown, but not counting: {steps}.", steps=series(others)))
     if "lines" not in version.gate:
-        scope.append("Only regressions count, and the pass lines do not.")
+        scope.append(_("Only regressions count, and the pass lines do not."))
     elif version.against and "regression" in version.gate:
-        scope.append(f"Regressions against {version.against.version} count too.")
+        scope.append(_("Regressions against {other} count too.", other=version.against.version))
     if mixed and version.basis:
         basis = version.basis
-        scope.append(f"Measured on {basis.suite}, basis {basis.id}, unlike some versions here.")
+        scope.append(
+            _(
+                "Measured on {suite}, basis {id}, unlike some versions here.",
+                suite=basis.suite,
+                id=basis.id,
+            )
+        )
     return tuple(scope)
 
 
@@ -245,25 +282,34 @@ def _regressions(version: VersionCard) -> list[Finding]:
     for metric, change in changes(against):
         if change.status in ("fail", "inconclusive"):
             row = difference(metric, change, version)
-            verb = "regressed from" if change.status == "fail" else "undecided against"
-            text = f"{verb} {against.version}: {row.before} → {row.after}"
+            verb = (
+                N_("regressed from {other}")
+                if change.status == "fail"
+                else N_("undecided against {other}")
+            )
+            text = wording.headed(_(verb, other=against.version), f"{row.before} → {row.after}")
             found.append(Finding(row.mark, row.label, text))
     if against.verdict != "pass" and not found:
-        reason = wording.sentence(against.reason) if against.reason else ""
+        reason = prose.reason(against.reason) if against.reason else ""
         found.append(
-            Finding(MARKS[against.verdict], "Comparison", f"with {against.version}", reason)
+            Finding(
+                MARKS[against.verdict],
+                _("Comparison"),
+                _("with {other}", other=against.version),
+                reason,
+            )
         )
     return found
 
 
 def _unsettled_steps(version: VersionCard) -> list[Finding]:
-    said = " ".join(version.reasons)
+    told = " ".join(version.reasons)
     return [
         Finding(
             MARKS["inconclusive"],
-            TITLES[step],
-            f"is {report.state}",
-            wording.sentence(report.reason) if report.reason and report.reason not in said else "",
+            wording.title(step),
+            _("is stale") if report.state == "stale" else _("is unfinished"),
+            prose.reason(report.reason) if report.reason and report.reason not in told else "",
         )
         for step, report in version.steps.items()
         if step in version.covers and report.state != "done"

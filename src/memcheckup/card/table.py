@@ -13,6 +13,8 @@ from memcheckup.card.model import Card, Merge
 from memcheckup.card.panel import Panel
 from memcheckup.card.panels import panels
 from memcheckup.card.wording import Mark
+from memcheckup.card.wrapping import Wrapped, unbreakable
+from memcheckup.lang import _, commas, current, retold, said, sentences
 
 _COLOURS = {
     "pass": "green",
@@ -34,17 +36,20 @@ def render(card: Card, console: Console, sections: Collection[str] = ()) -> None
     """`sections` names the panels to print. All of them would fill many screens."""
     out = _Terminal(console)
     if not card.versions:
-        out.say("No version has been measured yet.")
+        out.say(_("No version has been measured yet."))
     for found in summary.summaries(card):
         out.verdict(found)
     tables = layout.first_tables(card, max(1, (console.width - _FIXED) // _COLUMN))
     for table in tables:
         out.figures(table)
     if tables:
-        out.say(f"{layout.KEY} The HTML and JSON cards have every metric and case.", "dim")
+        out.say(
+            sentences((said(layout.KEY), _("The HTML and JSON cards have every metric and case."))),
+            "dim",
+        )
     for table in breakdown.tables(card, max(1, (console.width - _COLUMN) // _COLUMN)):
         console.print()
-        out.figures(replace(table, heading="Diagnosis"))
+        out.figures(replace(table, heading=_("Diagnosis")))
     for name, version in card.versions.items():
         if version.conflicting_merges:
             out.merges(name, version.conflicting_merges)
@@ -54,13 +59,17 @@ def render(card: Card, console: Console, sections: Collection[str] = ()) -> None
     for panel in panels(card, max(1, (console.width - _COLUMN) // _COLUMN)):
         if panel.id in sections:
             out.panel(panel)
-    notes = (*card.notes, *summary.step_notes(card))
-    if card.warnings or notes:
-        console.print()
-    for warning in card.warnings:
-        out.item(out.text("Warning:", "yellow"), out.text(warning))
-    for note in notes:
-        out.item(out.text("Note:"), out.text(note))
+    out.remarks(card.warnings, (*map(retold, card.notes), *summary.step_notes(card)))
+
+
+def render_alone(card: Card, console: Console, sections: Collection[str]) -> None:
+    """Only these panels, with their folded parts."""
+    out = _Terminal(console)
+    for panel in panels(card, max(1, (console.width - _COLUMN) // _COLUMN)):
+        if panel.id in sections:
+            parts = tuple(replace(part, folded=False) for part in panel.parts)
+            out.panel(replace(panel, parts=parts))
+    out.remarks(card.warnings, ())
 
 
 class _Terminal:
@@ -79,33 +88,41 @@ class _Terminal:
         return self.text(str(mark), _COLOURS.get(mark.kind, "") if counts else "dim")
 
     def say(self, words: str, style: str = "") -> None:
-        self.console.print(self.text(words, style))
+        self.console.print(Wrapped.of(self.text(words, style)))
 
     def item(self, bullet: Text, body: Text) -> None:
         grid = Table.grid(padding=(0, 1, 0, 0))
         grid.add_column(no_wrap=True)
         grid.add_column(overflow="fold")
-        grid.add_row(bullet, body)
+        grid.add_row(bullet, Wrapped.of(body))
         self.console.print(grid)
 
+    def remarks(self, warnings: Sequence[str], notes: Sequence[str]) -> None:
+        if warnings or notes:
+            self.console.print()
+        for warning in warnings:
+            self.item(self.text(_("Warning:"), "yellow"), self.text(retold(warning)))
+        for note in notes:
+            self.item(self.text(_("Note:")), self.text(note))
+
     def verdict(self, found: summary.Summary) -> None:
-        self.console.print(_join(self.text(f"{found.name}:", "bold"), self.mark(found.mark)))
+        self.console.print(
+            _join(self.text(_("{head}:", head=found.name), "bold"), self.mark(found.mark))
+        )
         indent = Text(" ")
         if found.benefit:
             self.item(indent, self.text(found.benefit))
-        self.item(indent, self.text(" ".join((found.tally, *found.scope))))
+        self.item(indent, self.text(sentences((found.tally, *found.scope))))
         for words in filter(None, (found.simulated, *found.reasons)):
             self.item(indent, self.text(words, "yellow"))
         for each in found.findings:
             bullet = Text("  ") + self.text(each.mark.symbol, _COLOURS[each.mark.kind])
-            words = f"{each.text}. {each.reason}" if each.reason else each.text
+            words = each.words if each.reason else each.text
             self.item(bullet, _join(self.text(each.label, "bold"), self.text(words)))
         for remark in found.remarks:
             self.item(indent, self.text(remark))
         if found.fix:
-            self.item(
-                indent, _join(self.text(f"Fix {found.fix}.", "bold"), self.text(found.advice))
-            )
+            self.item(indent, _join(self.text(found.order, "bold"), self.text(found.advice)))
         for case in found.cases:
             self.item(Text("  -"), _stack(self.text(case.problem), self.command(case.explain)))
         self.console.print()
@@ -122,13 +139,17 @@ class _Terminal:
     def command(self, words: str | None) -> Text:
         return self.text(words or "", "cyan")
 
+    def some(self, title: str, shown: int, total: int) -> None:
+        self.say(_("{head}:", head=commas((title, wording.showing(shown, total)))), "bold")
+
     def merges(self, name: str, merges: Sequence[Merge]) -> None:
         shown = merges[:_MERGES]
-        self.say(f"Conflicting merges in {name}, showing {len(shown)} of {len(merges):,}:", "bold")
+        self.some(_("Conflicting merges in {name}", name=name), len(shown), len(merges))
         for merge in shown:
-            words = f"{wording.clip(merge.text, 160)} ({breakdown.decision(merge)})"
+            words = wording.noted(wording.clip(merge.text, 160), breakdown.decision(merge))
             parts = [
-                self.text(f"from: {wording.clip(text, 160)}", "dim") for text in merge.originals
+                self.text(_("from: {text}", text=wording.clip(text, 160)), "dim")
+                for text in merge.originals
             ]
             self.item(Text("  -"), _stack(self.text(words), *parts, self.command(merge.explain)))
         self.console.print()
@@ -150,7 +171,7 @@ class _Terminal:
                 if not table.lines and len(shown) == 1:
                     shown = [Text("  ").join(shown[0].split())]
                 rows.append([*cells, *shown])
-        first = f"{table.heading}, pass line" if table.lines else table.heading
+        first = commas((table.heading, _("pass line"))) if table.lines else table.heading
         self.grid([first, *filter(None, [table.reference]), *table.versions], rows)
         for number, reason in enumerate(reasons, 1):
             self.item(Text(f"[{number}]"), self.text(reason))
@@ -166,13 +187,13 @@ class _Terminal:
                 value, self.text(cell.aside, "dim"), self.mark(cell.mark, cell.counts), Text(note)
             ),
             self.text(f"{cell.interval} {cell.n}", "dim"),
-            self.text(", ".join(cell.tags), "italic"),
+            self.text(commas(cell.tags), "italic"),
             *(self.text(detail, "dim") for detail in cell.details),
         )
 
     def comparison(self, found: summary.Contrast) -> None:
         self.console.print()
-        title = self.text(f"{found.name} against {found.other}:", "bold")
+        title = self.text(_("{head}:", head=found.title), "bold")
         self.console.print(_join(title, self.mark(found.mark)))
         for note in found.notes:
             self.say(note)
@@ -186,26 +207,29 @@ class _Terminal:
             for row in found.differences
         ]
         if rows:
-            self.grid(["Metric", found.other, found.name, "Change"], rows)
+            self.grid([_("Metric"), found.other, found.name, _("Change")], rows)
         if found.flipped:
             total = len(found.flipped)
-            self.say(f"Cases that flipped, showing {min(_FLIPS, total)} of {total:,}:", "bold")
+            self.some(_("Cases that flipped"), min(_FLIPS, total), total)
         for flip in found.flipped[:_FLIPS]:
-            words = f"{flip.case}, {flip.label} {flip.change}. {wording.clip(flip.asked, 160)}"
+            what = wording.sentence(commas((flip.case, f"{flip.label} {flip.change}")))
+            words = sentences((what, wording.clip(flip.asked, 160)))
             self.item(Text("  -"), self.text(words))
 
     def grid(self, headings: list[str], rows: list[list[Text]]) -> None:
         # A column is never narrower than its longest word, so lines break between numbers only.
         # In a terminal too narrow for that, the table runs over the edge instead.
         columns = [[row[at] for row in rows if at < len(row)] for at in range(len(headings))]
-        widths = [max(8, *(_widest(cell.plain.split()) for cell in cells)) for cells in columns]
+        widths = [
+            max(8, *(_widest(unbreakable(cell.plain)) for cell in cells)) for cells in columns
+        ]
         widths = [min(width, _COLUMN + 3) for width in widths]
         wants = [
             _widest([heading, *(line for cell in cells for line in cell.plain.splitlines())])
             for heading, cells in zip(headings, columns, strict=True)
         ]
         gaps = 2 * (len(widths) - 1)
-        for _ in range(self.console.width - gaps - sum(widths)):
+        for _spare in range(self.console.width - gaps - sum(widths)):
             short = [
                 at
                 for at, width in enumerate(widths)
@@ -223,7 +247,7 @@ class _Terminal:
         for heading, width in zip(headings, widths, strict=True):
             grid.add_column(self.text(heading), width=width, overflow="fold")
         for row in rows:
-            grid.add_row(*row)
+            grid.add_row(*map(Wrapped.of, row))
         self.console.print(grid, crop=False)
 
 
@@ -232,7 +256,11 @@ def _widest(texts: list[str]) -> int:
 
 
 def _join(*parts: Text) -> Text:
-    return Text(" ").join(part for part in parts if part)
+    joined = Text()
+    for part in filter(None, parts):
+        closed = current() == "zh" and joined.plain.endswith(("。", "："))
+        joined.append(" " if joined and not closed else "").append_text(part)
+    return joined
 
 
 def _stack(*parts: Text) -> Text:

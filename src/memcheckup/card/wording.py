@@ -13,7 +13,7 @@ from decimal import Decimal
 from typing import Literal
 
 from memcheckup.card.model import Line, Reading, Status
-from memcheckup.lang import N_, _, current, retold, said, sentences, series
+from memcheckup.lang import N_, _, commas, current, retold, said, sentences, series
 from memcheckup.metrics.declaration import Metric, Unit
 from memcheckup.steps import TITLES, Layer, Step
 
@@ -43,6 +43,7 @@ _STYLES: dict[Unit, _Style] = {
     "count": _Style(0),
     "turns": _Style(2),
     "per_100": _Style(2),
+    "bits": _Style(2, N_(" bits")),
 }
 
 
@@ -93,6 +94,11 @@ def figure(metric: Metric, value: float | None, line: Line | None = None) -> str
 
 def value(metric: Metric, reading: Reading) -> str:
     return figure(metric, reading.value, reading.line)
+
+
+def with_control(metric: Metric, reading: Reading) -> str:
+    control = _("control {value}", value=figure(metric, reading.control))
+    return commas((value(metric, reading), "" if reading.control is None else control))
 
 
 def interval(metric: Metric, low: float | None, high: float | None) -> str:
@@ -172,6 +178,10 @@ def sentence(text: str) -> str:
 def noted(text: str, note: str) -> str:
     """With the note, if there is one, in brackets."""
     return _("{text} ({note})", text=text, note=note) if note else text
+
+
+def showing(some: int, total: int) -> str:
+    return _("showing {some:,} of {total:,}", some=some, total=total)
 
 
 def headed(head: str, text: str) -> str:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from memcheckup.cli.options import DEFAULT_CONFIG, Config, Format, Outputs, Shown
+from memcheckup.cli.options import DEFAULT_CONFIG, Config, Format, Outputs, Shown, Spoken
 from memcheckup.errors import CheckupError, InputError
 from memcheckup.steps import OFFLINE_STEPS, Step
 
@@ -24,6 +24,7 @@ def backfill(
     config: Config = DEFAULT_CONFIG,
     form: Shown = Format.table,
     output: Outputs = None,
+    lang: Spoken = None,
 ) -> None:
     """Measure what is missing or stale, for versions and weeks. It sends no alerts."""
     from memcheckup.cli import report
@@ -71,7 +72,8 @@ def backfill(
                 scopes[name] = Scope((*steps, "online") if among else steps, among)
         card = build_card(project, list(scopes), scopes)
     errors = {work.version: work.error for work in plan if work.error}
-    report.show(card, form, output, {"backfill": {"plan": due, "errors": errors}})
+    extra = {"backfill": {"plan": due, "errors": errors}}
+    report.show(card, form, output, extra, language=report.language(project, lang))
     for version, error in errors.items():
         report.say(f"Error: {version} could not finish. {error}")
     raise typer.Exit(CheckupError.exit_code if errors else report.exit_code(card))

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from memcheckup.cli.options import DEFAULT_CONFIG, Config
+from memcheckup.cli.options import DEFAULT_CONFIG, Config, Spoken
 
 
 class Told(StrEnum):
@@ -18,10 +18,9 @@ def explain(
     case: Annotated[str, typer.Argument(help="USER/CASE, or a case's id if only one user has it.")],
     config: Config = DEFAULT_CONFIG,
     form: Annotated[Told, typer.Option("--format", help="What to print.")] = Told.table,
+    lang: Spoken = None,
 ) -> None:
     """Tell one case's story, from the turns to the verdict. It runs nothing."""
-    from rich.console import Console
-
     from memcheckup.card import story_text
     from memcheckup.cli import report
     from memcheckup.resources.cards import story
@@ -33,4 +32,5 @@ def explain(
     if form is Told.json:
         report.emit(explanation.model_dump_json(indent=1))
     else:
-        story_text.render(explanation, Console())
+        with report.terminal(report.language(project, lang)) as console:
+            story_text.render(explanation, console)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from memcheckup.cli.options import DEFAULT_CONFIG, Config, Format, Outputs, Shown
+from memcheckup.cli.options import DEFAULT_CONFIG, Config, Format, Outputs, Shown, Spoken
 
 
 def ingest(
@@ -14,6 +14,7 @@ def ingest(
     config: Config = DEFAULT_CONFIG,
     form: Shown = Format.table,
     output: Outputs = None,
+    lang: Spoken = None,
 ) -> None:
     """Read production logs, measure the weeks that they bear on, and show the card."""
     from memcheckup.cli import report
@@ -46,6 +47,8 @@ def ingest(
         notes.append("These weeks have only control rows, so there is no canary to judge yet.")
     for note in notes:
         report.say(note)
-    report.show(card, form, output, {"ingest": asdict(read)})
+    report.show(
+        card, form, output, {"ingest": asdict(read)}, language=report.language(project, lang)
+    )
     report.say(f"Card: {page_path(project)}")
     raise typer.Exit(report.exit_code(card))

@@ -2,7 +2,8 @@
 
 import json
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -41,17 +42,30 @@ def show(
     extra: Mapping[str, Any] | None = None,
     sections: Sequence[str] = (),
     language: Language = "en",
+    alone: bool = False,
 ) -> None:
-    """`extra` holds further keys for the JSON, and `sections` the panels for a terminal.
-    The JSON is the same in every language."""
+    """`extra` holds further keys for the JSON, and `sections` the panels for a terminal,
+    which `alone` shows without the rest. The JSON is the same in every language."""
     with speaking(language):
         # Files come first, as a pipe such as `| head` may close while the card is being printed.
         for path in outputs or ():
             write_text(path, _text(card, ENDINGS[path.suffix.lower()], extra))
         if form is Format.table:
-            table.render(card, Console(), sections)
+            with terminal(language) as console:
+                (table.render_alone if alone else table.render)(card, console, sections)
         else:
             emit(_text(card, form, extra))
+
+
+@contextmanager
+def terminal(language: Language) -> Iterator[Console]:
+    """In English, where the terminal would show Chinese as question marks."""
+    console = Console()
+    if language == "zh" and not "中".encode(console.encoding, "ignore"):
+        say(f"This terminal's encoding, {console.encoding}, has no Chinese. Set PYTHONUTF8=1.")
+        language = "en"
+    with speaking(language):
+        yield console
 
 
 def emit(text: str) -> None:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from memcheckup.cli.options import DEFAULT_CONFIG, Config, Format, Outputs, Shown, chosen
+from memcheckup.cli.options import DEFAULT_CONFIG, Config, Format, Outputs, Shown, Spoken, chosen
 from memcheckup.errors import InputError
 from memcheckup.steps import OFFLINE_STEPS
 
@@ -30,6 +30,7 @@ def run(
     config: Config = DEFAULT_CONFIG,
     form: Shown = Format.table,
     output: Outputs = None,
+    lang: Spoken = None,
 ) -> None:
     """Run the offline steps for a version, and show its card."""
     from memcheckup.cli import report
@@ -60,6 +61,6 @@ def run(
     with working(project) as launcher:
         flows.run(launcher, version, scope, Manner(fail_fast, resume, workers))
         card = build_card(project, [version], scope)
-    report.show(card, form, output)
+    report.show(card, form, output, language=report.language(project, lang))
     report.say(f"Card: {page_path(project)}")
     raise typer.Exit(report.exit_code(card))

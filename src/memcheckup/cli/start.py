@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from memcheckup.cli.options import DEFAULT_CONFIG, Format, Shown
+from memcheckup.cli.options import DEFAULT_CONFIG, Format, Shown, Spoken
 from memcheckup.errors import InputError
 from memcheckup.steps import STEPS
 
@@ -47,7 +47,9 @@ def init(folder: Folder = None, config: NewConfig = None) -> None:
     say(f"When it is clear: memcheckup run v2 --config {config}")
 
 
-def demo(folder: Folder = None, config: NewConfig = None, form: Shown = Format.table) -> None:
+def demo(
+    folder: Folder = None, config: NewConfig = None, form: Shown = Format.table, lang: Spoken = None
+) -> None:
     """Check two reference systems through all five steps, and write DIR/card.html.
 
     DIR is ./demo by default. The logs are simulated, and everything else is measured.
@@ -77,7 +79,7 @@ def demo(folder: Folder = None, config: NewConfig = None, form: Shown = Format.t
             simulate(_DEMO_SEED, _DEMO_LAST_WEEK).write_ndjson(scratch)
         flows.ingest(launcher, [log.absolute()])
         card = build_card(project, versions)
-    report.show(card, form, [page])
+    report.show(card, form, [page], language=report.language(project, lang))
     report.say(f"Card: {page.absolute()}")
 
 

@@ -5,7 +5,7 @@ from typing import Literal
 
 from memcheckup.steps import Layer, Step
 
-Unit = Literal["share", "points", "score", "ms", "tokens", "count", "turns", "per_100"]
+Unit = Literal["share", "points", "score", "ms", "tokens", "count", "turns", "per_100", "bits"]
 
 
 @dataclass(frozen=True, kw_only=True)
