@@ -52,8 +52,10 @@ def _turns(user: User, origin: Origin) -> Iterator[Doubt]:
     told: set[str] = set()
     ended: set[str] = set()
     replaces = {fact.id: fact.replaces for fact in origin.entry.facts if fact.replaces}
+    expiries = {fact.id: fact.expires for fact in origin.entry.facts if fact.expires}
     timed = not origin.is_patched("sessions")
     for at, session in sorted(enumerate(origin.entry.sessions), key=lambda pair: pair[1].time):
+        ended |= {id_ for id_ in told & expiries.keys() if expiries[id_] <= session.time}
         ids: list[tuple[Location, str | None]] = [(("sessions", at), session.id)]
         for number, turn in enumerate(session.turns):
             where = ("sessions", at, "turns", number)
@@ -98,6 +100,10 @@ def _tasks(user: User) -> Iterator[Doubt]:
                 if task.answers[0] == old.value != new.value:
                     message = f"the answer of task '{task.id}' is the outdated '{old.value}'."
                     yield where, f"{message} Did you mean '{new.value}'?"
+        for old in (user.facts[id_] for id_ in task.avoid if task.answers):
+            if old.value and _holds(task.answers[0], [old.value]):
+                message = f"the answer of task '{task.id}' holds '{old.value}', which it is to "
+                yield where, message + "avoid. Correct the answer, or `avoid`."
         if (other := first.setdefault((normalize(task.prompt), *sorted(task.options)), at)) != at:
             message = f"task '{task.id}' repeats '{user.tasks[other].id}', and would count twice."
             yield where, f"{message} Remove or reword one."

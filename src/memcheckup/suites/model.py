@@ -52,6 +52,7 @@ class Task:
     needs: tuple[str, ...] = ()
     options: tuple[str, ...] = ()
     tags: tuple[str, ...] = ()
+    avoid: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -92,6 +93,10 @@ class User:
             for old in self.facts.values()
             if old.replaced_by and self.latest(old) is new and _differs(old, new)
         )
+
+    def lures(self, task: Task) -> tuple[str, ...]:
+        """The facts that no longer hold, and would lead the task astray."""
+        return (*task.avoid, *(old for fact in task.needs for old in self.outdated(fact)))
 
 
 def _differs(old: Fact, new: Fact) -> bool:

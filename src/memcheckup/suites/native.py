@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 from pathlib import Path
 
 from memcheckup.contract import Session, Turn
@@ -108,13 +108,15 @@ class _UserReader:
         self._link_changes(sessions)
         if entry.asked_at and entry.asked_at < sessions[-1].time:
             self._fault(("asked_at",), "asked_at is before the last session. Make it later.")
+        asked_at = entry.asked_at or sessions[-1].time + timedelta(days=1)
+        self._expire(sessions, asked_at)
         text = "".join(turn.text for session in sessions for turn in session.turns)
         chinese = len(re.findall(r"[\u4e00-\u9fff]", text)) > len(text) / 5
         return User(
             id=entry.id,
             language=entry.language or ("zh" if chinese else "en"),
             sessions=sessions,
-            asked_at=entry.asked_at or sessions[-1].time + timedelta(days=1),
+            asked_at=asked_at,
             facts=self._facts,
             queries=tuple(self._query(q, ("queries", at)) for at, q in enumerate(entry.queries)),
             tasks=tuple(self._task(t, ("tasks", at)) for at, t in enumerate(entry.tasks)),
@@ -170,6 +172,18 @@ class _UserReader:
                 else:
                     self._facts[old.id] = replace(old, replaced_by=id_)
 
+    def _expire(self, sessions: Sequence[Session], asked_at: datetime) -> None:
+        times = {turn.id: session.time for session in sessions for turn in session.turns}
+        for id_, at in self._numbers.items():
+            fact, expires = self._facts[id_], self._entry.facts[at].expires
+            if expires is None or self._origin.is_patched("facts", at):
+                continue
+            if self._turns_known and fact.turns and expires <= times[fact.turns[0]]:
+                message = f"'{id_}' expires before it is stated. Check the dates."
+                self._fault(("facts", at, "expires"), message)
+            elif expires <= asked_at:
+                self._facts[id_] = replace(fact, withdrawn=True)
+
     def _leads_to(self, id_: str | None, end: str) -> bool:
         while id_ not in (None, end):
             id_ = self._facts[str(id_)].replaced_by
@@ -177,10 +191,7 @@ class _UserReader:
 
     def _query(self, entry: QueryEntry, where: Location) -> Query:
         needs = {id_: entry.needs[id_] for id_ in self._still_valid(entry.needs, (*where, "needs"))}
-        for fact in self._known(entry.avoid, (*where, "avoid")):
-            if fact.valid and self._turns_known:
-                message = f"'{fact.id}' is still valid. Withdraw it in a turn, or drop it here."
-                self._fault((*where, "avoid"), message)
+        self._ended(entry.avoid, (*where, "avoid"))
         changed = any(fact.replaced_by in needs for fact in self._facts.values())
         sound = needs == entry.needs and not self._origin.is_patched(*where)
         if entry.worded_like_old and not changed and sound:
@@ -204,7 +215,19 @@ class _UserReader:
         elif entry.options and set(entry.options) <= set(answers):
             message = "every option is accepted, so the task cannot fail. Add a wrong one."
             self._fault((*where, "options"), message)
-        return Task(entry.id, entry.prompt, answers, needs, entry.options, entry.tags)
+        avoid = self._ended(entry.avoid, (*where, "avoid"))
+        return Task(entry.id, entry.prompt, answers, needs, entry.options, entry.tags, avoid)
+
+    def _ended(self, ids: Iterable[str], where: Location) -> tuple[str, ...]:
+        facts = self._known(ids, where)
+        for fact in facts:
+            at = self._numbers[fact.id]
+            if fact.valid and self._turns_known and not self._origin.is_patched("facts", at):
+                cure = "Withdraw it in a turn, or drop it here."
+                if self._entry.facts[at].expires:
+                    cure = "Let it expire before asked_at, or drop it here."
+                self._fault(where, f"'{fact.id}' is still valid. {cure}")
+        return tuple(fact.id for fact in facts)
 
     def _still_valid(self, ids: Iterable[str], where: Location) -> tuple[str, ...]:
         facts = self._known(ids, where)

@@ -67,6 +67,8 @@ class FactEntry(Entry):
     type: Literal["fact", "preference", "constraint", "event"] = "fact"
     replaces: Text | None = None
     """The id of the earlier fact that this one changes."""
+    expires: Time | None = None
+    """The moment from which it no longer holds. A date alone means the start of that day."""
 
 
 class TurnEntry(Entry):
@@ -112,7 +114,7 @@ class QueryEntry(Entry):
     reason: Annotated[str, StringConstraints(strip_whitespace=True)] = ""
     """Why this query needs memory."""
     avoid: tuple[Text, ...] = ()
-    """Withdrawn facts that it is about. Replaced facts follow from `needs`."""
+    """Withdrawn or expired facts that it is about. Replaced facts follow from `needs`."""
     worded_like_old: bool = False
     """Worded closer to the replaced fact than to the new one."""
     tags: tuple[Text, ...] = ()
@@ -133,6 +135,10 @@ class TaskEntry(Entry):
     """Makes the task a choice. The answer is one of them."""
     unanswerable: bool = False
     """The agent succeeds by declining."""
+    avoid: tuple[Text, ...] = ()
+    """Withdrawn or expired facts that would lead to a wrong answer."""
+    reason: Annotated[str, StringConstraints(strip_whitespace=True)] = ""
+    """Why this task needs memory, for whoever reviews the suite."""
     tags: tuple[Text, ...] = ()
 
 

@@ -103,6 +103,7 @@ class _Person:
         self._given.update([id_] if id_ else [])
         kind = cells.get("type", "fact").casefold()
         fact |= {"aliases": self._list(row, "aliases"), "type": _TYPES.get(kind, kind)}
+        fact["expires"] = self._time(cells["expires"]) if "expires" in cells else None
         self._add(("facts",), facts, fact, row)
         return fact
 
@@ -135,18 +136,19 @@ class _Person:
     def _case(self, row: Row) -> None:
         cells, key = row.cells, "queries" if row.kind == "query" else "tasks"
         cases, needs = self.entry[key], self._facts_in(row, "needs")
-        case: dict[str, Any] = {"tags": self._list(row, "tags")}
+        case: dict[str, Any] = {"tags": self._list(row, "tags"), "reason": cells.get("reason")}
+        case["avoid"] = self._facts_in(row, "avoid")
         case["id"] = cells.get("id") or _unused(f"{key[0]}{len(cases) + 1}", cases)
         unanswerable = values.flag(cells.get("unanswerable", "no"))
-        if not cells.keys() & {"needs", "helpful", "avoid"} and unanswerable is not True:
+        telling = {"needs", "helpful", "avoid"} if row.kind == "query" else {"needs"}
+        if not cells.keys() & telling and unanswerable is not True:
             self._fault(row, "'needs' is empty. Name the facts by their values, or write none.")
         if "text" not in cells:
             self._fault(row, f"'text' is empty. Write the {row.kind}, or remove the row.")
         if row.kind == "query":
             graded = dict.fromkeys(needs, 2)
             graded |= {id_: 1 for id_ in self._facts_in(row, "helpful") if id_ not in graded}
-            case |= {"text": cells.get("text", "?"), "needs": graded, "reason": cells.get("reason")}
-            case["avoid"] = self._facts_in(row, "avoid")
+            case |= {"text": cells.get("text", "?"), "needs": graded}
             case["worded_like_old"] = values.flag(cells.get("worded_like_old", "no"))
         else:
             case |= {"prompt": cells.get("text", "?"), "needs": needs, "unanswerable": unanswerable}

@@ -31,6 +31,7 @@ COLUMNS = {
     "options": "选项",
     "aliases": "别名",
     "type": "fact_type 事实类型",
+    "expires": "失效时间",
     "helpful": "有帮助",
     "avoid": "避免",
     "worded_like_old": "措辞像旧事实",
@@ -53,9 +54,9 @@ _KINDS = {
     "task": "任务",
     "suite": "测试集",
 }
-TIMES = ("time", "asked_at")
+TIMES = ("time", "asked_at", "expires")
 PERSON = ("name", "language", "asked_at")
-FACT = ("fact", "value", "fact_id", "replaces", "aliases", "type")
+FACT = ("fact", "value", "fact_id", "replaces", "aliases", "type", "expires")
 _MESSAGE = ("text", "id", "speaker", "states", "withdraws", *FACT)
 _USED_BY = {
     "user": _MESSAGE,
@@ -73,6 +74,7 @@ _USED_BY = {
         "unanswerable",
         "tags",
         "reason",
+        "avoid",
     ),
     "suite": ("text", "complete_gold", "draft"),
 }

@@ -13,7 +13,7 @@ BUILTIN = "builtin:"
 PUBLIC = {module.NAME: module for module in (locomo, longmemeval, madial, memora)}
 """A public set is a module with `NAME`, `detect`, `files` and `read`."""
 
-_BUNDLED = ("core",)
+_BUNDLED = ("core", "stress")
 _OWN_ENDINGS = (".yaml", ".yml", ".json", *sheet_cells.ENDINGS)
 # A clone of Memora has its questions in data/PERIOD/PERSONA.
 _MAX_DEPTH = 3

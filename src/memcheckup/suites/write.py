@@ -85,6 +85,7 @@ def _messages(user: UserEntry) -> Iterator[Cells]:
 def _fact(fact: FactEntry) -> Cells:
     row: Cells = {"fact": fact.statement, "value": fact.value, "fact_id": fact.id}
     row |= {"replaces": fact.replaces, "aliases": _list(fact.aliases)}
+    row |= {"expires": _time(fact.expires)}
     return row | {"type": None if fact.type == "fact" else fact.type}
 
 
@@ -101,7 +102,8 @@ def _cases(user: UserEntry) -> Iterator[Cells]:
     for task in user.tasks:
         row = {"kind": "task", "id": task.id, "text": task.prompt, "answer": task.answer}
         row |= {"needs": _list(task.needs) or nothing, "unanswerable": _yes(task.unanswerable)}
-        yield row | {key: _list(getattr(task, key)) for key in ("aliases", "options", "tags")}
+        row |= {key: _list(getattr(task, key)) for key in ("aliases", "options", "avoid", "tags")}
+        yield row | {"reason": task.reason}
 
 
 def _list(items: Iterable[str]) -> str:
