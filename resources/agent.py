@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from memcheckup.context import Note
 from memcheckup.resources import agent_reader
 from memcheckup.resources.agent_choice import choose
-from memcheckup.resources.agent_passages import passages
+from memcheckup.resources.agent_passages import attended, passages
 from memcheckup.resources.agents.base import Request, Response
 from memcheckup.resources.models import Models
 
-REVISION = 2
+REVISION = 3
 """Raised whenever a change can alter a reply or its grounds."""
 
 
@@ -20,13 +20,16 @@ class EmbeddedAgent:
     def respond(self, requests: Sequence[Request]) -> list[Response]:
         """One response per request. Each depends on its own request alone."""
         notes = {r: passages(r.context, _topic(r)) for r in requests}
+        notes = {r: attended(self._models, found, _topic(r)) for r, found in notes.items()}
         choices = [r for r in notes if r.options]
         texts = [t for r in choices for t in (r.prompt, *r.options, *(n.text for n in notes[r]))]
         vectors = dict(zip(texts, self._models.embed(texts), strict=True))
         replies = {r: choose(r.prompt, r.options, notes[r], vectors) for r in choices}
-        questions = [r for r in notes if not r.options]
-        answers = agent_reader.answer(self._models, [(r.prompt, notes[r]) for r in questions])
-        replies.update(zip(questions, answers, strict=True))
+        for place, templates in agent_reader.TEMPLATES.items():
+            if asked := [r for r in notes if not r.options and r.place == place]:
+                questions = [(r.prompt, notes[r]) for r in asked]
+                answers = agent_reader.answer(self._models, questions, templates)
+                replies.update(zip(asked, answers, strict=True))
         return [_response(request, *replies[request]) for request in requests]
 
 

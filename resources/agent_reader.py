@@ -17,6 +17,14 @@ CAUTIOUS = (
     'Read this and answer the question. If the question is unanswerable, say "unanswerable".'
     "\n\n{notes}\n\nQuestion: {question}"
 )
+TEMPLATES = {
+    "before": (PLAIN, CAUTIOUS),
+    "after": (
+        "Question: {question}\n\n{notes}\n\nAnswer:",
+        CAUTIOUS.replace("{notes}\n\nQuestion: {question}", "Question: {question}\n\n{notes}"),
+    ),
+}
+"""By the notes' place. The reader has no system message."""
 # The plain prompt never declines and the cautious one does so too often, so the best passage's
 # score picks between them.
 _CONFIDENT = 1.0

@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import Protocol
 
 from memcheckup.context import Note
+from memcheckup.settings.agent import Place
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,8 @@ class Request:
     now: datetime | None = None
     look_up: Callable[[str], Sequence[Note]] | None = field(default=None, compare=False)
     """Memory as a tool. `context` is then empty. What it raises must pass through the agent."""
+    place: Place = "before"
+    """Where `context` stands in the prompt, for an agent whose prompt is ours to write."""
 
 
 @dataclass(frozen=True)

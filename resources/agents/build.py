@@ -23,7 +23,7 @@ _COUNTED = ("memory", "revision", "input_price", "output_price")
 # The keys that each kind reads. One that it would ignore means that `use` is not what was meant.
 _KEYS = {
     "builtin": (),
-    "openai": (*Endpoint.model_fields, "system_prompt", *_COUNTED),
+    "openai": (*Endpoint.model_fields, "system_prompt", "place", *_COUNTED),
     _ANY_PYTHON: _COUNTED,
     "system": ("revision",),
 }
@@ -44,6 +44,9 @@ def check_agent(settings: Settings) -> None:
             "a cost needs both `input_price` and `output_price`. Add the other, which may be 0."
         )
         raise fault(settings, ("agent", given), message)
+    if agent.memory == "tool" and agent.place != AgentSettings().place:
+        message = 'with memory = "tool" the prompt holds no memories to place. Remove `place`.'
+        raise fault(settings, ("agent", "place"), message)
     if kind == "openai":
         check_endpoint(settings, "agent")
     elif kind == _ANY_PYTHON:
@@ -63,7 +66,7 @@ def agent_stamp(settings: Settings) -> str:
     agent, kind = settings.agent, _kind(settings)
     details: object = None
     if kind == "openai":
-        details = (chat_agent.REVISION, agent.identity, agent.system_prompt)
+        details = (chat_agent.REVISION, agent.identity, agent.system_prompt, agent.place)
     elif kind == _ANY_PYTHON:
         source = agent.revision or source_hash(_target(settings)[0], settings.file.parent)
         details = (python_agent.REVISION, source)

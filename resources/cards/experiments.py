@@ -1,12 +1,73 @@
 """A version's experiments, from its stored rows."""
 
 from collections.abc import Mapping
+from typing import Any
 
-from memcheckup.card.sections.experiments_data import Experiments
-from memcheckup.resources.cards.offline import StepResult
+from memcheckup.card.sections.experiments_data import Experiment, Experiments
+from memcheckup.card.sections.experiments_text import conclusion
+from memcheckup.lang import N_
+from memcheckup.metrics import experiments
+from memcheckup.resources.cards.offline import UNFINISHED, StepResult, _why_stale, read_steps
 from memcheckup.resources.project import Project
+from memcheckup.resources.store import Attempt
+from memcheckup.settings.experiments import SETTINGS
 from memcheckup.steps import Step
+
+_REJUDGED = N_("The judges, the labels or the agent have changed since then. Run it again.")
 
 
 def read(project: Project, version: str, steps: Mapping[Step, StepResult]) -> Experiments | None:
-    return None
+    """Each setting's latest experiment, so that trying one leaves the others on the card."""
+    found: dict[str, Experiment] = {}
+    for attempt in project.store.attempts("experiments", version):
+        for setting in attempt.start.settings["experiments"].keys() - found.keys():
+            found[setting] = _experiment(project, version, setting, attempt, steps)
+        if len(found) == len(SETTINGS):
+            break
+    return Experiments(margin=project.settings.experiments.margin, **found) if found else None
+
+
+def conclusions(project: Project, version: str) -> dict[str, str]:
+    found = read(project, version, read_steps(project, version, ())) or ()
+    return {name: each.conclusion for name, each in found if isinstance(each, Experiment)}
+
+
+def _experiment(
+    project: Project, version: str, setting: str, attempt: Attempt, steps: Mapping[Step, StepResult]
+) -> Experiment:
+    margin, end = project.settings.experiments.margin, attempt.end
+    about: dict[str, Any] = {
+        "run_id": attempt.start.run_id,
+        "time": attempt.start.time,
+        "rows": attempt.folder.relative_to(project.store.root).as_posix(),
+    }
+    if end is None or not attempt.done:
+        found = Experiment(state="unfinished", reason=end.error if end else UNFINISHED, **about)
+        return found.model_copy(update={"conclusion": conclusion(setting, found, margin)})
+    listed = [row for row in attempt.tables["levels"].to_dicts() if row["setting"] == setting]
+    untried = [row["untried"] for row in listed if not row["configured"]]
+    if all(untried):
+        about |= {"state": "not_measured", "reason": untried[0]}
+    else:
+        doubts = {name: " ".join(project.doubts(name, attempt)) for name in experiments.COMPARED}
+        doubts = {name: doubt for name, doubt in doubts.items() if doubt}
+        levels = experiments.levels(attempt.tables, setting, margin, doubts)
+        now = next(at.value for at, row in zip(levels, listed, strict=True) if row["configured"])
+        about |= {"state": "done", "levels": levels, "configured": now}
+        about["smallest"] = experiments.smallest(levels, now)
+        about["notes"] = tuple(filter(None, (listed[0]["note"], *end.notes)))
+    if stale := _stale(project, version, attempt, steps):
+        about |= {"state": "stale", "reason": stale, "smallest": None}
+    found = Experiment(**about)
+    return found.model_copy(update={"conclusion": conclusion(setting, found, margin)})
+
+
+def _stale(
+    project: Project, version: str, attempt: Attempt, steps: Mapping[Step, StepResult]
+) -> str | None:
+    done = [attempt, *(result.attempt for result in steps.values() if result.attempt.done)]
+    later = [each for each in done if each.start.time >= attempt.start.time]
+    why = _why_stale(project, version, "tasks", attempt, max(later, key=lambda a: a.start.time))
+    agents = {each.basis.agent for each in later if each.basis and each.basis.agent}
+    # A backfill rescores the numbered steps, and no experiment.
+    return _REJUDGED if (why and "backfill" in why) or (not why and len(agents) > 1) else why

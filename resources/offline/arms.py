@@ -27,6 +27,9 @@ class Ask:
 
 
 class Agent:
+    controls = True
+    """It is also asked with no memory, with the gold facts, and without the needed memories."""
+
     def __init__(self, settings: Settings, models: Models) -> None:
         self._settings, self._models = settings, models
         self.embedded = settings.agent.use == "builtin"
@@ -79,7 +82,7 @@ class Agent:
         prompt, options = ask.task.prompt, ask.task.options
         if self.access == "tool":
             return Request(prompt, options, (), user.asked_at, lambda query: ask.notes)
-        return Request(prompt, options, ask.notes, user.asked_at)
+        return Request(prompt, options, ask.notes, user.asked_at, place=self._settings.agent.place)
 
 
 def _call(response: Response) -> Call:

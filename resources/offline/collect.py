@@ -56,6 +56,12 @@ class Collector:
         self._record.head.asked |= {step: stamps.asked(self._trial.project, step) for step in steps}
         self._record.save_head()
 
+    def gather_also(self, other: Trial, steps: Sequence[Step]) -> None:
+        """Make another trial's calls about the users that this one wrote. None is timed alone."""
+        visits = [Visit(other, user, steps) for user in self._users]
+        if due := [visit for visit in visits if not visit.finished]:
+            self._connect()[0].crew.each(due, self._make, f"{other.version}: searching again")
+
     def clean_up(self) -> None:
         """Remove the users that this run created, and no others."""
         made = [user for user in self._users if self._record.page(user.id).made]
@@ -73,6 +79,12 @@ class Collector:
         finally:
             self.close()
 
+    def abandon(self) -> None:
+        """Clean up after a fault or an interruption, either of which has stopped the workers."""
+        if self._live:
+            self._live = self._linked(self._live[0].driver)
+        self.clean_up()
+
     def close(self) -> None:
         live, self._live = self._live, None
         try:
@@ -83,13 +95,15 @@ class Collector:
 
     def _connect(self) -> tuple[Link, Loader]:
         if self._live is None:
-            settings = self._trial.settings
-            driver = Driver(SystemSpec.of(settings, self._trial.version))
-            crew = Crew(driver.workers(self._trial.workers))
-            stranger, now = new_id(self._record), self._users[0].asked_at
-            link = Link(driver, crew, settings.calls.retries, stranger, now)
-            self._live = link, Loader(link, self._record, settings.k)
+            spec = SystemSpec.of(self._trial.settings, self._trial.version)
+            self._live = self._linked(Driver(spec))
         return self._live
+
+    def _linked(self, driver: Driver) -> tuple[Link, Loader]:
+        settings, crew = self._trial.settings, Crew(driver.workers(self._trial.workers))
+        stranger, now = new_id(self._record), self._users[0].asked_at
+        link = Link(driver, crew, settings.calls.retries, stranger, now)
+        return link, Loader(link, self._record, settings.k)
 
     def _load(self, visits: Sequence[Visit]) -> int:
         """Write the users, so that all are present during any search. Returns how many are not."""
@@ -148,7 +162,7 @@ class Collector:
 
 @contextmanager
 def open_trial(project: Project, version: str) -> Iterator[Trial]:
-    """A run that is ready to be judged and that stores no result, for experiments."""
+    """A run that is ready to be judged and that stores no result."""
     with closing(Trial(project, version, stamps.new_record(project, version))) as trial:
         with closing(Collector(trial)) as collector:
             collector.gather(OFFLINE_STEPS)

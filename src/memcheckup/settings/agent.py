@@ -6,11 +6,16 @@ from pydantic import Field, StrictInt
 
 from memcheckup.settings.endpoint import Endpoint
 
+Place = Literal["system", "before", "after"]
+PLACES: tuple[Place, ...] = ("system", "before", "after")
+
 
 class AgentSettings(Endpoint):
     use: str = "builtin"
     """builtin, openai, python:module:callable, or system."""
     memory: Literal["prompt", "tool"] = "prompt"
+    place: Place = "before"
+    """Where the memories stand: in the system message, or before or after the task."""
     system_prompt: str | None = None
     revision: str | None = None
     """Names the agent's build. It stands for a Python agent's source in the stamp."""
