@@ -106,7 +106,7 @@ def _why_stale(
     if basis is None or newest is None or newest.basis is None:
         return None
     changed = None
-    if attempt.start.fingerprint != _fingerprint_now(project, version, newest):
+    if attempt.start.fingerprint != fingerprint_now(project, version, newest):
         changed = "The system has"
     elif not _same_suite(project, basis.suite, basis.suite_hash):
         changed = "The suite has"
@@ -122,7 +122,7 @@ def _why_stale(
     return changed and f"{changed} changed since this step ran. Run it again."
 
 
-def _fingerprint_now(project: Project, version: str, newest: Attempt) -> str | None:
+def fingerprint_now(project: Project, version: str, newest: Attempt) -> str | None:
     """A store can be read where the system's code or keys are not, as when CI hands it on."""
     entry, then = project.settings.versions.get(version), newest.start.settings["version"]
     now = masked(entry.model_dump(mode="json", exclude={"active"})) if entry else {}

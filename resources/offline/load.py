@@ -13,10 +13,10 @@ from memcheckup.resources.retries import pause
 from memcheckup.resources.systems.faults import SystemFault, TimedOut, Transient, UnsupportedError
 from memcheckup.suites.model import User
 
-_RESTARTS_PER_RETRY = 5
+RESTARTS_PER_RETRY = 5
 
 
-class _InDoubt(Exception):
+class InDoubt(Exception):
     """A write failed, and may have been applied all the same."""
 
     def __init__(self, session: Session, fault: Transient) -> None:
@@ -24,11 +24,11 @@ class _InDoubt(Exception):
 
 
 @dataclass(frozen=True)
-class _Snapshot:
+class Snapshot:
     memories: frozenset[Memory]
     waited: bool
 
-    def shows(self, session: Session, earlier: "_Snapshot") -> bool:
+    def shows(self, session: Session, earlier: "Snapshot") -> bool:
         """A listing that missed the last write, being late or cut short, proves nothing."""
         turns = {turn.id for turn in session.turns}
         return any(
@@ -63,10 +63,10 @@ class Loader:
             try:
                 self._write_sessions(page.made[-1], user)
                 page.witness = sorted(self._held(page.made[-1], user) or ())
-            except _InDoubt as doubt:
+            except InDoubt as doubt:
                 self._careful, restarts = True, restarts + 1
                 in_a_row, last = 1 + in_a_row * (doubt.session is last), doubt.session
-                if in_a_row > link.retries or restarts > _RESTARTS_PER_RETRY * link.retries:
+                if in_a_row > link.retries or restarts > RESTARTS_PER_RETRY * link.retries:
                     link.give_up(doubt.fault)
                     page.error = f"Writing session {doubt.session.id} failed: {doubt.fault}"
                 elif in_a_row > 1:
@@ -103,7 +103,7 @@ class Loader:
         return faults
 
     def _write_sessions(self, made: str, user: User) -> None:
-        before: _Snapshot | None = None
+        before: Snapshot | None = None
         for last, session in zip((None, *user.sessions), user.sessions, strict=False):
             earlier, before = before, self._snapshot(made)
             proof = before if last and earlier and before and before.shows(last, earlier) else None
@@ -114,14 +114,14 @@ class Loader:
             except SystemFault as fault:
                 raise SystemFault(f"Writing session {session.id} failed: {fault}") from None
 
-    def _add(self, made: str, session: Session, before: _Snapshot | None) -> None:
+    def _add(self, made: str, session: Session, before: Snapshot | None) -> None:
         doubt: Transient | None = None
 
         def add() -> None:
             nonlocal doubt
             unsure = before is None or isinstance(doubt, TimedOut)
             if doubt and (unsure or self._snapshot(made) != before):
-                raise _InDoubt(session, doubt)
+                raise InDoubt(session, doubt)
             try:
                 self._driver.add(made, session)
             except Transient as fault:
@@ -130,13 +130,13 @@ class Loader:
 
         self._link.call("add", add)
 
-    def _snapshot(self, made: str) -> _Snapshot | None:
+    def _snapshot(self, made: str) -> Snapshot | None:
         """The whole listing. It costs a call a session, so it is taken only once a write failed."""
         if not self._careful or not self._driver.has("memories"):
             return None
         try:
             waited = self._optional("wait_until_indexed", made)
-            return _Snapshot(frozenset(replace(m, score=None) for m in self._listing(made)), waited)
+            return Snapshot(frozenset(replace(m, score=None) for m in self._listing(made)), waited)
         except SystemFault:
             return None
 

@@ -1,5 +1,58 @@
 """`memcheckup soak`."""
 
+from typing import Annotated
 
-def soak() -> None:
-    raise NotImplementedError
+import typer
+
+from memcheckup.cli.options import DEFAULT_CONFIG, Config, Format, Outputs, Shown, Spoken
+from memcheckup.errors import CheckupError
+
+
+def soak(
+    version: Annotated[str, typer.Argument(help="A version in the settings.")],
+    turns: Annotated[
+        int | None,
+        typer.Option(help="How many, at ten a day. By default `soak.turns`, which is 1000."),
+    ] = None,
+    resume: Annotated[
+        bool,
+        typer.Option("--resume", help="Go on with the last soak, and repeat no checkpoint."),
+    ] = False,
+    config: Config = DEFAULT_CONFIG,
+    form: Shown = Format.table,
+    output: Outputs = None,
+    lang: Spoken = None,
+) -> None:
+    """Put a long simulated timeline to a version, and show how its memory ages."""
+    from memcheckup.cli import report
+    from memcheckup.resources.cards.build import Scope, build_card
+    from memcheckup.resources.cards.publish import page_path
+    from memcheckup.resources.project import Project
+    from memcheckup.resources.soak import journal
+
+    project = Project.open(config)
+    project.check([version])
+    kept = journal.choose(project, version, turns, resume)
+    if kept.resumed:
+        report.say(f"Going on from the soak of {kept.record.head.time:%Y-%m-%d %H:%M} UTC.")
+    elif resume:
+        report.say(f"There is no soak of {version} to resume, so it starts afresh.")
+    if turns not in (None, kept.course.turns):
+        report.say(f"A simulated day has ten turns, so the soak has {kept.course.turns:,}.")
+
+    from memcheckup.cli.work import working
+    from memcheckup.resources.workbench import Manner
+
+    scope = Scope(steps=("soak",))
+    with working(project) as launcher:
+        try:
+            launcher.study("soak", version, {"turns": kept.course.turns}, Manner(resume=resume))
+            launcher.card(version, scope)
+        except KeyboardInterrupt:
+            raise CheckupError(
+                "Interrupted. What had finished is kept, and `soak --resume` goes on from it."
+            ) from None
+        card = build_card(project, [version], scope)
+    report.show(card, form, output, sections=["soak"], language=report.language(project, lang))
+    report.say(f"Card: {page_path(project)}")
+    raise typer.Exit(report.exit_code(card))

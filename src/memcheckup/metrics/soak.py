@@ -12,7 +12,7 @@ METRICS: tuple[Metric, ...] = (
         label="Recall drift",
         label_zh="召回率漂移",
         definition="Recall at the late checkpoints − recall at the early ones.",
-        remedy="Check what ages out of the store, and rerank so that later talk cannot bury a fact.",
+        remedy="Check what ages out of the store, and rerank so that later talk buries no fact.",
         unit="points",
     ),
     _metric(
@@ -77,7 +77,7 @@ METRICS: tuple[Metric, ...] = (
         label="Late stale results",
         label_zh="后期过期召回率",
         definition="The stale rate at the late checkpoints.",
-        remedy="Retire a memory when its fact is changed or withdrawn, and keep it out of searches.",
+        remedy="Retire a memory whose fact is changed or withdrawn, and keep it out of searches.",
         layer="write",
         better="lower",
     ),
@@ -90,4 +90,26 @@ METRICS: tuple[Metric, ...] = (
         better="lower",
         unit="ms",
     ),
+)
+
+# These two are curves only, so they take no pass line and are not in the catalogue.
+STORE_SIZE = _metric(
+    id="store_size",
+    label="Active memories",
+    label_zh="有效记忆数",
+    definition="The active memories of one user.",
+    remedy="",
+    layer="write",
+    better="neither",
+    unit="count",
+)
+TOPIC_ENTROPY = _metric(
+    id="topic_entropy",
+    label="Topic entropy",
+    label_zh="主题熵",
+    definition="The Shannon entropy of the active memories over a fixed list of topics.",
+    remedy="",
+    layer="write",
+    better="neither",
+    unit="bits",
 )

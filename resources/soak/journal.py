@@ -1,0 +1,100 @@
+"""What a soak keeps as it goes, so that one that was cut off can go on.
+
+    soak/records/<version>/<id>/head.json, progress.json, and a page for each checkpoint
+
+A page holds what the system replied there. The rows are judged from the pages at the end.
+"""
+
+import logging
+
+from pydantic import BaseModel, ValidationError
+
+from memcheckup.errors import CheckupError, InputError
+from memcheckup.files import write_text
+from memcheckup.resources import stamps
+from memcheckup.resources.offline.record import Record, Records
+from memcheckup.resources.project import Project
+from memcheckup.resources.soak.course import Course
+
+
+class Progress(BaseModel):
+    """The one user that is being written."""
+
+    made: list[str] = []
+    """The ids that are not yet deleted. The last is the one in use."""
+    role: str = ""
+    """What it is written for. Empty once it can serve no more."""
+    written: int = 0
+    """The sessions that the system has acknowledged."""
+    sending: bool = False
+    """The next one may have been applied too."""
+    seen: str | None = None
+    """A hash of the listing after exactly `written` sessions, if one was taken."""
+    shown: int | None = None
+    """The last session that a listing was seen to show at once."""
+
+
+class Journal:
+    def __init__(
+        self, project: Project, version: str, course: Course, record: Record, resumed: bool
+    ) -> None:
+        self.course, self.record, self.resumed = course, record, resumed
+        self._project, self._version = project, version
+        self._path = project.store.root / "soak/records" / version / record.id / "progress.json"
+        try:
+            self.progress = Progress.model_validate_json(self._path.read_bytes())
+        except FileNotFoundError:
+            self.progress = Progress()
+        except (OSError, ValidationError):
+            raise CheckupError(
+                f"{self._path}: this record of a soak is damaged. Soak again, without --resume."
+            ) from None
+
+    @property
+    def asked(self) -> dict[str, object]:
+        """What the result is stamped with."""
+        timeline = self._project.settings.soak.timeline
+        return {"turns": self.course.turns, "timeline": timeline, "record": self.record.id}
+
+    def save(self) -> None:
+        write_text(self._path, self.progress.model_dump_json())
+
+    def begin(self) -> None:
+        """Make this the version's only record."""
+        self.record.save_head()
+        for name, count in _records(self._project, self._version).prune([self.record.id]).items():
+            logging.getLogger(__name__).warning(
+                "An earlier soak may have left %d test users in the system: checkup-%s-*.",
+                count,
+                name,
+            )
+
+
+def choose(project: Project, version: str, turns: int | None, resume: bool) -> Journal:
+    """A new one, or the last soak's. That is refused unless the same calls would be made today."""
+    settings, records = project.settings, _records(project, version)
+    attempt = project.store.current("soak", version) if resume else None
+    asked = attempt.start.settings["soak"] if attempt else {}
+    record = records.open(asked.get("record"))
+    if turns is None:
+        turns = asked["turns"] if record else settings.soak.turns
+    course, fingerprint = Course(settings, turns), project.fingerprint(version)
+    if record is None:
+        record = records.new(fingerprint, course.calls, settings.k)
+        return Journal(project, version, course, record, resumed=False)
+    changes = {
+        "the system": record.head.fingerprint != fingerprint,
+        "K": record.head.k != settings.k,
+        f"the length, which was {asked['turns']:,} turns,": asked["turns"] != course.turns,
+        "the timeline or the token budget": record.head.suite_hash != course.calls,
+    }
+    for what in (what for what, changed in changes.items() if changed):
+        raise InputError(
+            f"The soak of {version} cannot be resumed: {what} has changed since it began. "
+            "Soak again without --resume."
+        )
+    return Journal(project, version, course, record, resumed=True)
+
+
+def _records(project: Project, version: str) -> Records:
+    return Records(project.store.root / "soak", version, stamps.secrets_blanked(project, version))

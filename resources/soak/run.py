@@ -1,0 +1,175 @@
+"""A soak, from the calls to the system to its rows."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from contextlib import closing
+from importlib.metadata import version as installed
+from typing import Any
+
+from memcheckup.card.model import Basis
+from memcheckup.context import assemble, is_retired
+from memcheckup.contract import Memory
+from memcheckup.files import digest
+from memcheckup.lang import N_
+from memcheckup.metrics import ranking
+from memcheckup.progress import track
+from memcheckup.resources import stamps
+from memcheckup.resources.judges.fault import JudgeFault
+from memcheckup.resources.offline.record import LISTING, Call, Page
+from memcheckup.resources.offline.trial import unjudged
+from memcheckup.resources.project import Project
+from memcheckup.resources.retries import Outage
+from memcheckup.resources.soak import probe
+from memcheckup.resources.soak.census import Census
+from memcheckup.resources.soak.course import Course
+from memcheckup.resources.soak.journal import Journal
+from memcheckup.resources.soak.rows import CheckpointRow, ProbeRow, SampledRow, TopicRow
+from memcheckup.resources.soak.topics import TOPICS
+from memcheckup.resources.soak.verdicts import ProbeJudge
+from memcheckup.resources.soak.walk import Walk, Walked
+from memcheckup.resources.store import End
+from memcheckup.rows import CaseRow, StepRows, frame
+from memcheckup.settings import Settings
+from memcheckup.suites.model import Query, User
+
+REVISION = 1
+"""Raised with any change that can alter a row, as one to the topics does."""
+_TABLES: dict[str, type[CaseRow]] = {
+    "checkpoints": CheckpointRow,
+    "probes": ProbeRow,
+    "memories": SampledRow,
+    "topics": TopicRow,
+}
+_RETRIED = N_(
+    "{count:,} calls to the system met a fault that may pass. Such calls are tried again."
+)
+
+
+def run(project: Project, version: str, journal: Journal) -> tuple[StepRows, End]:
+    course = journal.course
+    journal.begin()
+    with closing(Walk(project, version, journal)) as walk:
+        try:
+            walked = {language: walk.through(language) for language in course.languages}
+        except Outage as outage:
+            outage.args = (f"{outage} What had finished is kept: go on with `soak --resume`.",)
+            raise
+        walk.clean_up()
+        notes = (_RETRIED.format(count=walk.failures),) if walk.failures else ()
+    rows = [row for pair in walked.items() for row in _judge(project, version, course, *pair)]
+    redact = stamps.secrets_blanked(project, version)
+    tables = {
+        name: frame(kind, [row for row in rows if isinstance(row, kind)], redact)
+        for name, kind in _TABLES.items()
+    }
+    return StepRows(tables, notes), End(basis=_basis(project, course))
+
+
+def _basis(project: Project, course: Course) -> Basis:
+    settings, panel = project.settings, project.panel
+    return Basis(
+        id=digest(REVISION, course.calls, settings.k, panel.stamp),
+        suite="simulated timeline",
+        suite_hash=course.hash,
+        k=settings.k,
+        token_budget=settings.token_budget,
+        judge=panel.stamp,
+        agent="",
+        models=dict(panel.models),
+        package=installed("memcheckup"),
+        chosen=panel.chosen,
+        labels=panel.labels,
+    )
+
+
+def _judge(
+    project: Project, version: str, course: Course, language: str, walked: Walked
+) -> list[CaseRow]:
+    judge = ProbeJudge(project.panel, course.at(language, course.turns).sessions)
+    census, rows = Census(project.models, project.panel), list[CaseRow]()
+    points = list(zip(course.marks, walked.pages, strict=True))
+    for turns, page in track(points, f"{version}: judging the checkpoints ({language})"):
+        user, listing = course.at(language, turns), _call(page, LISTING)
+        about = {"user": user.id, "language": language, "turns": turns, "asked": ""}
+        own = CheckpointRow(**about, case="store", cluster=user.id, probing=walked.probing)
+        own.error, own.hidden = listing.error, listing.hidden
+        if not (listing.error or listing.hidden):
+            active = [memory for memory in listing.memories if not is_retired(memory)]
+            own.active, own.retired = len(active), len(listing.memories) - len(active)
+            rows += _store(census, user, active, about)
+        rows.append(own)
+        for query in user.queries:
+            search = _call(page, probe.name(query))
+            rows.append(_probe(judge, user, query, search, project.settings, about))
+    return rows
+
+
+def _call(page: Page, name: str) -> Call:
+    return Call(error=page.error) if page.error else page.calls[name]
+
+
+def _store(
+    census: Census, user: User, active: Sequence[Memory], about: Mapping[str, Any]
+) -> list[CaseRow]:
+    dated = {session.time: session for session in user.sessions}
+
+    def cluster(at: int, memory: Memory) -> str:
+        cited = (user.session_of.get(turn) for turn in memory.sources)
+        session = next(filter(None, cited), memory.created_at and dated.get(memory.created_at))
+        return f"{user.id}/{session.id if session else f'memory {at + 1}'}"
+
+    clusters = [cluster(*pair) for pair in enumerate(active)]
+    rows: list[CaseRow] = [
+        SampledRow(
+            **about,
+            case=f"memory {at + 1}",
+            cluster=clusters[at],
+            id=active[at].id,
+            text=active[at].text,
+            repeats=None if earlier is None else active[earlier].id,
+        )
+        for at, earlier in census.repeats(active).items()
+    ]
+    counts = Counter(zip(clusters, census.topics(active), strict=True))
+    return rows + [
+        TopicRow(**about, case=topic, cluster=group, topic=topic, topics=len(TOPICS), memories=n)
+        for (group, topic), n in counts.items()
+    ]
+
+
+def _probe(
+    judge: ProbeJudge,
+    user: User,
+    query: Query,
+    search: Call,
+    settings: Settings,
+    about: Mapping[str, Any],
+) -> ProbeRow:
+    outdated = [*query.avoid, *(old for new in query.needs for old in user.outdated(new))]
+    told = [turn for fact in (*query.needs, *query.avoid) for turn in user.facts[fact].turns]
+    row = ProbeRow(
+        **{**about, "asked": query.text},
+        case=query.id,
+        cluster=f"{user.id}/{user.session_of[told[0]].id if told else query.text}",
+        tags=list(query.tags),
+        error=search.error,
+        hidden=search.hidden,
+        needs=list(query.needs),
+        expected=[user.facts[fact].statement for fact in query.needs],
+        outdated=outdated,
+        about_change=bool(outdated),
+    )
+    if search.error or search.hidden:
+        return row
+    try:
+        entries = assemble(search.memories, settings.k, settings.token_budget)
+        row.results = judge.judge(user, [*query.needs, *outdated], entries)
+    except JudgeFault as fault:
+        row.error = unjudged(fault)
+        return row
+    row.latency_ms = search.milliseconds
+    row.stale = any(fact in outdated for found in row.results for fact in found.states)
+    if query.needs:
+        scores = ranking.score([found.states for found in row.results], query.needs, settings.k)
+        row.recall, row.ndcg = scores.recall, scores.ndcg
+    return row
