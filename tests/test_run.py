@@ -56,6 +56,9 @@ def test_a_sound_system_passes_with_every_figure_traced_to_rows(team):
         "consultation_rate",
         "merge_trace_rate",
         "merge_conflict_rate",
+        "edge_precision",
+        "summary_trace_rate",
+        "summary_agreement_rate",
     }
     for reading in card["metrics"].values():
         assert reading["value"] is None or reading["low"] <= reading["value"] <= reading["high"]

@@ -19,6 +19,7 @@ from memcheckup.resources.judges import (
     llm_judges,
     overrides,
     repeats,
+    support,
 )
 from memcheckup.resources.judges.answers import Answer, AnswerJudge, Grade
 from memcheckup.resources.judges.corrections import CorrectionJudge
@@ -76,7 +77,8 @@ class Panel:
     @property
     def stamp(self) -> str:
         """Changes with anything but labels that can alter an offline verdict."""
-        return digest([self.identity(kind) for kind in OFFLINE_KINDS], self.models)
+        identities = [self.identity(kind) for kind in OFFLINE_KINDS]
+        return digest(identities, self.models, support.REVISION)
 
     @property
     def chosen(self) -> str:

@@ -16,6 +16,8 @@ _MOST_ERRORS = 0.05
 _OWN_EVIDENCE = {
     "duplicate_rate",
     "merge_trace_rate",
+    "edge_precision",
+    "summary_trace_rate",
     "hit_rate",
     "leak_rate",
     "abstention_rate",
