@@ -37,6 +37,16 @@ def server_for(system):
     def delete(user: str):
         return serve(system, "delete", {"user": user})
 
+    if hasattr(system, "edges"):
+
+        @server.tool()
+        def edges(user: str, cursor: str = "") -> dict[str, Any]:
+            return serve(system, "edges", {"user": user, "cursor": cursor})
+
+        @server.tool()
+        def summaries(user: str) -> dict[str, Any]:
+            return serve(system, "summaries", {"user": user})
+
     notes = []
 
     @server.tool()

@@ -13,6 +13,7 @@ from urllib.parse import parse_qsl, urlsplit
 from memcheckup import Session, Turn
 
 METHODS = {"wait": "wait_until_indexed", "delete": "delete_user"}
+LISTINGS = ("memories", "edges", "summaries")
 PAGE = 40
 
 
@@ -28,10 +29,10 @@ def serve(system, name, body):
     elif name == "search":
         found = method(user, body["query"], body["k"], datetime.fromisoformat(body["now"]))
         return {"memories": plain(found)}
-    elif name == "memories":
+    elif name in LISTINGS:
         stored, start = method(user), int(body.get("cursor") or 0)
         following = str(start + PAGE) if start + PAGE < len(stored) else None
-        return {"memories": plain(stored[start : start + PAGE]), "next": following}
+        return {name: plain(stored[start : start + PAGE]), "next": following}
     elif name == "answer":
         now = datetime.fromisoformat(body["now"])
         return {"answer": method(user, body["prompt"], body["options"], now, body["memory"])}
@@ -87,7 +88,7 @@ class MemoryServer(ThreadingHTTPServer):
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
 
     def work(self, request):
-        if request.name not in ("add", "search", "memories", "wait", "delete", "answer"):
+        if request.name not in ("add", "search", *LISTINGS, "wait", "delete", "answer"):
             return Reply(404, {"detail": "Not Found"})
         key = request.headers["Idempotency-Key"]
         with self._lock:

@@ -17,6 +17,7 @@ from library_support import (
     two_people,
 )
 
+from memcheckup import Edge
 from memcheckup.resources.systems.faults import SystemFault
 
 
@@ -102,6 +103,19 @@ class TestOnKuzu(Contract):
                 "Ada: I live in Leeds.": (("s1:1",), THEN, moved),
                 "Ada: I live in York.": (("s2:1",), moved, None),
             }
+
+    def test_links_have_their_ends_by_name_and_summaries_their_turns(self, system):
+        user, moved = new_user(), THEN + timedelta(days=30)
+        assert (system.edges(user), system.summaries(user)) == ([], [])
+        write(system, user, session("I live in Leeds."))
+        write(system, user, session("I live in York.", id="s2", time=moved))
+        assert system.edges(user) == [
+            Edge("Ada", "SAID", "Everything Said", ("s1:1",), moved),
+            Edge("Ada", "SAID", "Everything Said", ("s2:1",)),
+        ]
+        summaries = system.summaries(user)
+        assert holding(summaries, "York")
+        assert {summary.sources for summary in summaries} == {("s1:1", "s2:1")}
 
     def test_a_fact_with_an_end_is_true_until_then(self, system):
         write(system, user := new_user(), session("My lease runs until 2021-12-31."))

@@ -14,6 +14,7 @@ from mcp_server import on_http
 from memory_server import MemoryServer
 from word_memory import WordMemory
 
+from memcheckup import Edge
 from memcheckup.errors import CheckupError, InputError
 from memcheckup.resources import retries
 from memcheckup.resources.adapters import http, mcp
@@ -110,6 +111,35 @@ class TestReferenceServer(Contract):
         user = new_user()
         write(system, user, session("I play the oboe."))
         assert system.search(user, "Do I play the oboe?", 5, NOW) == []
+
+
+def test_the_reference_servers_relations_can_be_mapped_to_links(server_memory, tmp_path):
+    relation = {"from": "{speaker}", "relationType": "said", "to": "{text}"}
+    entities = [
+        {"name": it, "entityType": "thing", "observations": []} for it in ("{speaker}", "{text}")
+    ]
+    options = {
+        "command": server_memory,
+        "env": {"MEMORY_FILE_PATH": f"{tmp_path}/{{user}}.jsonl"},
+        "add": [
+            {"tool": "create_entities", "per": "turn", "arguments": {"entities": entities}},
+            {"tool": "create_relations", "per": "turn", "arguments": {"relations": [relation]}},
+        ],
+        "search": {
+            "tool": "search_nodes",
+            "arguments": {"query": "{query}"},
+            "results": "entities",
+        },
+        "edges": {
+            "tool": "read_graph",
+            "results": "relations",
+            "fields": {"source": "from", "relation": "relationType", "target": "to"},
+        },
+    }
+    with opened(tmp_path, "mcp", options) as driver:
+        write(driver, "ann", session("I keep bees."))
+        assert driver.edges("ann") == [Edge("Ada", "said", "I keep bees.")]
+        assert not driver.has("summaries")
 
 
 def test_a_server_with_no_users_gets_a_process_for_each(tmp_path):

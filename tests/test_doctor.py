@@ -62,7 +62,8 @@ def test_a_sound_system_is_cleared_and_left_empty(doctor, kind):
     report = doctor(system)
     assert (report.verdict, system.stored) == ("pass", {})
     assert unpassed(report) == UNSHOWN.get(kind, {})
-    assert [name for name, reason in report.metrics.items() if reason] == ["consultation_rate"]
+    lacking = ["edge_precision", "summary_trace_rate", "summary_agreement_rate"]
+    assert [name for name, why in report.metrics.items() if why] == [*lacking, "consultation_rate"]
 
 
 @pytest.mark.parametrize("fault", FAULTS)

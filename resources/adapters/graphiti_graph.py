@@ -5,15 +5,15 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
-from graphiti_core.edges import EntityEdge
+from graphiti_core.edges import EntityEdge, EpisodicEdge
 from graphiti_core.errors import GroupsEdgesNotFoundError
-from graphiti_core.nodes import EpisodeType, EpisodicNode
+from graphiti_core.nodes import EntityNode, EpisodeType, EpisodicNode
 from graphiti_core.search.search_config_recipes import EDGE_HYBRID_SEARCH_RRF
 from graphiti_core.search.search_filters import ComparisonOperator, DateFilter, SearchFilters
 from graphiti_core.utils.datetime_utils import ensure_utc
 from graphiti_core.utils.maintenance.graph_data_operations import clear_data
 
-from memcheckup.contract import Memory, Session
+from memcheckup.contract import Edge, Memory, Session
 from memcheckup.resources.adapters.libraries import Scope, spoken
 from memcheckup.resources.systems.faults import SystemFault
 
@@ -70,14 +70,32 @@ class Graph:
         return [self._memory(user, edge, now, score) for edge, score in scored]
 
     def memories(self, user: str) -> list[Memory]:
-        try:
-            edges = self._scope.wait(EntityEdge.get_by_group_ids(self._driver(user), [user]))
-        except GroupsEdgesNotFoundError:
-            return []
-        last = max(said.time for said in self._group(user).episodes.values())
-        # Turns are microseconds apart, and the last one may have retired a fact.
-        now = last + timedelta(seconds=1)
-        return [self._memory(user, edge, now) for edge in sorted(edges, key=lambda e: e.created_at)]
+        return [memory for _, memory in self._facts(user)]
+
+    def edges(self, user: str) -> list[Edge]:
+        names = {node.uuid: node.name for node in self._all(EntityNode, user)}
+        return [
+            Edge(
+                names[edge.source_node_uuid],
+                edge.name,
+                names[edge.target_node_uuid],
+                memory.sources,
+                memory.retired_at,
+            )
+            for edge, memory in self._facts(user)
+        ]
+
+    def summaries(self, user: str) -> list[Memory]:
+        """Each entity's. Its sources are the episodes that mention it."""
+        episodes, cited = self._group(user).episodes, dict[str, list[str]]()
+        for mention in self._all(EpisodicEdge, user):
+            if said := episodes.get(mention.source_node_uuid):
+                cited.setdefault(mention.target_node_uuid, []).append(said.turn)
+        return [
+            Memory(id=node.uuid, text=node.summary, sources=cited.get(node.uuid, ()))
+            for node in self._all(EntityNode, user)
+            if node.summary
+        ]
 
     def delete_user(self, user: str) -> None:
         with self._group(user).lock:
@@ -86,6 +104,21 @@ class Graph:
 
     def close(self) -> None:
         self._scope.close()
+
+    def _all(self, kind: Any, user: str) -> list[Any]:
+        try:
+            found = self._scope.wait(kind.get_by_group_ids(self._driver(user), [user]))
+        except GroupsEdgesNotFoundError:
+            return []
+        return sorted(found, key=lambda it: it.created_at)
+
+    def _facts(self, user: str) -> list[tuple[Any, Memory]]:
+        if not (edges := self._all(EntityEdge, user)):
+            return []
+        last = max(said.time for said in self._group(user).episodes.values())
+        # Turns are microseconds apart, and the last one may have retired a fact.
+        now = last + timedelta(seconds=1)
+        return [(edge, self._memory(user, edge, now)) for edge in edges]
 
     def _driver(self, user: str) -> Any:
         """FalkorDB keeps a graph for each group. Other drivers give themselves."""

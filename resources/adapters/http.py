@@ -12,7 +12,7 @@ import httpx
 from pydantic import AfterValidator, BeforeValidator
 
 from memcheckup.resources.adapters.service import Service, Values
-from memcheckup.resources.adapters.service_mapping import CALLS, Call, Mapping, protocol
+from memcheckup.resources.adapters.service_mapping import CALLS, LISTINGS, Call, Mapping, protocol
 from memcheckup.resources.adapters.service_replies import Refused
 from memcheckup.resources.adapters.service_templates import fill, fill_text
 from memcheckup.resources.systems.faults import UnsupportedError
@@ -110,7 +110,7 @@ class _Http:
         with suppress(ValueError):
             return response.json()
         # A page in place of a reply is a login screen or a site's catch-all, which stored nothing.
-        wanted = name in ("search", "memories", "answer") and not kind.startswith("text/plain")
+        wanted = name in ("search", *LISTINGS, "answer") and not kind.startswith("text/plain")
         is_page = "html" in kind and "<" in response.text
         return json_of(response) if wanted or is_page else response.text
 

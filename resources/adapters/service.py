@@ -8,8 +8,8 @@ from datetime import datetime
 from itertools import count
 from typing import Any, Protocol
 
-from memcheckup.contract import Memory, Session
-from memcheckup.resources.adapters.service_mapping import PAGING, Call, Mapping
+from memcheckup.contract import Edge, Memory, Session
+from memcheckup.resources.adapters.service_mapping import LISTINGS, PAGING, Call, Mapping
 from memcheckup.resources.adapters.service_replies import (
     MISSING,
     Reader,
@@ -22,7 +22,7 @@ from memcheckup.resources.retries import pause
 from memcheckup.resources.systems.faults import SystemFault, TimedOut, Transient, UnsupportedError
 
 _METHODS = {
-    "memories": "memories",
+    **{name: name for name in LISTINGS},
     "wait": "wait_until_indexed",
     "delete": "delete_user",
     "answer": "answer",
@@ -51,11 +51,12 @@ class Service:
         self._mapping, self._transport, self._timeout = mapping, transport, timeout
         self._readers = {
             name: Reader(name, call, mapping.fields_of(call), mapped)
-            for name in ("search", "memories", "answer")
+            for name in ("search", *LISTINGS, "answer")
             if (call := getattr(mapping, name))
         }
         self._set_up: set[tuple[str, int]] = set()
         self._written: dict[str, float] = {}
+        self._lacking: set[str] = set()
         for name, method in _METHODS.items():
             if not getattr(mapping, name) and not (name == "wait" and mapping.settle):
                 setattr(self, method, None)
@@ -86,6 +87,12 @@ class Service:
 
     def memories(self, user: str) -> list[Memory]:
         return self._read("memories", {"user": user})
+
+    def edges(self, user: str) -> list[Edge]:
+        return self._structure("edges", user)
+
+    def summaries(self, user: str) -> list[Memory]:
+        return self._structure("summaries", user)
 
     def wait_until_indexed(self, user: str) -> None:
         deadline = time.monotonic() + self._timeout
@@ -127,6 +134,16 @@ class Service:
     def close(self) -> None:
         self._transport.close()
 
+    def _structure(self, name: str, user: str) -> list[Any]:
+        """Only a request shows that a service on the protocol lacks it, and one is enough."""
+        if name in self._lacking:
+            raise UnsupportedError(f"The service has no `{name}`.")
+        try:
+            return self._read(name, {"user": user})
+        except UnsupportedError:
+            self._lacking.add(name)
+            raise
+
     def _writes(self, call: Call, user: str, session: Session) -> Iterator[Values]:
         shared = {"user": user, "session": session.id, "time": session.time}
         roles: dict[Any, str] = self._mapping.roles
@@ -165,16 +182,16 @@ class Service:
                     raise type(fault)(str(fault), fault.wait, untouched=False) from None
                 time.sleep(wait)
 
-    def _read(self, name: str, values: Values) -> list[Memory]:
+    def _read(self, name: str, values: Values) -> list[Any]:
         reader = self._readers[name]
         call, deadline = reader.call, time.monotonic() + self._timeout
-        found: list[Memory] = []
+        found: list[Any] = []
         seen: set[str] = set()
         cursor, offset = None, 0
         for page in count():
             place = {"cursor": cursor, "offset": offset, "page": page + 1, "page0": page}
             # A search that was retried in here would count the wait as its latency.
-            if page and name == "memories":
+            if page and name in LISTINGS:
                 reply = self._midway(name, call, values | place, deadline)
             else:
                 reply = self._send(name, call, values | place)
@@ -189,14 +206,14 @@ class Service:
                 if mark not in seen or at(item, reader.fields.id) is MISSING
             ]
             stuck = bool(items) and seen.issuperset(marks)
-            found += reader.memories(new, values["user"])
+            found += reader.records(new, values["user"])
             seen.update(marks)
             offset += len(items)
             if name == "search" and len(found) >= values["k"]:
                 break
             following = at(reply, call.next) if call.next else MISSING
             if following is MISSING and (call.next or not call.sends & PAGING):
-                if name == "memories" and page == 0:
+                if name in LISTINGS and page == 0:
                     reader.refuse_unread_pages(reply)
                 break
             if not following or not (items or "cursor" in call.sends):

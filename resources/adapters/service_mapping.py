@@ -10,7 +10,9 @@ from memcheckup.resources.adapters.service_templates import is_time_format, plac
 from memcheckup.resources.systems.faults import SetupError
 from memcheckup.validation import Strict
 
-CALLS = ("add", "search", "memories", "wait", "delete", "answer")
+STRUCTURE = ("edges", "summaries")
+LISTINGS = ("memories", *STRUCTURE)
+CALLS = ("add", "search", *LISTINGS, "wait", "delete", "answer")
 PAGING = frozenset({"cursor", "offset", "page", "page0"})
 _SESSION = {"user", "session", "time"}
 _TURN = {*_SESSION, "turn", "role", "speaker", "text"}
@@ -19,7 +21,7 @@ _GIVEN = {
     "per session": {*_SESSION, "turns", "turn_ids", "transcript"},
     "per turn": _TURN,
     "search": {"user", "query", "k", "now", *PAGING},
-    "memories": {"user", *PAGING},
+    **{name: {"user", *PAGING} for name in LISTINGS},
     "wait": {"user"},
     "delete": {"user", "id", "ids"},
     "answer": {"user", "prompt", "options", "now", "memory"},
@@ -27,17 +29,17 @@ _GIVEN = {
 _KEYS = {
     "per": ("add",),
     "turn": ("add",),
-    "results": ("search", "memories", "answer"),
-    "fields": ("search", "memories"),
-    "pattern": ("search", "memories"),
-    "next": ("search", "memories"),
-    "empty_if": ("search", "memories", "delete"),
+    "results": ("search", *LISTINGS, "answer"),
+    "fields": ("search", *LISTINGS),
+    "pattern": ("search", *LISTINGS),
+    "next": ("search", *LISTINGS),
+    "empty_if": ("search", *LISTINGS, "delete"),
     "until": ("wait",),
 }
 
 
 class Fields(Strict):
-    """Where each part of a memory is, as a path into one result."""
+    """Where each part of a memory or a link is, as a path into one result."""
 
     id: str = "id"
     text: str = "text"
@@ -47,6 +49,9 @@ class Fields(Strict):
     retired_at: str | None = None
     superseded_by: str | None = None
     merged_from: str | None = None
+    source: str = "source"
+    relation: str = "relation"
+    target: str = "target"
     user: str | None = None
     """For a service that has no users. Results that name another are dropped."""
     time_format: str | None = None
@@ -80,6 +85,8 @@ class Mapping(Strict, Generic[AnyCall]):
     add: tuple[AnyCall, ...] = ()
     search: AnyCall | None = None
     memories: AnyCall | None = None
+    edges: AnyCall | None = None
+    summaries: AnyCall | None = None
     wait: AnyCall | None = None
     delete: AnyCall | None = None
     answer: AnyCall | None = None
@@ -122,7 +129,7 @@ class Mapping(Strict, Generic[AnyCall]):
             return
         if not any("user" in call.sends for call in self.add):
             raise SetupError("`add` does not say whose session it is. Use {user} in it.")
-        for name in ("search", "memories", "delete", "answer"):
+        for name in ("search", *LISTINGS, "delete", "answer"):
             call = getattr(self, name)
             if call is None or call.sends & {"user", "id", "ids"}:
                 continue
@@ -165,7 +172,7 @@ def protocol(name: str) -> tuple[dict[str, str], dict[str, Any]]:
     arguments = {
         "add": ("user", "session", "time", "turns"),
         "search": ("user", "query", "k", "now"),
-        "memories": ("user", "cursor"),
+        **dict.fromkeys(LISTINGS, ("user", "cursor")),
         "answer": ("user", "prompt", "options", "now", "memory"),
     }.get(name, ("user",))
     parts = ("sources", "score", "created_at", "retired_at", "superseded_by", "merged_from")
@@ -173,6 +180,8 @@ def protocol(name: str) -> tuple[dict[str, str], dict[str, Any]]:
     readings: dict[str, dict[str, Any]] = {
         "search": listing,
         "memories": listing | {"next": "next"},
+        "edges": listing | {"results": "edges", "next": "next"},
+        "summaries": listing | {"results": "summaries", "next": "next"},
         "answer": {"results": "answer"},
     }
     return {word: f"{{{word}}}" for word in arguments}, readings.get(name, {})

@@ -7,17 +7,19 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
+from functools import partial
 from textwrap import shorten
 from typing import Any
 
-from memcheckup.contract import Memory
-from memcheckup.resources.adapters.service_mapping import Call, Fields
+from memcheckup.contract import Edge, Memory
+from memcheckup.resources.adapters.service_mapping import STRUCTURE, Call, Fields
 from memcheckup.resources.systems.faults import SystemFault
 
 MISSING: Any = object()
 _MORE = re.compile(r"(?i)(has_?)?(more|next)(_?page)?(_?(cursor|token|url|offset))?|(end_?)?cursor")
 # These are absent from most memories, so their absence does not show a wrong path.
 _SOMETIMES = ("retired_at", "superseded_by", "merged_from")
+_TRIPLE = ("source", "relation", "target")
 # As seconds this is the year 5138, and as milliseconds 1973.
 _LARGEST_SECONDS = 1e11
 
@@ -73,7 +75,10 @@ class Reader:
 
     def __init__(self, name: str, call: Call, fields: Fields, mapped: bool) -> None:
         self.name, self.call, self.fields, self._mapped = name, call, fields, mapped
-        named = fields.model_fields_set - {*_SOMETIMES, "time_format"}
+        named = fields.model_fields_set - {*_SOMETIMES, *_TRIPLE, "time_format"}
+        if name in STRUCTURE:
+            # The paths that all calls share were written for memories.
+            named &= {"user", *call.fields.model_fields_set}
         self._unseen = named - {"score"} if name == "memories" else named
 
     def answer(self, reply: Any) -> str:
@@ -101,14 +106,15 @@ class Reader:
             raise self._misfit(reply, f"no list at '{self.call.results}'", "results", list)
         return found
 
-    def memories(self, items: list[Any], user: str) -> list[Memory]:
+    def records(self, items: list[Any], user: str) -> list[Any]:
+        """The user's, as `Edge`s for that call and as `Memory`s for the others."""
         for part in sorted(self._unseen) if items and self._mapped else ():
             if (path := getattr(self.fields, part)) and all(at(i, path) is MISSING for i in items):
                 raise self._misfit(items[0], f"a result with no '{path}'", f"fields.{part}", object)
         if items:
             self._unseen = set()
-        owner = self.fields.user
-        return [self._memory(item) for item in items if not owner or user in _ids(at(item, owner))]
+        owner, read = self.fields.user, self._edge if self.name == "edges" else self._memory
+        return [read(item) for item in items if not owner or user in _ids(at(item, owner))]
 
     def refuse_unread_pages(self, reply: Any) -> None:
         """Called where the mapping sees no further page, in case the reply points to one."""
@@ -121,11 +127,22 @@ class Reader:
                 )
                 raise SystemFault(f"The reply to `{self.name}` has more pages ('{path}'). {cure}")
 
-    def _memory(self, item: Any) -> Memory:
-        def part(name: str) -> Any:
-            path = getattr(self.fields, name)
-            return None if not path or (value := at(item, path)) is MISSING else value
+    def _part(self, item: Any, name: str) -> Any:
+        path = getattr(self.fields, name)
+        return None if not path or (value := at(item, path)) is MISSING else value
 
+    def _edge(self, item: Any) -> Edge:
+        part = partial(self._part, item)
+        for name in _TRIPLE:
+            if not isinstance(part(name), str | int | float):
+                lack = f"a link with no text at '{getattr(self.fields, name)}'"
+                raise self._misfit(item, lack, f"fields.{name}", str)
+        source, relation, target = (str(part(name)) for name in _TRIPLE)
+        retired_at = self._time("retired_at", part("retired_at"))
+        return Edge(source, relation, target, _ids(part("sources")), retired_at)
+
+    def _memory(self, item: Any) -> Memory:
+        part = partial(self._part, item)
         text = part("text")
         if text is None and isinstance(item, str) and "text" not in self.fields.model_fields_set:
             text = item

@@ -1,6 +1,7 @@
 """Which offline metrics a system allows, from what it was seen to do."""
 
 from memcheckup.metrics.catalog import OFFLINE
+from memcheckup.metrics.structure import LACKING
 from memcheckup.resources.doctor.visit import Visit
 
 _FROM_LISTING = ("store_state_rate", "strict_success")
@@ -22,7 +23,9 @@ def reasons(visit: Visit) -> dict[str, str | None]:
     found: dict[str, str | None] = {}
     for metric in OFFLINE:
         searches = metric.step == "retrieval" or (metric.step == "tasks" and not own_agent)
-        if "memories" in visit.lacks and (metric.step == "write" or metric.id in _FROM_LISTING):
+        if (method := metric.measure.table) in LACKING:
+            found[metric.id] = LACKING[method] if method in visit.lacks else None
+        elif "memories" in visit.lacks and (metric.step == "write" or metric.id in _FROM_LISTING):
             found[metric.id] = "The system does not list what it stores. Add memories(user)."
         elif "search" in visit.lacks and (searches or metric.id in _FROM_SEARCH):
             found[metric.id] = "The system has no search." + ("" if own_agent else _USE_ITS_OWN)

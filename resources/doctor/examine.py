@@ -15,6 +15,7 @@ from memcheckup.resources.doctor import (
     isolation,
     probes,
     sizes,
+    structure,
 )
 from memcheckup.resources.doctor.findings import LABELS, Finding, Report
 from memcheckup.resources.doctor.visit import Clock, OutOfTime, User, Visit
@@ -89,7 +90,8 @@ class _Exam:
         for name, method in (("listing", "memories"), ("k", "search")):
             if method in visit.lacks:
                 self.findings[name] = _LACKING[method]
-        for name in LABELS.keys() - {"cleanup"} - (set() if self._answers else {"answers"}):
+        wanted = {"cleanup": False, "answers": self._answers, "structure": structure.shown(visit)}
+        for name in (name for name in LABELS if wanted.get(name, True)):
             self.findings.setdefault(name, unchecked)
 
     def clean_up(self) -> None:
@@ -127,6 +129,9 @@ class _Exam:
             self._judge("answers", partial(answers.judge, visit))
         self._judge("isolation", self._isolation)
         self._judge("chinese", self._chinese)
+        with self._blaming("structure"):
+            if finding := structure.judge(visit):
+                self.findings["structure"] = finding
         if visit.can("search") or visit.can("memories"):
             with self._blaming("indexing", "add"):
                 self._hoard = sizes.write(visit)

@@ -11,6 +11,7 @@ LABELS = {
     "k": "K is honoured",
     "dates": "Dates survive",
     "chinese": "Chinese survives",
+    "structure": "Links and summaries can be read",
     "answers": "Memory switches on and off",
     "cleanup": "Clean-up works",
 }

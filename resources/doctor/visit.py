@@ -26,6 +26,7 @@ PROBE_K = 10
 _BRISK_SECONDS = 0.25
 _SECONDS_FOR_CLEANUP = 4
 _QUOTED = 60
+_READS = ("search", "memories", "edges", "summaries")
 
 
 class OutOfTime(Exception):
@@ -79,7 +80,7 @@ class Visit:
         self.sightings: list[Sighting] = []
         self.boilerplate: set[str] = set()
         """What a user is given before anything is written, such as "No memories found"."""
-        self.lacks = {name for name in ("search", "memories") if not driver.has(name)}
+        self.lacks = {name for name in _READS if not driver.has(name)}
         self.broken: set[str] = set()
         """Methods that hang, or fail for ordinary input, which the other checks then do without."""
         self.probed_at = self.probed_for = self.lag = 0.0

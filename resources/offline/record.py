@@ -17,7 +17,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from memcheckup.contract import Memory
+from memcheckup.contract import Edge, Memory
 from memcheckup.errors import CheckupError
 from memcheckup.files import digest, write_text
 from memcheckup.steps import Step
@@ -25,6 +25,8 @@ from memcheckup.steps import Step
 Kept = TypeVar("Kept", bound=BaseModel)
 LISTING = "memories"
 PROBED = "write/probed"
+EDGES = "write/edges"
+SUMMARIES = "write/summaries"
 
 
 def key(step: Step, *what: object) -> str:
@@ -43,6 +45,9 @@ class Call(BaseModel):
     hidden: str | None = None
     """Why the system cannot be asked this."""
     memories: list[Memory] = []
+    edges: list[Edge] = []
+    user: str = ""
+    """The id under which links or summaries were asked for. They may call the user by it."""
     milliseconds: float | None = None
     """Only for a search that was made with no other call under way."""
     alone: bool = False

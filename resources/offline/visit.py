@@ -6,10 +6,20 @@ from contextlib import suppress
 from functools import partial
 
 from memcheckup.context import Note, assemble, is_retired
+from memcheckup.lang import N_
+from memcheckup.metrics.structure import LACKING
 from memcheckup.resources.agents.base import Request, fair_order
 from memcheckup.resources.judges.panel import JudgeFault
 from memcheckup.resources.offline.link import Link
-from memcheckup.resources.offline.record import LISTING, PROBED, Call, LookUp, key
+from memcheckup.resources.offline.record import (
+    EDGES,
+    LISTING,
+    PROBED,
+    SUMMARIES,
+    Call,
+    LookUp,
+    key,
+)
 from memcheckup.resources.offline.trial import Trial
 from memcheckup.resources.systems.faults import SystemFault, UnsupportedError
 from memcheckup.steps import Step
@@ -19,6 +29,10 @@ from memcheckup.text.values import has_value
 _NO_LISTING = "The system does not list what it stores. Give it a memories(user) method."
 _NO_SEARCH = "The system cannot be searched from outside. Give it a search() method."
 _NO_ANSWER = "The system does no tasks itself. Give it an answer() method, or change agent.use."
+_LISTING_FAILED = {
+    "edges": N_("Listing the edges failed: {fault}"),
+    "summaries": N_("Listing the summaries failed: {fault}"),
+}
 # None of these is likely to be in a suite, so a system's own cache cannot flatter its latency.
 _WARM_UP = ("What did we talk about first?", "我们最早聊了什么？", "Anything that I should know?")
 _MOST_SPARE_PROBES = 5
@@ -77,6 +91,8 @@ class Visit:
             wanted[key("retrieval", query.id)] = partial(self._query, query)
         if "write" in self._steps:
             wanted[PROBED] = self._probe
+            wanted[EDGES] = partial(self._structure, "edges")
+            wanted[SUMMARIES] = partial(self._structure, "summaries")
         for task in tasks:
             if trial.agent.access == "prompt":
                 wanted[key("tasks", task.id)] = partial(self._search, task.prompt)
@@ -99,6 +115,19 @@ class Visit:
             return Call(hidden=_NO_LISTING)
         except SystemFault as fault:
             return Call(error=f"Listing the memories failed: {fault}")
+
+    def _structure(self, method: str, link: Link) -> Call:
+        user, lacking = self.page.made[-1], Call(hidden=LACKING[method])
+        if not link.driver.has(method):
+            return lacking
+        try:
+            if method == "edges":
+                return Call(user=user, edges=link.call(method, partial(link.driver.edges, user)))
+            return Call(user=user, memories=link.call(method, partial(link.driver.summaries, user)))
+        except UnsupportedError:
+            return lacking
+        except SystemFault as fault:
+            return Call(error=_LISTING_FAILED[method].format(fault=fault))
 
     def _query(self, query: Query, link: Link) -> Call:
         return self._search(query.text, link, timed=link.crew.workers == 1)

@@ -8,7 +8,7 @@ from memcheckup.progress import track
 from memcheckup.resources import neighbours
 from memcheckup.resources.judges.gold import key
 from memcheckup.resources.judges.panel import JudgeFault
-from memcheckup.resources.offline import merges, record
+from memcheckup.resources.offline import merges, record, structure
 from memcheckup.resources.offline.trial import Trial, observed, unjudged
 from memcheckup.resources.systems.faults import SystemFault, UnsupportedError
 from memcheckup.rows import ChangeRow, FactRow, MemoryRow, MergeRow, StepRows
@@ -56,6 +56,7 @@ def run(trial: Trial) -> StepRows:
             "changes": trial.table(ChangeRow, changes),
             "memories": trial.table(MemoryRow, memories),
             "merges": trial.table(MergeRow, merged),
+            **structure.tables(trial),
         }
     )
 

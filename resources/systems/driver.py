@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from datetime import datetime
 from typing import Any
 
-from memcheckup.contract import Memory, Session
+from memcheckup.contract import Edge, Memory, Session
 from memcheckup.errors import CheckupError
 from memcheckup.resources.retries import Outage
 from memcheckup.resources.systems.faults import SetupError, SystemFault, TimedOut, UnsupportedError
@@ -74,6 +74,12 @@ class Driver:
     def memories(self, user: str) -> list[Memory]:
         """Raises `UnsupportedError` where the system cannot list them."""
         return list(self._call("memories", user)[0])
+
+    def edges(self, user: str) -> list[Edge]:
+        return list(self._call("edges", user)[0])
+
+    def summaries(self, user: str) -> list[Memory]:
+        return list(self._call("summaries", user)[0])
 
     def answer(
         self, user: str, prompt: str, options: Sequence[str], now: datetime, memory: bool

@@ -46,8 +46,8 @@ elif not TYPE_CHECKING:
     del sys.modules["faults"]  # The system may have a module of that name.
 
 _UTC = timezone.utc  # noqa: UP017
-_LISTING = ("search", "memories")
-_OPTIONAL = ("search", "memories", "wait_until_indexed", "delete_user", "answer", "close")
+_LISTING = ("search", "memories", "summaries")
+_OPTIONAL = (*_LISTING, "edges", "wait_until_indexed", "delete_user", "answer", "close")
 
 
 class Host:
@@ -87,6 +87,8 @@ class Host:
             raise UnsupportedError(f"The system has no {method}() method.")
         if method in _LISTING:
             return self._run(lambda: _memories(method, self._finish(target(*arguments))))
+        if method == "edges":
+            return self._run(lambda: _edges(self._finish(target(*arguments))))
         result = self._run(target, *arguments)
         if method == "answer" and not isinstance(result, str):
             raise SystemFault(f"answer() returned {type(result).__name__}. Return a str.")
@@ -180,6 +182,25 @@ def _memories(method: str, result: Any) -> list[Any]:
     return copies
 
 
+def _edges(result: Any) -> list[Any]:
+    from memcheckup import Edge
+
+    if isinstance(result, (str, bytes, dict)) or not hasattr(result, "__iter__"):
+        raise SystemFault(f"edges() returned {type(result).__name__}. Return a list of Edge.")
+    copies = []
+    for item in result:
+        if not all(hasattr(item, field.name) for field in dataclasses.fields(Edge)):
+            kind = type(item).__name__
+            raise SystemFault(f"edges() returned a {kind}. Return Edge(source, relation, target).")
+        parts = (item.source, item.relation, item.target)
+        if not all(isinstance(part, (str, int, float)) for part in parts):
+            raise SystemFault("edges() returned an Edge with a part that is not a str. Give names.")
+        # The text of a str that is also an Enum is its value.
+        source, relation, target = (storable(getattr(part, "value", part)) for part in parts)
+        copies.append(Edge(source, relation, target, _ids(item.sources), _time(item.retired_at)))
+    return copies
+
+
 def _ids(value: Any) -> tuple[str, ...]:
     if value is None or (isinstance(value, str) and not value):
         return ()
@@ -213,7 +234,7 @@ def loads(line: str) -> Any:
     import memcheckup
 
     def untagged(value: dict[str, Any]) -> Any:
-        for tag in ("Memory", "Session", "Turn"):
+        for tag in ("Edge", "Memory", "Session", "Turn"):
             if f"${tag}" in value:
                 fields = value[f"${tag}"].items()
                 plain = {k: tuple(v) if isinstance(v, list) else v for k, v in fields}

@@ -52,7 +52,8 @@ class Memory:
 class Edge:
     """One link of a graph, which reads as a claim: `source`, `relation`, `target`.
 
-    `sources` holds the ids of the turns that it came from. One with `retired_at` is no longer true.
+    The two ends are names and not ids, as in `Edge("user", "LIVES_IN", "Leeds")`. `sources` holds
+    the ids of the turns that it came from. One with `retired_at` is no longer true.
     """
 
     source: str
@@ -68,7 +69,7 @@ class MemorySystem(Protocol):
     These further methods are used where a system has them:
 
     - `memories(user)`: all that is stored, retired entries included. Write quality needs it.
-    - `edges(user)`: the links of a graph, as `Edge`s.
+    - `edges(user)`: the links of a graph, as `Edge`s, retired ones included.
     - `summaries(user)`: the summaries, as `Memory`s. Each names what it sums up: turns in
       `sources`, or other summaries and memories in `merged_from`.
     - `wait_until_indexed(user)`: returns once everything added can be searched.

@@ -4,6 +4,7 @@ from functools import partial
 
 import polars as pl
 
+from memcheckup.metrics import structure
 from memcheckup.metrics.measures import OfflineMetric, Reduction, Share
 
 _metric = partial(OfflineMetric, step="write", layer="write")
@@ -131,4 +132,5 @@ METRICS = (
         ),
         better="lower",
     ),
+    *structure.METRICS,
 )

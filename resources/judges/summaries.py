@@ -1,0 +1,155 @@
+"""Whether a summary says only what its source turns say, and nothing outdated as true."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+
+from memcheckup.resources.judges.gold import GoldJudge, Text
+from memcheckup.resources.judges.statements import content
+from memcheckup.resources.judges.support import Claim, Passage, Support, joined
+from memcheckup.structure_rows import SummaryProblem
+from memcheckup.text.normalize import is_chinese, squash
+from memcheckup.text.segments import sentences
+from memcheckup.text.values import has_value
+
+_TRIED, _JOINED = 3, 3
+_ON_TOPIC = 0.5
+_DAY = r"\d{4}[-/年] ?\d\d?(?:[-/月] ?\d\d?日?|月)?(?:[T ]\d\d:\d\d(?::\d\d)?Z?)?"
+# What a summary says of itself: a heading, a bullet, or the dates that it covers.
+_HEADING = re.compile(
+    rf"^\W*(?:(?:[\[(]?{_DAY}(?: ?(?:to|-|–|~|至|到) ?{_DAY})?[\])]?[:：,，]?"
+    r"|(?:[\w ]{0,20} )?(?:summary|session|conversation|profile|notes)(?: of| for| on)?[\w ]{0,12}"
+    rf"(?: ?\(?{_DAY}\)?)?[:：]|\w{{0,6}}(?:摘要|总结|概要|画像)[:：]|\d\d?[.)] )\s*)+",
+    re.I,
+)
+_REPORTED = re.compile(
+    r"\b(?:also )?(?:sa(?:id|ys?)|(?:mention|not|explain|shar|stat|report|add|confirm)(?:e?s?|ed))"
+    r" (?:that )?(?=(?:I|my|s?he|they|his|her|their)\b)"
+    r"|(?<=我)还?(?:说|提到|表示|透露|称)[,:]?(?:自己|我)?"
+)
+_TALKED = re.compile(
+    r"(?:I|we|they|s?he|the assistant)(?: also| then| later)? "
+    r"(?:ask|wonder|[ie]nquir|discuss|chatt?|talk|request|s(?:eek|ought))(?:e?s|ed|ing)?\b"
+    r"(?: (?:about|for|whether|if|how|why|what|advice|help))*"
+    r"|(?:我们?|助手)(?:[还也又]|[向和与跟]助手)*(?:询?问|咨询|[聊谈]|讨论|请教|想知道|请助手)[了起到]?",
+    re.I,
+)
+_ASSISTANT = re.compile(
+    r"^(?:the )?(?:assistant\b|AI\b|助手|助理)"
+    r"(?: \w+ed| said| told \w+|建议|[回解][答释]|说|提醒|推荐)?"
+    r"(?: that)?[,:]? ?",
+    re.I,
+)
+_SUBJECT = r"(?:I|my|s?he|they|his|her|their|the assistant)\b"
+_VERB = (
+    r"(?:(?:also|now|never|always|only) )?(?:is|am|was|has|have|had|does|do|cannot|can|will"
+    r"|[a-z]{3,}ed|got|went|took|bought|sold|left|quit|said"
+    r"|(?:live|work|like|love|hate|own|pay|drink|eat|take|use|prefer|enjoy|speak|drive"
+    r"|play|want|plan|need|keep|teache?|support|avoid|commute|ride|bike|run|goe?)s?) "
+)
+_JOINT = re.compile(rf"; ?|,? (?:and|but|while) (?={_SUBJECT}|{_VERB})|, (?={_SUBJECT}|{_VERB})")
+_HAN_JOINT = re.compile(r"[,;] ?(?!以及|和)(?:并且?|而且|但是?|同时|另外|还|也)?")
+_HAN_SUBJECT = re.compile(
+    "^(?:我的?)?(?:[儿妻孩孙]子|女儿|[男女]朋友|丈夫|老[公婆伴]|[父母]亲|同事)"
+)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    problem: SummaryProblem | None
+    claims: tuple[str, ...] = ()
+    """Those that are at fault."""
+    evidence: str = ""
+    """What comes nearest to the first of them."""
+
+
+def size(text: str) -> int:
+    """About how many claims a summary makes."""
+    return max(1, len(sentences(text)))
+
+
+def judge(
+    support: Support, gold: GoldJudge, summaries: Sequence[tuple[str, Collection[str] | None]]
+) -> list[Verdict]:
+    """Each is a text and its source turns, or None for all. Raises `JudgeFault`."""
+    made = [list(_claims(support, text, among)) for text, among in summaries]
+    support.settle([claim for claims in made for claim in claims])
+    verdicts = []
+    for (text, _), claims in zip(summaries, made, strict=True):
+        if unsupported := [claim for claim in claims if not claim.found]:
+            nearest = "".join(passage.shown for passage in unsupported[0].passages[:1])
+            verdicts.append(Verdict("unsupported", tuple(c.text for c in unsupported), nearest))
+        else:
+            verdicts.append(_outdated(support, gold, text) if claims else Verdict("empty"))
+    return verdicts
+
+
+def _outdated(support: Support, gold: GoldJudge, text: str) -> Verdict:
+    named = [old for old in support.outdated if has_value(text, (old.value or "", *old.aliases))]
+    stated = gold.judge([Text(text)])[0].facts if named else frozenset()
+    if not (old := [fact for fact in named if fact.id in stated]):
+        return Verdict(None)
+    new = support.user.latest(old[0])
+    return Verdict("outdated", tuple(f.statement for f in old), new.statement * (not new.withdrawn))
+
+
+def _claims(support: Support, text: str, among: Collection[str] | None) -> Iterator[Claim]:
+    lines = [_HEADING.sub("", line) for line in text.splitlines()]
+    whole = support.claim(text)
+    said = {squash(part) for p in support.passages(whole, among) for part in p.parts}
+    for line in (line for line in lines if not line.rstrip(" *#").endswith((":", "："))):
+        for sentence in support.claim(line).gold.sentences(line) if line.strip() else ():
+            if squash(sentence) in said:
+                yield Claim(whole.gold, found=Passage("user", (), sentence))
+                continue
+            for clause in _clauses(_REPORTED.sub("", sentence)):
+                claim = support.claim(clause)
+                if content(claim.text):
+                    _choose(support, claim, among)
+                    yield claim
+
+
+def _clauses(sentence: str) -> list[str]:
+    """NLI lets a false clause pass beside true ones, so each is put to it alone."""
+    sentence = re.sub(r"^I (?=(?:I|my|s?he|they|his|her|their)\b)", "", sentence).rstrip(".。")
+    if _TALKED.match(sentence) and not is_chinese(sentence):
+        parts = re.split(rf"; ?|,? (?:and|but) (?={_SUBJECT})", sentence)
+    else:
+        parts = (_HAN_JOINT if is_chinese(sentence) else _JOINT).split(sentence)
+    clauses, subject = [], ""
+    for part in filter(None, map(str.strip, parts)):
+        if is_chinese(sentence):
+            own = _HAN_SUBJECT.match(part) or re.match("我|助[手理]", part)
+            clauses.append(f"{'' if own else subject}{part}。")
+            subject = own[0] if own else subject
+        else:
+            carried = clauses and re.match(_VERB, part)
+            clauses.append(f"{subject if carried else ''}{part}.")
+            if not carried:
+                subject = re.split(rf"(?<= )(?={_VERB})|(?<=^I )", part)[0]
+                subject = "" if subject == part else subject
+    return clauses
+
+
+def _choose(support: Support, claim: Claim, among: Collection[str] | None) -> None:
+    passages = support.passages(claim, among)
+    assistant, talked = _ASSISTANT.match(claim.text), _TALKED.match(claim.text)
+    if opening := talked or assistant:
+        # NLI calls a report of a question or of advice neutral, so its topic has to do.
+        topic = support.claim(claim.text[opening.end() :])
+        turns = [p for p in passages if p.kind == "assistant" or (talked and p.kind == "user")]
+        claim.passages = support.nearest(topic, turns, _JOINED)
+        wanted, all_ = content(topic.text), joined(claim.passages)
+        if len(wanted & all_.words) >= _ON_TOPIC * max(1, len(wanted)) and not topic.lacks(all_):
+            claim.found = all_
+        return
+    if re.search(r"\b(?:I|[Mm]y)\b|我", claim.text):
+        passages = [passage for passage in passages if passage.kind != "assistant"]
+    claim.passages = support.nearest(claim, passages, _TRIED)
+    wanted, chosen = content(claim.text), list[Passage]()
+    for _ in range(_JOINED):
+        best = max(passages, key=lambda passage: len(passage.words & wanted), default=None)
+        if best and len(best.words & wanted) > is_chinese(claim.text):
+            chosen.append(best)
+            wanted = wanted - best.words
+    claim.passages += [joined(chosen)] if len(chosen) > 1 else []
