@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import date
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from memcheckup import weeks
@@ -30,6 +30,12 @@ from memcheckup.steps import OFFLINE_STEPS, Step
 from memcheckup.suites import read_suite
 from memcheckup.suites.model import Suite
 from memcheckup.suites.source import SuiteSource, find_suite
+
+
+@lru_cache(maxsize=64)
+def _figures(step: Step, attempt: Attempt) -> dict[str, Figure]:
+    """One command reads the same result for its checks, its metadata and several cards."""
+    return offline.figures(step, attempt.tables)
 
 
 class Project:
@@ -102,7 +108,7 @@ class Project:
         """A finished attempt's figures, from its rows, against today's pass lines."""
         if step == "online":
             return self.judge(online.figures(attempt.tables, self.settings.online, self.tested))
-        figures = offline.figures(step, attempt.tables)
+        figures = dict(_figures(step, attempt))
         for name, figure in figures.items():
             if not figure.missing and (doubts := self.doubts(name, attempt)):
                 figures[name] = figure.model_copy(update={"doubts": (*doubts, *figure.doubts)})

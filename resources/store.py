@@ -73,6 +73,9 @@ class Attempt:
     start: Start
     end: End | None = None
 
+    def __hash__(self) -> int:
+        return hash((self.folder, self.start.time))
+
     @property
     def done(self) -> bool:
         return self.end is not None and self.end.error is None

@@ -1,11 +1,11 @@
 import gc
 import os
-import shutil
 import sys
 from pathlib import Path
 
 import planted
 import pytest
+import quick_dagster
 from harness import Hook, Team
 from hypothesis import HealthCheck, settings
 
@@ -27,6 +27,7 @@ settings.load_profile("seeded")
 
 # They go first, so that no worker is left alone with one at the end.
 _LONGEST = ("test_daemon", "test_demo", "test_your_system_page", "test_backfill", "test_long_runs")
+_ON_THE_USERS_INSTANCE = ("test_daemon", "test_demo", "test_your_system_page", "test_packaging")
 
 
 def pytest_collection_modifyitems(items):
@@ -61,13 +62,15 @@ def dagster_home(tmp_path_factory):
 
 
 @pytest.fixture
-def team(tmp_path, shared_cache, dagster_home, capfd, monkeypatch):
+def team(tmp_path, shared_cache, dagster_home, capfd, monkeypatch, request):
     """A project folder with the small suite in it, and the command line to run there."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", list(sys.path))
     planted.CALLS.clear()
     made = Team(tmp_path, shared_cache, capfd)
-    shutil.copytree(dagster_home, made.store / "dagster")
+    if request.path.stem not in _ON_THE_USERS_INSTANCE:
+        quick_dagster.copy_home(dagster_home, made.store / "dagster")
+        quick_dagster.reuse_engines(monkeypatch)
     return made
 
 
