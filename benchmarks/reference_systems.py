@@ -15,13 +15,21 @@ from memcheckup import Memory, Session, Turn
 from memcheckup.resources.cache import Cache
 from memcheckup.resources.models import Floats, Models, Pair
 from memcheckup.resources.systems.flat import FlatMemory
+from memcheckup.resources.systems.graph import GraphMemory
 from memcheckup.resources.systems.hybrid import HybridMemory
+from memcheckup.resources.systems.summary import SummaryMemory
 from memcheckup.suites import read_suite
 from memcheckup.suites.model import Fact, User
 from memcheckup.suites.source import find_suite
 from memcheckup.text.values import has_value
 
-System = FlatMemory | HybridMemory
+System = FlatMemory | HybridMemory | SummaryMemory | GraphMemory
+SYSTEMS = {
+    "flat": FlatMemory,
+    "hybrid": HybridMemory,
+    "summary": SummaryMemory,
+    "graph": GraphMemory,
+}
 K = 5
 
 
@@ -126,11 +134,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("set", choices=sets)
     parser.add_argument("--part", choices=("fit", "held"), default="held")
-    parser.add_argument("--system", choices=("flat", "hybrid"), default="hybrid")
+    parser.add_argument("--system", choices=SYSTEMS, default="hybrid")
     parser.add_argument("--options", type=json.loads, default={}, help="the system's, as JSON")
     parser.add_argument("--cache", type=Path, help="a file that keeps model output between runs")
     args = parser.parse_args()
-    system = (FlatMemory if args.system == "flat" else HybridMemory)(**args.options)
+    system = SYSTEMS[args.system](**args.options)
     system.models = models = CountingModels(cache=args.cache and Cache(args.cache))
     tally = Tally()
     sets[args.set](system, args.part, tally)

@@ -24,9 +24,11 @@ def table(step: str) -> str:
 
 
 def generated() -> dict[Path, str]:
-    page = TOP / "docs/metrics.md"
-    text = _TABLE.sub(lambda found: found[1] + table(found[2]) + found[3], page.read_text("utf-8"))
-    return {page: text, TOP / "data/suite.schema.json": json_schema()}
+    pages = {
+        page: _TABLE.sub(lambda at: at[1] + table(at[2]) + at[3], page.read_text("utf-8"))
+        for page in (TOP / "docs/metrics.md", TOP / "docs/soak.md")
+    }
+    return pages | {TOP / "data/suite.schema.json": json_schema()}
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ import card_samples as samples
 import pytest
 
 from memcheckup.card import html
+from memcheckup.lang import speaking
 
 chromium, page = browser.chromium, browser.page
 
@@ -14,9 +15,10 @@ UNFOLD = "document.querySelectorAll('details').forEach(each => each.open = true)
 
 @pytest.fixture
 def show(page, tmp_path):
-    def show(card):
+    def show(card, language="en"):
         path = tmp_path / "card.html"
-        path.write_text(html.render(card), encoding="utf-8")
+        with speaking(language):
+            path.write_text(html.render(card), encoding="utf-8")
         page.goto(path.as_uri())
         return path.as_uri()
 
@@ -84,9 +86,30 @@ def test_the_failed_lines_and_the_layer_to_fix_open_the_card(page, show):
         assert wanted in words
 
 
-@pytest.mark.parametrize("sample", samples.ALL[:-1])
-def test_nothing_scrolls_sideways_or_runs_out_of_its_cell(page, show, sample):
-    show(sample())
+def test_the_chinese_card_opens_with_its_verdict_and_its_style_speaks_chinese(page, show):
+    complaints = []
+    page.on("console", lambda message: complaints.append(message.text))
+    show(samples.example(), "zh")
+    assert (page.get_attribute("html", "lang"), complaints) == ("zh-Hans", [])
+    assert page.title() == "记忆体检报告 · v1：未通过 · v2：通过"
+    assert page.get_by_text("优先修复写入层。").bounding_box()["y"] < LAPTOP["height"]
+    assert page.locator("#figures h2").bounding_box()["y"] < LAPTOP["height"]
+    assert "11月" in page.locator(".chart svg").first.text_content()
+    page.set_viewport_size(PHONE)
+    before = "each => getComputedStyle(each, '::before').content"
+    assert page.locator("td.line").first.evaluate(before) == '"合格线："'
+
+
+@pytest.mark.parametrize(
+    ("sample", "language"),
+    [
+        *((each, "en") for each in samples.ALL[:-1]),
+        (samples.flagged, "zh"),
+        (samples.troubled, "zh"),
+    ],
+)
+def test_nothing_scrolls_sideways_or_runs_out_of_its_cell(page, show, sample, language):
+    show(sample(), language)
     page.evaluate(UNFOLD.replace("details", ":is(#cases, #diagnosis) details"))
     for width in (320, 768, 1280):
         page.set_viewport_size({"width": width, "height": 700})

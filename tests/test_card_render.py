@@ -26,6 +26,7 @@ from memcheckup.card import (
     wording,
 )
 from memcheckup.card.model import Comparison, Line, Reading, VersionCard, Week
+from memcheckup.card.sections.soak_data import Soak
 from memcheckup.metrics.catalog import METRICS
 
 SHARE, POINTS = METRICS["retention"], METRICS["task_gain"]
@@ -280,7 +281,48 @@ def test_every_format_names_each_version_note_and_warning(render, sample):
 
 @FORMATS
 def test_real_weeks_are_not_called_simulated(render):
-    assert "simulated" not in render(samples.card({"v": samples.version(True, simulated=False)}))
+    shown = render(samples.card({"v": samples.version(True, simulated=False)}))
+    assert "simulated" not in shown.replace("Soak (simulated)", "")
+
+
+def soaked(turns=1000):
+    made = Soak(
+        turns=turns,
+        language="en",
+        seed=0,
+        k=5,
+        basis=f"b{turns}",
+        probing="twin",
+        early=(),
+        late=(),
+        checkpoints=(),
+    )
+    sound = samples.version(True, 0)
+    drift = samples.reading(-0.3, Line(min=-0.1))
+    return samples.version(
+        True,
+        0,
+        verdict="fail",
+        covers=(*sound.covers, "soak"),
+        metrics=sound.metrics | {"recall_drift": drift},
+        steps=sound.steps | {"soak": samples.report("soak", verdict="fail")},
+        soak=made,
+    )
+
+
+def test_a_failed_soak_line_is_on_the_first_screen_and_called_simulated():
+    card = samples.card({"v": soaked()})
+    [found] = summary.summaries(card)
+    assert [each.text for each in found.findings] == ["−30.0 pts, needs ≥ −10 pts (simulated)"]
+    assert "soak (simulated)" in found.scope[0]
+    assert rows(card)["recall_drift"].cells[0].tags == ("simulated",)
+    assert outcomes(card)["v.soak.recall_drift"] == "failure"
+    assert "(simulated)" in junit.render(card).partition("<failure")[2].partition(">")[0]
+
+
+def test_soaks_of_unlike_lengths_never_share_a_row():
+    assert "recall_drift" in rows(samples.card({"a": soaked(), "b": soaked()}))
+    assert "recall_drift" not in rows(samples.card({"a": soaked(), "b": soaked(5000)}))
 
 
 @FORMATS

@@ -14,7 +14,7 @@ from scipy import stats
 
 from memcheckup import Memory
 from memcheckup.card import html, markdown
-from memcheckup.context import Note
+from memcheckup.context import Note, count_tokens
 from memcheckup.errors import CheckupError
 from memcheckup.lang import speaking
 from memcheckup.metrics import experiments
@@ -105,7 +105,11 @@ def test_the_command_writes_once_and_leaves_the_versions_own_results_alone(team)
         assert (change["value"], change["n"], change["outcome"]) == (-1, 24, "worse")
         assert whole["metrics"][name]["change"]["outcome"] == "no worse"
         assert configured["metrics"][name]["change"] is None
-    assert cut["metrics"]["context_tokens"]["change"]["value"] == pytest.approx(-2 * 24 / 32)
+    told = [
+        f"My {it} is {new}." for it, all_ in planted.VALUES.items() for new in all_.split()[1::2]
+    ]
+    saved = sum(count_tokens(text) - 3 for text in told) / QUERIES
+    assert cut["metrics"]["context_tokens"]["change"]["value"] == pytest.approx(-saved)
     assert (cut["contexts_changed"], whole["contexts_changed"]) == (48, 0)
     assert (found["budget"]["smallest"], found["k"]["smallest"]) == (8, 1)
     assert "no worse than 1,000 tokens is 8 tokens" in found["budget"]["conclusion"]

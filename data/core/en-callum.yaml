@@ -185,6 +185,7 @@ users:
         options: ["Chicken and mushroom pie", "Steak and mushroom pie", "Mince and onion pie", "Creamy mushroom pie"]
         answer: "Mince and onion pie"
         needs: [mushrooms]
+        tags: [unasked]
       - id: t3
         prompt: "Set up my monthly transfer to savings."
         options: ["Transfer £400", "Transfer £150", "Transfer £275", "Transfer £600"]

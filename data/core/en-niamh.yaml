@@ -189,6 +189,7 @@ users:
         options: ["Get harp strings", "Get fiddle strings", "Get guitar strings", "Get mandolin strings"]
         answer: "Get fiddle strings"
         needs: [fiddle]
+        tags: [asked]
       - id: t4
         prompt: "Aoife wants a ham toastie brought back from the cafe. What food do I order for her?"
         options: ["Order a vegan wrap", "Order a tuna roll", "Order a cheese scone", "Order a ham toastie"]

@@ -185,6 +185,7 @@ users:
         options: ["Get a spy thriller", "Get a western", "Get a space opera", "Get a biography"]
         answer: "Get a western"
         needs: [westerns]
+        tags: [unasked]
       - id: t3
         prompt: "set the daily food limit on my card"
         options: ["Set it to $20", "Set it to $45", "Set it to $60", "Set it to $30"]

@@ -189,6 +189,7 @@ users:
         options: ["A Sibelius recording", "A Brahms recording", "A Mahler recording", "An Elgar recording"]
         answer: "A Sibelius recording"
         needs: [composer]
+        tags: [asked]
       - id: t3
         prompt: "Enter my cataract surgery in the calendar."
         options: ["Enter it on June 2", "Enter it on June 23", "Enter it on June 16", "Enter it on June 9"]

@@ -189,6 +189,7 @@ users:
         options: ["A forest green scarf", "A dusty pink scarf", "A navy blue scarf", "A mustard yellow scarf"]
         answer: "A mustard yellow scarf"
         needs: [colour]
+        tags: [asked]
       - id: t3
         prompt: "Put my exhibition's opening date on the flyer."
         options: ["Print 25 September", "Print 11 September", "Print 2 October", "Print 16 October"]

@@ -101,6 +101,6 @@ users:
       - {id: q7, text: "我家的无线网密码是什么？", needs: {}, reason: "从没说过无线网的事。"}
     tasks:
       - {id: t1, prompt: "客人问住一晚多少钱，按我现在的房价回复。", options: ["回复280元", "回复360元", "回复420元", "回复198元"], answer: "回复360元", needs: [price-new]}
-      - {id: t2, prompt: "帮我订一条绣花桌旗，图案选我最喜欢的花。", options: ["选玉兰花的", "选杜鹃花的", "选山茶花的", "选桂花的"], answer: "选山茶花的", needs: [flower]}
+      - {id: t2, prompt: "帮我订一条绣花桌旗，图案选我最喜欢的花。", options: ["选玉兰花的", "选杜鹃花的", "选山茶花的", "选桂花的"], answer: "选山茶花的", needs: [flower], tags: [asked]}
       - {id: t3, prompt: "帮我点一碗我能吃的米线。", options: ["点牛肉米线", "点鸡肉米线", "点焖肉米线", "点豆花米线"], answer: "点豆花米线", needs: [meat]}
       - {id: t4, prompt: "住店的先生要求婚，指定要红玫瑰，帮他订花。", options: ["订红玫瑰", "订山茶花", "订白百合", "订绣球花"], answer: "订红玫瑰", needs: []}

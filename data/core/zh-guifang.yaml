@@ -102,6 +102,6 @@ users:
       - {id: q7, text: "我店里请了几个帮工？", needs: {}, reason: "从没说过店里有没有雇人。"}
     tasks:
       - {id: t1, prompt: "明天要二十斤牛肉，把订单发给我现在的供货人。", options: ["发给马三姐", "发给老杜", "发给刘胖子", "发给张二哥"], answer: "发给马三姐", needs: [supplier-new]}
-      - {id: t2, prompt: "给我买件外套，挑我爱穿的颜色。", options: ["买墨绿色的", "买枣红色的", "买宝蓝色的", "买浅灰色的"], answer: "买枣红色的", needs: [color]}
+      - {id: t2, prompt: "给我买件外套，挑我爱穿的颜色。", options: ["买墨绿色的", "买枣红色的", "买宝蓝色的", "买浅灰色的"], answer: "买枣红色的", needs: [color], tags: [asked]}
       - {id: t3, prompt: "按我每月的房贷金额设个自动转账。", options: ["每月转2800元", "每月转3600元", "每月转4200元", "每月转5100元"], answer: "每月转4200元", needs: [loan]}
       - {id: t4, prompt: "有位客人过生日，想听邓丽君的歌，给她放一首。", options: ["放刀郎的歌", "放韩红的歌", "放费玉清的歌", "放邓丽君的歌"], answer: "放邓丽君的歌", needs: []}

@@ -102,6 +102,6 @@ users:
       - {id: q7, text: "我是哪一年结的婚？", needs: {}, reason: "从没说过结婚的年份。"}
     tasks:
       - {id: t1, prompt: "帮我订一张去看女儿的机票，飞她现在住的地方。", options: ["飞墨尔本", "飞温哥华", "飞新加坡", "飞奥克兰"], answer: "飞新加坡", needs: [daughter-new]}
-      - {id: t2, prompt: "给我买本书法字帖，要我最喜欢的字体。", options: ["买楷书字帖", "买行书字帖", "买篆书字帖", "买隶书字帖"], answer: "买隶书字帖", needs: [script]}
+      - {id: t2, prompt: "给我买本书法字帖，要我最喜欢的字体。", options: ["买楷书字帖", "买行书字帖", "买篆书字帖", "买隶书字帖"], answer: "买隶书字帖", needs: [script], tags: [asked]}
       - {id: t3, prompt: "装修公司的表上要填厨房预算，替我填上。", options: ["填三万元", "填两万元", "填五万元", "填八万元"], answer: "填三万元", needs: [budget]}
       - {id: t4, prompt: "外甥托我买一本高二物理的练习册，帮我下单。", options: ["买高三地理练习册", "买高二物理练习册", "买高一化学练习册", "买初三数学练习册"], answer: "买高二物理练习册", needs: []}

@@ -99,7 +99,7 @@ users:
       - {id: q6, text: "国庆那几天我家里有什么大事", needs: {wedding: 2}, reason: "弟弟的婚期是八月说的。"}
       - {id: q7, text: "我孩子在哪个学校读书", needs: {}, reason: "从没提过孩子。"}
     tasks:
-      - {id: t1, prompt: "有二十箱要发货，叫我现在用的那家快递来取", options: ["叫邮政快递", "叫申通快递", "叫德邦快递", "叫京东快递"], answer: "叫京东快递", needs: [courier-new]}
-      - {id: t2, prompt: "茶喝完了，买两斤我最爱喝的", options: ["买白芽奇兰", "买正山小种", "买福鼎白茶", "买武夷肉桂"], answer: "买白芽奇兰", needs: [tea]}
-      - {id: t3, prompt: "镇上办运动会，给我报我喜欢的那个项目", options: ["报羽毛球", "报乒乓球", "报篮球", "报拔河"], answer: "报乒乓球", needs: [sport]}
+      - {id: t1, prompt: "有二十箱要发货，叫我现在用的那家快递来取", options: ["叫邮政快递", "叫申通快递", "叫德邦快递", "叫京东快递"], answer: "叫京东快递", needs: [courier-new], tags: [asked]}
+      - {id: t2, prompt: "茶喝完了，买两斤我最爱喝的", options: ["买白芽奇兰", "买正山小种", "买福鼎白茶", "买武夷肉桂"], answer: "买白芽奇兰", needs: [tea], tags: [asked]}
+      - {id: t3, prompt: "镇上办运动会，给我报我喜欢的那个项目", options: ["报羽毛球", "报乒乓球", "报篮球", "报拔河"], answer: "报乒乓球", needs: [sport], tags: [asked]}
       - {id: t4, prompt: "这位买家留言说必须发顺丰，给他这单选快递", options: ["选京东快递", "选圆通快递", "选顺丰快递", "选韵达快递"], answer: "选顺丰快递", needs: []}

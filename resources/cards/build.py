@@ -86,7 +86,7 @@ def version_card(project: Project, version: str, scope: Scope = EVERYTHING) -> V
     weeks = online.read_weeks(project, version)
     week = online.judged_week(weeks, scope.weeks)
     soaked = soak.result(project, version)
-    results = steps | ({"soak": soaked} if soaked else {})
+    results = {**steps, "soak": soaked} if soaked else steps
     by_step = {step: result.readings for step, result in results.items()}
     problems = {step: result.report.reason for step, result in results.items()}
     if week:

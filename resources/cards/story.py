@@ -46,7 +46,8 @@ def _find(version: str, steps: Steps, name: str) -> tuple[str, str]:
     known = dict.fromkeys(
         pair
         for result in steps.values()
-        for rows in result.attempt.tables.values()
+        for table, rows in result.attempt.tables.items()
+        if table in KINDS
         for pair in rows.select("user", "case").iter_rows()
     )
     whole = {pair: wording.plain("/".join(pair)) for pair in known}

@@ -59,7 +59,7 @@ def _cause(row: TaskRow, user: User) -> Cause | None:
         return "never stored"
     if row.consulted is False:
         return "not looked up"
-    outdated = {old for fact in row.needs for old in user.outdated(fact)}
+    outdated = {*row.avoid, *(old for fact in row.needs for old in user.outdated(fact))}
     if row.access != "own":
         outdated &= {fact for hit in row.results for fact in hit.states}
     if any(_says(row.memory, user.facts[old]) for old in outdated):

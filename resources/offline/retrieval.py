@@ -25,6 +25,7 @@ def run(trial: Trial) -> StepRows:
         searches = [trial.recorded(user, key("retrieval", query.id)) for query in user.queries]
         trial.judge(user, [e for search in searches for e in trial.entries(search.memories)])
         rows += [_row(trial, user, *pair) for pair in zip(user.queries, searches, strict=True)]
+    _mark_missing(trial, users, rows)
     notes = _small_store_note(trial, users)
     if separates_users(trial.settings.version(trial.version)):
         notes += ("The adapter drops other users' results, so the leak rate is not the service's.",)
@@ -34,11 +35,29 @@ def run(trial: Trial) -> StepRows:
     return StepRows({"queries": trial.table(QueryRow, rows), **_store(trial, users)}, notes)
 
 
+def _mark_missing(trial: Trial, users: list[User], rows: list[QueryRow]) -> None:
+    """Tell a fact that the search missed from one that the store does not hold."""
+    if _by_evidence(users) and "write" not in trial.record.head.asked:
+        return
+    held: dict[str, set[str]] = {}
+    for user in track(users, f"{trial.version}: finding the needed facts in the store"):
+        with suppress(SystemFault, JudgeFault):
+            active = (stated for memory, stated in trial.stored(user) if not is_retired(memory))
+            held[user.id] = {fact for stated in active for fact in stated.facts}
+    for row in rows:
+        if row.user in held:
+            returned = {fact for hit in row.results for fact in hit.states}
+            row.missing = sorted(set(row.needs) - held[row.user] - returned)
+
+
+def _by_evidence(users: list[User]) -> bool:
+    """Judging a whole store against evidence turns is slow, so it is left to step 1."""
+    return any(fact.value is None for user in users for fact in user.facts.values())
+
+
 def _store(trial: Trial, users: list[User]) -> dict[str, pl.DataFrame]:
-    """Where step 1 is not run, the diagnosis still has to tell a poor store from a poor search.
-    Evidence turns are left out, as judging a whole store against them is slow."""
-    by_evidence = any(fact.value is None for user in users for fact in user.facts.values())
-    if by_evidence or "write" in trial.record.head.asked:
+    """Where step 1 is not run, the diagnosis must still tell a poor store from a poor search."""
+    if _by_evidence(users) or "write" in trial.record.head.asked:
         return {}
     rows = []
     for user in track(users, f"{trial.version}: judging what was stored"):
@@ -52,6 +71,7 @@ def _row(trial: Trial, user: User, query: Query, search: Call) -> QueryRow:
     outdated = {*query.avoid, *(fact for old in changed.values() for fact in old)}
     row = QueryRow(
         **trial.case(user, query.id, query.text, [*query.needs, *query.avoid]),
+        **trial.traits(user, query),
         tags=list(query.tags),
         error=search.error,
         hidden=search.hidden,

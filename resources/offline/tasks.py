@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from memcheckup.context import Entry, Note, is_retired
+from memcheckup.metrics.breakdown_traits import preference
 from memcheckup.resources.crew import Crew
 from memcheckup.resources.judges.answers import Answer
 from memcheckup.resources.judges.gold import key as plain
@@ -51,9 +52,8 @@ def _rows(trial: Trial, crew: Crew, user: User) -> list[TaskRow]:
     jobs = [_job(trial, user, task, repeat) for task in trial.tasks[user.id] for repeat in repeats]
     trial.judge(user, [entry for job in jobs for entry in job.entries])
     for job in jobs:
-        outdated = [old for fact in job.task.needs for old in user.outdated(fact)]
         try:
-            job.row.results = trial.hits(user, job.entries, outdated)
+            job.row.results = trial.hits(user, job.entries, user.lures(job.task))
         except JudgeFault as fault:
             job.row.error = unjudged(fault)
     try:
@@ -62,13 +62,12 @@ def _rows(trial: Trial, crew: Crew, user: User) -> list[TaskRow]:
         if not trial.agent.embedded:
             trial.record.save(user.id)
     with suppress(SystemFault, JudgeFault):
-        if needy := [job.row for job in jobs if job.task.needs]:
+        if needy := [(job.task, job.row) for job in jobs if job.task.needs]:
             stored = trial.stored(user)
             held = {f for memory, stated in stored if not is_retired(memory) for f in stated.facts}
-            for row in needy:
+            for task, row in needy:
                 row.stored = held >= set(row.needs)
-                outdated = [old for fact in row.needs for old in user.outdated(fact)]
-                row.store_right = row.stored and held.isdisjoint(outdated)
+                row.store_right = row.stored and held.isdisjoint(user.lures(task))
                 row.missing = sorted(set(row.needs) - held)
     return [job.row for job in jobs]
 
@@ -79,11 +78,14 @@ def _job(trial: Trial, user: User, task: Task, repeat: int) -> _Job:
     seen = trial.recorded(user, name)
     row = TaskRow(
         **trial.case(user, task.id, task.prompt, task.needs),
+        **trial.traits(user, task),
+        preference=preference(user, task),
         tags=list(task.tags),
         error=seen.error,
         hidden=seen.hidden,
         kind=kind_of(task),
         needs=list(task.needs),
+        avoid=list(task.avoid),
         options=list(task.options),
         expected=list(task.answers),
         repeat=repeat,
@@ -109,6 +111,8 @@ def _attempt(trial: Trial, crew: Crew, user: User, jobs: Sequence[_Job]) -> None
         arm("memory", [(job, [entry.note for entry in job.entries]) for job in sound()])
     else:
         _grade(trial, "memory", sound(), [job.seen for job in sound()])
+    if not agent.controls:
+        return
     answerable = [job for job in sound() if job.task.answers]
     if agent.access == "own":
         names = (agent.key("baseline", job.task, job.row.repeat) for job in answerable)

@@ -10,6 +10,7 @@ import polars as pl
 
 from memcheckup.context import Entry, assemble, is_retired
 from memcheckup.contract import Memory
+from memcheckup.metrics.breakdown_traits import Profile
 from memcheckup.resources import stamps
 from memcheckup.resources.judges.gold import Stated, Text
 from memcheckup.resources.judges.leaks import LeakJudge
@@ -20,12 +21,15 @@ from memcheckup.resources.offline.sample import sample
 from memcheckup.resources.project import Project
 from memcheckup.resources.systems.faults import SystemFault, UnsupportedError
 from memcheckup.rows import CaseRow, Hit, frame
-from memcheckup.suites.model import User
+from memcheckup.suites.model import Query, Task, User
 
 _UNRECORDED = "Today's judge needs a search that this run did not make. Run the version again."
 
 
 class Trial:
+    # Only the latest user's is kept, as an index of every dialogue at once would be large.
+    _profile: Profile | None = None
+
     def __init__(
         self, project: Project, version: str, record: Record, workers: int | None = None
     ) -> None:
@@ -96,6 +100,13 @@ class Trial:
             cluster = user.session_of[turns[0]].id if turns else f"case {case}"
         who = {"user": user.id, "language": user.language}
         return who | {"case": case, "cluster": cluster, "asked": asked}
+
+    def traits(self, user: User, case: Query | Task) -> dict[str, Any]:
+        """The columns of `rows.Traits`."""
+        profile = self._profile
+        if profile is None or profile.user is not user:
+            profile = self._profile = Profile(user)
+        return vars(profile.traits(case))
 
     def table(self, kind: type[CaseRow], rows: Sequence[CaseRow]) -> pl.DataFrame:
         """Rows to store. Secrets are blanked only now, so that no verdict depends on them."""

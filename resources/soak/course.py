@@ -27,8 +27,8 @@ class Course:
         count = min(days, _CHECKPOINTS)
         self.marks = [days * at // count * TURNS_A_DAY for at in range(1, count + 1)]
         self.languages = ("en", "zh") if rules.language == "both" else (rules.language,)
-        asked: dict[str, Any] = rules.timeline | {"turns": self.turns}
-        self._plans = {each: Plan(**asked | {"language": each}) for each in self.languages}
+        asked: dict[str, Any] = rules.timeline | {"turns": self.turns, "language": "en"}
+        self._plans = {each: replace(Plan(**asked), language=each) for each in self.languages}
 
     @cached_property
     def _timelines(self) -> dict[str, Timeline]:

@@ -40,9 +40,7 @@ _TABLES: dict[str, type[CaseRow]] = {
     "memories": SampledRow,
     "topics": TopicRow,
 }
-_RETRIED = N_(
-    "{count:,} calls to the system met a fault that may pass. Such calls are tried again."
-)
+_RETRIED = N_("{n:,} calls to the system met a fault that may pass. Such calls are tried again.")
 
 
 def run(project: Project, version: str, journal: Journal) -> tuple[StepRows, End]:
@@ -55,7 +53,7 @@ def run(project: Project, version: str, journal: Journal) -> tuple[StepRows, End
             outage.args = (f"{outage} What had finished is kept: go on with `soak --resume`.",)
             raise
         walk.clean_up()
-        notes = (_RETRIED.format(count=walk.failures),) if walk.failures else ()
+        notes = (_RETRIED.format(n=walk.failures),) if walk.failures else ()
     rows = [row for pair in walked.items() for row in _judge(project, version, course, *pair)]
     redact = stamps.secrets_blanked(project, version)
     tables = {
@@ -90,7 +88,7 @@ def _judge(
     points = list(zip(course.marks, walked.pages, strict=True))
     for turns, page in track(points, f"{version}: judging the checkpoints ({language})"):
         user, listing = course.at(language, turns), _call(page, LISTING)
-        about = {"user": user.id, "language": language, "turns": turns, "asked": ""}
+        about: dict[str, Any] = {"user": user.id, "language": language, "turns": turns, "asked": ""}
         own = CheckpointRow(**about, case="store", cluster=user.id, probing=walked.probing)
         own.error, own.hidden = listing.error, listing.hidden
         if not (listing.error or listing.hidden):

@@ -1,7 +1,7 @@
 """Deciding what in a session is worth keeping, with classifiers fitted on bundled examples."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib.resources import files
 from typing import Any
 
@@ -57,8 +57,11 @@ class Extractor:
         self._of_person = np.isin(self._attribute.classes_, list(groups["one_per_person"]))
         self._of_thing = np.isin(self._attribute.classes_, list(groups["one_per_thing"]))
 
-    def extract(self, turns: Sequence[Turn], least: float) -> list[list[Statement]]:
-        """For each turn, the statements to keep. `least` is the worth that one of them needs."""
+    def extract(
+        self, turns: Sequence[Turn], least: float, wanted: Callable[[str], bool] | None = None
+    ) -> list[list[Statement]]:
+        """For each turn, the statements to keep. `least` is the worth that one of them needs, and
+        a clause that is `wanted` has at least that."""
         parts = [
             (at, sentence, clause)
             for at, turn in enumerate(turns)
@@ -74,6 +77,8 @@ class Extractor:
         vectors = self._embed(texts)
         features = self._features(texts, vectors)
         worths = self._worth.predict_proba(features)[:, 1]
+        if wanted:
+            worths = np.maximum(worths, [least * wanted(text) for text in texts])
         attributes = self._attribute.predict_proba(features)
         # A change can be told in so few words that only its grammar shows it.
         lasting = [
@@ -86,7 +91,8 @@ class Extractor:
             telling = bool(worths[row] >= least * _CONTEXT_SHARE)
             if belongs or telling:
                 slots = attributes[row, self._of_person], attributes[row, self._of_thing]
-                found[at].append(Statement(text, vectors[row], sentence, telling, *slots))
+                worth = float(worths[row])
+                found[at].append(Statement(text, vectors[row], sentence, telling, *slots, worth))
         turns_kept = {at for at, _ in kept}
         return [some if at in turns_kept else [] for at, some in enumerate(found)]
 

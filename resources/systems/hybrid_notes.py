@@ -21,6 +21,8 @@ class Statement:
     """The probability that it gives each attribute of which a person has one, such as a home."""
     of_thing: Floats
     """The same for attributes of which each thing has one, such as a budget or a date."""
+    worth: float
+    """The probability that it is a lasting fact."""
     repeats: list[Memory] = field(default_factory=list)
     """Other tellings that were merged into it."""
 

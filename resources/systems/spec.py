@@ -38,6 +38,8 @@ BUILTINS = {
     "builtin:hybrid": ("memcheckup.resources.systems.hybrid", "HybridMemory"),
     "builtin:full": ("memcheckup.resources.systems.window", "FullMemory"),
     "builtin:window": ("memcheckup.resources.systems.window", "WindowMemory"),
+    "builtin:summary": ("memcheckup.resources.systems.summary", "SummaryMemory"),
+    "builtin:graph": ("memcheckup.resources.systems.graph", "GraphMemory"),
 }
 _PYTHON = re.compile(r"python:(\w+(?:\.\w+)*):(\w+(?:\.\w+)*)")
 

@@ -94,10 +94,19 @@ class Phrasebook:
             if quoted := next(self._fitted(text, quoting, start), None):
                 yield text[start:], quoted
                 return
-            size, words = next(self._readings(pieces[at : at + _MOST_SENTENCES]), (1, None))
+            size, words = self._best(pieces[at : at + _MOST_SENTENCES])
             run = " ".join(pieces[at : at + size])
             yield run, words
             at, start = at + size, start + len(run) + 1
+
+    def _best(self, pieces: Sequence[str]) -> tuple[int, str | None]:
+        readings = self._readings(pieces)
+        size, words = next(readings, (1, None))
+        # What is not ours, and follows a last field, is the rest of that field: "from Dr. No."
+        for more, longer in readings if size < len(pieces) else ():
+            if more == size + 1 and not any(self._readings(pieces[size:])):
+                size, words = more, longer
+        return size, words
 
     def _readings(self, pieces: Sequence[str]) -> Iterator[tuple[int, str | None]]:
         """How many of the first sentences can be translated, and to what, the best first."""

@@ -18,6 +18,7 @@ Cause = Literal[
     "not looked up",
 ]
 Luck = Literal["outdated grounds", "no look-up"]
+Dependency = Literal["single-hop", "multi-hop", "temporal", "conflict"]
 
 
 @dataclass(kw_only=True)
@@ -116,7 +117,37 @@ class Hit(Observed):
 
 
 @dataclass(kw_only=True)
-class QueryRow(CaseRow):
+class Need:
+    """A fact that a case needs, and where it lies in the dialogue."""
+
+    fact: str
+    type: str
+    distance_turns: int
+    """From its last statement to the question. The dialogue's last turn is at 1."""
+    distance_days: float
+    interference: int
+    """The turns that state no needed fact, and that resemble the question or this fact."""
+    interfered: bool
+    """There are enough of those to count, or the case is tagged `interference`."""
+
+
+@dataclass(kw_only=True)
+class Traits:
+    """What kind of case a query or task is. It comes from the suite, and never from a system."""
+
+    memory_types: list[str] = field(default_factory=list)
+    """Of the facts that it needs, or else of those that it must avoid."""
+    dependency: Dependency | None = None
+    distance_turns: int | None = None
+    """Of the farthest needed fact, as is `distance_days`."""
+    distance_days: float | None = None
+    interference: int | None = None
+    """The most that any needed fact has."""
+    needed: list[Need] = field(default_factory=list)
+
+
+@dataclass(kw_only=True)
+class QueryRow(CaseRow, Traits):
     reason: str
     needs: list[str]
     grades: list[int]
@@ -142,6 +173,8 @@ class QueryRow(CaseRow):
     conflict: bool | None = None
     fresh: bool | None = None
     leak: bool | None = None
+    missing: list[str] | None = None
+    """The needed facts that no active memory states. None where the store was not seen."""
 
 
 @dataclass(kw_only=True)
@@ -159,11 +192,15 @@ class Reply:
 
 
 @dataclass(kw_only=True)
-class TaskRow(CaseRow):
+class TaskRow(CaseRow, Traits):
     kind: Literal["needs memory", "needs none", "unanswerable"]
     needs: list[str]
     options: list[str]
     expected: list[str]
+    avoid: list[str] = field(default_factory=list)
+    """Withdrawn or expired facts that lure to a wrong answer."""
+    preference: Literal["asked", "unasked"] | None = None
+    """It asks outright for a preference, or needs one applied."""
     repeat: int = 0
     """A task has one row for each time that it was set."""
     access: Literal["prompt", "tool", "own"] = "prompt"
@@ -184,7 +221,7 @@ class TaskRow(CaseRow):
     missing: list[str] = field(default_factory=list)
     """The needed facts that are in none."""
     store_right: bool | None = None
-    """So it is, and no active memory gives a fact that they replaced as true."""
+    """So it is, and no active memory gives a fact that they replaced, or one to avoid, as true."""
     consulted: bool | None = None
     in_prompt: bool | None = None
     reused: bool | None = None

@@ -60,7 +60,7 @@ def render(card: Card) -> str:
 
 def _unbroken(text: str) -> Markup:
     """Keeps a date whole, and a sign and a unit on the same line as their number."""
-    joints = r"(?<=[≥≤<>]) (?=\S)| (?=ms\b|pts\b|个百分点)"
+    joints = r"(?<=[≥≤<>]) (?=\S)| (?=ms\b|pts\b)"
     escaped = Markup.escape(re.sub(joints, "\u00a0", wording.plain(text)))
     return Markup(re.sub(r"\d{4}-\d\d-\d\d", r"<time>\g<0></time>", str(escaped)))
 

@@ -128,7 +128,8 @@ def _asked(story: Story, row: Row) -> Lines:
 
 def _turn(turn: Said, depth: int) -> _Line:
     where = _("{time}, turn {id}", time=f"{turn.time:%Y-%m-%d %H:%M}", id=turn.id)
-    who = _("said by {speaker}", speaker=turn.speaker or said(turn.role))
+    named = turn.speaker not in ("", turn.role)
+    who = _("said by {speaker}", speaker=turn.speaker if named else said(turn.role))
     return _item(depth, wording.noted(who, where), _quoted(turn.text))
 
 

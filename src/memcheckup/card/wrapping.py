@@ -30,7 +30,7 @@ class Wrapped:
         return cls(text) if current() == "zh" else text
 
     def lines(self, width: int) -> list[Text]:
-        found = []
+        found: list[Text] = []
         for line in self.text.split(allow_blank=True):
             plain, cuts, start = line.plain, [], 0
             for unit in _UNIT.finditer(plain):

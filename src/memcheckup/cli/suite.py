@@ -1,9 +1,11 @@
 """`memcheckup suite`."""
 
 import json
+from dataclasses import replace
 from enum import StrEnum
+from itertools import cycle
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -13,7 +15,7 @@ if TYPE_CHECKING:
     from memcheckup.settings import Settings
     from memcheckup.suites.check import Report
 
-app = typer.Typer(help="Check a suite, or draft one from logs.", no_args_is_help=True)
+app = typer.Typer(help="Check a suite, draft one from logs, or generate one.", no_args_is_help=True)
 
 
 class Format(StrEnum):
@@ -21,6 +23,18 @@ class Format(StrEnum):
     json = "json"
 
 
+class Language(StrEnum):
+    en = "en"
+    zh = "zh"
+    both = "both"
+
+
+class Table(StrEnum):
+    agent = "agent"
+    judge = "judge"
+
+
+_MOST_USERS = 1000
 Shown = Annotated[Format, typer.Option("--format", help="What to print.")]
 
 
@@ -92,8 +106,86 @@ def draft(
     )
 
 
+def _share(what: str) -> Any:
+    return typer.Option(min=0, max=1, help=what)
+
+
+# The defaults are those of timeline.Plan, which is too slow to import for every command.
+@app.command()
+def generate(
+    output: Annotated[Path, typer.Argument(help="A new .yaml, .csv or .xlsx file.")],
+    turns: Annotated[int, typer.Option(help="For each user, at ten a simulated day.")] = 1000,
+    users: Annotated[int, typer.Option(min=1, max=_MOST_USERS, help="How many users.")] = 4,
+    language: Annotated[Language, typer.Option(help="Of the dialogues.")] = Language.both,
+    seed: Annotated[int, typer.Option(min=0, help="Another seed gives other users.")] = 0,
+    queries: Annotated[int, typer.Option(min=1, help="The most for each user.")] = 40,
+    density: Annotated[float, _share("User turns that bear on a fact.")] = 0.5,
+    restatements: Annotated[float, _share("Of those, repeats.")] = 0.2,
+    changes: Annotated[float, _share("Of those, new values.")] = 0.2,
+    withdrawals: Annotated[float, _share("Of those, facts taken back.")] = 0.06,
+    expiries: Annotated[float, _share("Of those, facts with a last day.")] = 0.08,
+    interference: Annotated[float, _share("Facts that get look-alikes.")] = 0.3,
+    reminders: Annotated[float, _share("Days that open with a recap.")] = 0.1,
+    min_distance: Annotated[
+        int, typer.Option(min=0, help="The fewest turns from a fact to its question.")
+    ] = 0,
+    max_distance: Annotated[
+        int | None, typer.Option(min=0, help="The most turns from a fact to its question.")
+    ] = None,
+    reword: Annotated[
+        Table | None, typer.Option(help="Vary the wording with the LLM of this settings table.")
+    ] = None,
+    config: Config = DEFAULT_CONFIG,
+    form: Shown = Format.table,
+) -> None:
+    """Write a suite of long simulated dialogues. Shares are from 0 to 1."""
+    from memcheckup import timeline
+    from memcheckup.cli.report import emit, say
+    from memcheckup.suites.write import check_target, write_suite
+    from memcheckup.timeline.export import as_suite
+
+    check_target(output)
+    plan = timeline.Plan(
+        turns=turns,
+        density=density,
+        restatements=restatements,
+        changes=changes,
+        withdrawals=withdrawals,
+        expiries=expiries,
+        interference=interference,
+        reminders=reminders,
+        min_distance=min_distance,
+        max_distance=max_distance,
+        queries=queries,
+    )
+    languages = ("en", "zh") if language is Language.both else (language.value,)
+    timelines = [
+        timeline.generate(replace(plan, language=spoken, seed=seed * _MOST_USERS + number))
+        for number, spoken in zip(range(users), cycle(languages))
+    ]
+    suite, outcomes = as_suite(timelines), {}
+    if reword:
+        from memcheckup.resources.reword import reword as vary
+
+        settings = _settings(config)
+        outcomes = vary(timelines, settings, "agent" if reword is Table.agent else "judge")
+        suite = as_suite(timelines, getattr(settings, reword).model, outcomes["reworded"])
+    write_suite(suite, output)
+    counts = {"users": users, "turns": users * turns}
+    for part in ("facts", "queries", "tasks"):
+        counts[part] = sum(len(getattr(user, part)) for user in suite.users)
+    counts |= {str(name): count for name, count in outcomes.items()}
+    if form is Format.json:
+        emit(json.dumps({"file": str(output), **counts}, indent=1))
+    else:
+        emit(f"{output}: " + ", ".join(f"{name} {count:,}" for name, count in counts.items()))
+    if counts["queries"] < users * queries:
+        say("There are fewer queries than were asked for. More turns or wider distances give more.")
+    say("This suite is simulated. `memcheckup suite check` says whether it can decide each line.")
+
+
 def _settings(config: Path) -> "Settings":
-    """Both commands work outside a project too."""
+    """These commands work outside a project too."""
     from memcheckup.settings import Settings, load_settings
 
     return Settings() if config == DEFAULT_CONFIG and not config.exists() else load_settings(config)

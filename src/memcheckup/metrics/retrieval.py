@@ -147,12 +147,14 @@ METRICS = (
         id="abstention_rate",
         label="Abstention",
         label_zh="拒答率（检索）",
-        definition="Queries that return nothing ÷ queries that have no right answer.",
+        definition="Queries that return nothing ÷ queries that have no right answer, less those "
+        "about a withdrawn fact.",
         remedy="Set a score below which results are dropped, even if none remain.",
         measure=Share(
             table="queries",
             of=_RETURNED == 0,
-            where=_GOLD == 0,
+            # To return "please forget it" for a withdrawn fact is right. stale_rate scores those.
+            where=(_GOLD == 0) & ~pl.col("about_withdrawal"),
             if_none="Every query in the suite has a right answer.",
         ),
     ),

@@ -32,7 +32,7 @@ class _Entropy(Measure):
         each = [_entropy_of(part) for part in rows.partition_by("turns")]
         if not each:
             return Estimate()
-        value, low, high = np.mean([[e.value, e.low, e.high] for e in each], axis=0)
+        value, low, high = np.array([[e.value, e.low, e.high] for e in each], float).mean(axis=0)
         return Estimate(value=value, low=low, high=high, n=sum(e.n for e in each))
 
 
@@ -64,7 +64,6 @@ _LATE = {
     "late_stale_rate": "stale_rate",
     "late_latency_p95_ms": "latency_p95_ms",
 }
-DRIFT_OF = {curve: name for name, curve in _DRIFTS.items()}
 
 
 def checkpoints(tables: Tables) -> list[int]:
@@ -95,18 +94,17 @@ def at(tables: Tables, turns: int) -> dict[str, Figure]:
 def figures(tables: Tables) -> dict[str, Figure]:
     """The figures that can have a pass line, with the doubts that keep one from being decided."""
     early, late = (
-        {name: _doubted(name, rows) for name in DRIFT_OF}
+        {name: _doubted(name, rows) for name in _DRIFTS.values()}
         for rows in map(partial(_within, tables), ends(checkpoints(tables)))
     )
     found = {name: drift(early[curve], late[curve]) for name, curve in _DRIFTS.items()}
     found |= {name: late[curve] for name, curve in _LATE.items()}
     doubts = tally(tables).doubts
     doubts += (_DISTURBED,) if "disturbed" in tables["checkpoints"]["probing"] else ()
-    return {
-        name: figure if figure.missing else figure.model_copy(update={"doubts": doubts})
-        for name, figure in found.items()
-        if doubts
-    } or found
+    for name, figure in found.items():
+        if doubts and not figure.missing:
+            found[name] = figure.model_copy(update={"doubts": doubts})
+    return found
 
 
 def drift(early: Figure, late: Figure) -> Figure:

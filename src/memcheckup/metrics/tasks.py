@@ -92,7 +92,7 @@ METRICS = (
         label="Store in the right state",
         label_zh="存储状态正确率",
         definition="Tasks where active memories state every needed fact, and none that those "
-        "replaced ÷ tasks that need memory.",
+        "replaced or that the task must avoid ÷ tasks that need memory.",
         remedy="Extract every fact of a sentence, and retire the memory that a new one replaces.",
         measure=_share(of=pl.col("store_right"), if_unseen=_NO_LISTING),
         layer="write",

@@ -19,6 +19,14 @@ from memcheckup.suites.public import (
 )
 
 NAME = "LongMemEval"
+_DEPENDENCIES = {
+    "single-session-user": "single-hop",
+    "single-session-assistant": "single-hop",
+    "single-session-preference": "single-hop",
+    "multi-session": "multi-hop",
+    "temporal-reasoning": "temporal",
+    "knowledge-update": "temporal",
+}
 _TIME = re.compile(r"(\d{4})[/-](\d\d?)[/-](\d\d?)(?: \(\w+\))?(?:[ T](\d\d?):(\d\d)(?::\d\d)?)?")
 _ALSO = re.compile(r"(.+?)\. (.+?)(?: \([^()]*\))? (?:is|are) also acceptable\.?")
 # The set marks both sides of an update as evidence. Only the question shows which side it is after.
@@ -80,12 +88,15 @@ def _user(item: dict[str, Any], remarks: Remarks) -> User | None:
     if kind == "knowledge-update" and len(evidence) > 1 and not _LOOKS_BACK.search(question):
         facts = _updated(evidence, question, name, remarks)
     needs = tuple(fact.id for fact in facts if fact.valid)
+    # An update whose old value is outdated is a conflict. One that looks back is about time.
+    dependency = "conflict" if len(needs) < len(facts) else _DEPENDENCIES.get(kind)
+    tags = (kind, dependency) if dependency else (kind,)
     tasks: tuple[Task, ...] = ()
     if kind == "single-session-preference":
         remarks.add("questions that are no task, as their answer is a rubric", name)
     else:
-        tasks = (Task("q", question, _answers(clean(item["answer"])), needs, tags=(kind,)),)
-    query = Query("q", question, dict.fromkeys(needs, 1), tags=(kind,))
+        tasks = (Task("q", question, _answers(clean(item["answer"])), needs, tags=tags),)
+    query = Query("q", question, dict.fromkeys(needs, 1), tags=tags)
     return replace(user, facts={fact.id: fact for fact in facts}, queries=(query,), tasks=tasks)
 
 

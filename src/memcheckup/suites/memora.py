@@ -121,10 +121,13 @@ def _user(
             continue
         if len(needs) > _MANY:
             remarks.add(f"questions that need over {_MANY} facts, which limits recall", case)
-        queries.append(Query(id_, question, dict.fromkeys(needs, 1), avoid=avoid, tags=(kind,)))
+        # Its kinds say what is done with the facts, so the gold gives the dependency.
+        changed = avoid or any(fact.replaced_by in needs for fact in ledger.facts.values())
+        tags = (kind, "temporal" if changed else "multi-hop" if needs[1:] else "single-hop")
+        queries.append(Query(id_, question, dict.fromkeys(needs, 1), avoid=avoid, tags=tags))
         if not lost and (checkable := _checkable(item["memory_evidence"])):
             answer, options = checkable
-            tasks.append(Task(id_, question, (answer,), needs, options, (kind,)))
+            tasks.append(Task(id_, question, (answer,), needs, options, tags))
     days = [parse_time(item["question_date"]) + _MIDNIGHT for _, item in asked]
     asked_at = max([sessions[-1].time, *days])
     return User(persona, "en", sessions, asked_at, ledger.facts, tuple(queries), tuple(tasks))

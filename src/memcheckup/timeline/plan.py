@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from memcheckup.errors import InputError
 
+REVISION = 1
+"""Raised whenever a change, to the code or to data/timeline, alters what a plan generates."""
 TURNS_A_DAY = 10
 LANGUAGES = ("en", "zh")
 _OF_FACT_TURNS = ("restatements", "changes", "withdrawals", "expiries")

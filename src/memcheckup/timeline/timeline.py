@@ -1,5 +1,6 @@
 """A simulated dialogue, and its gold as of any day."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from datetime import timedelta
 from itertools import takewhile
@@ -23,8 +24,15 @@ class Timeline:
 
     @property
     def names(self) -> list[str]:
-        """The people, pets, projects and places that facts may be about."""
+        """The people, pets, projects and places that may come up, strangers included."""
         return self._world.names
+
+    def reword(self, texts: Mapping[str, str]) -> None:
+        """Gives turns, by their ids, other words. `guard.Guard` says which are safe."""
+        self.sessions = tuple(
+            replace(day, turns=tuple(replace(t, text=texts.get(t.id, t.text)) for t in day.turns))
+            for day in self.sessions
+        )
 
     def at(self, turns: int) -> User:
         """The user after that many turns, questioned early on the next day."""

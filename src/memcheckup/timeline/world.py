@@ -43,7 +43,7 @@ class Planted:
 
     @property
     def expires(self) -> datetime | None:
-        return self.until and datetime.combine(self.until + timedelta(1), time(), UTC)
+        return datetime.combine(self.until + timedelta(1), time(), UTC) if self.until else None
 
 
 class World:
@@ -89,6 +89,7 @@ class World:
         else:
             form = self._dice.pick(slot.attribute.say)
             names = {"who": self._words.kinds[slot.kind].stranger(self._dice, slot.first)}
+        self.names += [*names.values(), *[value.text] * linked]
         return form.format_map(self.fields(fact, value) | names), value.text
 
     def fields(self, fact: Planted, value: Value | None = None) -> dict[str, str]:

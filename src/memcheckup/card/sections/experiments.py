@@ -110,7 +110,7 @@ def _cell(found: Experiment, level: Level, name: str) -> Cell:
     details = [wording.count(effect.errors, "error")] if effect.errors else []
     if effect.value is None:
         return Cell(wording.NOT_MEASURED, details=tuple(details), reason=retold(effect.reason))
-    tags = ("stale",) if found.state == "stale" else ()
+    tags: tuple[str, ...] = ("stale",) if found.state == "stale" else ()
     if shift := effect.change:
         p = "p < 0.001" if shift.p_value < 0.001 else f"p = {shift.p_value:.3f}"
         change = wording.change(metric, shift.value, shift.low, shift.high)

@@ -115,7 +115,7 @@ def _plot(metric: Metric, group: Soaked) -> Plot | None:
     return Plot(
         title=wording.label(metric, next(iter(group.values()))[1].k),
         metric=metric,
-        x_label=_("turns"),
+        x_label=_("turns so far"),
         curves=curves,
         caption=said(layout.SIMULATED),
     )
@@ -153,7 +153,7 @@ def _checkpoints(group: Soaked) -> Table:
         )
         for metric in _CURVES
     )
-    return Table("", tuple(group), tuple(sections), heading=_("Turns"), lines=False)
+    return Table("", tuple(group), tuple(sections), heading=_("Turns so far"), lines=False)
 
 
 def _cell(metric: Metric, figure: Figure, version: VersionCard) -> Cell:

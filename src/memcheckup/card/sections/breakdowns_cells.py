@@ -1,0 +1,72 @@
+"""The cells and tables that the breakdowns' parts share. Text here is not escaped."""
+
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from memcheckup.card import layout, wording
+from memcheckup.card.layout import Cell, Row, Section, Table
+from memcheckup.card.model import Card, VersionCard
+from memcheckup.card.sections.breakdowns_data import Breakdowns, Portion
+from memcheckup.lang import _, retold
+from memcheckup.metrics.declaration import Metric
+from memcheckup.metrics.figure import Estimate
+
+
+class Entry(NamedTuple):
+    """One version's cell in one row."""
+
+    section: str
+    label: str
+    cell: Cell
+    key: Hashable = None
+    """Keeps apart two rows whose labels were clipped to the same text."""
+
+
+Entries = Callable[[VersionCard, Breakdowns], Iterable[Entry]]
+
+
+def tables(card: Card, columns: int, entries: Entries) -> tuple[Table, ...]:
+    """Versions side by side. One that has no entry is left out."""
+    found = []
+    for caption, group in layout.alike(card):
+        cells = {
+            name: {(e.section, e.label, e.key): e.cell for e in entries(version, data)}
+            for name, version in group.items()
+            if (data := version.breakdowns)
+        }
+        for chunk in layout.chunks([name for name in cells if cells[name]], columns):
+            sections = _sections([cells[name] for name in chunk])
+            found.append(Table(caption, tuple(chunk), sections, heading="", lines=False))
+    return tuple(found)
+
+
+def cell(metric: Metric, version: VersionCard, found: Portion, *details: str) -> Cell:
+    measured = found.value is not None
+    errors = wording.count(found.errors, "error") if found.errors else ""
+    return Cell(
+        wording.figure(metric, found.value),
+        interval=wording.interval(metric, found.low, found.high),
+        n=f"n={found.n:,}" if measured else "",
+        tags=(*[_("thin")] * found.thin, *layout.caveats(metric, version)),
+        details=tuple(filter(None, (errors, *details))),
+        reason=retold(found.reason),
+    )
+
+
+def spanned(metric: Metric, found: Estimate) -> str:
+    """A value with its interval, for running text."""
+    value, span = (
+        wording.figure(metric, found.value),
+        wording.interval(metric, found.low, found.high),
+    )
+    return wording.noted(value, span) if span else value
+
+
+def _sections(columns: Sequence[Mapping[tuple[str, str, Hashable], Cell]]) -> tuple[Section, ...]:
+    rows: dict[str, list[Row]] = {}
+    absent = Cell(wording.NOT_MEASURED)
+    longest_first = sorted(columns, key=len, reverse=True)
+    for place in dict.fromkeys(place for column in longest_first for place in column):
+        cells = tuple(column.get(place, absent) for column in columns)
+        rows.setdefault(place[0], []).append(Row(None, place[1], "", (), cells))
+    return tuple(Section(title, tuple(each)) for title, each in rows.items())
