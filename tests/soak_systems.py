@@ -125,8 +125,8 @@ class Random(Durable):
 
 
 @cache
-def _gold(days):
-    return generate(Plan(turns=10 * days, density=DENSITY)).at(10 * days)
+def _gold(days, density):
+    return generate(Plan(turns=10 * days, density=density)).at(10 * days)
 
 
 class Knowing:
@@ -141,7 +141,7 @@ class Knowing:
         self.days[user] += 1
 
     def _held(self, user):
-        gold = _gold(self.days[user])
+        gold = _gold(self.days[user], DENSITY)
         held = {}
         for fact in (fact for fact in gold.facts.values() if fact.valid and self.fault != "empty"):
             turn = fact.turns[-1]
@@ -156,7 +156,10 @@ class Knowing:
 
     def search(self, user, query, k, now):
         needs = (
-            fact for q in _gold(self.days[user]).queries if q.text == query for fact in q.needs
+            fact
+            for q in _gold(self.days[user], DENSITY).queries
+            if q.text == query
+            for fact in q.needs
         )
         held = self._held(user)
         return [held[fact] for fact in needs if fact in held]

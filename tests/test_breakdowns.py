@@ -24,7 +24,7 @@ from memcheckup.metrics.breakdown_traits import Profile, preference
 from memcheckup.resources.cards import breakdowns
 from memcheckup.resources.offline import reasons
 from memcheckup.resources.project import Project
-from memcheckup.rows import FactRow, QueryRow, TaskRow
+from memcheckup.rows import FactRow, QueryRow, Reply, TaskRow
 from memcheckup.suites.model import Fact, Query, Task, User
 
 THEN = datetime(2026, 1, 1, tzinfo=UTC)
@@ -216,10 +216,12 @@ def test_a_dimension_with_one_value_is_left_out():
 
 
 def test_a_tag_on_cases_that_need_nothing_has_figures():
-    about = {"tags": ["forgetting"], "about_withdrawal": True}
+    tagged = {"tags": ["forgetting"]}
+    about = tagged | {"about_withdrawal": True}
     rows = [query(n, 0, [], ["old"] * (n < 6), stale=n < 6, **about) for n in range(24)]
+    declined = Reply(text="", kind="declined", right=True, judge="exact")
     rows += [
-        replace(task(n, 0, [], "declined", tags=["forgetting"]), kind="unanswerable")
+        replace(task(n, 0, [], "declined", **tagged), kind="unanswerable", memory=declined)
         for n in range(24)
     ]
     found = computed(rows).slices["tag"]["forgetting"]

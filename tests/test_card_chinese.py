@@ -211,7 +211,8 @@ def test_results_show_in_either_language_and_a_change_of_it_alerts_nobody(team, 
     assert len(hook.messages) == 1
     assert '<html lang="en">' in (team.store / "card.html").read_text("utf-8")
 
-    team.settings(hook.setting, top='lang = "zh"', v1="some searches fail")
+    failing = 'options = { fault = "some searches fail", broken_users = 1 }'
+    team.settings(f"{failing}\n{hook.setting}", top='lang = "zh"', v1=None)
     assert "系统有改动" in team("card").out
     shown = team(*run, "--format", "html").out
     assert ("检索失败：" in shown, english_in(shown, *theirs)) == (True, [])

@@ -253,8 +253,9 @@ def test_any_words_give_whole_links_or_none(words):
     ],
 )
 def test_walking_finds_a_chain_that_likeness_misses(build, chain, others, question):
+    k = len(chain) + 2
     found = [
-        served(tell(build(GraphMemory, hops=hops), *chain, *others, *FACTS[:3]), question, 4)
+        served(tell(build(GraphMemory, hops=hops), *chain, *others, *FACTS[:3]), question, k)
         for hops in (0, 2)
     ]
     assert chain[-1] not in found[0]

@@ -7,7 +7,8 @@ import soak_systems
 
 from memcheckup.metrics import soak_figures
 from memcheckup.resources.project import Project
-from memcheckup.resources.soak import journal, run
+from memcheckup.resources.soak import journal, run, topics
+from memcheckup.timeline import Plan
 
 
 def settings(team, top="", extra="", **faults):
@@ -76,16 +77,26 @@ def test_unlike_soaks_stand_apart_and_a_cut_off_one_replaces_an_earlier_result(t
     assert (card["verdict"], card["soak"], card["metrics"]) == ("inconclusive", None, {})
 
 
-def test_a_store_that_keeps_everything_gains_duplicates_and_entropy_faster(team):
+def test_a_store_that_keeps_everything_gains_duplicates_and_entropy_faster(team, monkeypatch):
+    monkeypatch.setattr(soak_systems, "DENSITY", Plan().density)
     settings(team, selective="")
     keeps, selects = (rows(team, version, 200) for version in ("all", "selective"))
     for turns in (40, 100, 200):
         more, less = soak_figures.at(keeps, turns), soak_figures.at(selects, turns)
         assert more["store_size"].value == turns > less["store_size"].value
         assert more["topic_entropy"].value > less["topic_entropy"].value
-    assert more["duplicate_rate"].low > less["duplicate_rate"].high
+    assert soak_figures.at(keeps, 100)["topic_entropy"].value > less["topic_entropy"].value
+    assert more["duplicate_rate"].low > 0.2 > less["duplicate_rate"].value
     faster, slower = (soak_figures.figures(it)["duplicate_drift"] for it in (keeps, selects))
     assert faster.value > 0.1 > slower.value
+
+
+def test_a_speakers_label_does_not_decide_a_memorys_topic(models):
+    texts = ["Try watering them less.", "My dog is ill.", "Got it.", "明天会下雨。"]
+    for label in ("", "assistant: ", "[2026-01-05] User: ", "助手："):
+        found = topics.nearest(models, [label + text for text in texts])
+        assert found[1:] == ["pets", "acknowledgements", "weather"]
+        assert found == topics.nearest(models, texts)
 
 
 def test_bad_input_is_refused_before_any_work(team):

@@ -38,7 +38,7 @@ def planted(probe=lambda turns, at: {}, listing=None, probing="twin"):
             own["cluster"] = f"d{at}"
             gold = {"needs": ["f"], "expected": [], "outdated": [], "about_change": True}
             found = {"recall": 1.0, "ndcg": 1.0, "stale": False, "latency_ms": 0.1}
-            rows[ProbeRow].append(ProbeRow(**own, **gold, **found | probe(turns, at)))
+            rows[ProbeRow].append(ProbeRow(**own, **gold | found | probe(turns, at)))
             if not listing:
                 rows[SampledRow].append(SampledRow(**own, id="", text="", repeats=None))
                 rows[TopicRow].append(TopicRow(**own, topic=f"t{at % 4}", topics=48, memories=1))

@@ -1,5 +1,6 @@
 """The soak's calls: undisturbed probes, single writes and resuming. Nothing is judged here."""
 
+import signal
 from contextlib import closing
 from functools import partial
 
@@ -28,7 +29,10 @@ def world(monkeypatch):
     monkeypatch.setattr("memcheckup.resources.retries.FIRST_WAIT", 0)
     monkeypatch.setattr("memcheckup.resources.soak.course.Plan", partial(Plan, queries=12))
     monkeypatch.setattr("os.fsync", lambda file: None)
-    return soak_systems.WORLD
+    # A shell starts its background jobs with Ctrl-C ignored.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield soak_systems.WORLD
+    signal.signal(signal.SIGINT, before)
 
 
 @pytest.fixture

@@ -128,14 +128,14 @@ def test_duplicates_and_retired_links_change_nothing(judged):
 def test_each_kind_of_wrong_link_is_told_from_the_right_ones(judged):
     cases = {
         "en": {
-            Edge("sister", "allergic_to", "peanuts", ["s2:2"]): None,
-            Edge("user", "BAKED", "lemon cake", ["s1:1"]): None,
-            Edge("user", "PREVIOUSLY_LIVED_IN", "Leeds", ["s9:9"]): None,
-            Edge("user", "LIVES_IN", "Leeds", ["s1:1"]): "outdated",
-            Edge("Siemens", "WORKS_AT", "user", ["s1:2"]): "reversed",
-            Edge("user", "ALLERGIC_TO", "peanuts", ["s2:2"]): "unsupported",
-            Edge("user", "OWNS", "Siemens", ["s1:2"]): "unsupported",
-            Edge("user", "WORKS_AT", "Bosch", ["s1:2"]): "unsupported",
+            Edge("sister", "allergic_to", "peanuts", ("s2:2",)): None,
+            Edge("user", "BAKED", "lemon cake", ("s1:1",)): None,
+            Edge("user", "PREVIOUSLY_LIVED_IN", "Leeds", ("s9:9",)): None,
+            Edge("user", "LIVES_IN", "Leeds", ("s1:1",)): "outdated",
+            Edge("Siemens", "WORKS_AT", "user", ("s1:2",)): "reversed",
+            Edge("user", "ALLERGIC_TO", "peanuts", ("s2:2",)): "unsupported",
+            Edge("user", "OWNS", "Siemens", ("s1:2",)): "unsupported",
+            Edge("user", "WORKS_AT", "Bosch", ("s1:2",)): "unsupported",
             Edge("user", "", "York"): "unsupported",
         },
         "zh": {

@@ -26,7 +26,7 @@ from memcheckup.timeline.guard import Guard
 from memcheckup.timeline.wording import pools, small_talk, wording
 
 both = pytest.mark.parametrize("language", ["en", "zh"])
-DIGESTS = {1: "DIGEST"}
+DIGESTS = {1: "87be4972acbd3a41"}
 
 
 @cache

@@ -1,7 +1,7 @@
 """What one user's store holds at each checkpoint: its topics, and which memories repeat another.
 
-Each distinct text is embedded once. Only a sample is held against the rest of the store, so the
-work grows with the store and not with its square.
+No text is embedded again at a later checkpoint. Only a sample is held against the rest of the
+store, so the work grows with the store and not with its square.
 """
 
 import heapq
@@ -70,7 +70,7 @@ class Census:
         if new := [*dict.fromkeys(m.text for m in active if m.text not in self._vectors)]:
             vectors = self._models.embed(new)
             self._vectors.update(zip(new, vectors, strict=True))
-            self._topics.update(zip(new, topics.nearest(self._models, vectors), strict=True))
+            self._topics.update(zip(new, topics.nearest(self._models, new), strict=True))
 
 
 def _sample(active: Sequence[Memory]) -> list[int]:

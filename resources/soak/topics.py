@@ -4,7 +4,10 @@ They are written down and not fitted to a store or a timeline, so a topic means 
 checkpoint, for every system and at every length. Raise `run.REVISION` with any change.
 """
 
-from memcheckup.resources.models import Floats, Models
+import re
+from collections.abc import Sequence
+
+from memcheckup.resources.models import Models
 
 TOPICS = {
     "greetings": "Hello, good morning, goodbye, see you tomorrow",
@@ -54,12 +57,18 @@ TOPICS = {
     "history": "History, geography and culture",
     "community": "Volunteering, clubs, charity and religion",
     "jokes": "Jokes, riddles and funny stories",
-    "manner": "How the assistant should reply: tone, length and format",
+    "manner": "Tone, politeness, and the length and format of a text",
 }
 
 
-def nearest(models: Models, vectors: Floats) -> list[str]:
-    """Each vector's topic."""
-    names = list(TOPICS)
+# A speaker's label or a date before a line would otherwise decide the topic of a short turn.
+_LABEL = re.compile(
+    r"^(?:\[[\d\-/ :T]+\] ?)?(?:user|assistant|human|ai|用户|助手) ?[:：] ?", re.I | re.M
+)
+
+
+def nearest(models: Models, texts: Sequence[str]) -> list[str]:
+    """Each text's topic."""
+    names, vectors = list(TOPICS), models.embed([_LABEL.sub("", text) for text in texts])
     cosines = vectors @ models.embed(list(TOPICS.values())).T
     return [names[at] for at in cosines.argmax(axis=1)]

@@ -156,7 +156,7 @@ def _thread(fact: Thread, row: Row) -> Lines:
 
 
 def _standing(memory: Row) -> list[str]:
-    marks = [f"id {memory['id']}"]
+    marks = [_("id {id}", id=memory["id"])]
     if memory["retired_at"]:
         marks.append(_("retired {time}", time=f"{memory['retired_at']:%Y-%m-%d %H:%M}"))
     if memory["superseded_by"] is not None:
@@ -174,7 +174,7 @@ def _held(memory: Row) -> Lines:
 
 
 def _merge(row: Row) -> Lines:
-    yield _Line(1, wording.noted(_quoted(row["text"]), f"id {row['id']}"))
+    yield _Line(1, wording.noted(_quoted(row["text"]), _("id {id}", id=row["id"])))
     yield from (_item(1, _("made from"), _quoted(text)) for text in row["originals"])
     yield from (_item(1, _("in conflict"), _quoted(text)) for text in row["conflicting"])
 

@@ -134,14 +134,15 @@ def entropy(counts: Numbers) -> Estimate:
     """−Σ p log₂ p, from the memories of each session (rows) on each topic (columns).
 
     The interval is a leave-one-session-out jackknife. A small store misses topics by chance, so
-    its upper end is raised by Miller and Madow's bias.
+    its upper end is raised by the jackknife's estimate of that bias, or Miller and Madow's if more.
     """
     total, sessions, topics = counts.sum(axis=0), len(counts), counts.shape[1]
     value, n, most = float(_bits(total)), float(total.sum()), math.log2(topics)
     if sessions < 2:
         return Estimate(value=value, low=0, high=most, n=round(n))
-    error = math.sqrt((sessions - 1) * _bits(total - counts).var())
-    reach, bias = float(stdtrit(sessions - 1, 0.975)) * error, (topics - 1) / (n * math.log(4))
+    without = _bits(total - counts)
+    reach = float(stdtrit(sessions - 1, 0.975)) * math.sqrt((sessions - 1) * without.var())
+    bias = max((sessions - 1) * (value - float(without.mean())), (topics - 1) / (n * math.log(4)))
     high = max(value, min(most, value + reach + bias))
     return Estimate(value=value, low=max(0.0, value - reach), high=high, n=round(n))
 

@@ -22,7 +22,7 @@ _CURVES = (
     *(METRICS[name] for name in ("latency_p50_ms", "latency_p95_ms")),
 )
 _MOST_CURVES = 8
-_LANGUAGES = {"en": N_("in English"), "zh": N_("in Chinese"), "both": N_("in English and Chinese")}
+_LANGUAGES = {"en": N_("English"), "zh": N_("Chinese"), "both": N_("English and Chinese")}
 _PROBING: dict[Probing, str] = {
     "twin": N_("The searches left no trace: a twin that was never searched ended up the same."),
     "copies": N_(
@@ -63,7 +63,7 @@ def panel(card: Card, columns: int) -> Panel:
 def _parts(group: Soaked, columns: int, apart: bool) -> Iterator[Part]:
     _version, soak = next(iter(group.values()))
     title = _(
-        "{turns:,} turns {language}, seed {seed}, K = {k}",
+        "{turns:,} turns in {language}, seed {seed}, K = {k}",
         turns=soak.turns,
         language=said(_LANGUAGES[soak.language]),
         seed=soak.seed,
