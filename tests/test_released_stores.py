@@ -25,8 +25,10 @@ def test_a_released_store_opens_whole_and_takes_more(team, number):
     zipfile.ZipFile(STORES / f"format-{number}.zip").extractall(team.folder)
     then = json.loads((team.folder / "expected.json").read_text("utf-8"))["versions"]["v2"]
     now = team.json("card").only
-    assert now["covers"] == ["write", "retrieval", "tasks", "online"]
+    assert now["covers"] == ["write", "retrieval", "tasks", "online", "soak"]
     assert figures(then).items() <= figures(now).items()
     assert keys(then) <= keys(now)
     assert now["failing_case_counts"] == then["failing_case_counts"]
+    assert len(now["soak"]["checkpoints"]) == len(then["soak"]["checkpoints"])
+    assert len(now["experiments"]["k"]["levels"]) == len(then["experiments"]["k"]["levels"])
     assert team.json("ingest", "log.csv").card["ingest"]["files"][0]["duplicates"] == 400

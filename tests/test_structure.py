@@ -17,7 +17,8 @@ from memcheckup.metrics import offline
 from memcheckup.metrics.structure import METRICS
 from memcheckup.resources import stamps
 from memcheckup.resources.cards.structure import listing
-from memcheckup.resources.judges.triples import Speller
+from memcheckup.resources.judges import links
+from memcheckup.resources.judges.triples import Speller, Triple
 from memcheckup.resources.offline import structure, write
 from memcheckup.resources.offline.record import EDGES, LISTING, SUMMARIES, Call
 from memcheckup.resources.offline.structure_trace import Tracer
@@ -125,6 +126,14 @@ def test_duplicates_and_retired_links_change_nothing(judged):
     assert (counts.listed, counts.retired, counts.duplicates, counts.flawed) == (66, 1, 62, 1)
 
 
+def test_two_names_for_one_thing_are_never_reversed():
+    said = "Tariq is my landlord."
+    assert not links._in_the_other_order(Triple("my landlord", "is", "Tariq"), said)
+    assert links._in_the_other_order(
+        Triple("my landlord", "pays", "Tariq"), "Tariq pays my landlord."
+    )
+
+
 def test_each_kind_of_wrong_link_is_told_from_the_right_ones(judged):
     cases = {
         "en": {
@@ -160,6 +169,7 @@ def test_each_kind_of_wrong_link_is_told_from_the_right_ones(judged):
         (("Rex", "OWNED_BY", "the user"), "Rex is owned by me."),
         (("Ada's mother", "likes", "jazz"), "My mother likes jazz."),
         (("Ada", "hobbies", "chess"), "My hobbies is chess."),
+        (("Tilly", "HAS_LOST", "a tooth"), "Tilly has lost a tooth."),
         (("Ada", "name", "Ada"), "My name is Ada."),
         (("用户", "过敏", "花生"), "我对花生过敏。"),
         (("女儿", "爱好", "画画"), "我的女儿的爱好是画画。"),

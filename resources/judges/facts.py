@@ -19,7 +19,7 @@ from memcheckup.text.normalize import squash
 from memcheckup.text.perspective import in_first_person
 from memcheckup.text.values import disagree
 
-REVISION = 3
+REVISION = 4
 """Raised whenever a change can alter a verdict."""
 
 _CANDIDATE_COSINE = 0.6

@@ -125,7 +125,10 @@ def _in_the_other_order(triple: Triple, text: str) -> bool:
     if triple.source == USER:
         # Whoever says "my aunt" is not the aunt of that person.
         return words[1:] == ["of"] and has_value(text, [f"my {words[0]}"])
-    if triple.target == USER or not words or words[-1] in ("of", "by", "a") or words[0] == "has":
+    # "My GP is Dr Lee" and "Dr Lee is my GP" say the same.
+    if words in ([], ["is"], ["是"]):
+        return False
+    if triple.target == USER or words[-1] in ("of", "by", "a") or words[0] == "has":
         return False
     places = [find_values(text, [_bare(it)]) for it in (triple.target, words[0], triple.source)]
     if not all(places) or re.search(r"\bby\b|被|由", text):

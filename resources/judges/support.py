@@ -24,7 +24,7 @@ from memcheckup.text.normalize import is_chinese
 from memcheckup.text.perspective import roles
 from memcheckup.text.values import find_values, has_value
 
-REVISION = 1
+REVISION = 2
 """Raised whenever a change here, or in `triples`, `links` or `summaries`, can alter a verdict."""
 
 # Chosen on the `fit` part of benchmarks/data/structure_*.tsv.

@@ -27,6 +27,10 @@ _VERBS = (
     "drank ate drew flew found heard kept knew sang sent slept spent spoke swam taught wore broke "
     "brought built caught chose grew"
 )
+_PARTICIPLES = (
+    "got lost won met bought sold left quit made paid read found heard kept sent spent built had "
+    "taken gone seen done given written chosen broken eaten driven begun become"
+)
 _PLURALS = re.compile(
     r"(?:hobbi|allergi|preferenc|languag)es|(?:interest|pet|skill|goal|friend|parent|kid)s"
     r"|\w+(?:ss|us|sis)|species|alias|breed|speed"
@@ -145,7 +149,7 @@ def _english(source: str, relation: str, target: str) -> str:
     first, *rest = _ADVERB.sub("", relation, count=1).split() or [""]
     linked = bool(rest and re.fullmatch(_PREPOSITION, rest[-1]))
     held = re.fullmatch(r"ha(?:s|ve) (?:an? )?(?!not?\b|\w+ed\b|been\b)(.+)", relation)
-    if held and not linked:
+    if held and not linked and held[1] not in _PARTICIPLES.split():
         return f"{_possessive(source)} {held[1]} is {thing}"
     if first == "not":
         verb = bool(rest) and not _ADJECTIVE.fullmatch(rest[0])

@@ -34,9 +34,15 @@ _SUBJECT = re.compile(
     rf"(?P<who>{_ANYONE})(?![a-z])(?! and (?:I|me)\b| of \d|.?[和跟]我)",
     re.I,
 )
+# Names that look like adverbs.
+_NAME_IN_LY = (
+    r"(?i:[b-df-hj-np-tv-z]{0,2}[aeio]lly|(?:em|l|cec|fam|sic)ily|(?:kimb|b?ev)erly"
+    r"|[cm]arly|italy|july)\b"
+)
+_ADVERB = rf"(?!{_NAME_IN_LY})[a-z]+ly"
 _NAMED = re.compile(
     r"^(?!(?:My|The|It|This|That|There|Here|He|She|We|What|Who)\b)"
-    r"([A-Z][a-z]+(?<!ly)"
+    rf"((?:(?={_NAME_IN_LY})[A-Z][a-z]+|[A-Z][a-z]+(?<!ly))"
     r"(?= (?:lives|works|likes|loves|hates|dislikes|wants|prefers|drives|owns)\b)"
     r"(?<!Now)(?<!Also)(?<!Still)(?<!Never)(?<!Always)(?<!Often)|[小老][王李张刘陈杨赵黄周吴徐孙])"
 )
@@ -60,14 +66,14 @@ _DEEDS = (
 )
 # Any word in -s is taken for a verb, unless a verb follows it: "Sings alto", but "Cats are fun".
 _NO_SUBJECT = re.compile(
-    r"(?:(?:[a-z]+ly|never|always|often|now|still|also|only|no longer) )?"
+    rf"(?:(?:{_ADVERB}|never|always|often|now|still|also|only|no longer) )?"
     rf"(?:(?:{_HABITS}|{_DEEDS}|[a-z]{{3,}}ed)(?:n?'t)?(?=[ :])|[a-z]{{2,}}[^su\W]s"
     rf"(?= (?!(?:{_HABITS}|{_DEEDS}|are|were|have|include|make|should|can't"
     r"|and|of|[a-z]+ed)\b)(?!.*:\D)))(?!.*\?)",
     re.I,
 )
 _NO_COPULA = re.compile(
-    r"(?:(?:[a-z]+ly|now|not) )?(?:(?:based|located|born|interested|employed|married|scared) "
+    rf"(?:(?:{_ADVERB}|now|not) )?(?:(?:based|located|born|interested|employed|married|scared) "
     r"|(?:allergic|afraid|fluent|fond|unable|intolerant) |[a-z]{3,}ing (?=(?:an?|for|to|in|at) )"
     r"|(?<=ly )[a-z]{3,}ing )(?!.*(?:\?|\bis\b))",
     re.I,
