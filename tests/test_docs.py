@@ -10,7 +10,7 @@ from memcheckup.suites import read_suite
 from memcheckup.suites.source import find_suite
 
 TOP = Path(__file__).parent.parent
-PAGES = [TOP / "README.md", TOP / "data/README.md", *sorted((TOP / "docs").glob("*.md"))]
+PAGES = [TOP / "README.md", TOP / "data/README.md", *sorted((TOP / "docs").rglob("*.md"))]
 
 
 def blocks(page, language):

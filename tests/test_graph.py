@@ -47,6 +47,7 @@ def test_the_graph_loads_without_settings(tmp_path):
         spec.key.path[0]: {dep.asset_key.path[0] for dep in spec.deps}
         for spec in loaded.resolve_all_asset_specs()
     }
+    offline = {"write_quality", "retrieval_quality", "task_gain"}
     assert parents == {
         "suite": set(),
         "write_quality": {"suite"},
@@ -55,7 +56,10 @@ def test_the_graph_loads_without_settings(tmp_path):
         "log_files": set(),
         "online_events": {"log_files"},
         "online_metrics": {"online_events"},
-        "health_card": {"write_quality", "retrieval_quality", "task_gain", "online_metrics"},
+        "breakdowns": offline,
+        "soak": set(),
+        "experiments": {"suite"},
+        "health_card": {*offline, "online_metrics", "breakdowns", "soak", "experiments"},
     }
 
 

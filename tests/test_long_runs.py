@@ -218,8 +218,8 @@ def test_calls_return_to_the_first_thread_after_one_that_ran_late():
 def test_a_listing_that_lags_is_no_proof_that_a_write_was_not_applied():
     days = [datetime(2026, 1, day, tzinfo=UTC) for day in (1, 2)]
     first, second = (Session("s", day, [Turn(f"{day}", "user", "A", f"on {day}")]) for day in days)
-    empty = load._Snapshot(frozenset(), False)
-    late = load._Snapshot(frozenset([Memory("1", "A note", created_at=days[0])]), False)
+    empty = load.Snapshot(frozenset(), False)
+    late = load.Snapshot(frozenset([Memory("1", "A note", created_at=days[0])]), False)
     assert (late.shows(first, empty), late.shows(second, empty)) == (True, False)
 
 

@@ -63,7 +63,7 @@ TOPICS = {
 
 # A speaker's label or a date before a line would otherwise decide the topic of a short turn.
 _LABEL = re.compile(
-    r"^(?:\[[\d\-/ :T]+\] ?)?(?:user|assistant|human|ai|用户|助手) ?[:：] ?", re.I | re.M
+    r"^(?:\[[\d\-/ :T]+\] ?)?(?:user|assistant|human|ai|用户|助手) ?[:：] *", re.I | re.M
 )
 
 
