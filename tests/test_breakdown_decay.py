@@ -2,6 +2,7 @@
 
 import json
 import random
+from dataclasses import replace
 
 import breakdown_rows as made
 import pytest
@@ -115,6 +116,12 @@ def test_fading_is_not_taken_for_interference_where_old_facts_have_more_of_it():
     noisy = [row.recall for row in rows if row.needed[0].interfered]
     assert sum(clear) / len(clear) > sum(noisy) / len(noisy) + 0.3
     assert causes(of(rows)) == [("forgotten", "distance", 50)]
+
+
+def test_a_suite_whose_old_facts_are_only_helpful_does_not_make_a_system_forget():
+    rows = [query(n, 0, [need("near", 5), need("far", 500)], ["near"]) for n in range(40)]
+    assert causes(of(rows)) == [("forgotten", "distance", 10)]
+    assert not of([replace(row, grades=[2, 1]) for row in rows]).findings
 
 
 def test_both_faults_are_named_where_a_system_has_both():

@@ -68,7 +68,7 @@ def _unbroken(text: str) -> Markup:
 def _coded(text: str) -> Markup:
     """A command or a name in backticks, as messages write it for a terminal."""
     escaped = str(Markup.escape(wording.plain(text)))
-    return Markup(re.sub(r"`([\w .=-]+)`", r'<code class="command">\1</code>', escaped))
+    return Markup(re.sub(r"`([\w .=()-]+)`", r'<code class="command">\1</code>', escaped))
 
 
 def _harmless(value: object) -> object:

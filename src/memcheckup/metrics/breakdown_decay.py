@@ -34,11 +34,18 @@ class _Needs:
     days: NDArray[np.float64]
     cluster: NDArray[np.int64]
     interfered: Mask
+    essential: Mask
+    """It has its query's highest grade. Merely helpful facts are harder to find at any distance,
+    so searches are compared without them."""
     scored: Mask
     returned: Mask
     seen: Mask
     """It was scored, and its user's store was seen."""
     gone: Mask
+
+    @property
+    def findable(self) -> Mask:
+        return self.essential & self.scored & ~self.gone
 
     def share(self, of: Mask, among: Mask) -> Estimate:
         return intervals.share(of[among], np.ones(among.sum()), self.cluster[among])
@@ -66,9 +73,7 @@ def decay(queries: pl.DataFrame) -> Decay | None:
     counted = needs.of_store if needs.seen.any() else lambda _, among: needs.recall(among)
     found = (
         _by_distance(needs, ~needs.gone, needs.seen, edges, "store"),
-        _by_distance(
-            needs, needs.returned, needs.scored & ~needs.gone & ~needs.interfered, edges, "distance"
-        ),
+        _by_distance(needs, needs.returned, needs.findable & ~needs.interfered, edges, "distance"),
         _by_interference(needs, bins),
     )
     return Decay(
@@ -89,19 +94,20 @@ def _needs(queries: pl.DataFrame) -> _Needs | None:
     if queries["hidden"].is_not_null().any():
         return None
     states = pl.col("results").list.eval(pl.element().struct.field("states"))
-    rows = queries.select("cluster", "error", "needed", "missing", states).iter_rows()
+    rows = queries.select("cluster", "error", "needs", "grades", "needed", "missing", states)
     entries = [
         (
             need["distance_turns"],
             need["distance_days"],
             cluster,
             need["interfered"],
+            grades[facts.index(need["fact"])] == max(grades),
             error is None,
             any(need["fact"] in stated for stated in results),
             error is None and missing is not None,
             need["fact"] in (missing or ()),
         )
-        for cluster, error, needed, missing, results in rows
+        for cluster, error, facts, grades, needed, missing, results in rows.iter_rows()
         for need in needed
     ]
     if not entries:
@@ -179,8 +185,7 @@ def _by_interference(needs: _Needs, bins: NDArray[np.intp]) -> Finding | None:
     Each stretch weighs the same on both sides, or else a system that loses old facts would seem to
     suffer from interference wherever a suite's old facts have more of it.
     """
-    held = needs.scored & ~needs.gone
-    sides = held & ~needs.interfered, held & needs.interfered
+    sides = needs.findable & ~needs.interfered, needs.findable & needs.interfered
     sizes = [np.bincount(bins[side], minlength=bins.max() + 1) for side in sides]
     matched = np.minimum(*sizes)
     if matched.sum() < _FEWEST_IN_A_GROUP:

@@ -98,8 +98,9 @@ def _sentence(version: str, found: Finding) -> str:
         )
     if found.by == "distance":
         return _(
-            "{version} forgets: even with no interference, it returns {better} of the facts from "
-            "the last {turns:,} turns, and {worse} of older ones.",
+            "{version} forgets, unless this suite's older facts are simply harder: with no "
+            "interference it returns {better} of the essential facts from the last {turns:,} "
+            "turns, and {worse} of older ones.",
             version=version,
             turns=found.turns,
             **figures,
