@@ -71,7 +71,14 @@ def team(tmp_path, shared_cache, dagster_home, capfd, monkeypatch, request):
     if request.path.stem not in _ON_THE_USERS_INSTANCE:
         quick_dagster.copy_home(dagster_home, made.store / "dagster")
         quick_dagster.reuse_engines(monkeypatch)
-    return made
+    loaded = set(sys.modules)
+    yield made
+    # Another test's project may have a module of the same name.
+    for name in sys.modules.keys() - loaded:
+        if str(getattr(sys.modules[name], "__dict__", {}).get("__file__")).startswith(
+            str(tmp_path)
+        ):
+            del sys.modules[name]
 
 
 @pytest.fixture

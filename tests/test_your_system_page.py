@@ -3,7 +3,6 @@
 import re
 import shlex
 import sqlite3
-import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -11,7 +10,6 @@ PAGE = (Path(__file__).parent.parent / "docs/your-system.md").read_text("utf-8")
 
 
 def test_the_page_leads_from_init_to_a_card(team, monkeypatch):
-    monkeypatch.delitem(sys.modules, "my_memory", raising=False)
     steps = PAGE.partition("## The contract")[0]
     results = {}
     for language, block in re.findall(r"```(\w+)\n(.*?)```", steps, re.DOTALL):
