@@ -32,7 +32,7 @@ def experiments(
         "experiments",
         version,
         {str(setting): values for setting, values in asked.items()},
-        lambda _: run.run(project, version, asked, checkup.manner.workers),
+        lambda: run.run(project, version, asked, checkup.manner.workers),
     )
     about = {name: text for name, text in conclusions(project, version).items() if name in asked}
     return dg.MaterializeResult(metadata=about | metadata.of_tables(attempt.tables, attempt.folder))

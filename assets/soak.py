@@ -21,7 +21,7 @@ def soak(
     project = checkup.project
     version, _ = partitions.parse(context.partition_key)
     kept = journal.choose(project, version, config.turns, checkup.manner.resume)
-    attempt = checkup.study("soak", version, kept.asked, lambda _: run.run(project, version, kept))
+    attempt = checkup.study("soak", version, kept.asked, lambda: run.run(project, version, kept))
     found = result(project, version)
     assert found is not None
     about = {"verdict": found.report.verdict, "simulated": True, "turns": kept.course.turns}

@@ -1,6 +1,6 @@
 """One `checkup.toml` and all that it points to. Opening one is quick and loads no model."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import date
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -108,9 +108,15 @@ class Project:
         """A finished attempt's figures, from its rows, against today's pass lines."""
         if step == "online":
             return self.judge(online.figures(attempt.tables, self.settings.online, self.tested))
-        figures = dict(_figures(step, attempt))
-        for name, figure in figures.items():
-            if not figure.missing and (doubts := self.doubts(name, attempt)):
+        return self.judge_attempt(_figures(step, attempt), attempt)
+
+    def judge_attempt(
+        self, measured: Mapping[str, Figure], attempt: Attempt, unjudged: Collection[str] = ()
+    ) -> dict[str, Reading]:
+        """As `judge`, with the doubts about its judges. `unjudged` figures rest on none."""
+        figures = dict(measured)
+        for name, figure in measured.items():
+            if not (figure.missing or name in unjudged) and (doubts := self.doubts(name, attempt)):
                 figures[name] = figure.model_copy(update={"doubts": (*doubts, *figure.doubts)})
         return self.judge(figures)
 

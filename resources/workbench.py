@@ -115,7 +115,7 @@ class Workbench:
         step: Step,
         version: str,
         asked: Mapping[str, object],
-        job: Callable[[Attempt], tuple[StepRows, End]],
+        job: Callable[[], tuple[StepRows, End]],
     ) -> Attempt:
         """Run a soak or the experiments. `asked` is stamped on the result under `step`."""
         start = stamps.start(self.project, version, True, self._run_id, self.backfill)
@@ -124,7 +124,7 @@ class Workbench:
         self._planned = {step: attempt}
         with self._recording_failure():
             publish(self.project)
-            attempt = attempt.finish(*job(attempt))
+            attempt = attempt.finish(*job())
         publish(self.project)
         return attempt
 

@@ -1,6 +1,7 @@
 """A version's breakdowns, from its stored rows."""
 
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from pathlib import Path
 
 import polars as pl
@@ -32,23 +33,14 @@ _COLUMNS = pl.Schema(
         "run_id": pl.String,
     }
 )
-# A card is built several times in a run, and a finished attempt never changes. Its folder alone
-# would not do as the key, since a store can be deleted and made again.
-_remembered: dict[object, Breakdowns] = {}
-_MOST_REMEMBERED = 64
 
 
-def read(project: Project, version: str, steps: Mapping[Step, StepResult]) -> Breakdowns | None:
+def read(steps: Mapping[Step, StepResult]) -> Breakdowns | None:
     """None where no step has finished."""
     attempts = {s: steps[s].attempt for s in _TABLES if s in steps and steps[s].attempt.done}
     if not attempts:
         return None
-    key = tuple((a.folder, a.start.run_id, a.start.time) for a in attempts.values())
-    if (found := _remembered.pop(key, None)) is None:
-        found = _of_attempts(attempts)
-    _remembered[key] = found
-    for oldest in list(_remembered)[:-_MOST_REMEMBERED]:
-        _remembered.pop(oldest, None)
+    found = _of_attempts(tuple(attempts.items()))
     stale = tuple(step for step in attempts if steps[step].report.state == "stale")
     return found.model_copy(update={"stale": stale})
 
@@ -68,7 +60,7 @@ def compute(tables: Tables, alike: bool = True) -> Breakdowns:
 def write(project: Project, version: str) -> tuple[pl.DataFrame, Path]:
     """Every figure as one table. With no finished step it is empty, so no old one stays on show."""
     steps = read_steps(project, version)
-    found = read(project, version, steps) or Breakdowns()
+    found = read(steps) or Breakdowns()
     rows = [
         {"dimension": dimension, "slice": name, "metric": metric, **dict(figure)}
         | {"stale": step in found.stale, "run_id": steps[step].report.run_id}
@@ -82,7 +74,10 @@ def write(project: Project, version: str) -> tuple[pl.DataFrame, Path]:
     return table, path
 
 
-def _of_attempts(attempts: Mapping[Step, Attempt]) -> Breakdowns:
+@lru_cache(maxsize=64)
+def _of_attempts(finished: tuple[tuple[Step, Attempt], ...]) -> Breakdowns:
+    """A card is built several times in a run, and a finished attempt never changes."""
+    attempts = dict(finished)
     tables = {_TABLES[step]: attempt.tables[_TABLES[step]] for step, attempt in attempts.items()}
     # Rows that were stored without the traits have nothing to be cut by.
     tables = {name: t for name, t in tables.items() if name == "facts" or "needed" in t.columns}

@@ -7,7 +7,7 @@ from memcheckup.card.sections.experiments_data import Experiment, Experiments
 from memcheckup.card.sections.experiments_text import conclusion
 from memcheckup.lang import N_
 from memcheckup.metrics import experiments
-from memcheckup.resources.cards.offline import UNFINISHED, StepResult, _why_stale, read_steps
+from memcheckup.resources.cards.offline import UNFINISHED, StepResult, read_steps, why_stale
 from memcheckup.resources.project import Project
 from memcheckup.resources.store import Attempt
 from memcheckup.settings.experiments import SETTINGS
@@ -67,7 +67,7 @@ def _stale(
 ) -> str | None:
     done = [attempt, *(result.attempt for result in steps.values() if result.attempt.done)]
     later = [each for each in done if each.start.time >= attempt.start.time]
-    why = _why_stale(project, version, "tasks", attempt, max(later, key=lambda a: a.start.time))
+    why = why_stale(project, version, "tasks", attempt, max(later, key=lambda a: a.start.time))
     agents = {each.basis.agent for each in later if each.basis and each.basis.agent}
     # A backfill rescores the numbered steps, and no experiment.
     return _REJUDGED if (why and "backfill" in why) or (not why and len(agents) > 1) else why

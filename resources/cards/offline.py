@@ -35,7 +35,7 @@ def read_steps(
     done = [attempt for attempt in attempts.values() if attempt.done]
     newest = max(done, key=lambda attempt: attempt.start.time, default=None)
     return {
-        step: _result(project, step, attempt, _why_stale(project, version, step, attempt, newest))
+        step: _result(project, step, attempt, why_stale(project, version, step, attempt, newest))
         for step, attempt in attempts.items()
         if step in steps
     }
@@ -78,13 +78,38 @@ def withheld(readings: dict[str, Reading], reason: str) -> dict[str, Reading]:
 
 
 def _result(project: Project, step: Step, attempt: Attempt, stale: str | None) -> StepResult:
-    state: Literal["done", "stale", "unfinished"] = "stale" if stale else "done"
-    reason, readings, counts = stale, {}, offline.Tally(0, 0)
-    if attempt.done:
-        readings, counts = project.readings(step, attempt), offline.tally(attempt.tables)
-        readings = withheld(readings, stale) if stale else readings
-    else:
-        state, reason = "unfinished", attempt.end.error if attempt.end else UNFINISHED
+    if not attempt.done:
+        return unfinished(project, attempt)
+    readings, counts = project.readings(step, attempt), offline.tally(attempt.tables)
+    return finished(project, attempt, readings, counts, stale)
+
+
+def finished(
+    project: Project,
+    attempt: Attempt,
+    readings: dict[str, Reading],
+    counts: offline.Tally,
+    stale: str | None,
+) -> StepResult:
+    """`stale` is why it may not be shown as current."""
+    if stale:
+        return _reported(project, attempt, "stale", stale, withheld(readings, stale), counts)
+    return _reported(project, attempt, "done", None, readings, counts)
+
+
+def unfinished(project: Project, attempt: Attempt) -> StepResult:
+    reason = attempt.end.error if attempt.end else UNFINISHED
+    return _reported(project, attempt, "unfinished", reason, {}, offline.Tally(0, 0))
+
+
+def _reported(
+    project: Project,
+    attempt: Attempt,
+    state: Literal["done", "stale", "unfinished"],
+    reason: str | None,
+    readings: dict[str, Reading],
+    counts: offline.Tally,
+) -> StepResult:
     report = StepReport(
         state=state,
         verdict=verdict(readings.values()),
@@ -99,7 +124,7 @@ def _result(project: Project, step: Step, attempt: Attempt, stale: str | None) -
     return StepResult(attempt, report, readings)
 
 
-def _why_stale(
+def why_stale(
     project: Project, version: str, step: Step, attempt: Attempt, newest: Attempt | None
 ) -> str | None:
     basis, settings = attempt.basis, project.settings

@@ -1,14 +1,11 @@
 """A version's soak, from its stored rows."""
 
-from typing import Literal, get_args
+from typing import get_args
 
-from memcheckup.card.model import Reading, StepReport
 from memcheckup.card.sections.soak_data import Checkpoint, Probing, Soak
-from memcheckup.expectations.readings import verdict
 from memcheckup.lang import N_
 from memcheckup.metrics import soak_figures
-from memcheckup.metrics.offline import Tally
-from memcheckup.resources.cards.offline import UNFINISHED, StepResult, fingerprint_now, withheld
+from memcheckup.resources.cards.offline import StepResult, fingerprint_now, finished, unfinished
 from memcheckup.resources.project import Project
 from memcheckup.resources.store import Attempt
 from memcheckup.steps import OFFLINE_STEPS
@@ -23,24 +20,11 @@ def result(project: Project, version: str) -> StepResult | None:
     attempt = project.store.current("soak", version)
     if attempt is None:
         return None
-    state: Literal["done", "stale", "unfinished"] = "unfinished"
-    reason, readings, counts = attempt.end.error if attempt.end else UNFINISHED, {}, Tally(0, 0)
-    if attempt.done:
-        readings, counts = _readings(project, attempt), soak_figures.tally(attempt.tables)
-        reason = _why_stale(project, version, attempt)
-        state, readings = ("stale", withheld(readings, reason)) if reason else ("done", readings)
-    report = StepReport(
-        state=state,
-        verdict=verdict(readings.values()),
-        reason=reason,
-        run_id=attempt.start.run_id,
-        time=attempt.start.time,
-        cases=counts.cases,
-        errors=counts.errors,
-        notes=attempt.end.notes if attempt.end else (),
-        rows=attempt.folder.relative_to(project.store.root).as_posix(),
-    )
-    return StepResult(attempt, report, readings)
+    if not attempt.done:
+        return unfinished(project, attempt)
+    readings = project.judge_attempt(soak_figures.figures(attempt.tables), attempt, _UNJUDGED)
+    stale = _why_stale(project, version, attempt)
+    return finished(project, attempt, readings, soak_figures.tally(attempt.tables), stale)
 
 
 def curves(found: StepResult) -> Soak | None:
@@ -64,14 +48,6 @@ def curves(found: StepResult) -> Soak | None:
             Checkpoint(turns=at, metrics=soak_figures.at(tables, at)) for at in marks
         ),
     )
-
-
-def _readings(project: Project, attempt: Attempt) -> dict[str, Reading]:
-    figures = soak_figures.figures(attempt.tables)
-    for name, figure in figures.items():
-        doubts = [] if figure.missing or name in _UNJUDGED else project.doubts(name, attempt)
-        figures[name] = figure.model_copy(update={"doubts": (*doubts, *figure.doubts)})
-    return project.judge(figures)
 
 
 def _why_stale(project: Project, version: str, attempt: Attempt) -> str | None:

@@ -10,13 +10,12 @@ from memcheckup.card.sections.structure_data import Flaw, Listing, Structure
 from memcheckup.metrics.measures import FAILED
 from memcheckup.metrics.structure import COUNTED, LACKING
 from memcheckup.resources.cards.offline import StepResult
-from memcheckup.resources.project import Project
 from memcheckup.steps import Step
 
 _MOST_FLAWS, _MOST_CLAIMS = 30, 3
 
 
-def read(project: Project, version: str, steps: Mapping[Step, StepResult]) -> Structure | None:
+def read(steps: Mapping[Step, StepResult]) -> Structure | None:
     tables = steps["write"].attempt.tables if "write" in steps else {}
     found = {name: listing(tables[name]) for name in LACKING if name in tables}
     return Structure(**found) if found else None

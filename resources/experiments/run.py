@@ -1,6 +1,5 @@
 """Running a version's experiments: the users are written once, and asked under each value."""
 
-import logging
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 
@@ -55,10 +54,7 @@ def _record(project: Project, version: str) -> Iterator[Record]:
     """Apart from the version's own, and kept only to name the users of a process that is killed."""
     redact = stamps.secrets_blanked(project, version)
     records = Records(project.store.root, f".experiments/{version}", redact)
-    for name, count in records.prune(()).items():
-        logging.getLogger(__name__).warning(
-            "An earlier run may have left %d test users in the system: checkup-%s-*.", count, name
-        )
+    records.prune_earlier(())
     try:
         yield records.new(
             project.fingerprint(version), project.suite_source.hash, project.settings.k

@@ -1,6 +1,5 @@
 """Which record each step of a run is judged from, and so which steps call the system."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -65,10 +64,7 @@ def prune(project: Project, version: str) -> None:
     """Keep the records that current results are judged from."""
     attempts = (project.store.current(step, version) for step in OFFLINE_STEPS)
     keep = [attempt.start.record for attempt in attempts if attempt]
-    for name, count in stamps.records(project, version).prune(keep).items():
-        logging.getLogger(__name__).warning(
-            "An earlier run may have left %d test users in the system: checkup-%s-*.", count, name
-        )
+    stamps.records(project, version).prune_earlier(keep)
 
 
 def _erred(project: Project, version: str, step: Step) -> bool:

@@ -7,6 +7,7 @@ it again without the system. These files are part of the store's format: only ad
 """
 
 import json
+import logging
 import shutil
 import threading
 import uuid
@@ -142,6 +143,12 @@ class Records:
                 (folder / "head.json").unlink(missing_ok=True)
                 shutil.rmtree(folder, ignore_errors=True)
         return {name: count for name, count in left.items() if count}
+
+    def prune_earlier(self, keep: Collection[str | None], what: str = "run") -> None:
+        """As `prune`, and warn of those users."""
+        for name, count in self.prune(keep).items():
+            message = "An earlier %s may have left %d test users in the system: checkup-%s-*."
+            logging.getLogger(__name__).warning(message, what, count, name)
 
 
 def _undeleted(path: Path) -> int:

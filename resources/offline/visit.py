@@ -1,15 +1,15 @@
 """The calls that the steps make to a system about one user, once every user is written."""
 
-import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 
-from memcheckup.context import Note, assemble, is_retired
+from memcheckup.context import Note, is_retired
 from memcheckup.lang import N_
 from memcheckup.metrics.structure import LACKING
 from memcheckup.resources.agents.base import Request, fair_order
 from memcheckup.resources.judges.panel import JudgeFault
+from memcheckup.resources.offline import calls
 from memcheckup.resources.offline.link import Link
 from memcheckup.resources.offline.record import (
     EDGES,
@@ -26,15 +26,11 @@ from memcheckup.steps import Step
 from memcheckup.suites.model import Fact, Query, Task, User
 from memcheckup.text.values import has_value
 
-_NO_LISTING = "The system does not list what it stores. Give it a memories(user) method."
-_NO_SEARCH = "The system cannot be searched from outside. Give it a search() method."
 _NO_ANSWER = "The system does no tasks itself. Give it an answer() method, or change agent.use."
 _LISTING_FAILED = {
     "edges": N_("Listing the edges failed: {fault}"),
     "summaries": N_("Listing the summaries failed: {fault}"),
 }
-# None of these is likely to be in a suite, so a system's own cache cannot flatter its latency.
-_WARM_UP = ("What did we talk about first?", "我们最早聊了什么？", "Anything that I should know?")
 _MOST_SPARE_PROBES = 5
 
 
@@ -72,7 +68,7 @@ class Visit:
             self._trial.record.save(self.user.id)
 
     def warm_up(self, link: Link) -> None:
-        for text in _WARM_UP:
+        for text in calls.WARM_UP:
             self._search(text, link)
 
     def time(self, link: Link, query: Query) -> None:
@@ -108,13 +104,7 @@ class Visit:
         return wanted
 
     def _list(self, link: Link) -> Call:
-        try:
-            listing = partial(link.driver.memories, self.page.made[-1])
-            return Call(memories=link.call("memories", listing))
-        except UnsupportedError:
-            return Call(hidden=_NO_LISTING)
-        except SystemFault as fault:
-            return Call(error=f"Listing the memories failed: {fault}")
+        return calls.listing(link, self.page.made[-1])
 
     def _structure(self, method: str, link: Link) -> Call:
         user, lacking = self.page.made[-1], Call(hidden=LACKING[method])
@@ -134,18 +124,11 @@ class Visit:
 
     def _search(self, text: str, link: Link, timed: bool = False) -> Call:
         k, budget = self._trial.settings.k, self._trial.settings.token_budget
-        search = partial(link.driver.timed_search, self.page.made[-1], text, k, self.user.asked_at)
-        try:
-            found, seconds = link.call("search", search)
-        except UnsupportedError:
-            return Call(hidden=_NO_SEARCH)
-        except SystemFault as fault:
-            return Call(error=f"The search failed: {fault}")
-        started = time.perf_counter()
-        assemble(found, k, budget)
-        seconds += time.perf_counter() - started
-        milliseconds = seconds * 1000 if timed else None
-        return Call(memories=found[:k], milliseconds=milliseconds, alone=self.alone)
+        call = calls.search(link, self.page.made[-1], text, self.user.asked_at, k, budget)
+        if call.error or call.hidden:
+            return call
+        milliseconds = call.milliseconds if timed else None
+        return call.model_copy(update={"milliseconds": milliseconds, "alone": self.alone})
 
     def _probe(self, link: Link) -> Call:
         """Search for each outdated fact that is still active, in its memory's own words, since

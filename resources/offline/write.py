@@ -14,7 +14,7 @@ from memcheckup.resources.systems.faults import SystemFault, UnsupportedError
 from memcheckup.rows import ChangeRow, FactRow, MemoryRow, MergeRow, StepRows
 from memcheckup.suites.model import Fact, User
 
-_SAME_COSINE = 0.90
+SAME_COSINE = 0.90
 
 
 def run(trial: Trial) -> StepRows:
@@ -129,7 +129,7 @@ def _mark_repeats(trial: Trial, rows: Sequence[MemoryRow]) -> None:
     distinct = list(first.values())
     vectors = trial.models.embed([row.text for row in distinct])
     candidates: dict[int, list[int]] = {}
-    pairs = neighbours.within(vectors, vectors, _SAME_COSINE)
+    pairs = neighbours.within(vectors, vectors, SAME_COSINE)
     for later, near, _ in sorted(pairs, key=lambda pair: pair[2]):
         if near < later:
             candidates.setdefault(later, []).append(near)

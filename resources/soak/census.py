@@ -16,10 +16,10 @@ from memcheckup.resources import neighbours
 from memcheckup.resources.judges.gold import key
 from memcheckup.resources.judges.panel import Panel
 from memcheckup.resources.models import Floats, Models
+from memcheckup.resources.offline.write import SAME_COSINE
 from memcheckup.resources.soak import topics
 
 SAMPLE = 200
-_SAME_COSINE = 0.90
 _NEAREST = 5
 
 
@@ -60,7 +60,7 @@ class Census:
             for places in (asked, distinct)
         )
         near: dict[int, list[int]] = {}
-        pairs = neighbours.within(ours, theirs, _SAME_COSINE)
+        pairs = neighbours.within(ours, theirs, SAME_COSINE)
         for one, other, _ in sorted(pairs, key=lambda pair: pair[2]):
             if distinct[other] < asked[one]:
                 near.setdefault(asked[one], []).append(distinct[other])

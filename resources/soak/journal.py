@@ -5,8 +5,6 @@
 A page holds what the system replied there. The rows are judged from the pages at the end.
 """
 
-import logging
-
 from pydantic import BaseModel, ValidationError
 
 from memcheckup.errors import CheckupError, InputError
@@ -62,12 +60,7 @@ class Journal:
     def begin(self) -> None:
         """Make this the version's only record."""
         self.record.save_head()
-        for name, count in _records(self._project, self._version).prune([self.record.id]).items():
-            logging.getLogger(__name__).warning(
-                "An earlier soak may have left %d test users in the system: checkup-%s-*.",
-                count,
-                name,
-            )
+        _records(self._project, self._version).prune_earlier([self.record.id], "soak")
 
 
 def choose(project: Project, version: str, turns: int | None, resume: bool) -> Journal:

@@ -1,7 +1,6 @@
 """One checkpoint's calls, and whether they left a trace."""
 
 import math
-import time
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,16 +8,12 @@ from functools import partial
 
 from memcheckup.context import assemble, is_retired
 from memcheckup.contract import Memory
-from memcheckup.lang import N_
+from memcheckup.resources.offline.calls import WARM_UP, listing, search
 from memcheckup.resources.offline.link import Link
 from memcheckup.resources.offline.record import LISTING, Call, Page, key
-from memcheckup.resources.systems.faults import SystemFault, UnsupportedError
 from memcheckup.suites.model import Query, User
 
 CHANGED = "changed"
-_NO_LISTING = N_("The system does not list what it stores. Give it a memories(user) method.")
-_NO_SEARCH = N_("The system cannot be searched from outside. Give it a search() method.")
-_WARM_UP = ("What did we talk about first?", "我们最早聊了什么？", "Anything that I should know?")
 _ASKED_AGAIN = 10
 # A hosted embedding model gives one text slightly different vectors.
 _SAME_SCORE = 0.005
@@ -35,13 +30,13 @@ class Prober:
     def probe(self, made: str, user: User) -> dict[str, Call]:
         """The listing and then the searches. `CHANGED` is there if they seem to have changed the
         system: its listing differs after them, or a search that is made again does."""
-        search = partial(self._search, made, user)
-        calls = {LISTING: self._list(made).model_copy(update={"user": made})}
-        for text in _WARM_UP:
-            search(text)
-        calls |= {name(query): search(query.text) for query in user.queries}
-        again = [(calls[name(q)], search(q.text)) for q in user.queries[:_ASKED_AGAIN]]
-        before, after = calls[LISTING], self._list(made, wait=True)
+        ask = partial(self._search, made, user)
+        calls = {LISTING: listing(self._link, made).model_copy(update={"user": made})}
+        for text in WARM_UP:
+            ask(text)
+        calls |= {name(query): ask(query.text) for query in user.queries}
+        again = [(calls[name(q)], ask(q.text)) for q in user.queries[:_ASKED_AGAIN]]
+        before, after = calls[LISTING], listing(self._link, made, wait=True)
         kept = before.error or after.error or Counter(before.memories) == Counter(after.memories)
         if not kept or not all(
             a.error or b.error or _same(a.memories, b.memories) for a, b in again
@@ -49,33 +44,13 @@ class Prober:
             calls[CHANGED] = Call()
         return calls
 
-    def _list(self, made: str, wait: bool = False) -> Call:
-        link = self._link
-        try:
-            if wait:
-                method = "wait_until_indexed"
-                link.call(method, partial(link.driver.optional, method, made))
-            return Call(memories=link.call("memories", partial(link.driver.memories, made)))
-        except UnsupportedError:
-            return Call(hidden=_NO_LISTING)
-        except SystemFault as fault:
-            return Call(error=f"Listing the memories failed: {fault}")
-
     def _search(self, made: str, user: User, text: str) -> Call:
-        search = partial(self._link.driver.timed_search, made, text, self._k, user.asked_at)
-        try:
-            found, seconds = self._link.call("search", search)
-        except UnsupportedError:
-            return Call(hidden=_NO_SEARCH)
-        except SystemFault as fault:
-            return Call(error=f"The search failed: {fault}")
-        started = time.perf_counter()
-        entries = assemble(found, self._k, self._budget)
-        seconds += time.perf_counter() - started
+        call = search(self._link, made, text, user.asked_at, self._k, self._budget)
+        entries = assemble(call.memories, self._k, self._budget)
         # Only the context is kept, since one result may hold the whole history. With one token
         # more, a text that was cut is cut again when it is judged.
         kept = [replace(e.memory, text=e.text + " …" * e.cut, sources=()) for e in entries]
-        return Call(memories=kept, milliseconds=seconds * 1000)
+        return call.model_copy(update={"memories": kept})
 
 
 def agree(one: Page, other: Page) -> bool:

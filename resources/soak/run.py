@@ -143,7 +143,7 @@ def _probe(
     settings: Settings,
     about: Mapping[str, Any],
 ) -> ProbeRow:
-    outdated = [*query.avoid, *(old for new in query.needs for old in user.outdated(new))]
+    outdated = list(user.lures(query))
     told = [turn for fact in (*query.needs, *query.avoid) for turn in user.facts[fact].turns]
     row = ProbeRow(
         **{**about, "asked": query.text},

@@ -4,7 +4,16 @@ from typing import Annotated
 
 import typer
 
-from memcheckup.cli.options import DEFAULT_CONFIG, Config, Format, Outputs, Shown, Spoken, chosen
+from memcheckup.cli.options import (
+    DEFAULT_CONFIG,
+    Config,
+    Format,
+    Outputs,
+    Shown,
+    Spoken,
+    Workers,
+    chosen,
+)
 from memcheckup.errors import CheckupError, InputError
 
 
@@ -15,9 +24,7 @@ def experiment(
     place: Annotated[
         str | None, typer.Option(help="The memories' places in the prompt: system, before, after.")
     ] = None,
-    workers: Annotated[
-        int | None, typer.Option(min=1, max=1024, help="How many users to serve at once.")
-    ] = None,
+    workers: Workers = None,
     config: Config = DEFAULT_CONFIG,
     form: Shown = Format.table,
     output: Outputs = None,

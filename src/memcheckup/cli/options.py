@@ -38,6 +38,9 @@ def _known_endings(paths: list[Path] | None) -> list[Path] | None:
 
 Config = Annotated[Path, typer.Option("--config", help="The settings file.")]
 Shown = Annotated[Format, typer.Option("--format", help="What to print.")]
+Workers = Annotated[
+    int | None, typer.Option(min=1, max=1024, help="How many users to serve at once.")
+]
 Spoken = Annotated[
     Lang | None,
     typer.Option("--lang", help="The card's language. By default, `lang` in the settings."),

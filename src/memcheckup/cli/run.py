@@ -4,7 +4,16 @@ from typing import Annotated
 
 import typer
 
-from memcheckup.cli.options import DEFAULT_CONFIG, Config, Format, Outputs, Shown, Spoken, chosen
+from memcheckup.cli.options import (
+    DEFAULT_CONFIG,
+    Config,
+    Format,
+    Outputs,
+    Shown,
+    Spoken,
+    Workers,
+    chosen,
+)
 from memcheckup.errors import InputError
 from memcheckup.steps import OFFLINE_STEPS
 
@@ -24,9 +33,7 @@ def run(
     resume: Annotated[
         bool, typer.Option("--resume", help="Go on with the last run, and repeat no finished user.")
     ] = False,
-    workers: Annotated[
-        int | None, typer.Option(min=1, max=1024, help="How many users to serve at once.")
-    ] = None,
+    workers: Workers = None,
     config: Config = DEFAULT_CONFIG,
     form: Shown = Format.table,
     output: Outputs = None,

@@ -1,6 +1,5 @@
 """The four classes of answer, and preferences recalled against preferences applied."""
 
-import math
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field
@@ -84,7 +83,8 @@ def preferences(tables: Tables) -> Preferences | None:
         clusters = [unasked.clusters[key] for key in both]
         gap = paired.difference(recall.means(both), unasked.means(both), clusters)
     else:
-        gap = _difference(recalled, applied)
+        fewer = min(recalled.n, applied.n)
+        gap = intervals.difference(recalled, applied).model_copy(update={"n": fewer})
     return Preferences(
         recalled=recalled,
         recalled_by="tasks" if by_tasks else "queries",
@@ -120,15 +120,3 @@ def _from_queries(queries: pl.DataFrame | None) -> _Side:
                 returned = any(fact in stated for stated in results)
                 side.add((user, (fact,)), cluster, error, hidden, returned)
     return side
-
-
-def _difference(first: Estimate, second: Estimate) -> Estimate:
-    """Of two groups, from their own intervals, as in Newcombe's method."""
-    a, a_low, a_high = (number or 0.0 for number in (first.value, first.low, first.high))
-    b, b_low, b_high = (number or 0.0 for number in (second.value, second.low, second.high))
-    return Estimate(
-        value=a - b,
-        low=a - b - math.hypot(a - a_low, b_high - b),
-        high=a - b + math.hypot(a_high - a, b - b_low),
-        n=min(first.n, second.n),
-    )

@@ -7,7 +7,7 @@ from typing import get_args
 import polars as pl
 
 from memcheckup.card.sections.breakdowns_data import Dimension, Portion, Slices
-from memcheckup.metrics.catalog import OFFLINE
+from memcheckup.metrics.catalog import OFFLINE_BY_ID
 from memcheckup.metrics.measures import Measure, Tables
 from memcheckup.rows import Dependency
 
@@ -20,7 +20,6 @@ SLICED: Mapping[Dimension, tuple[str, ...]] = {
     # A tag may be on cases that need nothing, and these three are about those.
     "tag": (*_MAIN, "abstention_rate", "decline_rate", "memory_harm"),
 }
-_MEASURES = {metric.id: metric.measure for metric in OFFLINE}
 _TYPES = ("fact", "preference", "constraint", "event", "mixed")
 _ORDER = (*_TYPES, *get_args(Dependency))
 
@@ -31,7 +30,7 @@ def slices(tables: Tables) -> tuple[dict[Dimension, Slices], int]:
     found: dict[Dimension, Slices] = {}
     left_out = 0
     for dimension, metrics in SLICED.items():
-        wanted = {_MEASURES[metric].table for metric in metrics} & tables.keys()
+        wanted = {OFFLINE_BY_ID[metric].measure.table for metric in metrics} & tables.keys()
         places = {table: _places(dimension, table, tables[table]) for table in wanted}
         names = _names(dimension, places, tables)
         if dimension == "tag":
@@ -40,7 +39,7 @@ def slices(tables: Tables) -> tuple[dict[Dimension, Slices], int]:
             continue
         for name in names:
             rows = {table: tables[table][at[name]] for table, at in places.items() if name in at}
-            figures = {metric: portion(_MEASURES[metric], rows) for metric in metrics}
+            figures = {metric: portion(OFFLINE_BY_ID[metric].measure, rows) for metric in metrics}
             if measured := {metric: figure for metric, figure in figures.items() if figure}:
                 found.setdefault(dimension, {})[name] = measured
     return found, left_out

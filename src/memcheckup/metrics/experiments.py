@@ -8,7 +8,7 @@ import polars as pl
 
 from memcheckup.card.sections.experiments_data import Effect, Level, Outcome, Shift
 from memcheckup.lang import N_
-from memcheckup.metrics.catalog import OFFLINE
+from memcheckup.metrics.catalog import OFFLINE_BY_ID
 from memcheckup.metrics.figure import FEWEST_CASES, Estimate
 from memcheckup.metrics.measures import OfflineMetric, Tables
 from memcheckup.metrics.offline import Tally
@@ -27,9 +27,7 @@ LEVELS = pl.Schema(
 DECIDING = ("task_success", "recall_at_k")
 """A value is no worse only if each of these that was measured is."""
 QUALITY = (*DECIDING, "ndcg_at_k", "stale_rate")
-_BY_ID = {metric.id: metric for metric in OFFLINE}
-COMPARED = {name: _BY_ID[name] for name in (*QUALITY, "context_tokens")}
-_SIGNIFICANCE = 0.05
+COMPARED = {name: OFFLINE_BY_ID[name] for name in (*QUALITY, "context_tokens")}
 _ERRING = N_("Too many cases ended in an error for anything to be concluded from them.")
 
 
@@ -171,7 +169,7 @@ def _outcome(metric: OfflineMetric, shift: Shift, margin: float) -> Outcome:
     sign = 1 if metric.better == "higher" else -1
     worst, best = sorted(sign * (end or 0.0) for end in (shift.low, shift.high))
     # The test and the interval are different methods, and a word must not contradict either.
-    if shift.p_value < _SIGNIFICANCE and (worst > 0 or best < 0):
+    if shift.p_value < paired.SIGNIFICANCE and (worst > 0 or best < 0):
         return "better" if worst > 0 else "worse"
     within = metric.id in QUALITY and shift.n >= FEWEST_CASES and worst > -margin
     return "no worse" if within else "unclear"

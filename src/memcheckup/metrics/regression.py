@@ -12,7 +12,6 @@ from memcheckup.metrics.offline import tally
 from memcheckup.stats import paired
 from memcheckup.steps import Step
 
-_SIGNIFICANCE = 0.05
 # A drop this large that still is not significant shows a suite too small to clear the change.
 _LARGE_DROP = 0.25
 
@@ -62,7 +61,7 @@ def _change(metric: OfflineMetric, rows: pl.DataFrame, p_value: float, erring: b
     status: Status = "pass"
     if erring:
         status = "inconclusive"
-    elif drop > 0 and p_value < _SIGNIFICANCE:
+    elif drop > 0 and p_value < paired.SIGNIFICANCE:
         status = "fail"
     elif drop >= _LARGE_DROP:
         status = "inconclusive"

@@ -13,6 +13,7 @@ from memcheckup.lang import N_
 from memcheckup.metrics.figure import Estimate, Figure, too_few
 from memcheckup.metrics.measures import FAILED, Measure, Quantile, Share, Tables
 from memcheckup.metrics.offline import MOST_ERRORS, Tally
+from memcheckup.stats import intervals
 from memcheckup.stats.clusters import Numbers
 
 _EMPTY = N_("The system holds no active memories.")
@@ -119,11 +120,11 @@ def drift(early: Figure, late: Figure) -> Figure:
     if early.value is None or late.value is None:
         return Figure(errors=errors, doubts=doubts or (_ONE_SIDED,))
     assert not (early.low is None or early.high is None or late.low is None or late.high is None)
-    change = late.value - early.value
+    change = intervals.difference(late, early)
     return Figure(
-        value=change,
-        low=change - math.hypot(late.value - late.low, early.high - early.value),
-        high=change + math.hypot(late.high - late.value, early.value - early.low),
+        value=change.value,
+        low=change.low,
+        high=change.high,
         n=early.n + late.n,
         errors=errors,
         doubts=doubts,

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from scipy.special import stdtr, stdtrit
 
 from memcheckup.lang import N_
-from memcheckup.metrics.catalog import OFFLINE
+from memcheckup.metrics.catalog import OFFLINE_BY_ID
 from memcheckup.metrics.figure import Estimate
 from memcheckup.metrics.measures import FAILED, OfflineMetric, Quantile
 from memcheckup.stats import paired
@@ -20,11 +20,9 @@ from memcheckup.stats.clusters import Numbers
 BEST, WORST = 20, 2000
 """The milliseconds or tokens that score 1 and 0. Between them the scale is logarithmic."""
 _RESAMPLES = 1000
-_SIGNIFICANCE = 0.05
 # All the timings of a run share the machine's state, which resampling users cannot see. Two runs
 # of one system are each taken to be off by a factor of this size.
 _RUN_TO_RUN = 1.25
-_BY_ID = {metric.id: metric for metric in OFFLINE}
 
 
 @dataclass(frozen=True)
@@ -54,13 +52,13 @@ class Axis:
 
 
 AXES = {
-    "tasks": Axis(N_("Tasks"), _BY_ID["task_success"]),
-    "retention": Axis(N_("Retention"), _BY_ID["retention"]),
-    "recall": Axis(N_("Recall"), _BY_ID["recall_at_k"]),
-    "ranking": Axis(N_("Ranking"), _BY_ID["ndcg_at_k"]),
-    "up_to_date": Axis(N_("Up to date"), _BY_ID["stale_rate"]),
-    "speed": Axis(N_("Speed"), _BY_ID["latency_p95_ms"]),
-    "economy": Axis(N_("Economy"), _BY_ID["context_tokens"]),
+    "tasks": Axis(N_("Tasks"), OFFLINE_BY_ID["task_success"]),
+    "retention": Axis(N_("Retention"), OFFLINE_BY_ID["retention"]),
+    "recall": Axis(N_("Recall"), OFFLINE_BY_ID["recall_at_k"]),
+    "ranking": Axis(N_("Ranking"), OFFLINE_BY_ID["ndcg_at_k"]),
+    "up_to_date": Axis(N_("Up to date"), OFFLINE_BY_ID["stale_rate"]),
+    "speed": Axis(N_("Speed"), OFFLINE_BY_ID["latency_p95_ms"]),
+    "economy": Axis(N_("Economy"), OFFLINE_BY_ID["context_tokens"]),
 }
 
 
@@ -120,7 +118,7 @@ def leads(
         gaps[one, other] = Estimate(value=gap, low=low, high=high, n=users)
         p_values.append(2 * float(stdtr(freedom, -abs(gap) / error)))
     adjusted = zip(gaps.items(), paired.holm(p_values), strict=True)
-    return {pair: Lead(gap, p_value < _SIGNIFICANCE) for (pair, gap), p_value in adjusted}
+    return {pair: Lead(gap, p_value < paired.SIGNIFICANCE) for (pair, gap), p_value in adjusted}
 
 
 def _resampled(axis: Axis, rows: pl.DataFrame, clusters: ArrayLike, draws: ArrayLike) -> Numbers:

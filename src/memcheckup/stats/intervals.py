@@ -129,3 +129,14 @@ def _tail_index(ordered: Numbers) -> float:
     """Hill's estimate of how heavy the upper tail is, from the top quarter."""
     top = np.log(ordered[ordered > 0][-max(2, len(ordered) // 4) - 1 :])
     return min(1.0, float(top[1:].mean() - top[0])) if len(top) > 1 else 1.0
+
+
+def difference(first: Estimate, second: Estimate) -> Estimate:
+    """First − second, of independent samples, from their own intervals (MOVER). It has no n."""
+    a, a_low, a_high = (number or 0.0 for number in (first.value, first.low, first.high))
+    b, b_low, b_high = (number or 0.0 for number in (second.value, second.low, second.high))
+    return Estimate(
+        value=a - b,
+        low=a - b - math.hypot(a - a_low, b_high - b),
+        high=a - b + math.hypot(a_high - a, b - b_low),
+    )

@@ -11,6 +11,8 @@ from memcheckup.metrics.figure import Estimate
 from memcheckup.stats.clusters import Numbers, design
 from memcheckup.stats.intervals import score_interval
 
+SIGNIFICANCE = 0.05
+
 
 def difference(first: ArrayLike, second: ArrayLike, clusters: ArrayLike) -> Estimate:
     """Mean of first − second. For independent yes-or-no cases the interval is exactly Tango's."""

@@ -94,9 +94,9 @@ class User:
             if old.replaced_by and self.latest(old) is new and _differs(old, new)
         )
 
-    def lures(self, task: Task) -> tuple[str, ...]:
-        """The facts that no longer hold, and would lead the task astray."""
-        return (*task.avoid, *(old for fact in task.needs for old in self.outdated(fact)))
+    def lures(self, case: Query | Task) -> tuple[str, ...]:
+        """The facts that no longer hold, and would lead the case astray."""
+        return (*case.avoid, *(old for fact in case.needs for old in self.outdated(fact)))
 
 
 def _differs(old: Fact, new: Fact) -> bool:
