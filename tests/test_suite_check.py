@@ -160,6 +160,16 @@ def test_the_counts_are_the_cards(team):
     assert {name: metrics[name]["n"] for name in shared} == {name: cases[name] for name in shared}
 
 
+def test_a_query_about_a_withdrawn_fact_counts_as_stale_and_not_as_abstention(tmp_path):
+    text = SOUND.replace("{assistant: How nice.}", "{user: Forget the tea., withdraws: [tea]}")
+    text = text.replace("needs: {tea: 2}", "needs: {}, avoid: [tea]").partition("    tasks:")[0]
+    text += "      - {id: q3, text: Who is my brother, needs: {}, reason: None was named.}\n"
+    (tmp_path / "suite.yaml").write_text(text, encoding="utf-8")
+    report = check(find_suite("suite.yaml", tmp_path), 1, ())
+    cases = {metric: size.cases for size in report.sizes for metric in size.metrics}
+    assert (report.findings, cases["abstention_rate"], cases["stale_rate"]) == ((), 1, 2)
+
+
 def test_a_damaged_file_gives_findings_or_one_refusal(tmp_path):
     chance = random.Random(0)
     scraps = [

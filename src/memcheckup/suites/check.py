@@ -45,7 +45,7 @@ def check(source: SuiteSource, k: int, lined: Collection[str]) -> Report:
         findings += [Finding(whole, message, "warning") for message in _guessable(suite)]
     sizes = _sizes(suite)
     if not findings and not any(size.cases for size in sizes):
-        read_suite(source)
+        read_suite(source)  # Refuses an empty suite, as a run would.
     for size in sizes:
         lines = [metric for metric in size.metrics if metric in lined]
         if lines and 0 < size.cases < FEWEST_CASES:
@@ -67,6 +67,8 @@ def _sizes(suite: Suite) -> tuple[Size, ...]:
     queries = [(user, query) for user in suite.users for query in user.queries]
     changed = [any(map(user.outdated, query.needs)) for user, query in queries]
     stale = [about or bool(query.avoid) for about, (_, query) in zip(changed, queries, strict=True)]
+    # To return something for a withdrawn fact may be right, so such a query is no abstention.
+    unanswerable = [query for _, query in queries if not (query.needs or query.avoid)]
     tasks = [task for user in suite.users for task in user.tasks]
     ranked = ("recall_at_k", "precision_at_k", "ndcg_at_k", "mrr", "hit_rate")
     done = ("task_gain", "task_success", "strict_success", "reuse_rate", "wrong_recall_rate")
@@ -76,7 +78,7 @@ def _sizes(suite: Suite) -> tuple[Size, ...]:
         Size("changed facts", sum(len(u.outdated(f.id)) for u, f in valid), ("consistency",)),
         Size("queries", len(queries), timed),
         Size("answerable queries", sum(bool(q.needs) for _, q in queries), ranked),
-        Size("unanswerable queries", sum(not q.needs for _, q in queries), ("abstention_rate",)),
+        Size("unanswerable queries", len(unanswerable), ("abstention_rate",)),
         Size("queries about a changed fact", sum(changed), ("conflict_rate",)),
         Size("queries about a changed or withdrawn fact", sum(stale), ("stale_rate",)),
         Size(
