@@ -25,7 +25,7 @@ from memcheckup.card import (
     table,
     wording,
 )
-from memcheckup.card.model import Comparison, Line, Reading, VersionCard, Week
+from memcheckup.card.model import Comparison, Cost, Diagnosis, Line, Reading, VersionCard, Week
 from memcheckup.card.sections.soak_data import Soak
 from memcheckup.metrics.catalog import METRICS
 
@@ -261,6 +261,14 @@ def test_a_part_of_the_diagnosis_with_no_data_takes_no_room():
     bare = samples.card({"v": VersionCard(verdict="inconclusive", covers=())})
     for render in (terminal, html.render, markdown.render):
         assert "Diagnosis" not in render(bare)
+
+
+@pytest.mark.parametrize(("layer", "tagged"), [(None, []), ("write", ["Write"])])
+def test_only_a_layer_that_is_named_is_the_one_to_fix_first(layer, tagged):
+    costs = [Cost(layer="write", tasks=1, points=0.02), Cost(layer=None, tasks=5, points=0.1)]
+    version = samples.version(True, 0, diagnosis=Diagnosis(layer=layer, costs=costs))
+    (shown,) = breakdown.tables(samples.card({"v": version}), 4)
+    assert [row.label for row in shown.sections[0].rows if row.cells[0].tags] == tagged
 
 
 @given(st.text(st.characters(categories=("L", "N", "P", "S")), min_size=1, max_size=12))

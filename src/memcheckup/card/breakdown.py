@@ -103,10 +103,11 @@ def _funnel(version: VersionCard) -> Cells:
 
 
 def _costs(version: VersionCard) -> Cells:
+    first = version.diagnosis.layer
     return {
         said(_LAYERS[cost.layer]): Cell(
             wording.figure(_SHARE, cost.points).replace("%", _(" pts")),
-            tags=(_("fix first"),) if cost.tasks and cost.layer == version.diagnosis.layer else (),
+            tags=(_("fix first"),) if first and cost.layer == first and cost.tasks else (),
             details=(wording.tallied(cost.causes),) if cost.causes else (),
         )
         for cost in version.diagnosis.costs
