@@ -15,8 +15,8 @@ from rich.cells import cell_len
 from rich.console import Console
 
 from memcheckup.card import (
-    breakdown,
     charts,
+    diagnosis_table,
     html,
     junit,
     layout,
@@ -253,7 +253,7 @@ def test_a_flag_is_shown_under_a_pass_and_fails_nothing():
 
 
 def test_a_part_of_the_diagnosis_with_no_data_takes_no_room():
-    (shown,) = breakdown.tables(samples.example(), 4)
+    (shown,) = diagnosis_table.tables(samples.example(), 4)
     assert [part.title for part in shown.sections] == [
         "From stated to right",
         "Task success lost, by layer",
@@ -267,7 +267,7 @@ def test_a_part_of_the_diagnosis_with_no_data_takes_no_room():
 def test_only_a_layer_that_is_named_is_the_one_to_fix_first(layer, tagged):
     costs = [Cost(layer="write", tasks=1, points=0.02), Cost(layer=None, tasks=5, points=0.1)]
     version = samples.version(True, 0, diagnosis=Diagnosis(layer=layer, costs=costs))
-    (shown,) = breakdown.tables(samples.card({"v": version}), 4)
+    (shown,) = diagnosis_table.tables(samples.card({"v": version}), 4)
     assert [row.label for row in shown.sections[0].rows if row.cells[0].tags] == tagged
 
 

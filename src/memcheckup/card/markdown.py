@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from memcheckup.card import breakdown, layout, prose, summary, wording
+from memcheckup.card import diagnosis_table, layout, prose, summary, wording
 from memcheckup.card.model import Card, Case, VersionCard
 from memcheckup.card.panel import Panel
 from memcheckup.card.panels import panels
@@ -71,7 +71,7 @@ def _blocks(card: Card) -> Iterator[str]:
     if tables:
         yield f"### {_('Main figures')}\n\n{said(layout.KEY)}"
     yield from map(_figures, tables)
-    yield _folded(_("Diagnosis"), map(_figures, breakdown.tables(card, _COLUMNS)))
+    yield _folded(_("Diagnosis"), map(_figures, diagnosis_table.tables(card, _COLUMNS)))
     for name, version in card.versions.items():
         if contrast := summary.contrast(name, version):
             yield from _comparison(contrast)
@@ -169,7 +169,7 @@ def _merges(name: str, version: VersionCard) -> str:
             _code(merge.explain) or _text(merge.id, 100),
             _text(merge.text, 200),
             "<br>".join(_text(text, 200) for text in merge.originals),
-            breakdown.decision(merge),
+            diagnosis_table.decision(merge),
         ]
         for merge in version.conflicting_merges[:_FLIPS]
     ]

@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from memcheckup.card import breakdown, layout, summary, wording
+from memcheckup.card import diagnosis_table, layout, summary, wording
 from memcheckup.card.model import Card, Merge
 from memcheckup.card.panel import Panel
 from memcheckup.card.panels import panels
@@ -47,7 +47,7 @@ def render(card: Card, console: Console, sections: Collection[str] = ()) -> None
             sentences((said(layout.KEY), _("The HTML and JSON cards have every metric and case."))),
             "dim",
         )
-    for table in breakdown.tables(card, max(1, (console.width - _COLUMN) // _COLUMN)):
+    for table in diagnosis_table.tables(card, max(1, (console.width - _COLUMN) // _COLUMN)):
         console.print()
         out.figures(replace(table, heading=_("Diagnosis")))
     for name, version in card.versions.items():
@@ -146,7 +146,7 @@ class _Terminal:
         shown = merges[:_MERGES]
         self.some(_("Conflicting merges in {name}", name=name), len(shown), len(merges))
         for merge in shown:
-            words = wording.noted(wording.clip(merge.text, 160), breakdown.decision(merge))
+            words = wording.noted(wording.clip(merge.text, 160), diagnosis_table.decision(merge))
             parts = [
                 self.text(_("from: {text}", text=wording.clip(text, 160)), "dim")
                 for text in merge.originals
