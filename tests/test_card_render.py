@@ -15,6 +15,7 @@ from rich.cells import cell_len
 from rich.console import Console
 
 from memcheckup.card import (
+    axes,
     charts,
     diagnosis_table,
     html,
@@ -471,8 +472,8 @@ def test_charts_stay_in_their_frame_and_skip_what_was_not_measured(values):
     points = [point for chart in drawn for point in chart.series[0].points]
     assert len(points) == len(values) - values.count(None)
     for point in points:
-        assert charts.LEFT <= point.x <= charts.RIGHT
-        assert charts.TOP <= point.y <= charts.BOTTOM
+        assert axes.LEFT <= point.x <= axes.RIGHT
+        assert axes.TOP <= point.y <= axes.BOTTOM
 
 
 def test_rendering_imports_nothing_heavy():

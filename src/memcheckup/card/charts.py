@@ -1,18 +1,16 @@
 """The geometry of the weekly charts. templates/chart.html draws them as inline SVG."""
 
-import math
 from dataclasses import dataclass
 from datetime import date, timedelta
 
 from memcheckup.card import layout, wording
+from memcheckup.card.axes import BOTTOM, LEFT, RIGHT, TOP, Scale, finite, round_ticks, scale
 from memcheckup.card.model import Reading, VersionCard
 from memcheckup.lang import N_, _, commas, said
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.metrics.declaration import Metric
 from memcheckup.metrics.figure import Estimate
 
-WIDTH, HEIGHT = 330, 176
-LEFT, RIGHT, TOP, BOTTOM = 52, 318, 10, 150
 _DATES = 4
 _BETTER = {"higher": N_("higher is better"), "lower": N_("lower is better"), "neither": ""}
 
@@ -96,26 +94,18 @@ def task_gain(version: VersionCard) -> Chart | None:
 
 
 def _drawable(sample: _Sample) -> bool:
-    return bool(_finite(sample.estimate.value))
-
-
-def _finite(*values: float | None) -> list[float]:
-    return [value for value in values if value is not None and math.isfinite(value)]
+    return bool(finite(sample.estimate.value))
 
 
 @dataclass(frozen=True)
-class _Scale:
+class _Grid:
     first: date
     slot: float
-    low: float
-    high: float
+    """The width of a week."""
+    y: Scale
 
     def x(self, week: date) -> float:
         return round(LEFT + ((week - self.first).days / 7 + 0.5) * self.slot, 1)
-
-    def y(self, value: float) -> float:
-        share = (min(max(value, self.low), self.high) - self.low) / (self.high - self.low)
-        return round(BOTTOM - share * (BOTTOM - TOP), 1)
 
 
 def _chart(
@@ -124,14 +114,14 @@ def _chart(
     arms = {role: kept for role, arm in arms.items() if (kept := list(filter(_drawable, arm)))}
     current = version.metrics.get(metric.id)
     line = current.line if current and current.line and not current.line.relative else None
-    ends = _finite(line.min, line.max) if line else []
+    ends = finite(line.min, line.max) if line else []
     estimates = [sample.estimate for arm in arms.values() for sample in arm]
-    values = _finite(0, *ends, *(each for e in estimates for each in (e.value, e.low, e.high)))
+    values = finite(0, *ends, *(each for e in estimates for each in (e.value, e.low, e.high)))
     ticks = round_ticks(min(values), max(values))
     count = (weeks[-1] - weeks[0]).days // 7 + 1
-    scale = _Scale(weeks[0], (RIGHT - LEFT) / count, ticks[0], ticks[-1])
+    grid = _Grid(weeks[0], (RIGHT - LEFT) / count, scale(ticks[0], ticks[-1], BOTTOM, TOP))
     # The arms stand a little apart, so that neither interval hides the other.
-    shift = min(3.5, scale.slot / 5) if len(arms) > 1 else 0
+    shift = min(3.5, grid.slot / 5) if len(arms) > 1 else 0
     fake = [sample.week for sample in arms["version"] if layout.SIMULATED in sample.tags]
     dated = [weeks[0] + timedelta(weeks=at) for at in range(0, count, -(-count // _DATES))]
     caption = [
@@ -143,27 +133,27 @@ def _chart(
         title=layout.label(metric, version),
         caption=commas(caption),
         series=tuple(
-            _series(metric, role, arm, scale, -shift if role == "control" else shift)
+            _series(metric, role, arm, grid, -shift if role == "control" else shift)
             for role, arm in arms.items()
         ),
-        values=tuple((scale.y(tick), wording.exact(metric, tick)) for tick in ticks),
-        dates=tuple((scale.x(week), wording.day(week)) for week in dated),
-        lines=tuple(map(scale.y, ends)),
-        shaded=_shaded(fake, scale),
-        radius=round(min(3.6, max(2.0, scale.slot / 3)), 1),
+        values=tuple((grid.y(tick), wording.exact(metric, tick)) for tick in ticks),
+        dates=tuple((grid.x(week), wording.day(week)) for week in dated),
+        lines=tuple(map(grid.y, ends)),
+        shaded=_shaded(fake, grid),
+        radius=round(min(3.6, max(2.0, grid.slot / 3)), 1),
     )
 
 
-def _series(metric: Metric, role: str, arm: list[_Sample], scale: _Scale, shift: float) -> Series:
+def _series(metric: Metric, role: str, arm: list[_Sample], grid: _Grid, shift: float) -> Series:
     points, path = [], []
     last: _Sample | None = None
     for sample in arm:
         found = sample.estimate
-        x, y = round(scale.x(sample.week) + shift, 1), scale.y(found.value or 0)
+        x, y = round(grid.x(sample.week) + shift, 1), grid.y(found.value or 0)
         joined = last and (sample.week - last.week).days == 7 and sample.source == last.source
         path.append(f"{'L' if joined else 'M'}{x} {y}")
         spread = wording.interval(metric, found.low, found.high)
-        span = (scale.y(found.low or 0), scale.y(found.high or 0)) if spread else None
+        span = (grid.y(found.low or 0), grid.y(found.high or 0)) if spread else None
         line = found.line if isinstance(found, Reading) else None
         facts = (wording.figure(metric, found.value, line), spread, f"n={found.n:,}")
         title = commas((*facts, *map(said, sample.tags), wording.MARKS[sample.kind].word))
@@ -173,21 +163,11 @@ def _series(metric: Metric, role: str, arm: list[_Sample], scale: _Scale, shift:
     return Series(role, "".join(path), tuple(points))
 
 
-def _shaded(weeks: list[date], scale: _Scale) -> tuple[tuple[float, float], ...]:
+def _shaded(weeks: list[date], grid: _Grid) -> tuple[tuple[float, float], ...]:
     step = timedelta(weeks=1)
-    firsts = [scale.x(week) for week in weeks if week - step not in weeks]
-    lasts = [scale.x(week) for week in weeks if week + step not in weeks]
+    firsts = [grid.x(week) for week in weeks if week - step not in weeks]
+    lasts = [grid.x(week) for week in weeks if week + step not in weeks]
     return tuple(
-        (round(first - scale.slot / 2, 1), round(last - first + scale.slot, 1))
+        (round(first - grid.slot / 2, 1), round(last - first + grid.slot, 1))
         for first, last in zip(firsts, lasts, strict=True)
     )
-
-
-def round_ticks(low: float, high: float) -> list[float]:
-    """Round values that reach from `low` to `high` in a few steps."""
-    high = high if high - low > 1e-9 else low + 1
-    power = math.floor(math.log10((high - low) / 4))
-    steps = (size * 10.0**power for size in (1, 2, 2.5, 5, 10))
-    step = next(step for step in steps if 4 * step >= (high - low) * 0.999)
-    first, last = math.floor(round(low / step, 9)), math.ceil(round(high / step, 9))
-    return [round(at * step, 1 - power) for at in range(first, last + 1)]

@@ -11,7 +11,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from memcheckup import lang
-from memcheckup.card import charts, diagnosis_table, layout, plots, prose, summary, wording
+from memcheckup.card import axes, charts, diagnosis_table, layout, plots, prose, summary, wording
 from memcheckup.card.model import Card, VersionCard
 from memcheckup.card.panels import panels
 from memcheckup.steps import NUMBERED_STEPS, STEPS
@@ -27,8 +27,9 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.globals.update(charts=charts, layout=layout, summary=summary, wording=wording)
-    templates.globals.update(diagnosis_table=diagnosis_table, plots=plots, prose=prose, lang=lang)
+    templates.globals.update(axes=axes, charts=charts, plots=plots, lang=lang, prose=prose)
+    templates.globals.update(diagnosis_table=diagnosis_table, layout=layout)
+    templates.globals.update(summary=summary, wording=wording)
     templates.globals.update(_=lang._, said=lang.said, retold=lang.retold)
     templates.globals.update(NUMBERED_STEPS=NUMBERED_STEPS, STEPS=STEPS)
     templates.filters.update(unbroken=_unbroken, coded=_coded)

@@ -6,6 +6,9 @@ from memcheckup.card.layout import Table
 from memcheckup.metrics.declaration import Metric
 from memcheckup.metrics.figure import Estimate
 
+MOST_CURVES = 8
+"""A picture has this many colours and markers."""
+
 
 @dataclass(frozen=True)
 class Curve:
@@ -15,7 +18,7 @@ class Curve:
 
 @dataclass(frozen=True, kw_only=True)
 class Plot:
-    """Estimates with their intervals against a number. It takes up to eight curves."""
+    """Estimates with their intervals against a number."""
 
     title: str
     metric: Metric

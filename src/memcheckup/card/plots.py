@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from memcheckup.card import wording
-from memcheckup.card.charts import BOTTOM, LEFT, RIGHT, TOP, round_ticks
+from memcheckup.card.axes import BOTTOM, LEFT, RIGHT, TOP, finite, round_ticks, scale
 from memcheckup.card.panel import Plot, Radar
 from memcheckup.metrics.figure import Estimate
 
@@ -54,8 +54,8 @@ def _plot(plot: Plot) -> Drawing:
         [(x, e) for x, e in sorted(curve.points, key=lambda point: point[0]) if _placed(plot, x)]
         for curve in plot.curves
     ]
-    points = [(x, e) for curve in curves for x, e in curve if _known(e.value)]
-    values = [0.0, *(v or 0 for _, e in points for v in (e.value, e.low, e.high) if _known(v))]
+    points = [(x, e) for curve in curves for x, e in curve if finite(e.value)]
+    values = [0.0, *(v for _, e in points for v in finite(e.value, e.low, e.high))]
     heights = round_ticks(min(values), max(values))
     if plot.metric.unit in ("share", "score"):
         heights = round_ticks(min(values), 1) if heights[-1] > 1 >= max(values) else heights
@@ -63,8 +63,8 @@ def _plot(plot: Plot) -> Drawing:
     ticks = [tick for tick in plot.x_ticks or _x_ticks(plot, places) if _placed(plot, tick[0])]
     warp: Callable[[float], float] = math.log if plot.log_x else float
     reach = [warp(x) for x in (*places, *(x for x, _ in ticks))]
-    along = _scale(min(reach), max(reach), LEFT + _INSET, RIGHT - _INSET)
-    y = _scale(heights[0], heights[-1], BOTTOM, TOP)
+    along = scale(min(reach), max(reach), LEFT + _INSET, RIGHT - _INSET)
+    y = scale(heights[0], heights[-1], BOTTOM, TOP)
     names = dict(ticks)
 
     def dot(at: int, x: float, found: Estimate) -> Dot:
@@ -79,7 +79,7 @@ def _plot(plot: Plot) -> Drawing:
 
     traces = []
     for at, curve in enumerate(curves):
-        dots = [dot(at, x, found) if _known(found.value) else None for x, found in curve]
+        dots = [dot(at, x, found) if finite(found.value) else None for x, found in curve]
         path = _path(dots) if plot.joined else ""
         traces.append(Trace(plot.curves[at].name, path, tuple(filter(None, dots))))
     labels = [Label(LEFT - 6, y(h) + 4, wording.exact(plot.metric, h), "end") for h in heights]
@@ -118,7 +118,7 @@ def _radar(radar: Radar) -> Drawing:
     for name, scores in radar.shapes:
         dots = [
             None
-            if score is None or not _known(score)
+            if score is None or not finite(score)
             else Dot(*at(axis, min(1, max(0, score))), f"{name}, {radar.axes[axis]}: {score:.2f}")
             for axis, score in enumerate(scores)
         ]
@@ -132,17 +132,5 @@ def _path(dots: Sequence[Dot | None]) -> str:
     return "".join(f"{'L' if last else 'M'}{dot.x} {dot.y}" for last, dot in pairs if dot)
 
 
-def _scale(low: float, high: float, start: float, end: float) -> Callable[[float], float]:
-    def place(value: float) -> float:
-        share = (min(max(value, low), high) - low) / (high - low) if high > low else 0.5
-        return round(start + share * (end - start), 1)
-
-    return place
-
-
 def _placed(plot: Plot, x: float) -> bool:
     return math.isfinite(x) and (x > 0 or not plot.log_x)
-
-
-def _known(value: float | None) -> bool:
-    return value is not None and math.isfinite(value)

@@ -5,14 +5,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from memcheckup.card import layout, wording
 from memcheckup.card.model import Card, VersionCard
-from memcheckup.card.panel import Curve, Part, Plot
+from memcheckup.card.panel import MOST_CURVES, Curve, Part, Plot
 from memcheckup.card.sections.breakdowns_cells import Entry, cell, spanned, tables
 from memcheckup.card.sections.breakdowns_data import Breakdowns, Decay, Finding, Portion, Stretch
 from memcheckup.lang import N_, _, said, sentences, series
 from memcheckup.metrics.catalog import METRICS
 
 _RECALL = METRICS["recall_at_k"]
-_MOST_CURVES = 8
 _FATES = {
     "returned": N_("Found by the search"),
     "outranked": N_("Stored, but not returned"),
@@ -30,7 +29,7 @@ def summary(card: Card, columns: int) -> Part:
     pictures = []
     for caption, group in layout.alike(card):
         decays = _decays(group)
-        for chunk in layout.chunks(list(decays), _MOST_CURVES):
+        for chunk in layout.chunks(list(decays), MOST_CURVES):
             curves = [
                 _curve(_named(name, group[name]), decays[name], lambda stretch: stretch.recall)
                 for name in chunk

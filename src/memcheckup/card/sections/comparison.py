@@ -6,7 +6,7 @@ from dataclasses import replace
 from memcheckup.card import layout, wording
 from memcheckup.card.layout import Cell, Row, Section, Table
 from memcheckup.card.model import Card
-from memcheckup.card.panel import Curve, Panel, Part, Plot, Radar
+from memcheckup.card.panel import MOST_CURVES, Curve, Panel, Part, Plot, Radar
 from memcheckup.card.sections.comparison_data import Standing, Standings
 from memcheckup.card.wording import MARKS
 from memcheckup.lang import N_, _, retold, said, sentences, series
@@ -16,7 +16,7 @@ from memcheckup.metrics.standings import AXES, BEST, WORST
 
 _SCORE = METRICS["ndcg_at_k"]
 """Any metric that runs from 0 to 1 with no unit."""
-_MOST_DRAWN, _LINES_NAMED = 8, 3
+_LINES_NAMED = 3
 _ABSENT = {
     "not run": N_("Not ranked, for want of offline results: {versions}."),
     "stale": N_("Not ranked, as their results are stale: {versions}."),
@@ -153,7 +153,7 @@ def _figures(card: Card, found: Standings, axes: list[str]) -> Table:
 
 
 def _pictures(card: Card, found: Standings) -> Iterator[Plot | Radar]:
-    highest = list(found.versions)[:_MOST_DRAWN]
+    highest = list(found.versions)[:MOST_CURVES]
     # In the card's order, so that a version keeps its colour under any weights.
     names = [name for name in card.versions if name in highest]
     cut = _("The first {n} versions.", n=len(names)) if len(names) < len(found.versions) else ""

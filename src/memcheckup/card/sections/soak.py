@@ -6,7 +6,7 @@ from dataclasses import replace
 from memcheckup.card import layout, wording
 from memcheckup.card.layout import Cell, Row, Section, Table
 from memcheckup.card.model import Card, Reading, VersionCard
-from memcheckup.card.panel import Curve, Panel, Part, Plot
+from memcheckup.card.panel import MOST_CURVES, Curve, Panel, Part, Plot
 from memcheckup.card.sections.soak_data import Probing, Soak
 from memcheckup.lang import N_, _, commas, retold, said, series
 from memcheckup.metrics import soak as declared
@@ -21,7 +21,6 @@ _CURVES = (
     declared.TOPIC_ENTROPY,
     *(METRICS[name] for name in ("latency_p50_ms", "latency_p95_ms")),
 )
-_MOST_CURVES = 8
 _LANGUAGES = {"en": N_("English"), "zh": N_("Chinese"), "both": N_("English and Chinese")}
 _PROBING: dict[Probing, str] = {
     "twin": N_("The searches left no trace: a twin that was never searched ended up the same."),
@@ -78,7 +77,7 @@ def _parts(group: Soaked, columns: int, apart: bool) -> Iterator[Part]:
         notes=tuple(notes),
         pictures=tuple(
             plot
-            for names in layout.chunks(list(group), _MOST_CURVES)
+            for names in layout.chunks(list(group), MOST_CURVES)
             for metric in _CURVES
             if (plot := _plot(metric, {name: group[name] for name in names}))
         ),
