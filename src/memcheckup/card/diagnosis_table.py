@@ -73,13 +73,7 @@ def _sections(versions: Versions) -> Iterator[Section]:
     for title, part in parts.items():
         cells = [part(version) for version in versions.values()]
         if any(cell.measured for each in cells for cell in each.values()):
-            longest_first = sorted(cells, key=len, reverse=True)
-            labels = dict.fromkeys(label for each in longest_first for label in each)
-            absent = Cell(wording.NOT_MEASURED)
-            rows = [
-                Row(None, label, "", (), tuple(each.get(label, absent) for each in cells))
-                for label in labels
-            ]
+            rows = (Row(label, each) for label, each in layout.side_by_side(cells).items())
             yield Section(title, tuple(rows))
 
 
@@ -115,7 +109,7 @@ def _costs(version: VersionCard) -> Cells:
 
 
 def _strict(version: VersionCard) -> Cells:
-    injected = version.agent_use and version.agent_use.access == "prompt"
+    injected = layout.injected(version)
     return _metrics(version, [n for n in _STRICT if not (injected and n == "consultation_rate")])
 
 

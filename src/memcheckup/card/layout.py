@@ -1,7 +1,8 @@
 """The rows and columns of the card's tables, shared by all formats. Text here is not escaped."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import TypeVar
 
 from memcheckup.card import wording
 from memcheckup.card.model import Basis, Card, Reading, VersionCard
@@ -9,7 +10,10 @@ from memcheckup.card.wording import MARKS, Mark
 from memcheckup.lang import N_, _, commas, said, series
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.metrics.declaration import Metric
+from memcheckup.metrics.figure import Estimate
 from memcheckup.steps import OFFLINE_STEPS, STEPS, Step
+
+Key = TypeVar("Key")
 
 SIMULATED = N_("simulated")
 NOT_COUNTED = N_("does not count")
@@ -52,12 +56,12 @@ class Cell:
 
 @dataclass(frozen=True)
 class Row:
-    metric: Metric | None
     label: str
-    line: str
-    references: tuple[Cell, ...]
-    """The no-memory column. It has several cells where the versions' own runs differ."""
     cells: tuple[Cell, ...]
+    metric: Metric | None = None
+    line: str = ""
+    references: tuple[Cell, ...] = ()
+    """The no-memory column. It has several cells where the versions' own runs differ."""
 
 
 @dataclass(frozen=True)
@@ -115,11 +119,11 @@ def pooled_table(name: str, version: VersionCard) -> Table:
         control = _control(metric, reading)
         rows.append(
             Row(
-                metric,
                 label(metric, version),
-                wording.line(metric, reading.line) if reading.line else "",
-                (replace(control, tags=tags),) if control else (),
                 (cell(metric, reading, tags),),
+                metric,
+                line=wording.line(metric, reading.line) if reading.line else "",
+                references=(replace(control, tags=tags),) if control else (),
             )
         )
     return Table("", (name,), (Section("", tuple(rows)),))
@@ -149,13 +153,39 @@ def simulated(version: VersionCard) -> bool:
 
 def caveats(metric: Metric, version: VersionCard) -> tuple[str, ...]:
     """What must stand beside one of the version's figures wherever it shows."""
-    report = version.steps.get(metric.step)
-    state = (said(report.state),) if report and report.state != "done" else ()
+    state = unsettled(metric.step, version)
     return (*state, said(SIMULATED)) if is_simulated(metric.step, version) else state
+
+
+def unsettled(step: Step, version: VersionCard) -> tuple[str, ...]:
+    """The step's state as a tag, where it is stale or unfinished."""
+    report = version.steps.get(step)
+    return (said(report.state),) if report and report.state != "done" else ()
 
 
 def is_simulated(step: Step, version: VersionCard) -> bool:
     return step in _SCRIPTED or (step == "online" and simulated(version))
+
+
+def injected(version: VersionCard) -> bool:
+    """Whether memory was put in the agent's prompt, which leaves it nothing to consult."""
+    return version.agent_use is not None and version.agent_use.access == "prompt"
+
+
+def estimate_cell(metric: Metric, found: Estimate) -> Cell:
+    """For a figure that has no status."""
+    return Cell(
+        wording.figure(metric, found.value),
+        interval=wording.interval(metric, found.low, found.high),
+        n="" if found.value is None else f"n={found.n:,}",
+    )
+
+
+def side_by_side(columns: Sequence[Mapping[Key, Cell]]) -> dict[Key, tuple[Cell, ...]]:
+    """Each row's cells, in the order of the fullest column. A gap is "not measured"."""
+    absent = Cell(wording.NOT_MEASURED)
+    keys = (key for column in sorted(columns, key=len, reverse=True) for key in column)
+    return {key: tuple(column.get(key, absent) for column in columns) for key in keys}
 
 
 def cell(metric: Metric, reading: Reading, tags: tuple[str, ...] = ()) -> Cell:
@@ -295,11 +325,11 @@ def _row(metric: Metric, versions: Versions, name_week: bool) -> Row:
             extra.append(_("line {line}", line=lines[name]))
         cells.append(replace(shown, details=(*shown.details, *extra)))
     return Row(
-        metric,
         label(metric, max(having.values(), key=lambda version: version.basis is not None)),
-        _("differs by version") if len(distinct) > 1 else next(iter(distinct), ""),
-        _references(metric, having),
         tuple(cells),
+        metric,
+        line=_("differs by version") if len(distinct) > 1 else next(iter(distinct), ""),
+        references=_references(metric, having),
     )
 
 
@@ -314,8 +344,7 @@ def version_cell(metric: Metric, version: VersionCard) -> Cell:
         value = wording.figure(metric, fair.value)
         corrected = _("corrected for the judge {value} ({span})", value=value, span=span)
         shown = replace(shown, details=(*shown.details, corrected))
-    injected = version.agent_use and version.agent_use.access == "prompt"
-    if metric.id == "strict_success" and injected and shown.measured:
+    if metric.id == "strict_success" and injected(version) and shown.measured:
         left_out = _('"consulted" is left out, since memory is injected')
         shown = replace(shown, details=(*shown.details, left_out))
     if shown.mark.word and not counts(metric, version):

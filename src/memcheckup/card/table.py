@@ -39,7 +39,7 @@ def render(card: Card, console: Console, sections: Collection[str] = ()) -> None
         out.say(_("No version has been measured yet."))
     for found in summary.summaries(card):
         out.verdict(found)
-    tables = layout.first_tables(card, max(1, (console.width - _FIXED) // _COLUMN))
+    tables = layout.first_tables(card, _fitting(console, _FIXED))
     for table in tables:
         out.figures(table)
     if tables:
@@ -47,7 +47,7 @@ def render(card: Card, console: Console, sections: Collection[str] = ()) -> None
             sentences((said(layout.KEY), _("The HTML and JSON cards have every metric and case."))),
             "dim",
         )
-    for table in diagnosis_table.tables(card, max(1, (console.width - _COLUMN) // _COLUMN)):
+    for table in diagnosis_table.tables(card, _fitting(console)):
         console.print()
         out.figures(replace(table, heading=_("Diagnosis")))
     for name, version in card.versions.items():
@@ -56,7 +56,7 @@ def render(card: Card, console: Console, sections: Collection[str] = ()) -> None
     for name, version in card.versions.items():
         if contrast := summary.contrast(name, version):
             out.comparison(contrast)
-    for panel in panels(card, max(1, (console.width - _COLUMN) // _COLUMN)):
+    for panel in panels(card, _fitting(console)):
         if panel.id in sections:
             out.panel(panel)
     out.remarks(card.warnings, (*map(retold, card.notes), *summary.step_notes(card)))
@@ -65,11 +65,16 @@ def render(card: Card, console: Console, sections: Collection[str] = ()) -> None
 def render_alone(card: Card, console: Console, sections: Collection[str]) -> None:
     """Only these panels, with their folded parts."""
     out = _Terminal(console)
-    for panel in panels(card, max(1, (console.width - _COLUMN) // _COLUMN)):
+    for panel in panels(card, _fitting(console)):
         if panel.id in sections:
             parts = tuple(replace(part, folded=False) for part in panel.parts)
             out.panel(replace(panel, parts=parts))
     out.remarks(card.warnings, ())
+
+
+def _fitting(console: Console, labels: int = _COLUMN) -> int:
+    """How many versions fit beside labels of that width."""
+    return max(1, (console.width - labels) // _COLUMN)
 
 
 class _Terminal:

@@ -1,6 +1,7 @@
 """The cells and tables that the breakdowns' parts share. Text here is not escaped."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from memcheckup.card import layout, wording
@@ -41,12 +42,9 @@ def tables(card: Card, columns: int, entries: Entries) -> tuple[Table, ...]:
 
 
 def cell(metric: Metric, version: VersionCard, found: Portion, *details: str) -> Cell:
-    measured = found.value is not None
     errors = wording.count(found.errors, "error") if found.errors else ""
-    return Cell(
-        wording.figure(metric, found.value),
-        interval=wording.interval(metric, found.low, found.high),
-        n=f"n={found.n:,}" if measured else "",
+    return replace(
+        layout.estimate_cell(metric, found),
         tags=(*[_("thin")] * found.thin, *layout.caveats(metric, version)),
         details=tuple(filter(None, (errors, *details))),
         reason=retold(found.reason),
@@ -55,18 +53,12 @@ def cell(metric: Metric, version: VersionCard, found: Portion, *details: str) ->
 
 def spanned(metric: Metric, found: Estimate) -> str:
     """A value with its interval, for running text."""
-    value, span = (
-        wording.figure(metric, found.value),
-        wording.interval(metric, found.low, found.high),
-    )
-    return wording.noted(value, span) if span else value
+    span = wording.interval(metric, found.low, found.high)
+    return wording.noted(wording.figure(metric, found.value), span)
 
 
 def _sections(columns: Sequence[Mapping[tuple[str, str, Hashable], Cell]]) -> tuple[Section, ...]:
     rows: dict[str, list[Row]] = {}
-    absent = Cell(wording.NOT_MEASURED)
-    longest_first = sorted(columns, key=len, reverse=True)
-    for place in dict.fromkeys(place for column in longest_first for place in column):
-        cells = tuple(column.get(place, absent) for column in columns)
-        rows.setdefault(place[0], []).append(Row(None, place[1], "", (), cells))
+    for (title, label, _key), cells in layout.side_by_side(columns).items():
+        rows.setdefault(title, []).append(Row(label, cells))
     return tuple(Section(title, tuple(each)) for title, each in rows.items())

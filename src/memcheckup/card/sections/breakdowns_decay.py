@@ -142,8 +142,7 @@ def _decays(versions: layout.Versions) -> dict[str, Decay]:
 
 
 def _named(name: str, version: VersionCard) -> str:
-    caveats = layout.caveats(_RECALL, version)
-    return wording.noted(name, series(caveats)) if caveats else name
+    return wording.noted(name, series(layout.caveats(_RECALL, version)))
 
 
 def _curve(name: str, decay: Decay, of: Callable[[Stretch], Portion | None]) -> Curve:

@@ -11,7 +11,6 @@ from memcheckup.card.sections.comparison_data import Standing, Standings
 from memcheckup.card.wording import MARKS
 from memcheckup.lang import N_, _, retold, said, sentences, series
 from memcheckup.metrics.catalog import METRICS
-from memcheckup.metrics.figure import Estimate
 from memcheckup.metrics.standings import AXES, BEST, WORST
 
 _SCORE = METRICS["ndcg_at_k"]
@@ -46,7 +45,7 @@ def panel(card: Card, columns: int) -> Panel:
 
 def _parts(card: Card, found: Standings, columns: int) -> tuple[Part, ...]:
     scored = any(it.score for it in found.versions.values())
-    notes = [sentences(_outcome(card, found))]
+    notes = [sentences(_outcome(found))]
     if scored:
         shares = (f"{_axis(axis)} {weight:.0%}" for axis, weight in found.weights.items() if weight)
         whose = said(_PRESETS.get(found.preset or "", N_("Your weights")))
@@ -69,7 +68,7 @@ def _parts(card: Card, found: Standings, columns: int) -> tuple[Part, ...]:
     )
 
 
-def _outcome(card: Card, found: Standings) -> Iterator[str]:
+def _outcome(found: Standings) -> Iterator[str]:
     name, top = next(iter(found.versions.items()))
     if top.score is None:
         yield _("There is no score, as no axis with a weight was measured for every version.")
@@ -124,19 +123,11 @@ def _ranking(card: Card, found: Standings) -> Table:
             details=(series(named),) if named else (),
             reason=sentences(map(retold, it.doubts)),
         )
-        score = replace(_cell(it.score), bar=it.score.value)
-        behind = _cell(it.behind) if it.behind else Cell("–")
-        rows.append(Row(None, name, "", (), (rank, score, behind)))
+        score = replace(layout.estimate_cell(_SCORE, it.score), bar=it.score.value)
+        behind = layout.estimate_cell(_SCORE, it.behind) if it.behind else Cell("–")
+        rows.append(Row(name, (rank, score, behind)))
     headings = (_("Rank and verdict"), _("Score"), _("Behind the highest"))
     return Table("", headings, (Section("", tuple(rows)),), _("Version"), lines=False)
-
-
-def _cell(estimate: Estimate) -> Cell:
-    return Cell(
-        wording.figure(_SCORE, estimate.value),
-        interval=wording.interval(_SCORE, estimate.low, estimate.high),
-        n=f"n={estimate.n:,}",
-    )
 
 
 def _figures(card: Card, found: Standings, axes: list[str]) -> Table:
@@ -148,7 +139,7 @@ def _figures(card: Card, found: Standings, axes: list[str]) -> Table:
 
     first = card.versions[next(iter(found.versions))]
     headings = [wording.headed(_axis(a), layout.label(AXES[a].metric, first)) for a in axes]
-    rows = [Row(None, n, "", (), tuple(cell(n, axis) for axis in axes)) for n in found.versions]
+    rows = [Row(n, tuple(cell(n, axis) for axis in axes)) for n in found.versions]
     return Table("", tuple(headings), (Section("", tuple(rows)),), _("Version"), lines=False)
 
 

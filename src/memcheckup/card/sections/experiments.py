@@ -1,6 +1,7 @@
 """The card's section on experiments."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from memcheckup.card import layout, wording
 from memcheckup.card.layout import Cell, Row, Section, Table
@@ -91,7 +92,7 @@ def _tables(setting: str, found: Experiment, columns: int) -> Iterator[Table]:
     # These tables have no pass line and no reference, which leaves a wide page room for all five.
     for chunk in layout.chunks(names, columns + (columns > 3)):
         rows = [
-            Row(None, _label(setting, found, at), "", (), tuple(_cell(found, at, n) for n in chunk))
+            Row(_label(setting, found, at), tuple(_cell(found, at, n) for n in chunk))
             for at in found.levels
         ]
         headings = tuple(wording.label(METRICS[name], None) for name in chunk)
@@ -117,11 +118,5 @@ def _cell(found: Experiment, level: Level, name: str) -> Cell:
         details[:0] = [change, p if shift.moved else _("no case moved")]
         details += [_("{n:,} pairs", n=shift.n)] if shift.n != effect.n else []
         tags = tags or tuple(filter(None, [_OUTCOMES.get(shift.outcome)]))
-    return Cell(
-        wording.figure(metric, effect.value),
-        interval=wording.interval(metric, effect.low, effect.high),
-        n=f"n={effect.n:,}",
-        tags=tags,
-        details=tuple(details),
-        reason=retold(effect.reason),
-    )
+    shown = layout.estimate_cell(metric, effect)
+    return replace(shown, tags=tags, details=tuple(details), reason=retold(effect.reason))

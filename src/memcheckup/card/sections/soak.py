@@ -96,15 +96,10 @@ def _parts(group: Soaked, columns: int, apart: bool) -> Iterator[Part]:
     )
 
 
-def _stale(version: VersionCard) -> tuple[str, ...]:
-    report = version.steps.get("soak")
-    return (said(report.state),) if report and report.state != "done" else ()
-
-
 def _plot(metric: Metric, group: Soaked) -> Plot | None:
     curves = tuple(
         Curve(
-            commas((name, *_stale(version))),
+            commas((name, *layout.unsettled("soak", version))),
             tuple((point.turns, point.metrics[metric.id]) for point in soak.checkpoints),
         )
         for name, (version, soak) in group.items()
@@ -127,28 +122,24 @@ def _lines(group: Soaked) -> Table:
         line = next(filter(None, (version.metrics[metric.id].line for version in versions)), None)
         cells = tuple(layout.version_cell(metric, version) for version in versions)
         shown = wording.line(metric, line) if line else ""
-        rows.append(Row(metric, wording.label(metric, None), shown, (), cells))
+        rows.append(Row(wording.label(metric, None), cells, metric, shown))
     return Table("", tuple(group), (Section("", tuple(rows)),))
 
 
 def _checkpoints(group: Soaked) -> Table:
     _version, first = next(iter(group.values()))
+
+    def row(metric: Metric, at: int) -> Row:
+        cells = (
+            _cell(metric, soak.checkpoints[at].metrics[metric.id], version)
+            for version, soak in group.values()
+        )
+        return Row(f"{first.checkpoints[at].turns:,}", tuple(cells))
+
     sections = (
         Section(
             wording.noted(wording.label(metric, first.k), said(layout.SIMULATED)),
-            tuple(
-                Row(
-                    None,
-                    f"{point.turns:,}",
-                    "",
-                    (),
-                    tuple(
-                        _cell(metric, soak.checkpoints[at].metrics[metric.id], version)
-                        for version, soak in group.values()
-                    ),
-                )
-                for at, point in enumerate(first.checkpoints)
-            ),
+            tuple(row(metric, at) for at in range(len(first.checkpoints))),
         )
         for metric in _CURVES
     )
@@ -156,5 +147,7 @@ def _checkpoints(group: Soaked) -> Table:
 
 
 def _cell(metric: Metric, figure: Figure, version: VersionCard) -> Cell:
-    shown = layout.cell(metric, Reading(**dict(figure), status="info"), _stale(version))
+    shown = layout.cell(
+        metric, Reading(**dict(figure), status="info"), layout.unsettled("soak", version)
+    )
     return replace(shown, n="") if metric is declared.STORE_SIZE else shown

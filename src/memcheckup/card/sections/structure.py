@@ -58,7 +58,7 @@ def _figures(caption: str, versions: dict[str, VersionCard]) -> Table:
             for version in versions.values()
         )
         if having:
-            rows.append(Row(metric, layout.label(metric, having[0]), "", (), cells))
+            rows.append(Row(layout.label(metric, having[0]), cells, metric))
     return Table(caption, tuple(versions), (Section("", tuple(rows)),), lines=False)
 
 
@@ -119,4 +119,4 @@ def _row(flaw: Flaw, tags: tuple[str, ...]) -> Row:
         )
     problems = commas(said(_PROBLEMS[kind]) for kind in flaw.problems)
     cell = Cell(problems, aside=f"{flaw.user}/{flaw.id}", tags=tags, details=tuple(details))
-    return Row(None, wording.clip(flaw.text, _LONGEST), "", (), (cell,))
+    return Row(wording.clip(flaw.text, _LONGEST), (cell,))
