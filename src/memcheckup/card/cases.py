@@ -31,11 +31,17 @@ def of_fact(row: Row, problem: str = "No active memory states this fact.") -> Ca
     return _case("write", row, problem, [row["asked"]], row["held_by"], asked=prose.IS_STORED)
 
 
+def change_faults(row: Row) -> dict[str, str]:
+    """A sentence for each metric that a changed fact counts against."""
+    faults = {} if row["new_held"] else {"retention": "The new value is not stored."}
+    if row["old_served"]:
+        faults["consistency"] = "The old value is still served as true."
+    return faults
+
+
 def of_change(row: Row) -> Case:
-    problems = [] if row["new_held"] else ["The new value is not stored."]
-    problems += ["The old value is still served as true."] if row["old_served"] else []
-    asked = f"{prose.IS_REPLACED} {row['asked']}"
-    return _case("write", row, " ".join(problems), [row["new"]], row["old_served"], asked=asked)
+    problem, asked = " ".join(change_faults(row).values()), f"{prose.IS_REPLACED} {row['asked']}"
+    return _case("write", row, problem, [row["new"]], row["old_served"], asked=asked)
 
 
 def of_memory(row: Row, problem: str) -> Case:

@@ -79,13 +79,11 @@ def _leading(failed: Mapping[str, Reading], found: Mapping[str, Root]) -> list[s
     leak = failed.get("leak_rate")
     if leak and (leak.low or 0) >= _STRAY_LEAKS:
         return ["leak_rate"]
-    return (
-        [name for name in found if name in ("task_gain", "task_success") and found[name].traced][
-            -1:
-        ]
-        or [name for name in found if not failed[name].marginal and name != "leak_rate"]
-        or list(found)
-    )
+    for name in ("task_gain", "task_success"):
+        if name in found and found[name].traced:
+            return [name]
+    clear = [name for name in found if not failed[name].marginal and name != "leak_rate"]
+    return clear or list(found)
 
 
 def _reason(

@@ -71,7 +71,7 @@ def share(
     return intervals.share(parts, wholes, [each[0]["cluster"] for each in repeats.values()])
 
 
-JUNK = Check(
+_JUNK = Check(
     "junk",
     "write",
     "Junk",
@@ -100,21 +100,17 @@ def of_write(evidence: Evidence) -> Iterator[Raised]:
 
 
 def junk(evidence: Evidence) -> Iterator[Raised]:
-    return JUNK.over(
+    return _JUNK.over(
         [memory for memory in evidence.active if memory["complete_gold"]],
         states_nothing,
         lambda memory: cases.of_memory(memory, "It states no gold fact."),
     )
 
 
-def unapproved_merges(evidence: Evidence) -> list[Row]:
-    return [row for row in evidence.merges if row["conflicting"] and not row["approved"]]
-
-
 def _conflicting_merges(evidence: Evidence) -> Iterator[Raised]:
     """One is enough if the system calls it a merge or a person rejected it. The others rest on
     the judge alone, which may misread "moved from Leeds to York"."""
-    merges = unapproved_merges(evidence)
+    merges = [row for row in evidence.merges if row["conflicting"] and not row["approved"]]
     sure = any(row["merged_from"] or row["approved"] is False for row in merges)
     if sure or len(merges) > FALSE_ACCEPTS * max(len(evidence.changes), FEWEST_CASES):
         verb = "memory joins" if len(merges) == 1 else "memories join"

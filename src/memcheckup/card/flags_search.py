@@ -182,7 +182,7 @@ def _retired_first(query: Row) -> bool:
     return False
 
 
-def ndcg(query: Row, hits: Sequence[Row]) -> float:
+def _ndcg(query: Row, hits: Sequence[Row]) -> float:
     grades = dict(zip(query["needs"], query["grades"], strict=True))
     return ranking.score([hit["states"] for hit in hits], grades, query["k"]).ndcg
 
@@ -194,9 +194,9 @@ def _lost_to_order(query: Row) -> float:
         best.append(max(left, key=lambda hit: sum(grades.get(f, 0) for f in hit["states"])))
         left.remove(best[-1])
         grades = {fact: grade for fact, grade in grades.items() if fact not in best[-1]["states"]}
-    return max(0.0, ndcg(query, best) - float(query["ndcg"]))
+    return max(0.0, _ndcg(query, best) - float(query["ndcg"]))
 
 
 def _gain_by_scores(query: Row) -> float:
     by_score = sorted(query["results"], key=lambda hit: -hit["score"])
-    return round(ndcg(query, by_score) - float(query["ndcg"]), 9)
+    return round(_ndcg(query, by_score) - float(query["ndcg"]), 9)

@@ -132,7 +132,7 @@ def _tasks(evidence: Evidence, least_gain: float) -> Root | None:
     if best is not None and round(best, 12) < least_gain:
         beyond = [task for task in evidence.tasks if task["oracle"] and not task["oracle"]["right"]]
         if not beyond:
-            return Root("agent", [METRICS["baseline_success"].remedy], (), "")
+            return Root("agent", [METRICS["baseline_success"].remedy])
         remedies = flags_search.remedies(failed, "agent") or [METRICS["oracle_success"].remedy]
         shown = [cases.of_task(task) for task in beyond if not task["memory"]["right"]]
         return Root("agent", remedies, shown, "even the gold facts gain too little")

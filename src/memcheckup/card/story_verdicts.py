@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from memcheckup.card import flags_search, roots, wording
+from memcheckup.card import cases, flags_search, roots, wording
 from memcheckup.card.evidence import Evidence, Row, layer_of_task, states_nothing
 from memcheckup.card.story import Ending, Kind
 from memcheckup.metrics.catalog import METRICS
@@ -41,10 +41,7 @@ def _fact(row: Row, evidence: Evidence) -> Ending:
 
 
 def _change(row: Row, evidence: Evidence) -> Ending:
-    faults = {} if row["new_held"] else {"retention": "The new value is not stored."}
-    if row["old_served"]:
-        faults["consistency"] = "The old value is still served as true."
-    if faults:
+    if faults := cases.change_faults(row):
         return _failed(faults, evidence)
     return Ending(verdict="pass", reason="The new value is stored, and the old is not served.")
 
