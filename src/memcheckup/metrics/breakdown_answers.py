@@ -4,35 +4,32 @@ from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from statistics import fmean
-from typing import Literal
+from typing import get_args
 
 import polars as pl
 
-from memcheckup.card.sections.breakdowns_data import Portion, Preferences
+from memcheckup.card.sections.breakdowns_data import Answer, Portion, Preferences
 from memcheckup.lang import N_
 from memcheckup.metrics.breakdown_slices import portion
 from memcheckup.metrics.figure import FEWEST_CASES, Estimate
-from memcheckup.metrics.measures import Share, Tables
-from memcheckup.metrics.tasks import right
+from memcheckup.metrics.measures import ALL_ERRORS, Share, Tables, of_results
+from memcheckup.metrics.tasks import NEEDS_MEMORY, right
 from memcheckup.stats import intervals, paired
 
-Class = Literal["exact", "approximate", "declined", "wrong"]
-CLASSES: tuple[Class, ...] = ("exact", "approximate", "declined", "wrong")
 _Key = tuple[str, tuple[str, ...]]
 """A user, and the preferences that a case turns on."""
 
-_ALL_ERRORS = N_("Every case ended in an error.")
 _NONE_ASKED = N_("No query or task that was run asks for a preference.")
 _NONE_UNASKED = N_("No task that was run needs a preference applied unasked.")
 _NO_GAP = N_("It needs both of the figures above.")
 
 
-def answers(tables: Tables) -> dict[Class, Portion]:
+def answers(tables: Tables) -> dict[Answer, Portion]:
     """With the system's memory, on the tasks that need it, as `wrong_recall_rate` is."""
-    kind, needy = pl.col("memory").struct.field("kind"), pl.col("kind") == "needs memory"
+    kind = pl.col("memory").struct.field("kind")
     shares = {
-        name: portion(Share(table="tasks", of=kind == name, where=needy, if_none=""), tables)
-        for name in CLASSES
+        name: portion(Share(table="tasks", of=kind == name, where=NEEDS_MEMORY, if_none=""), tables)
+        for name in get_args(Answer)
     }
     return {name: share for name, share in shares.items() if share}
 
@@ -63,7 +60,7 @@ class _Side:
         if self.hidden:
             return Portion(reason=self.hidden)
         found = intervals.share(self.means(keys), [1] * len(keys), [self.clusters[k] for k in keys])
-        return Portion.of(found, self.errors, _ALL_ERRORS if self.errors else self.if_none)
+        return Portion.of(found, self.errors, ALL_ERRORS if self.errors else self.if_none)
 
 
 def preferences(tables: Tables) -> Preferences | None:
@@ -113,7 +110,7 @@ def _from_queries(queries: pl.DataFrame | None) -> _Side:
     side = _Side(_NONE_ASKED)
     if queries is not None:
         about = queries.filter(pl.col("memory_types").list.contains("preference"))
-        states = pl.col("results").list.eval(pl.element().struct.field("states"))
+        states = of_results("states")
         rows = about.select("user", "cluster", "error", "hidden", "needed", states).iter_rows()
         for user, cluster, error, hidden, needed, results in rows:
             for fact in (need["fact"] for need in needed if need["type"] == "preference"):

@@ -16,11 +16,11 @@ from numpy.typing import NDArray
 from memcheckup.card.sections.breakdowns_data import Decay, Finding, Portion, Stretch
 from memcheckup.lang import N_
 from memcheckup.metrics.figure import Estimate
+from memcheckup.metrics.measures import ALL_ERRORS, of_results
 from memcheckup.stats import intervals
 
 Mask = NDArray[np.bool_]
 _FEWEST_IN_A_GROUP = 10
-_ALL_ERRORS = N_("Every case ended in an error.")
 _UNSEEN = N_(
     "It needs a system that lists what it stores, and with a set of evidence turns, step 1."
 )
@@ -52,13 +52,13 @@ class _Needs:
 
     def recall(self, among: Mask) -> Portion:
         found = self.share(self.returned, among & self.scored)
-        return Portion.of(found, int((among & ~self.scored).sum()), _ALL_ERRORS)
+        return Portion.of(found, int((among & ~self.scored).sum()), ALL_ERRORS)
 
     def of_store(self, of: Mask, among: Mask) -> Portion:
         if not self.seen.any():
-            return Portion(reason=_UNSEEN if self.scored.any() else _ALL_ERRORS)
+            return Portion(reason=_UNSEEN if self.scored.any() else ALL_ERRORS)
         found = self.share(of, among & self.seen)
-        return Portion.of(found, int((among & ~self.seen).sum()), _ALL_ERRORS)
+        return Portion.of(found, int((among & ~self.seen).sum()), ALL_ERRORS)
 
 
 def decay(queries: pl.DataFrame) -> Decay | None:
@@ -93,7 +93,7 @@ def decay(queries: pl.DataFrame) -> Decay | None:
 def _needs(queries: pl.DataFrame) -> _Needs | None:
     if queries["hidden"].is_not_null().any():
         return None
-    states = pl.col("results").list.eval(pl.element().struct.field("states"))
+    states = of_results("states")
     rows = queries.select("cluster", "error", "needs", "grades", "needed", "missing", states)
     entries = [
         (
@@ -174,7 +174,7 @@ def _by_distance(
     near, far = (
         needs.share(kept, among & side) for side in (needs.turns <= cut, needs.turns > cut)
     )
-    if not apart(near, far):
+    if not _apart(near, far):
         return None
     return Finding(cause="forgotten", by=by, turns=cut, better=near, worse=far)
 
@@ -196,10 +196,10 @@ def _by_interference(needs: _Needs, bins: NDArray[np.intp]) -> Finding | None:
         weights = matched[bins[among]] / size[bins[among]]
         share = intervals.share(needs.returned[among] * weights, weights, needs.cluster[among])
         found.append(share.model_copy(update={"n": len(weights)}))
-    if not apart(*found):
+    if not _apart(*found):
         return None
     return Finding(cause="crowded out", by="interference", better=found[0], worse=found[1])
 
 
-def apart(higher: Estimate, lower: Estimate) -> bool:
+def _apart(higher: Estimate, lower: Estimate) -> bool:
     return higher.low is not None and lower.high is not None and higher.low > lower.high

@@ -10,7 +10,7 @@ from memcheckup.card.sections.experiments_data import Effect, Level, Outcome, Sh
 from memcheckup.lang import N_
 from memcheckup.metrics.catalog import OFFLINE_BY_ID
 from memcheckup.metrics.figure import FEWEST_CASES, Estimate
-from memcheckup.metrics.measures import OfflineMetric, Tables
+from memcheckup.metrics.measures import OfflineMetric, Tables, of_results
 from memcheckup.metrics.offline import Tally
 from memcheckup.stats import intervals, paired
 
@@ -59,7 +59,7 @@ def levels(
         (name, value): test
         for name, by_value in scores.items()
         for value in values
-        if value != base and (test := _test(COMPARED[name], by_value[value], by_value[base]))
+        if value != base and (test := _test(by_value[value], by_value[base]))
     }
     # A test in which no case moved cannot raise a false alarm, so it costs the others no power.
     moved = [key for key, test in tests.items() if test.moved]
@@ -143,7 +143,7 @@ def _estimate(metric: OfflineMetric, scores: _Scores) -> Estimate:
     return intervals.share(values, np.ones(len(values)), clusters)
 
 
-def _test(metric: OfflineMetric, varied: _Scores, base: _Scores) -> Shift | None:
+def _test(varied: _Scores, base: _Scores) -> Shift | None:
     """With its p-value not yet adjusted."""
     both = [case for case in varied.cases if case in base.cases]
     if not both:
@@ -177,7 +177,7 @@ def _outcome(metric: OfflineMetric, shift: Shift, margin: float) -> Outcome:
 
 def _contexts_changed(tables: Tables, base: str) -> dict[str, int]:
     """For each value that every case was seen under."""
-    text = pl.col("results").list.eval(pl.element().struct.field("text")).list.join("\0")
+    text = of_results("text").list.join("\0")
     seen = pl.col("error").is_null() & pl.col("hidden").is_null()
     contexts: dict[str, list[str | None]] = {}
     for rows in tables.values():

@@ -5,12 +5,19 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
+from memcheckup.lang import N_
 from memcheckup.metrics.declaration import Metric
 from memcheckup.metrics.figure import Estimate, Figure
 from memcheckup.stats import intervals, paired
 
 Tables = Mapping[str, pl.DataFrame]
 FAILED = pl.col("error").is_not_null()
+ALL_ERRORS = N_("Every case ended in an error.")
+
+
+def of_results(name: str) -> pl.Expr:
+    """That field of each of a row's search results."""
+    return pl.col("results").list.eval(pl.element().struct.field(name))
 
 
 def column(rows: pl.DataFrame, expression: pl.Expr) -> list[float]:
@@ -64,7 +71,7 @@ class Measure:
         if estimate.value is not None:
             return Figure(**dict(estimate), errors=errors, ceiling=ceiling)
         if errors:
-            return Figure(errors=errors, ceiling=ceiling, reason="Every case ended in an error.")
+            return Figure(errors=errors, ceiling=ceiling, reason=ALL_ERRORS)
         return Figure(missing="data", reason=self.if_none, ceiling=ceiling)
 
 

@@ -7,12 +7,12 @@ import polars as pl
 from memcheckup.metrics.measures import Difference, OfflineMetric, Share
 
 _metric = partial(OfflineMetric, step="tasks", layer="agent")
-_NEEDS_MEMORY = pl.col("kind") == "needs memory"
+NEEDS_MEMORY = pl.col("kind") == "needs memory"
 _NO_TASKS = "The suite has no tasks that need memory."
 _INSIDE = "The agent keeps its own memory, so what it is given cannot be seen or chosen."
 _NO_GROUNDS = "It needs an agent that cites its grounds."
 _NO_LISTING = "It needs a system that lists what it stores."
-_share = partial(Share, table="tasks", where=_NEEDS_MEMORY, if_none=_NO_TASKS)
+_share = partial(Share, table="tasks", where=NEEDS_MEMORY, if_none=_NO_TASKS)
 
 
 def right(arm: str) -> pl.Expr:
@@ -57,7 +57,7 @@ METRICS = (
             table="tasks",
             of=right("memory"),
             less=right("baseline"),
-            where=_NEEDS_MEMORY,
+            where=NEEDS_MEMORY,
             if_none=_NO_TASKS,
         ),
         unit="points",

@@ -5,6 +5,7 @@ from typing import Literal
 from memcheckup.metrics.figure import FEWEST_CASES, Estimate, Record
 from memcheckup.steps import Step
 
+Answer = Literal["exact", "approximate", "declined", "wrong"]
 Dimension = Literal["memory_type", "dependency", "language", "tag"]
 Slices = dict[str, dict[str, "Portion"]]
 """By the slice's name, and then by metric id."""
@@ -83,6 +84,6 @@ class Breakdowns(Record):
     tags_left_out: int = 0
     decay: Decay | None = None
     preferences: Preferences | None = None
-    answers: dict[Literal["exact", "approximate", "declined", "wrong"], Portion] = {}
+    answers: dict[Answer, Portion] = {}
     stale: tuple[Step, ...] = ()
     """The steps whose rows are about an earlier system, suite or judge."""
