@@ -96,10 +96,7 @@ def draft(
     }
     for note in made.notes:
         say(note)
-    if form is Format.json:
-        emit(json.dumps({"file": str(output), **counts, "notes": made.notes}, indent=1))
-    else:
-        emit(f"{output}: " + ", ".join(f"{name} {count:,}" for name, count in counts.items()))
+    emit(_written(output, counts, form, notes=made.notes))
     say(
         "This is an unreviewed machine draft. It holds users' own words, with any names in them. "
         "Correct its labels, add tasks, clear `draft`, and run `memcheckup suite check`."
@@ -175,10 +172,7 @@ def generate(
     for part in ("facts", "queries", "tasks"):
         counts[part] = sum(len(getattr(user, part)) for user in suite.users)
     counts |= {str(name): count for name, count in outcomes.items()}
-    if form is Format.json:
-        emit(json.dumps({"file": str(output), **counts}, indent=1))
-    else:
-        emit(f"{output}: " + ", ".join(f"{name} {count:,}" for name, count in counts.items()))
+    emit(_written(output, counts, form))
     if counts["queries"] < users * queries:
         say("There are fewer queries than were asked for. More turns or wider distances give more.")
     say("This suite is simulated. `memcheckup suite check` says whether it can decide each line.")
@@ -189,6 +183,12 @@ def _settings(config: Path) -> "Settings":
     from memcheckup.settings import Settings, load_settings
 
     return Settings() if config == DEFAULT_CONFIG and not config.exists() else load_settings(config)
+
+
+def _written(output: Path, counts: dict[str, int], form: Format, **for_json: object) -> str:
+    if form is Format.json:
+        return json.dumps({"file": str(output), **counts, **for_json}, indent=1)
+    return f"{output}: " + ", ".join(f"{name} {count:,}" for name, count in counts.items())
 
 
 def _as_json(report: "Report") -> dict[str, object]:

@@ -9,12 +9,13 @@ from memcheckup.contract import Session, Turn
 from memcheckup.suites import locomo_errata
 from memcheckup.suites.model import Fact, Query, Suite, SuiteSource, Task, User
 from memcheckup.suites.public import TASK_SAMPLE, Remarks, expecting, has_keys, only, records
+from memcheckup.text.dates import MONTHS
 
 NAME = "LoCoMo"
 _CATEGORIES = {1: "multi-hop", 2: "temporal", 3: "open-domain", 4: "single-hop", 5: "adversarial"}
 _ADVERSARIAL = 5
 _TURN_ID = re.compile(r"D:?(\d+):(\d+)")
-_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+_MONTHS = [month[:3].lower() for month in MONTHS]
 _TIME = re.compile(r"(\d+):(\d+) ([ap])m on (\d+) (\w{3})\w*,? (\d{4})", re.IGNORECASE)
 
 

@@ -14,6 +14,7 @@ from typing import Any
 from memcheckup.errors import InputError
 from memcheckup.files import decode, read_bytes
 from memcheckup.logs.records import MAX_LINE_CHARACTERS, as_text
+from memcheckup.text.dates import MONTHS
 
 ENDINGS = (".csv", ".tsv", ".xlsx")
 HEADER_WITHIN = 50
@@ -123,8 +124,7 @@ def _shown(value: Any, form: str) -> Cell:
 
 def _date(value: datetime, form: str) -> str:
     """Typing "May 5" or 5月5日 gives a date in this year, in a format that hides the year."""
-    months = "January February March April May June July August September October November December"
-    month, parts = months.split()[value.month - 1], re.sub(r"\[.*?\]", "", form.lower())
+    month, parts = MONTHS[value.month - 1], re.sub(r"\[.*?\]", "", form.lower())
     if "y" not in parts:
         return f"{value.month}月{value.day}日" if "月" in parts else f"{month} {value.day}"
     if "d" not in parts:
