@@ -6,8 +6,8 @@ import re
 from collections.abc import Callable
 from functools import cache
 from importlib.resources import files
+from typing import TYPE_CHECKING
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from memcheckup import lang
@@ -16,9 +16,14 @@ from memcheckup.card.model import Card, VersionCard
 from memcheckup.card.panels import panels
 from memcheckup.steps import NUMBERED_STEPS, STEPS
 
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
 
 @cache
-def _templates() -> Environment:
+def _templates() -> "Environment":
+    from jinja2 import Environment, PackageLoader, StrictUndefined
+
     templates = Environment(
         loader=PackageLoader("memcheckup.card"),
         autoescape=True,

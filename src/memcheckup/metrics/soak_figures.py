@@ -7,7 +7,6 @@ from functools import partial
 
 import numpy as np
 import polars as pl
-from scipy.special import stdtrit, xlogy
 
 from memcheckup.lang import N_
 from memcheckup.metrics.figure import Estimate, Figure, too_few
@@ -137,6 +136,8 @@ def entropy(counts: Numbers) -> Estimate:
     The interval is a leave-one-session-out jackknife. A small store misses topics by chance, so
     its upper end is raised by the jackknife's estimate of that bias, or Miller and Madow's if more.
     """
+    from scipy.special import stdtrit
+
     total, sessions, topics = counts.sum(axis=0), len(counts), counts.shape[1]
     value, n, most = float(_bits(total)), float(total.sum()), math.log2(topics)
     if sessions < 2:
@@ -149,6 +150,8 @@ def entropy(counts: Numbers) -> Estimate:
 
 
 def _bits(counts: Numbers) -> Numbers:
+    from scipy.special import xlogy
+
     shares = counts / counts.sum(axis=-1, keepdims=True)
     bits: Numbers = np.abs(xlogy(shares, shares).sum(axis=-1)) / math.log(2)
     return bits

@@ -8,7 +8,6 @@ from itertools import combinations
 import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike
-from scipy.special import stdtr, stdtrit
 
 from memcheckup.lang import N_
 from memcheckup.metrics.catalog import OFFLINE_BY_ID
@@ -87,6 +86,8 @@ def leads(
 
     `cases` has each version's `Axis.cases`, for the axes in `weights`.
     """
+    from scipy.special import stdtr, stdtrit
+
     tables = [rows for found in cases.values() for rows in found.values()]
     clusters = np.array(sorted({cluster for rows in tables for cluster in rows["cluster"]}))
     users = len(clusters)

@@ -1,7 +1,6 @@
 """Suite formats: our own, as YAML, JSON or a spreadsheet, and the sets in `source.PUBLIC`."""
 
 from memcheckup.errors import InputError
-from memcheckup.suites import native
 from memcheckup.suites.model import Suite, SuiteSource
 from memcheckup.suites.source import PUBLIC
 
@@ -18,6 +17,9 @@ def read_suite(source: SuiteSource) -> Suite:
 
 
 def _read(source: SuiteSource) -> Suite:
+    # A card needs only a suite's hash, so it does not wait for YAML and the spreadsheet reader.
+    from memcheckup.suites import native
+
     suite: Suite = (PUBLIC[source.public] if source.public else native).read(source)
     if not any(user.facts or user.queries or user.tasks for user in suite.users):
         raise InputError.at(

@@ -9,8 +9,6 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from memcheckup.errors import CheckupError, InputError
 from memcheckup.suites import sheet_values as values
 from memcheckup.suites.schema import FactEntry, SuiteFile, UserEntry
@@ -36,6 +34,8 @@ def check_target(path: Path) -> None:
 def write_suite(suite: SuiteFile, path: Path) -> None:
     check_target(path)
     if path.suffix.lower() in (".yaml", ".yml"):
+        import yaml
+
         content = suite.model_dump(mode="json", exclude_defaults=True)
         raw = yaml.safe_dump(content, allow_unicode=True, sort_keys=False, width=100).encode()
     else:

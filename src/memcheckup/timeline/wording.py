@@ -7,7 +7,6 @@ from functools import cache
 from importlib.resources import files
 from typing import Any, Literal
 
-import yaml
 from pydantic import BaseModel
 
 from memcheckup.timeline.dice import Dice
@@ -117,5 +116,7 @@ def framed(frame: str, clause: str) -> str:
 
 
 def _read(name: str) -> Any:
+    import yaml
+
     text = (files("memcheckup.data") / "timeline" / f"{name}.yaml").read_text("utf-8")
     return yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
