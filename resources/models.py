@@ -1,7 +1,7 @@
 """The local models as four batch functions. Weights load only when the cache misses."""
 
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from memcheckup.errors import InputError
-from memcheckup.resources import weights
+from memcheckup.resources import kernels, weights
 from memcheckup.resources.cache import Cache
 from memcheckup.settings.model import ModelSettings
 
@@ -20,8 +20,8 @@ Item = TypeVar("Item", str, Pair)
 
 NLI_LABELS = ("entailment", "neutral", "contradiction")
 ENTAILMENT, NEUTRAL, CONTRADICTION = range(3)
-_BATCH = 16
 _MAX_TOKENS = 512
+_PROMPTS = 8
 # The loaded models are shared, and a tokenizer cannot serve two threads at once.
 _ONE_AT_A_TIME = threading.RLock()
 
@@ -44,8 +44,12 @@ class Models:
 
         def compute(batch: Sequence[str]) -> list[bytes]:
             model = weights.encoder(self.weights("embedding"))
-            vectors = model.encode(list(batch), normalize_embeddings=True, show_progress_bar=False)
-            return [vector.astype(np.float32).tobytes() for vector in vectors]
+
+            def encode(texts: list[str]) -> Floats:
+                options = {"normalize_embeddings": True, "show_progress_bar": False}
+                return np.asarray(model.encode(texts, batch_size=len(texts), **options), np.float32)
+
+            return [row.tobytes() for row in _by_length(model.tokenizer, batch, encode)]
 
         return _matrix(self._run("embedding", "embed", texts, compute), 0)
 
@@ -81,8 +85,9 @@ class Models:
         def compute(batch: Sequence[str]) -> list[bytes]:
             tokenizer, model = weights.generator(self.weights("reader"))
             replies: list[str] = []
-            for start in range(0, len(batch), _BATCH // 2):
-                inputs = _encode(tokenizer, batch[start : start + _BATCH // 2])
+            # Most of the time goes on writing, for which like lengths are no help.
+            for start in range(0, len(batch), _PROMPTS):
+                inputs = _encode(tokenizer, batch[start : start + _PROMPTS])
                 ids = model.generate(**inputs, max_new_tokens=max_new_tokens, do_sample=False)
                 replies += tokenizer.batch_decode(ids, skip_special_tokens=True)
             return [reply.encode() for reply in replies]
@@ -110,24 +115,35 @@ class Models:
         return [by_item[item] for item in items]
 
 
-def _encode(tokenizer: Any, *texts: Sequence[str]) -> Any:
-    return tokenizer(
-        *map(list, texts),
-        padding=True,
-        truncation=True,
-        max_length=_MAX_TOKENS,
-        return_tensors="pt",
-    )
+def _tokenize(tokenizer: Any, items: Sequence[Item], **options: Any) -> Any:
+    sides = [items] if isinstance(items[0], str) else zip(*items, strict=True)
+    return tokenizer(*map(list, sides), truncation=True, max_length=_MAX_TOKENS, **options)
 
 
-def _logits(tokenizer: Any, model: Any, pairs: Sequence[Pair]) -> Iterator[Any]:
+def _encode(tokenizer: Any, items: Sequence[Item]) -> Any:
+    return _tokenize(tokenizer, items, padding=True, return_tensors="pt").to(kernels.device())
+
+
+def _by_length(
+    tokenizer: Any, items: Sequence[Item], run: Callable[[list[Item]], Any]
+) -> list[Any]:
+    """The rows that `run` gives, in the items' order."""
+    # A static embedding model has a bare tokenizer, and no padding to save.
+    if len(items) == 1 or not callable(tokenizer):
+        return list(run(list(items)))
+    rows: dict[int, Any] = {}
+    for batch in kernels.batches(list(map(len, _tokenize(tokenizer, items)["input_ids"]))):
+        rows.update(zip(batch, run([items[at] for at in batch]), strict=True))
+    return [rows[at] for at in range(len(items))]
+
+
+def _logits(tokenizer: Any, model: Any, pairs: Sequence[Pair]) -> list[Any]:
     import torch
 
-    for start in range(0, len(pairs), _BATCH):
-        firsts, seconds = zip(*pairs[start : start + _BATCH], strict=True)
-        with torch.inference_mode():
-            logits = model(**_encode(tokenizer, firsts, seconds)).logits
-        yield from logits
+    with torch.inference_mode():
+        return _by_length(
+            tokenizer, pairs, lambda batch: model(**_encode(tokenizer, batch)).logits.cpu()
+        )
 
 
 def _matrix(rows: Sequence[bytes], width_if_empty: int) -> Floats:

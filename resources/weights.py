@@ -9,6 +9,7 @@ from typing import Any
 
 from memcheckup.errors import CheckupError
 from memcheckup.files import digest
+from memcheckup.resources import kernels
 
 
 class ModelUnavailableError(CheckupError):
@@ -55,7 +56,7 @@ def locate(spec: str, base: Path) -> Weights:
 def encoder(weights: Weights) -> Any:
     from sentence_transformers import SentenceTransformer
 
-    return _load(weights, SentenceTransformer)
+    return kernels.quicken(_load(weights, SentenceTransformer, device="cpu"))
 
 
 @cache
@@ -73,12 +74,10 @@ def generator(weights: Weights) -> tuple[Any, Any]:
 
 
 def _with_tokenizer(weights: Weights, architecture: Any) -> tuple[Any, Any]:
-    import torch
     from transformers import AutoTokenizer
 
-    # Some weights are published in half precision, which is many times slower on a CPU.
-    model = _load(weights, architecture.from_pretrained, dtype=torch.float32)
-    return _load(weights, AutoTokenizer.from_pretrained), model.eval()
+    model = kernels.quicken(_load(weights, architecture.from_pretrained, dtype="auto"))
+    return _load(weights, AutoTokenizer.from_pretrained), model
 
 
 def _load(weights: Weights, loader: Callable[..., Any], **options: Any) -> Any:
