@@ -26,7 +26,7 @@ docs: $(READY)
 lock:
 	$(PYTHON) -m venv --clear .venv
 	$(BIN)/pip install --quiet torch==2.13.0 dagster==1.13.27 "protobuf<7" \
-		--editable ".[dev,graphiti,langmem,mcp,mem0]"
+		--editable ".[dask,dev,graphiti,langmem,mcp,mem0,postgres,s3]"
 	{ head -n 1 requirements.lock; $(BIN)/pip freeze --all --exclude-editable --exclude pip \
 		| grep -vE '^(nvidia|cuda|triton)' \
 		| sed -e 's/+cpu$$//' -e '/^uvloop/s/$$/ ; sys_platform != "win32"/'; } > .venv/requirements.lock

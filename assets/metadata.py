@@ -1,7 +1,6 @@
 """What an asset shows in Dagster: its metrics, row counts and schema."""
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 import dagster as dg
@@ -10,21 +9,29 @@ import polars as pl
 from memcheckup.card.model import Reading
 from memcheckup.expectations.readings import verdict
 from memcheckup.resources.project import Project
+from memcheckup.resources.storage import Place
 from memcheckup.resources.store import Attempt
 from memcheckup.steps import Step
 
+Shape = tuple[pl.Schema, int]
 
-def of_tables(tables: Mapping[str, pl.DataFrame], path: Path) -> dict[str, Any]:
+
+def of_tables(tables: Mapping[str, pl.DataFrame], path: Place) -> dict[str, Any]:
+    return of_shapes({name: (table.schema, len(table)) for name, table in tables.items()}, path)
+
+
+def of_shapes(tables: Mapping[str, Shape], path: Place) -> dict[str, Any]:
+    """For each table, its schema and its number of rows."""
     columns = [
         dg.TableColumn(f"{name}.{column}" if len(tables) > 1 else column, str(dtype))
-        for name, table in tables.items()
-        for column, dtype in table.schema.items()
+        for name, (schema, _) in tables.items()
+        for column, dtype in schema.items()
     ]
     return {
-        "dagster/row_count": sum(map(len, tables.values())),
+        "dagster/row_count": sum(rows for _, rows in tables.values()),
         "dagster/column_schema": dg.TableSchema(columns),
-        "path": dg.MetadataValue.path(path),
-        **{f"rows/{name}": len(table) for name, table in tables.items()},
+        "path": dg.MetadataValue.path(str(path)),
+        **{f"rows/{name}": rows for name, (_, rows) in tables.items()},
     }
 
 
@@ -34,11 +41,15 @@ def of_readings(readings: Mapping[str, Reading]) -> dict[str, Any]:
 
 def of_attempt(project: Project, step: Step, attempt: Attempt) -> dict[str, Any]:
     readings = project.readings(step, attempt)
+    shapes = {}
+    for name, count in attempt.end.tables.items() if attempt.end else ():
+        with attempt.scanned(name) as rows:
+            shapes[name] = rows.collect_schema(), count
     stamps = {"fingerprint": attempt.start.fingerprint}
     stamps |= {"suite_hash": attempt.basis.suite_hash} if attempt.basis else {}
     return {
         "verdict": verdict(readings.values()),
         **of_readings(readings),
-        **of_tables(attempt.tables, attempt.folder),
+        **of_shapes(shapes, attempt.folder),
         **{name: value for name, value in stamps.items() if value},
     }

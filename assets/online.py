@@ -10,8 +10,8 @@ from memcheckup import weeks
 from memcheckup.assets import metadata, partitions
 from memcheckup.expectations.events import check_events
 from memcheckup.logs.schema import EVENTS
-from memcheckup.resources.log_store import IngestReport
-from memcheckup.resources.watched import unread_files
+from memcheckup.resources.logs.intake import IngestReport
+from memcheckup.resources.logs.watched import unread_files
 from memcheckup.resources.workbench import Workbench
 
 _COUNTS = ("rows", "new", "duplicates", "quarantined", "skipped")
@@ -32,7 +32,7 @@ def log_files(
     report = project.logs.ingest(files, check_events)
     partitions.register(context.instance, project.log_weeks(), project.logs.weeks())
     totals = {name: sum(getattr(file, name) for file in report.files) for name in _COUNTS}
-    stored = metadata.of_tables({"events": EVENTS.to_frame()}, project.store.root / "logs")
+    stored = metadata.of_tables({"events": EVENTS.to_frame()}, project.logs.folder)
     counts = {"files": len(files), "dagster/row_count": totals["new"], "rows/events": totals["new"]}
     return dg.Output(report, metadata=stored | totals | counts)
 
@@ -49,12 +49,12 @@ def online_events(
     """One week of one version's canary, beside the control's."""
     project, rules = checkup.project, checkup.project.settings.online
     version, week = _version_and_week(context)
-    events = project.logs.events(*weeks.bounds(week, rules.timezone))
     arms = {"canary": version, "control": rules.control}
-    counts = {f"rows/{arm}": int((events["version"] == name).sum()) for arm, name in arms.items()}
-    events = events.filter(pl.col("version").is_in(list(arms.values())))
-    table = metadata.of_tables({"events": events}, project.store.root / "logs")
-    return dg.MaterializeResult(metadata=table | counts | {"users": events["user_id"].n_unique()})
+    census = project.logs.census(*weeks.bounds(week, rules.timezone))
+    census = census.filter(pl.col("version").is_in(list(arms.values())))
+    counts = {f"rows/{arm}": int(census.filter(version=v)["rows"].sum()) for arm, v in arms.items()}
+    table = metadata.of_shapes({"events": (EVENTS, sum(counts.values()))}, project.logs.folder)
+    return dg.MaterializeResult(metadata=table | counts | {"users": census["user_id"].n_unique()})
 
 
 @dg.asset(

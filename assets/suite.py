@@ -3,7 +3,7 @@
 import dagster as dg
 
 from memcheckup.assets import metadata
-from memcheckup.files import atomic
+from memcheckup.resources import storage
 from memcheckup.resources.workbench import Workbench
 from memcheckup.suites.tables import as_tables
 
@@ -15,8 +15,7 @@ def suite(checkup: dg.ResourceParam[Workbench]) -> dg.MaterializeResult[None]:
     tables, source = as_tables(project.suite), project.suite_source
     folder = project.store.root / "suites" / source.hash
     for name, table in tables.items():
-        with atomic(folder / f"{name}.parquet") as scratch:
-            table.write_parquet(scratch)
+        storage.write_table(folder / f"{name}.parquet", table)
     shown = metadata.of_tables(tables, folder)
     shown.update(name=source.name, hash=source.hash, users=len(project.suite.users))
     return dg.MaterializeResult(metadata=shown)

@@ -14,7 +14,7 @@ from pathlib import Path
 import polars as pl
 
 from memcheckup.expectations.events import check_events
-from memcheckup.resources.log_store import LogStore
+from memcheckup.resources.logs.store import LogStore
 from memcheckup.settings import Settings
 from memcheckup.weeks import window
 

@@ -14,8 +14,8 @@ from memcheckup.pipelines.graph import OFFLINE_JOB
 from memcheckup.pipelines.launcher import LAUNCHER_TAG, Launcher
 from memcheckup.resources.alerts.messages import Notifier
 from memcheckup.resources.instance import bury_killed_runs
+from memcheckup.resources.logs.watched import unread_files, watched_files
 from memcheckup.resources.project import Project
-from memcheckup.resources.watched import unread_files, watched_files
 from memcheckup.resources.workbench import Workbench, is_backfill
 from memcheckup.settings import Settings
 from memcheckup.settings.load import fault
@@ -91,10 +91,13 @@ def automation(settings: Settings) -> dg.Definitions:
         """Ingests the files under `logs.paths` that are new or have changed."""
         current = Project.open(config).settings
         seen, settled = set(json.loads(context.cursor or "[]")), {}
+        how = (
+            current.logs.model_dump(exclude={"paths"}),
+            current.online.model_dump(exclude={"control_sample"}),
+        )
         for file in watched_files(current):
             stat = file.stat()
             if not 0 <= time.time() - stat.st_mtime < _SECONDS_TO_SETTLE:
-                how = (current.logs.model_dump(exclude={"paths"}), current.online.model_dump())
                 settled[digest(file, stat.st_size, stat.st_mtime_ns, how)] = str(file)
         context.update_cursor(json.dumps(sorted(settled)))
         if new := [file for mark, file in settled.items() if mark not in seen]:

@@ -14,7 +14,7 @@ from memcheckup.progress import track
 from memcheckup.resources import stamps
 from memcheckup.resources.alerts.messages import Notifier
 from memcheckup.resources.cards.build import Scope
-from memcheckup.resources.log_store import IngestReport
+from memcheckup.resources.logs.intake import IngestReport
 from memcheckup.resources.project import Project
 from memcheckup.resources.workbench import PLAIN, Manner
 from memcheckup.steps import OFFLINE_STEPS, Step

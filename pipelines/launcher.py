@@ -14,7 +14,7 @@ from memcheckup.pipelines.graph import LOGS_JOB, OFFLINE_JOB, ONLINE_JOB, STUDIE
 from memcheckup.resources.alerts.messages import Notifier
 from memcheckup.resources.cards.build import EVERYTHING, Scope
 from memcheckup.resources.instance import bury_killed_runs
-from memcheckup.resources.log_store import IngestReport
+from memcheckup.resources.logs.intake import IngestReport
 from memcheckup.resources.project import Project
 from memcheckup.resources.workbench import BACKFILL_TAG, PLAIN, Manner
 from memcheckup.steps import ASSET_NAMES, Step

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from datetime import date
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 
 from memcheckup import weeks
@@ -12,16 +12,18 @@ from memcheckup.errors import InputError, suggest
 from memcheckup.expectations import readings
 from memcheckup.expectations.lines import load_lines
 from memcheckup.files import digest
-from memcheckup.metrics import offline, online
+from memcheckup.metrics import offline
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.metrics.figure import Figure
+from memcheckup.resources import storage
 from memcheckup.resources.agents.build import check_agent
 from memcheckup.resources.cache import Cache
 from memcheckup.resources.judges.panel import Panel
-from memcheckup.resources.log_store import LogStore
+from memcheckup.resources.logs.figures import WeekFigures, of_week
+from memcheckup.resources.logs.store import LogStore
 from memcheckup.resources.models import Models
 from memcheckup.resources.review import frames, standing
-from memcheckup.resources.review.ledger import Drawn
+from memcheckup.resources.review.ledger import Drawn, Ledger
 from memcheckup.resources.store import Attempt, Store
 from memcheckup.resources.systems.fingerprint import fingerprint
 from memcheckup.resources.systems.spec import SystemSpec
@@ -41,10 +43,12 @@ def _figures(step: Step, attempt: Attempt) -> dict[str, Figure]:
 class Project:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self.store = Store(settings.path(settings.store))
-        self.cache = Cache(self.store.root / "cache" / "work.sqlite")
+        root = storage.root_of(settings)
+        local = root if isinstance(root, Path) else settings.path(settings.deploy.local)
+        self.store = Store(root, local)
+        self.cache = Cache(local / "cache" / "work.sqlite")
         self.models = Models(settings.models, self.cache, settings.file.parent)
-        self.logs = LogStore(self.store.root, settings)
+        self.logs = LogStore(root, settings, self.cache)
 
     @classmethod
     def open(cls, config: Path) -> "Project":
@@ -64,7 +68,7 @@ class Project:
 
     @cached_property
     def panel(self) -> Panel:
-        return Panel(self.settings, self.models, self.cache, self.store.root)
+        return Panel(self.settings, self.models, self.cache, partial(Ledger.read, self.store.root))
 
     def check(self, versions: Sequence[str], suite: bool = False) -> None:
         """Refuse bad input before any work is begun, so that it replaces no stored result."""
@@ -92,7 +96,8 @@ class Project:
         rules = self.settings.online
         rows = self.logs.fingerprint(*weeks.window(week, rules.timezone))
         lost = self.logs.losses(*weeks.bounds(week, rules.timezone))
-        return digest(rows, list(lost.items()), rules.control, rules.timezone)
+        sample = [rules.control_sample] if rules.control_sample < 1 else []
+        return digest(rows, list(lost.items()), rules.control, rules.timezone, *sample)
 
     def versions(self, named: Sequence[str] = ()) -> list[str]:
         """The named versions, checked, or else all in the settings, the store and the logs."""
@@ -107,8 +112,11 @@ class Project:
     def readings(self, step: Step, attempt: Attempt) -> dict[str, Reading]:
         """A finished attempt's figures, from its rows, against today's pass lines."""
         if step == "online":
-            return self.judge(online.figures(attempt.tables, self.settings.online, self.tested))
+            return self.judge(self.week(attempt).figures)
         return self.judge_attempt(_figures(step, attempt), attempt)
+
+    def week(self, attempt: Attempt) -> WeekFigures:
+        return of_week(self.cache, attempt, self.settings.online, self.tested)
 
     def judge_attempt(
         self, measured: Mapping[str, Figure], attempt: Attempt, unjudged: Collection[str] = ()

@@ -8,17 +8,21 @@ from memcheckup import weeks
 from memcheckup.card.model import Basis
 from memcheckup.files import digest
 from memcheckup.metrics.offline import tally
-from memcheckup.resources import agent, online
+from memcheckup.resources import agent
 from memcheckup.resources.agents.build import agent_name, agent_secrets, agent_stamp
 from memcheckup.resources.judges import corrections, repeats
+from memcheckup.resources.judges.panel import JUDGING_MODELS
 from memcheckup.resources.models import Role
 from memcheckup.resources.offline.record import Record, Records
 from memcheckup.resources.project import Project
 from memcheckup.resources.store import End, Start
+from memcheckup.settings import Settings
 from memcheckup.settings.secrets import masked, redactor
 from memcheckup.steps import Step
 
-_ONLINE_MODELS: tuple[Role, ...] = ("embedding", "nli")
+WEEK_REVISION = 2
+"""Raised whenever a change in `logs.cases`, `logs.week` or a judge can alter a stored row."""
+ONLINE_MODELS: tuple[Role, ...] = ("embedding", "nli")
 _AGENT_MODELS: tuple[Role, ...] = ("reader",)
 
 
@@ -65,6 +69,10 @@ def basis(project: Project, step: Step) -> Basis:
         chosen=panel.chosen,
         labels=panel.labels,
     )
+
+
+def offline_models(settings: Settings) -> tuple[Role, ...]:
+    return (*JUDGING_MODELS, *(_AGENT_MODELS if settings.agent.use == "builtin" else ()))
 
 
 def own_agent(project: Project) -> str | None:
@@ -127,8 +135,8 @@ def rescorable(project: Project, version: str, step: Step) -> Record | None:
 
 
 def week_end(project: Project, week: date) -> End:
-    models = _models(project, _ONLINE_MODELS)
-    revisions = online.REVISION, repeats.REVISION, corrections.REVISION
+    models = _models(project, ONLINE_MODELS)
+    revisions = WEEK_REVISION, repeats.REVISION, corrections.REVISION
     judge = digest(revisions, models, project.panel.online_stamp)
     return End(inputs=project.week_inputs(week), judge=judge, models=models)
 

@@ -7,24 +7,24 @@ the current one, finished or not: a crashed rerun never leaves an earlier pass o
 """
 
 import json
-import logging
-import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from datetime import date, datetime
+from fnmatch import fnmatch
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
 import polars as pl
-from filelock import BaseFileLock, FileLock, Timeout
 from pydantic import ValidationError
 
 from memcheckup.card.model import Basis
 from memcheckup.errors import CheckupError, InputError
-from memcheckup.files import atomic, read_bytes, write_text
+from memcheckup.files import digest
 from memcheckup.metrics.figure import Record
+from memcheckup.resources import locks, storage
+from memcheckup.resources.storage import Place
 from memcheckup.rows import StepRows
 from memcheckup.steps import ASSET_NAMES, Step
 
@@ -69,7 +69,7 @@ class End(Record):
 
 @dataclass(frozen=True)
 class Attempt:
-    folder: Path
+    folder: Place
     start: Start
     end: End | None = None
 
@@ -86,75 +86,92 @@ class Attempt:
 
     @cached_property
     def tables(self) -> dict[str, pl.DataFrame]:
-        tables = {}
-        for name, count in (self.end.tables if self.end else {}).items():
-            path = self.folder / f"{name}.parquet"
-            try:
-                tables[name] = pl.read_parquet(path, glob=False)
-            except (OSError, pl.exceptions.PolarsError):
-                raise _damaged(path) from None
-            if len(tables[name]) != count:
-                raise _damaged(path)
-        return tables
+        return {name: self._table(name) for name in (self.end.tables if self.end else {})}
+
+    def _table(self, name: str) -> pl.DataFrame:
+        with self.scanned(name) as rows:
+            return rows.collect()
+
+    @contextmanager
+    def scanned(self, name: str) -> Iterator[pl.LazyFrame]:
+        """For a table that may not fit in memory. It can be collected inside the block."""
+        assert self.end is not None
+        place = self.folder / f"{name}.parquet"
+        try:
+            with storage.fetched(place) as path:
+                rows = pl.scan_parquet(path, glob=False)
+                if rows.select(pl.len()).collect().item() != self.end.tables[name]:
+                    raise _damaged(place)
+                yield rows
+        except (OSError, pl.exceptions.ComputeError, pl.exceptions.PanicException):
+            raise _damaged(place) from None
+
+    @cached_property
+    def identity(self) -> str:
+        """Changes with any of its files."""
+        return digest(self.start.run_id, self.start.time, storage.files(self.folder))
 
     def finish(self, rows: StepRows, end: End) -> "Attempt":
         for name, table in rows.tables.items():
-            with atomic(self.folder / f"{name}.parquet") as scratch:
-                table.write_parquet(scratch)
+            storage.write_table(self.folder / f"{name}.parquet", table)
         counts = {name: len(table) for name, table in rows.tables.items()}
-        end = end.model_copy(update={"tables": counts, "notes": rows.notes})
-        write_text(self.folder / "end.json", end.model_dump_json(indent=1))
-        return Attempt(self.folder, self.start, end)
+        return self._ended(end.model_copy(update={"tables": counts, "notes": rows.notes}))
+
+    def finish_large(self, tables: Mapping[str, pl.LazyFrame], end: End) -> "Attempt":
+        """As `finish`, for tables that may not fit in memory."""
+        counts = {}
+        for name, table in tables.items():
+            with storage.writing(self.folder / f"{name}.parquet") as scratch:
+                table.sink_parquet(scratch, compression_level=1)
+                counts[name] = (
+                    pl.scan_parquet(scratch, glob=False).select(pl.len()).collect().item()
+                )
+        return self._ended(end.model_copy(update={"tables": counts}))
 
     def fail(self, error: str) -> None:
         """Record why the attempt ended, unless it has ended already."""
-        if not (self.folder / "end.json").exists():
-            write_text(self.folder / "end.json", End(error=error).model_dump_json(indent=1))
+        if storage.read(self.folder / "end.json") is None:
+            self._ended(End(error=error))
+
+    def _ended(self, end: End) -> "Attempt":
+        storage.write(self.folder / "end.json", end.model_dump_json(indent=1))
+        return Attempt(self.folder, self.start, end)
 
 
 class Store:
-    def __init__(self, root: Path) -> None:
-        self.root = root
+    def __init__(self, root: Place, local: Path) -> None:
+        """`local` holds what is this machine's alone. It is the store, if that is a folder."""
+        self.root, self.local = root, local
         self._stamp = root / "format.json"
-        if root.exists() and not root.is_dir():
-            raise InputError.at(root, None, "the store must be a folder. Change `store`.")
-        if self._stamp.exists():
-            self._check_format()
+        if local.exists() and not local.is_dir():
+            raise InputError.at(local, None, "the store must be a folder. Change `store`.")
+        self._fresh, self._stamped = not local.exists(), self._check_format()
 
     def create(self) -> None:
-        if not self._stamp.exists():
-            fresh = not self.root.exists()
-            write_text(self._stamp, json.dumps({"format": FORMAT}) + "\n")
-            if fresh:
-                # It holds log text and a key, which must not reach a repository by accident.
-                write_text(self.root / ".gitignore", "*\n")
+        if self._fresh:
+            # It holds log text and a key, which must not reach a repository by accident.
+            storage.write(self.local / ".gitignore", "*\n")
+        if not self._stamped:
+            storage.write(self._stamp, json.dumps({"format": FORMAT}) + "\n")
+        self._fresh, self._stamped = False, True
 
-    def lock(self, name: str) -> BaseFileLock:
-        """A re-entrant lock between processes, which the system frees if its holder dies."""
+    def lock(self, name: str, waiting: str | None = None) -> AbstractContextManager[None]:
         self.create()
-        (self.root / "locks").mkdir(exist_ok=True)
-        return FileLock(self.root / "locks" / f"{name}.lock", is_singleton=True)
+        return locks.held(self.root / "locks" / f"{name}.lock", waiting)
 
-    @contextmanager
-    def at_work(self) -> Iterator[None]:
+    def at_work(self) -> AbstractContextManager[None]:
         """One process measures at a time: a second would spoil its latencies and its verdict."""
-        lock = self.lock("work")
-        try:
-            lock.acquire(timeout=0)
-        except Timeout:
-            logging.getLogger(__name__).warning("Waiting for another run on this store to end.")
-            lock.acquire()
-        try:
-            yield
-        finally:
-            lock.release()
+        return self.lock("work", "Waiting for another run on this store to end.")
+
+    def relative(self, place: Place) -> str:
+        return "/".join(place.parts[len(self.root.parts) :])
 
     def begin(self, start: Start, step: Step, version: str, week: date | None = None) -> Attempt:
         parent = self._folder(step, version, week)
         with self.at_work():
             taken = [int(folder.name) for folder in _numbered(parent)]
             folder = parent / f"{max(taken, default=0) + 1:06d}"
-            write_text(folder / "start.json", start.model_dump_json(indent=1))
+            storage.write(folder / "start.json", start.model_dump_json(indent=1))
         return Attempt(folder, start)
 
     def attempts(self, step: Step, version: str, week: date | None = None) -> Iterator[Attempt]:
@@ -171,51 +188,51 @@ class Store:
         reader may still have the one before the current in hand."""
         done = [attempt for attempt in self.attempts("online", version, week) if attempt.done]
         for attempt in done[2:]:
-            (attempt.folder / "start.json").unlink(missing_ok=True)
-            shutil.rmtree(attempt.folder, ignore_errors=True)
+            storage.remove(attempt.folder / "start.json")
+            storage.remove_folder(attempt.folder)
 
     def versions(self) -> set[str]:
-        return {f.name for step in ASSET_NAMES for f in _subfolders(self._folder(step, "", None))}
+        assets = (self._folder(step, "", None) for step in ASSET_NAMES)
+        return {folder.name for asset in assets for folder in storage.folders(asset)}
 
     def weeks(self, version: str) -> set[date]:
-        folders = _subfolders(self._folder("online", version, None))
-        return {date.fromisoformat(f.name) for f in folders if f.match("????-??-??")}
+        folders = storage.folders(self._folder("online", version, None))
+        return {date.fromisoformat(f.name) for f in folders if fnmatch(f.name, "????-??-??")}
 
-    def _folder(self, step: Step, version: str, week: date | None) -> Path:
+    def _folder(self, step: Step, version: str, week: date | None) -> Place:
         return self.root / "results" / ASSET_NAMES[step] / version / str(week or "")
 
-    def _check_format(self) -> None:
+    def _check_format(self) -> bool:
+        """Whether the store has its stamp."""
+        if (stamp := storage.read(self._stamp)) is None:
+            return False
         try:
-            found = int(json.loads(read_bytes(self._stamp))["format"])
+            found = int(json.loads(stamp)["format"])
         except (ValueError, KeyError, TypeError):
             raise InputError.at(
-                self._stamp, None, "this is not a store's stamp. Restore it, or change `store`."
+                str(self._stamp),
+                None,
+                "this is not a store's stamp. Restore it, or change `store`.",
             ) from None
         if found > FORMAT:
             message = f"the store has format {found}, which is newer than this release's {FORMAT}."
-            raise InputError.at(self.root, None, f"{message} Upgrade memcheckup.")
+            raise InputError.at(str(self.root), None, f"{message} Upgrade memcheckup.")
+        return True
 
 
-def _subfolders(parent: Path) -> list[Path]:
-    children = parent.iterdir() if parent.is_dir() else ()
-    return [child for child in children if child.is_dir() and not child.name.startswith(".")]
-
-
-def _numbered(parent: Path) -> list[Path]:
-    folders = [folder for folder in _subfolders(parent) if folder.name.isdecimal()]
+def _numbered(parent: Place) -> list[Place]:
+    folders = [folder for folder in storage.folders(parent) if folder.name.isdecimal()]
     return sorted(folders, key=lambda folder: -int(folder.name))
 
 
-def _read(path: Path, kind: type[Kept]) -> Kept | None:
+def _read(place: Place, kind: type[Kept]) -> Kept | None:
     try:
-        return kind.model_validate_json(path.read_bytes())
-    except FileNotFoundError:
-        return None
-    except (OSError, ValidationError):
-        raise _damaged(path) from None
+        return storage.read_model(place, kind)
+    except ValidationError:
+        raise _damaged(place) from None
 
 
-def _damaged(path: Path) -> CheckupError:
+def _damaged(path: Place) -> CheckupError:
     return CheckupError(
         f"{path}: this stored result is damaged. Restore it, or delete the folder {path.parent} "
         "and run that step again."

@@ -13,7 +13,7 @@ from memcheckup.contract import Session, Turn
 from memcheckup.errors import InputError
 from memcheckup.files import digest
 from memcheckup.logs.identity import resolve, sightings
-from memcheckup.logs.order import in_order
+from memcheckup.logs.order import by_arrival
 from memcheckup.logs.read import read_logs
 from memcheckup.progress import track
 from memcheckup.resources.models import Models
@@ -74,7 +74,8 @@ def _messages(files: Sequence[Path], settings: Settings) -> tuple[pl.DataFrame, 
         defaults = defaults.model_copy(update={"version": settings.online.control})
         logs = settings.logs.model_copy(update={"defaults": defaults})
         settings = settings.model_copy(update={"logs": logs})
-    readings, notes = read_logs(files, settings), []
+    parts, notes = list[pl.DataFrame](), []
+    readings = read_logs(files, settings, lambda _, messages: parts.append(messages))
     for reading in readings:
         if reading.refusal:
             raise InputError.at(reading.path, None, reading.refusal)
@@ -82,7 +83,7 @@ def _messages(files: Sequence[Path], settings: Settings) -> tuple[pl.DataFrame, 
             line, _, reason = reading.rejects.row(0)
             notes.append(f"{reading.path}: rows left out: {lost:,}. On line {line}, {reason}")
         notes += reading.notes
-    messages = pl.concat(reading.messages for reading in readings)
+    messages = pl.concat(parts)
     return messages.filter(pl.col("text").str.strip_chars() != ""), notes
 
 
@@ -119,11 +120,11 @@ class _Masks:
 
 def _sessions(messages: pl.DataFrame, masks: _Masks) -> list[Session]:
     """One user's sessions in order of time, with what overlapping exports repeat counted once."""
-    events = in_order(resolve(sightings(messages, os.urandom(32))))
+    events = by_arrival(resolve(sightings(messages, os.urandom(32))))
     events = events.sort(
         pl.col("timestamp").min().over("session_id"),
         pl.int_range(pl.len()).min().over("session_id"),
-        maintain_order=True,
+        maintaby_arrival=True,
     )
     sessions = []
     for _, group in groupby(events.iter_rows(named=True), key=lambda row: row["session_id"]):

@@ -8,18 +8,20 @@ from pathlib import Path
 
 import dagster as dg
 
-from memcheckup import weeks
 from memcheckup.errors import CheckupError
-from memcheckup.resources import online, stamps
+from memcheckup.resources import stamps
 from memcheckup.resources.cards.build import GATES, Scope, version_card
 from memcheckup.resources.cards.publish import publish
 from memcheckup.resources.instance import alive
+from memcheckup.resources.logs.cases import Canary
+from memcheckup.resources.logs.measure import measure_week
 from memcheckup.resources.offline import plan
 from memcheckup.resources.offline.run import OfflineRun
 from memcheckup.resources.project import Project
 from memcheckup.resources.retries import Outage
 from memcheckup.resources.store import Attempt, End
 from memcheckup.rows import StepRows
+from memcheckup.settings.deploy_check import check_cluster
 from memcheckup.steps import TITLES, Step
 
 BACKFILL_TAG = "memcheckup/backfill"
@@ -53,6 +55,7 @@ class Checkup(dg.ConfigurableResource["Workbench"]):
     def yield_for_execution(self, context: dg.InitResourceContext) -> Iterator["Workbench"]:
         assert context.run is not None
         project = Project.open(Path(self.settings_file))
+        check_cluster(project.settings)
         scope = Scope(against=self.against, gate=tuple(g for g in GATES if g in self.gate))
         with ExitStack() as stack:
             stack.enter_context(alive(project, context.run.run_id))
@@ -100,13 +103,7 @@ class Workbench:
         start = stamps.start(project, version, False, self._run_id, self.backfill)
         self._planned = {"online": project.store.begin(start, "online", version, week)}
         with self._recording_failure():
-            end = stamps.week_end(project, week)
-            events = project.logs.events(*weeks.window(week, rules.timezone))
-            lost = project.logs.losses(*weeks.bounds(week, rules.timezone))
-            tables = online.label_week(
-                events, week, version, rules, project.models, start.time, lost, project.panel
-            )
-            attempt = self._planned["online"].finish(StepRows(tables), end)
+            attempt = measure_week(project, Canary(version, week, rules), self._planned["online"])
         project.store.prune(version, week)
         return attempt
 

@@ -5,8 +5,15 @@ import io
 import json
 from datetime import UTC, datetime
 
-from memcheckup.resources.log_store import LogStore
+import polars as pl
+
+from memcheckup.resources.judges.panel import Panel
+from memcheckup.resources.logs.cases import Canary, label
+from memcheckup.resources.logs.store import LogStore
+from memcheckup.resources.logs.week import week_tables
+from memcheckup.resources.review.ledger import Ledger
 from memcheckup.settings import Settings
+from memcheckup.weeks import window
 
 ALWAYS = datetime(2000, 1, 1, tzinfo=UTC), datetime(2100, 1, 1, tzinfo=UTC)
 
@@ -18,6 +25,23 @@ def row(text="Where is my order?", timestamp="2026-11-02T09:15:00Z", **fields):
 
 def store_at(folder, online=None, **logs):
     return LogStore(folder, Settings.model_validate({"logs": logs, "online": online or {}}))
+
+
+def label_week(events, week, version, rules, models, now, lost, buckets=2):
+    """A week's stored tables, each row as one case. Users are dealt into buckets."""
+    canary, panel = Canary(version, week, rules), Panel(Settings(), models, None, Ledger)
+    events = events.filter(pl.col("timestamp").is_between(*window(week, rules.timezone), "left"))
+    dealt = (events.filter(pl.col("user_id").hash() % buckets == at) for at in range(buckets))
+    with week_tables(
+        (label(part, canary, models, panel) for part in dealt), canary, now, lost
+    ) as t:
+        tables = {name: table.collect() for name, table in t.items()}
+    return {
+        name: table
+        if name == "week"
+        else table.sort("user_id", maintain_order=True).with_columns(cases=1)
+        for name, table in tables.items()
+    }
 
 
 def jsonl(path, rows):
@@ -54,5 +78,5 @@ def counts(report):
 
 
 def quarantined(report):
-    with report.quarantine.open(encoding="utf-8-sig", newline="") as file:
+    with open(report.quarantine, encoding="utf-8-sig", newline="") as file:
         return [(int(one["line"]), one["reason"]) for one in csv.DictReader(file)]

@@ -295,7 +295,7 @@ def test_a_result_goes_stale_and_then_concludes_nothing(team):
 def test_bad_input_is_refused_before_any_work(team, flags, table, words):
     team.settings(f"\n[experiments]\n{table}", v1=None)
     team("experiment", "v1", *flags).assert_refused(*words)
-    assert (planted.CALLS, Store(team.store).versions()) == ([], set())
+    assert (planted.CALLS, Store(team.store, team.store).versions()) == ([], set())
 
 
 def query_rows(users, **by_value):

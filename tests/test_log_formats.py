@@ -2,6 +2,7 @@ import gzip
 import io
 import json
 from datetime import UTC, datetime
+from pathlib import Path
 
 import polars as pl
 import pytest
@@ -10,10 +11,10 @@ from log_samples import ALWAYS, comparable, counts, delimited, jsonl, quarantine
 
 from memcheckup.canary import in_canary
 from memcheckup.errors import InputError
-from memcheckup.logs import formats
+from memcheckup.logs import copies
 from memcheckup.logs.records import MAX_LINE_CHARACTERS, MAX_NESTING, MAX_TEXT_CHARACTERS
 from memcheckup.logs.schema import EVENTS
-from memcheckup.resources.log_store import find_logs
+from memcheckup.resources.logs.files import find_logs
 
 OLD = {"text": "住在北京", "retired": True}
 NOTHING = {"task_completed": None, "feedback": None, "retrieved": None}
@@ -217,7 +218,7 @@ lines",v2
     assert counts(report) == [(3, 0, 7, 1)]
     assert events["text"].to_list() == ["also, kept", "kept", "two\nlines"]
     assert [line for line, _ in quarantined(report)] == [4, 7, 9, 10, 11, 12, 13]
-    listing = report.quarantine.read_text(encoding="utf-8")
+    listing = Path(report.quarantine).read_text(encoding="utf-8")
     assert not any(word in listing for word in ("alice", "secret", "wizard", "../x"))
 
 
@@ -275,7 +276,7 @@ def test_a_file_of_no_use_is_refused(tmp_path, name, content, message):
 
 
 def test_unpacking_stops_at_the_limit(tmp_path, monkeypatch):
-    monkeypatch.setattr(formats, "MAX_FILE_BYTES", 10_000)
+    monkeypatch.setattr(copies, "MAX_WHOLE_BYTES", 10_000)
     with pytest.raises(InputError, match="Split it"):
         ingest(tmp_path, gzip.compress(b"\n" * 100_000), "log.gz")
 

@@ -13,7 +13,7 @@ from log_samples import ALWAYS, comparable, counts, jsonl, quarantined, row, sto
 
 from memcheckup.errors import CheckupError, InputError
 from memcheckup.expectations.events import check_events
-from memcheckup.resources import log_store
+from memcheckup.resources.logs import store as log_store
 from memcheckup.weeks import bounds
 
 SIGHTINGS = st.builds(
@@ -242,7 +242,7 @@ def test_a_reader_outlives_an_ingest_that_replaces_its_files(tmp_path, monkeypat
 INGESTS = """
 import os, signal, sys
 from pathlib import Path
-from memcheckup.resources.log_store import LogStore
+from memcheckup.resources.logs.store import LogStore
 from memcheckup.settings import Settings
 
 for line in sys.stdin:

@@ -4,6 +4,7 @@ import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from log_samples import label_week
 from scipy.stats import hypergeom
 
 from memcheckup import weeks
@@ -12,7 +13,6 @@ from memcheckup.logs.simulate import simulate
 from memcheckup.metrics import online
 from memcheckup.metrics.figure import Estimate, Figure
 from memcheckup.metrics.online_doubts import beyond_chance
-from memcheckup.resources.online import label_week
 from memcheckup.settings.online import OnlineSettings
 
 WEEK = date(2026, 11, 2)
@@ -68,7 +68,8 @@ def label(models):
 
 
 def measure(tables, settings=HALF):
-    return online.figures(tables, settings, TESTED)
+    tallied = {name: online.tallied(name, table.lazy()) for name, table in tables.items()}
+    return online.figures(tallied, settings, TESTED)
 
 
 @given(
@@ -312,7 +313,7 @@ def test_chance_is_fishers_exact_test(own, others, share):
 
 
 def test_turns_in_an_unknown_order_leave_only_the_lines_that_need_it_open(label):
-    talk = ("Where is order 1?", *TALK[1:])
+    talk = ("Is order 1 late?", *TALK[1:])
     chats = [*arm("v1", *talk, task_completed=True), *arm("control", *talk, task_completed=True)]
     assert not any(measure(label(*chats))[name].doubts for name in TESTED)
     tied = [[row | {"timestamp": each[0]["timestamp"]} for row in each] for each in chats]

@@ -1,4 +1,5 @@
 from datetime import UTC, datetime, timedelta
+from unittest import mock
 
 import numpy as np
 import polars as pl
@@ -96,19 +97,31 @@ def test_reworded_questions_are_repeats_and_near_misses_are_not(models):
     assert RepeatJudge(models).same(list(pairs)) == list(pairs.values())
 
 
-@given(st.lists(st.tuples(st.integers(0, 5), st.integers(0, 4), st.booleans()), max_size=30))
-def test_the_search_for_earlier_messages_agrees_with_brute_force(messages):
+def nearest(vectors, users, ids, times, wanted, reach, least):
+    messages = pl.DataFrame({"user_id": users, "text_id": ids, "timestamp": times, "open": wanted})
+    messages = messages.cast({"timestamp": pl.Datetime("us")})
+    found = recent.nearest_earlier(vectors, messages, timedelta(microseconds=reach), least)
+    return found.sort("later", "rank").select("later", "earlier").rows()
+
+
+MESSAGE = st.tuples(st.integers(0, 5), st.integers(0, 4), st.booleans(), st.integers(0, 9))
+
+
+@given(st.lists(MESSAGE, max_size=30), st.sampled_from([1, 4, 96]))
+def test_the_search_for_earlier_messages_agrees_with_brute_force(messages, block):
     angles = np.array([0, 0.1, 0.3, 0.7, 1.5, 3.1])
     vectors = np.c_[np.cos(angles), np.sin(angles)].astype(np.float32)
-    ids, gaps, wanted = (np.array([row[at] for row in messages], dtype=int) for at in range(3))
-    times = gaps.cumsum()
+    ids, gaps, wanted, new = (np.array([row[at] for row in messages], dtype=int) for at in range(4))
+    times, users = gaps.cumsum(), (new == 9).cumsum()
     expected = []
     for later in np.flatnonzero(wanted):
-        latest = {ids[at]: at for at in range(later) if times[later] - times[at] <= 7}
+        own = np.flatnonzero(users[:later] == users[later])
+        latest = {ids[at]: at for at in own if times[later] - times[at] <= 7}
         apart = {at: abs(angles[text] - angles[ids[later]]) for text, at in latest.items()}
         near = sorted((at for at in apart if np.cos(apart[at]) >= 0.5), key=apart.get)
         expected += [(later, at) for at in near[: recent.CANDIDATES]]
-    assert recent.nearest_earlier(vectors, ids, times, wanted > 0, 7, 0.5) == expected
+    with mock.patch.object(recent, "_BLOCK", block):
+        assert nearest(vectors, users, ids, times, wanted > 0, 7, 0.5) == expected
 
 
 def test_an_endless_stream_is_searched_only_so_far_back():
@@ -117,7 +130,7 @@ def test_an_endless_stream_is_searched_only_so_far_back():
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
     vectors[-1], vectors[-2] = vectors[-1 - recent.MOST_BEHIND], vectors[-3 - recent.MOST_BEHIND]
     ids = np.arange(count)
-    found = recent.nearest_earlier(vectors, ids, ids * 0, ids >= 0, 1, 0.99)
+    found = nearest(vectors, ids * 0, ids, ids * 0, ids >= 0, 1, 0.99)
     assert found == [(count - 1, count - 1 - recent.MOST_BEHIND)]
 
 
@@ -157,14 +170,10 @@ def test_only_memories_that_cannot_both_hold_are_a_conflict(models):
 def test_later_sessions_are_held_to_earlier_preferences(models, earlier, said, reply, kept):
     turns = [*earlier, said]
     times = [datetime(2026, 3, 2, tzinfo=UTC) + timedelta(days=day) for day in range(len(turns))]
-    sessions = pl.DataFrame(
-        {
-            "user_id": "ann",
-            "timestamp": times,
-            "judged": True,
-            "said": [[turn] for turn in turns],
-            "said_at": [[time] for time in times],
-            "replies": [*[[]] * len(earlier), [reply]],
-        }
+    sessions = pl.DataFrame({"user": 0, "timestamp": times, "judged": True}).with_row_index(
+        "session"
     )
-    assert PreferenceJudge(models).check(sessions)["kept"][-1] is kept
+    messages = sessions.select("session", "timestamp", text=pl.Series(turns), is_user=True)
+    messages = pl.concat([messages, messages[-1].with_columns(text=pl.lit(reply), is_user=False)])
+    found = PreferenceJudge(models).check(sessions, messages)
+    assert found.select("session", "kept").rows() == [(len(earlier), kept)] * (kept is not None)

@@ -39,7 +39,7 @@ def reader(body):
 
 
 def rows(team):
-    return Store(team.store).current("tasks", "v1").tables["tasks"].to_dicts()
+    return Store(team.store, team.store).current("tasks", "v1").tables["tasks"].to_dicts()
 
 
 def values(result, *names):

@@ -5,13 +5,15 @@ Nothing here raises: trouble with an alert must never change a verdict.
 
 import logging
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime
+from itertools import product
 
 from pydantic import BaseModel, ValidationError
 
 from memcheckup.errors import CheckupError
-from memcheckup.files import digest, write_text
+from memcheckup.files import digest
+from memcheckup.resources import storage
 from memcheckup.resources.project import Project
 from memcheckup.settings.secrets import UnsetVariableError, expand
 
@@ -46,8 +48,17 @@ class Outbox:
         if not self._urls:
             yield Ledger()
             return
-        with self._store.lock("alerts"):
-            ledger = self._load()
+        with ExitStack() as stack:
+            try:
+                stack.enter_context(self._store.lock("alerts"))
+                ledger = self._load()
+            except CheckupError as error:
+                # A store that cannot be reached is just what people must hear of.
+                _log.warning("Alerts could not be recorded. %s", error)
+                yield (ledger := Ledger())
+                for url, message in product(self._urls.values(), ledger.pending):
+                    _send(url, message)
+                return
             yield ledger
             try:
                 self._save(ledger)
@@ -87,15 +98,13 @@ class Outbox:
 
     def _load(self) -> Ledger:
         try:
-            return Ledger.model_validate_json(self._path.read_bytes())
-        except FileNotFoundError:
-            return Ledger()
-        except (OSError, ValidationError):
+            return storage.read_model(self._path, Ledger) or Ledger()
+        except ValidationError:
             _log.warning("%s is damaged, so open failures may be announced again.", self._path)
             return Ledger()
 
     def _save(self, ledger: Ledger) -> None:
-        write_text(self._path, ledger.model_dump_json(indent=1))
+        storage.write(self._path, ledger.model_dump_json(indent=1))
 
 
 def _send(url: str, message: Message) -> str | None:

@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
-from pathlib import Path
 
 import polars as pl
 
 from memcheckup.card.sections.breakdowns_data import Breakdowns, Portion
-from memcheckup.files import atomic
 from memcheckup.metrics import breakdown_answers, breakdown_decay, breakdown_slices
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.metrics.measures import Tables
+from memcheckup.resources import storage
 from memcheckup.resources.cards.offline import StepResult, read_steps
 from memcheckup.resources.project import Project
+from memcheckup.resources.storage import Place
 from memcheckup.resources.store import Attempt
 from memcheckup.steps import Step
 
@@ -57,7 +57,7 @@ def compute(tables: Tables, alike: bool = True) -> Breakdowns:
     )
 
 
-def write(project: Project, version: str) -> tuple[pl.DataFrame, Path]:
+def write(project: Project, version: str) -> tuple[pl.DataFrame, Place]:
     """Every figure as one table. With no finished step it is empty, so no old one stays on show."""
     steps = read_steps(project, version)
     found = read(steps) or Breakdowns()
@@ -69,8 +69,7 @@ def write(project: Project, version: str) -> tuple[pl.DataFrame, Path]:
     ]
     table = pl.DataFrame(rows, _COLUMNS)
     path = project.store.root / "breakdowns" / f"{version}.parquet"
-    with atomic(path) as scratch:
-        table.write_parquet(scratch)
+    storage.write_table(path, table)
     return table, path
 
 

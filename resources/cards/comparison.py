@@ -1,6 +1,7 @@
 """The versions on a card, compared."""
 
 from collections.abc import Mapping
+from functools import cache
 
 import polars as pl
 
@@ -9,6 +10,7 @@ from memcheckup.card.sections.comparison_data import Absence, Standing, Standing
 from memcheckup.metrics import standings
 from memcheckup.metrics.figure import too_few
 from memcheckup.metrics.standings import AXES
+from memcheckup.resources import storage
 from memcheckup.resources.project import Project
 from memcheckup.settings.compare import PRESETS
 from memcheckup.steps import OFFLINE_STEPS
@@ -94,16 +96,17 @@ def _unscored(card: VersionCard, weights: Mapping[str, float]) -> Standing:
 def _cases(
     project: Project, cards: Cards, weights: Mapping[str, float]
 ) -> dict[str, dict[str, pl.DataFrame]]:
-    """Only the few columns that count are read, from the very results that the cards show."""
+    """Read from the very results that the cards show."""
 
-    def lazily(card: VersionCard, axis: str) -> pl.LazyFrame:
+    @cache
+    def table(folder: str, name: str) -> pl.LazyFrame:
+        return storage.read_table(project.store.root / folder / f"{name}.parquet").lazy()
+
+    def cases(card: VersionCard, axis: str) -> pl.DataFrame:
         metric = AXES[axis].metric
-        folder = project.store.root / card.steps[metric.step].rows
-        rows = pl.scan_parquet(folder / f"{metric.measure.table}.parquet", glob=False)
-        return AXES[axis].cases(rows)
+        return AXES[axis].cases(table(card.steps[metric.step].rows, metric.measure.table)).collect()
 
-    tables = iter(pl.collect_all(lazily(card, axis) for card in cards.values() for axis in weights))
-    return {name: {axis: next(tables) for axis in weights} for name in cards}
+    return {name: {axis: cases(card, axis) for axis in weights} for name, card in cards.items()}
 
 
 def _scored(

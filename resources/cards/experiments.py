@@ -39,7 +39,7 @@ def _experiment(
     about: dict[str, Any] = {
         "run_id": attempt.start.run_id,
         "time": attempt.start.time,
-        "rows": attempt.folder.relative_to(project.store.root).as_posix(),
+        "rows": project.store.relative(attempt.folder),
     }
     if end is None or not attempt.done:
         found = Experiment(state="unfinished", reason=end.error if end else UNFINISHED, **about)

@@ -119,7 +119,7 @@ def _reported(
         cases=counts.cases,
         errors=counts.errors,
         notes=attempt.end.notes if attempt.end else (),
-        rows=attempt.folder.relative_to(project.store.root).as_posix(),
+        rows=project.store.relative(attempt.folder),
     )
     return StepResult(attempt, report, readings)
 

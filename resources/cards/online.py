@@ -7,8 +7,8 @@ from datetime import date
 from memcheckup.card.model import Reading, Week
 from memcheckup.card.trust import ONLINE_KINDS
 from memcheckup.expectations.readings import verdict
-from memcheckup.metrics import online
 from memcheckup.resources.cards.offline import withheld
+from memcheckup.resources.logs import figures
 from memcheckup.resources.project import Project
 from memcheckup.resources.store import Attempt
 
@@ -21,10 +21,7 @@ class WeekResult:
     attempt: Attempt | None
     problem: str | None
     """Why it has no current figures."""
-
-    @property
-    def full(self) -> bool:
-        return self.attempt is not None and not self.problem and online.is_full(self.attempt.tables)
+    full: bool = False
 
 
 def read_weeks(project: Project, version: str) -> dict[date, WeekResult]:
@@ -42,11 +39,13 @@ def judged_week(results: dict[date, WeekResult], among: Collection[date] | None)
 def pooled(project: Project, results: Collection[WeekResult]) -> dict[str, Reading]:
     full = [result.attempt for result in results if result.attempt and result.full]
     # Real weeks are never pooled with simulated ones, nor with those of another judge.
-    kinds = [(a.end and a.end.judge, online.is_simulated(a.tables)) for a in full]
-    tables = [a.tables for a, kind in zip(full, kinds, strict=True) if kind == kinds[-1]]
-    if len(tables) < 2:
+    kinds = [(a.end and a.end.judge, project.week(a).simulated) for a in full]
+    alike = [a for a, kind in zip(full, kinds, strict=True) if kind == kinds[-1]]
+    if len(alike) < 2:
         return {}
-    return project.judge(online.pooled(tables, project.settings.online, project.tested))
+    return project.judge(
+        figures.pooled(project.cache, alike, project.settings.online, project.tested)
+    )
 
 
 def read_week(project: Project, version: str, week: date) -> WeekResult:
@@ -54,7 +53,8 @@ def read_week(project: Project, version: str, week: date) -> WeekResult:
     if attempt is None or attempt.end is None or not attempt.done:
         problem = f"The week of {week} has log rows and no finished result. {_CURE}"
         return WeekResult(Week(verdict="inconclusive", metrics={}, notes=(problem,)), None, problem)
-    readings, notes, stale = project.readings("online", attempt), online.notes(attempt.tables), None
+    found = project.week(attempt)
+    readings, notes, stale = project.judge(found.figures), list(found.notes), None
     if attempt.end.inputs != project.week_inputs(week):
         stale = f"The log rows or settings of the week of {week} have changed since. {_CURE}"
         readings, notes = withheld(readings, stale), [stale, *notes]
@@ -63,7 +63,7 @@ def read_week(project: Project, version: str, week: date) -> WeekResult:
     shown = Week(
         verdict=verdict(readings.values()),
         metrics=readings,
-        simulated=online.is_simulated(attempt.tables),
+        simulated=found.simulated,
         notes=tuple(notes),
     )
-    return WeekResult(shown, attempt, stale)
+    return WeekResult(shown, attempt, stale, found.full and not stale)

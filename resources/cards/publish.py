@@ -1,16 +1,15 @@
 """The cards that are kept in the store, for people and for other programs."""
 
-from pathlib import Path
-
 import polars as pl
 
 from memcheckup.card import html, layout
 from memcheckup.card.model import Card, VersionCard
-from memcheckup.files import atomic, write_text
 from memcheckup.lang import speaking
 from memcheckup.metrics.catalog import METRICS
+from memcheckup.resources import storage
 from memcheckup.resources.cards.build import build_card
 from memcheckup.resources.project import Project
+from memcheckup.resources.storage import Place
 
 _FIGURES = pl.Schema(
     {
@@ -28,7 +27,7 @@ _FIGURES = pl.Schema(
 )
 
 
-def page_path(project: Project) -> Path:
+def page_path(project: Project) -> Place:
     return project.store.root / "card.html"
 
 
@@ -43,11 +42,10 @@ def publish(project: Project) -> Card:
     """Write `card.html`, `card.json` and `cards/<version>.parquet` afresh."""
     card = build_card(project, measured_versions(project))
     for name, version in card.versions.items():
-        with atomic(project.store.root / "cards" / f"{name}.parquet") as scratch:
-            figures(version).write_parquet(scratch)
-    write_text(project.store.root / "card.json", card.model_dump_json(indent=1))
+        storage.write_table(project.store.root / "cards" / f"{name}.parquet", figures(version))
+    storage.write(project.store.root / "card.json", card.model_dump_json(indent=1))
     with speaking(project.settings.lang):
-        write_text(page_path(project), html.render(card))
+        storage.write(page_path(project), html.render(card))
     return card
 
 

@@ -1,7 +1,6 @@
 """Finding one case in the store, and gathering all that its story needs."""
 
 from collections.abc import Mapping
-from pathlib import Path
 
 import polars as pl
 
@@ -11,8 +10,10 @@ from memcheckup.card.story import KINDS, Explanation, Story
 from memcheckup.card.story_verdicts import ending
 from memcheckup.errors import InputError, suggest
 from memcheckup.metrics.measures import Tables
+from memcheckup.resources import storage
 from memcheckup.resources.cards.offline import StepResult, read_steps
 from memcheckup.resources.project import Project
+from memcheckup.resources.storage import Place
 from memcheckup.resources.store import Attempt
 from memcheckup.steps import OFFLINE_STEPS, TITLES, Step
 
@@ -138,8 +139,8 @@ def _written(steps: Steps, attempt: Attempt) -> tuple[Tables | None, str | None]
     return write.tables, f"The stored memories are those of another run ({when}), and may differ."
 
 
-def _of_user(path: Path, user: str) -> list[Row]:
+def _of_user(path: Place, user: str) -> list[Row]:
     try:
-        return pl.read_parquet(path, glob=False).filter(user=user).to_dicts()
-    except (OSError, pl.exceptions.PolarsError):
+        return storage.read_table(path).filter(user=user).to_dicts()
+    except (OSError, storage.Unreadable):
         return []

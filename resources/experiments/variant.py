@@ -74,7 +74,7 @@ class _Aside(Record):
     """Another record's users, with the calls whose names begin as `kept`. It is never saved."""
 
     def __init__(self, record: Record, kept: tuple[str, ...]) -> None:
-        super().__init__(record._folder, record.head, record._redact)
+        super().__init__(record.folder, record.head, record._redact)
         self._record, self._kept = record, kept
 
     def page(self, user: str) -> Page:

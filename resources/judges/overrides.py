@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
+from itertools import groupby, islice
 
 import polars as pl
 
@@ -11,6 +12,7 @@ from memcheckup.resources.judges.answers import Answer, Grade
 from memcheckup.resources.judges.facts import FactMatcher
 from memcheckup.resources.judges.fault import JudgeFault
 from memcheckup.resources.judges.gold import GoldJudge, Stated, Text
+from memcheckup.resources.judges.recent import MOST_BEHIND
 from memcheckup.resources.judges.repeats import RepeatJudge
 from memcheckup.resources.review.ledger import OR, PERSON, Key, key_of, tidy
 from memcheckup.suites.model import User
@@ -73,33 +75,38 @@ def repeats(
 ) -> pl.DataFrame:
     """`judge.find`, with each labelled pair of questions decided by its label."""
     found = judge.find(questions, look_back)
-    named = {text for key in labels if key[0] == "repeat" for text in (*key[2], key[3])}
-    texts = [text for text in questions["text"].unique() if tidy(text) in named] if named else []
-    if not texts:
+    partners: dict[str, dict[str, bool]] = defaultdict(dict)
+    for (kind, _, first, second), label in labels.items():
+        if kind == "repeat":
+            partners[first[0]][second] = partners[second][first[0]] = label
+    plain = {text: tidy(text) for text in questions["text"].unique()} if partners else {}
+    named = [text for text, tidied in plain.items() if tidied in partners]
+    if not named:
         return found
     rows = questions.with_row_index("row").select("row", "user_id", "timestamp", "text", "judged")
-    before = (
-        rows.filter("judged", pl.col("text").is_in(texts))
-        .join(rows, on="user_id", suffix="_then")
-        .filter(
-            pl.col("row_then") < pl.col("row"),
-            pl.col("timestamp") - pl.col("timestamp_then") <= look_back,
-        )
-        .sort("row_then", descending=True)
-        .group_by("row", "text")
-        .agg("row_then", "text_then")
-    )
-    earlier, judges = found["earlier"].to_list(), found["judge"].to_list()
-    for row, text, places, olds in before.iter_rows():
-        given = [labels.get(key_of("repeat", "", old, text)) for old in olds]
-        if True in given:
-            earlier[row], judges[row] = places[given.index(True)], PERSON
-        elif dict(zip(places, given, strict=True)).get(earlier[row]) is False:
-            # It may still repeat some other question.
-            rest = [at for at, label in enumerate(given) if label is None]
-            same = judge.same([(olds[at], text) for at in rest])
-            earlier[row] = places[rest[same.index(True)]] if True in same else None
-            judges[row] = "model" if True in same else PERSON
-        elif earlier[row] is None and False in given:
-            judges[row] = PERSON
+    texts, earlier, judges = (c.to_list() for c in (rows["text"], found["earlier"], found["judge"]))
+    theirs = rows.filter(pl.col("text").is_in(named).any().over("user_id"))
+    for _, own in groupby(theirs.iter_rows(), lambda row: row[1]):
+        latest: dict[str, tuple[int, datetime]] = {}
+        for row, _, time, text, judged in own:
+            given = partners.get(plain[text], {}) if judged else {}
+            seen = {
+                o: latest[o][0] for o in given if o in latest and time - latest[o][1] <= look_back
+            }
+            if agreed := [at for old, at in seen.items() if given[old]]:
+                earlier[row], judges[row] = max(agreed), PERSON
+            elif earlier[row] is not None and plain[texts[earlier[row]]] in given:
+                # It may still repeat some other question.
+                rest = [
+                    at
+                    for old, (at, then) in islice(reversed(latest.items()), MOST_BEHIND)
+                    if old not in given and time - then <= look_back
+                ]
+                same = judge.same([(texts[at], text) for at in rest])
+                earlier[row] = rest[same.index(True)] if True in same else None
+                judges[row] = "model" if True in same else PERSON
+            elif earlier[row] is None and seen:
+                judges[row] = PERSON
+            latest.pop(plain[text], None)
+            latest[plain[text]] = row, time
     return pl.DataFrame({"earlier": earlier, "judge": judges}, schema=found.schema)

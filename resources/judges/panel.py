@@ -1,9 +1,8 @@
 """The judges of one project, as its settings and its people's labels make them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import timedelta
 from functools import cached_property
-from pathlib import Path
 
 import polars as pl
 
@@ -37,7 +36,7 @@ from memcheckup.settings.endpoint import Endpoint
 from memcheckup.settings.load import fault
 from memcheckup.suites.model import User
 
-_MODELS: tuple[Role, ...] = ("embedding", "nli", "reranker")
+JUDGING_MODELS: tuple[Role, ...] = ("embedding", "nli", "reranker")
 _REVISIONS: dict[Kind, tuple[int, ...]] = {
     "answer": (answers.REVISION,),
     "fact": (facts.REVISION, gold.REVISION),
@@ -47,8 +46,10 @@ _REVISIONS: dict[Kind, tuple[int, ...]] = {
 
 
 class Panel:
-    def __init__(self, settings: Settings, models: Models, cache: Cache, store: Path) -> None:
-        self._settings, self._models, self._store = settings, models, store
+    def __init__(
+        self, settings: Settings, models: Models, cache: Cache, ledger: Callable[[], Ledger]
+    ) -> None:
+        self._settings, self._models, self._ledger = settings, models, ledger
         self._llm = settings.judge.identity if settings.judge.use == "openai" else None
         self.jury = Jury(settings, cache) if self._llm else None
 
@@ -66,12 +67,12 @@ class Panel:
     @cached_property
     def ledger(self) -> Ledger:
         """Read once, so that a run's rows and its stamps come from the same labels."""
-        return Ledger.read(self._store)
+        return self._ledger()
 
     @property
     def models(self) -> dict[str, str]:
         """Each model that judges, by its role."""
-        local: dict[str, str] = {role: str(self._models.weights(role)) for role in _MODELS}
+        local: dict[str, str] = {role: str(self._models.weights(role)) for role in JUDGING_MODELS}
         return local | ({"judge": self._llm["model"]} if self._llm else {})
 
     @property
@@ -84,7 +85,9 @@ class Panel:
     def chosen(self) -> str:
         """Changes with the team's own choices: `[judge]`, `[models]` and fitted thresholds. It
         needs no model, no key and no network, and a release does not change it."""
-        named = self._settings.models.model_dump(include=set[str](_MODELS), exclude_defaults=True)
+        named = self._settings.models.model_dump(
+            include=set[str](JUDGING_MODELS), exclude_defaults=True
+        )
         fits = self.ledger.fits if not self._llm else {}
         fitted = {kind: fits[kind].threshold for kind in OFFLINE_KINDS if kind in fits}
         return digest(self._llm, named, fitted) if self._llm or named or fitted else ""
@@ -106,7 +109,7 @@ class Panel:
 
     def identity(self, kind: Kind, threshold: float | None = None) -> str:
         """One judge, with its fitted threshold unless another is given. It needs no model."""
-        names = self._settings.models.model_dump(include=set[str](_MODELS))
+        names = self._settings.models.model_dump(include=set[str](JUDGING_MODELS))
         llm = (llm_judges.REVISION, self._llm) if self.votes_on(kind) else None
         threshold = self.threshold(kind) if threshold is None else threshold
         return digest(kind, _REVISIONS[kind], kind == "correction" or names, llm, float(threshold))

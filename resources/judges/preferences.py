@@ -1,10 +1,9 @@
 """Whether a session's replies keep to the preferences that the user stated before it began."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from datetime import datetime
-from functools import cache
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import NamedTuple
 
 import polars as pl
 
@@ -50,10 +49,7 @@ _LEAVES_OUT = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class _Check:
-    row: int
-    earlier: int
+class _Check(NamedTuple):
     preference: Preference
     said: tuple[str, ...]
     replies: tuple[str, ...]
@@ -63,32 +59,49 @@ class PreferenceJudge:
     def __init__(self, models: Models) -> None:
         self._models = models
 
-    def check(self, sessions: pl.DataFrame) -> pl.DataFrame:
-        """For each session: `kept` (null where nothing applies), `earlier` and `judge`.
+    def check(self, sessions: pl.DataFrame, messages: pl.DataFrame) -> pl.DataFrame:
+        """For each `session` to which something applies: `kept`, `earlier` and `judge`.
 
-        `sessions` is in order of `user_id` and `timestamp`, with lists `said`, `said_at` and
-        `replies`, and with `judged` false where a row is only there for what it states. One broken
-        preference breaks the session. `earlier` is the row that stated the deciding one.
+        `sessions` has `user`, `timestamp`, and numbers under `session` that rise with those two.
+        `judged` is false where one is only there for what it states. `messages` has `session`,
+        `timestamp`, `text` and `is_user`, in order. One broken preference breaks the session.
+        `earlier` is the session that stated the deciding one.
         """
-        checks = list(_checks(sessions))
-        by_rule = cache(_by_rule)
-        verdicts = [by_rule(each.preference, each.said, each.replies) for each in checks]
-        undecided = [
-            check
-            for check, verdict in zip(checks, verdicts, strict=True)
-            if verdict is None and check.preference.kind == "thing"
-        ]
-        by_model = self._by_model(undecided)
-
-        rows: list[tuple[bool | None, int | None, str | None]] = [(None, None, None)] * len(
-            sessions
+        messages = messages.join(sessions, on="session", how="semi", maintain_order="left")
+        preferences, statements = _statements(messages.filter("is_user"))
+        text, is_user = pl.col("text"), pl.col("is_user")
+        standing = _standing(sessions, statements)
+        talks = (
+            messages.join(standing, on="session", how="semi", maintain_order="left")
+            .group_by("session")
+            .agg(said=text.filter(is_user), replies=text.filter(~is_user))
+            .filter(pl.col("replies").list.len() > 0)
         )
-        for check, verdict in zip(checks, verdicts, strict=True):
-            kept = by_model.get(check) if verdict is None else verdict
-            if kept is not None and rows[check.row][0] is not False:
-                rows[check.row] = (kept, check.earlier, "model" if verdict is None else "rule")
-        schema = pl.Schema({"kept": pl.Boolean, "earlier": pl.UInt32, "judge": pl.String})
-        return pl.DataFrame(rows, schema=schema, orient="row")
+        due = standing.join(talks, on="session", maintain_order="left")
+        alike = pl.struct("preference", "said", "replies")
+        due = due.with_row_index().with_columns(pl.col("index").min().over(alike))
+        distinct = due.filter(pl.col("index").is_first_distinct())
+        checks = [
+            _Check(preferences[at], tuple(said), tuple(replies))
+            for at, said, replies in distinct.select("preference", "said", "replies").iter_rows()
+        ]
+        verdicts = distinct.select("index").hstack(self._verdicts(checks))
+        return (
+            due.join(verdicts.drop_nulls("kept"), on="index", maintain_order="left")
+            # The oldest that is broken decides, or else the newest that is kept.
+            .sort("kept", pl.int_range(pl.len()) * pl.when("kept").then(-1).otherwise(1))
+            .unique("session", keep="first")
+            .select("session", "kept", "earlier", "judge")
+        )
+
+    def _verdicts(self, checks: Sequence[_Check]) -> pl.DataFrame:
+        by_rule = [_by_rule(*check) for check in checks]
+        pairs = list(zip(checks, by_rule, strict=True))
+        by_model = self._by_model(
+            [check for check, kept in pairs if kept is None and check.preference.kind == "thing"]
+        )
+        rows = [(by_model.get(c), "model") if kept is None else (kept, "rule") for c, kept in pairs]
+        return pl.DataFrame(rows, {"kept": pl.Boolean, "judge": pl.String}, orient="row")
 
     def _by_model(self, checks: Sequence[_Check]) -> dict[_Check, bool]:
         """For replies that do not name the thing: are they about its topic, and against it?"""
@@ -121,27 +134,48 @@ class PreferenceJudge:
         return verdicts
 
 
-def _checks(sessions: pl.DataFrame) -> Iterator[_Check]:
-    read = cache(stated)
-    held: dict[tuple[str, str], tuple[Preference, int, datetime]] = {}
-    last_user = None
-    columns = sessions.select("user_id", "timestamp", "judged", "said", "said_at", "replies")
-    for row, (user, began, judged, said, said_at, replies) in enumerate(columns.iter_rows()):
+def _statements(turns: pl.DataFrame) -> tuple[list[Preference], pl.DataFrame]:
+    """Every preference, and each `session` that states one, with its place in that list."""
+    read = [(text, found) for text in turns["text"].unique() for found in stated(text)]
+    preferences = {each: at for at, each in enumerate(dict.fromkeys(each for _, each in read))}
+    by_text = pl.DataFrame(
+        [(text, preferences[p], " ".join(p.topic), p.wanted is not None) for text, p in read],
+        {"text": pl.String, "preference": pl.UInt32, "topic": pl.String, "stands": pl.Boolean},
+        orient="row",
+    )
+    statements = turns.join(by_text, on="text", maintain_order="left_right")
+    return list(preferences), statements.select(pl.exclude("text", "is_user"))
+
+
+def _standing(sessions: pl.DataFrame, statements: pl.DataFrame) -> pl.DataFrame:
+    """Each `session` with each `preference` that an `earlier` one stated, oldest first."""
+    stating = statements.join(
+        sessions.select("session", "user"), on="session", maintain_order="left"
+    )
+    fresh: dict[int, dict[str, tuple[int, int, int | None]]] = {}
+    until = pl.when("stands").then(pl.col("timestamp").dt.epoch("us"))
+    for session, topic, *entry in stating.select(
+        "session", "topic", "preference", until
+    ).iter_rows():
+        fresh.setdefault(session, {})[topic] = (entry[0], session, entry[1])
+
+    rows, last_user, reach = [], None, LOOK_BACK // timedelta(microseconds=1)
+    held: dict[str, tuple[int, int, int | None]] = {}
+    theirs = sessions.join(stating, on="user", how="semi", maintain_order="left")
+    columns = theirs.select("user", "session", pl.col("timestamp").dt.epoch("us"), "judged")
+    for user, session, began, judged in columns.iter_rows():
         if user != last_user:
             held, last_user = {}, user
-        fresh = {
-            preference.topic: (preference, row, time)
-            for text, time in zip(said, said_at, strict=True)
-            for preference in read(text)
-        }
-        if judged and replies:
-            for topic, (preference, earlier, time) in held.items():
-                # What the user says again in this session takes no memory to keep.
-                standing = preference.wanted is not None and topic not in fresh
-                if standing and began - LOOK_BACK <= time <= began:
-                    yield _Check(row, earlier, preference, tuple(said), tuple(replies))
-        older = [(topic, entry) for topic, entry in held.items() if topic not in fresh]
-        held = dict([*older, *fresh.items()][-_MOST_HELD:])
+        new = fresh.get(session, {})
+        for topic, (preference, earlier, time) in held.items() if judged else ():
+            # What the user says again in this session takes no memory to keep.
+            if time is not None and topic not in new and began - reach <= time <= began:
+                rows.append((session, preference, earlier))
+        if new:
+            older = [(topic, entry) for topic, entry in held.items() if topic not in new]
+            held = dict([*older, *new.items()][-_MOST_HELD:])
+    schema = dict.fromkeys(("session", "preference", "earlier"), pl.UInt32)
+    return pl.DataFrame(rows, schema, orient="row")
 
 
 def _by_rule(preference: Preference, said: Sequence[str], replies: Sequence[str]) -> bool | None:

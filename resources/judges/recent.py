@@ -1,56 +1,59 @@
-"""For each of one user's messages, the most alike of those just before it."""
+"""For each message, the most alike of those that its user sent just before it."""
+
+from datetime import timedelta
 
 import numpy as np
-from numpy.typing import NDArray
+import polars as pl
 
 from memcheckup.resources.models import Floats
-
-Integers = NDArray[np.int64]
 
 CANDIDATES = 3
 """How many earlier texts are offered for each message."""
 MOST_BEHIND = 2000
 """How many earlier messages are searched. It keeps the work linear for a bot's endless stream."""
-_BLOCK = 256
+_BLOCK = 96
 
 
 def nearest_earlier(
-    vectors: Floats,
-    text_ids: Integers,
-    times: Integers,
-    wanted: NDArray[np.bool_],
-    reach: int,
-    least: float,
-) -> list[tuple[int, int]]:
-    """(later, earlier) positions at most `reach` apart with a cosine of `least`, best first.
+    vectors: Floats, messages: pl.DataFrame, reach: timedelta, least: float
+) -> pl.DataFrame:
+    """`later` and `earlier` positions, at most `reach` apart and with a cosine of `least`, and
+    each pair's `rank` from 0 for the best.
 
-    The messages are in order of time, and `text_ids` are their rows in `vectors`. A plain product
-    serves here and an index does not, since each message has a window of its own.
+    `messages` are in order of `user_id` and `timestamp`. `text_id` is a row of `vectors`, and only
+    the `open` ones are searched for. A plain product serves here and an index does not, since each
+    message has a window of its own.
     """
-    count = len(text_ids)
-    # Of several messages with one text only the latest is offered, or they would fill the list.
-    order = np.argsort(text_ids, kind="stable")
-    again = text_ids[order[1:]] == text_ids[order[:-1]]
-    next_use = np.full(count, count)
-    next_use[order[:-1][again]] = order[1:][again]
-
-    found = []
-    asked = np.flatnonzero(wanted)
-    for block in np.split(asked, np.flatnonzero(np.diff(asked // _BLOCK)) + 1):
-        if not len(block):
-            continue
-        later = block[:, None]
-        earlier = np.arange(max(block[0] - MOST_BEHIND, 0), block[-1])
-        cosines = vectors[text_ids[block]] @ vectors[text_ids[earlier]].T
+    user, time, at = pl.col("user_id"), pl.col("timestamp"), pl.int_range(pl.len())
+    columns = messages.with_columns(at=at).select(
+        "text_id",
+        "open",
+        time.dt.epoch("us"),
+        first=pl.max_horizontal(pl.col("at").min().over(user), at - MOST_BEHIND),
+        # Of several messages with one text only the latest is offered, or they would fill the list.
+        next_use=pl.col("at").shift(-1).over(user, "text_id").fill_null(pl.len()),
+    )
+    text_ids, wanted, times, first, next_use = (column.to_numpy() for column in columns)
+    asked = np.flatnonzero(wanted & (first < np.arange(len(first))))
+    none = np.zeros(0, np.int64)
+    found = [(none, none, none)]
+    for block in (
+        np.split(asked, np.flatnonzero(np.diff(asked // _BLOCK)) + 1) if len(asked) else ()
+    ):
+        behind = np.arange(first[block[0]], block[-1])
+        cosines = vectors[text_ids[block]] @ vectors[text_ids[behind]].T
+        rows, places = np.nonzero(cosines >= least)
+        later, earlier, near = block[rows], behind[places], cosines[rows, places]
         allowed = (
-            (cosines >= least)
-            & (earlier < later)
-            & (earlier >= later - MOST_BEHIND)
+            (earlier < later)
+            & (earlier >= first[later])
             & (next_use[earlier] >= later)
-            & (times[later] - times[earlier] <= reach)
+            & (times[later] - times[earlier] <= reach // timedelta(microseconds=1))
         )
-        for at in np.flatnonzero(allowed.any(axis=1)):
-            near = np.flatnonzero(allowed[at])
-            best = near[np.argsort(-cosines[at, near], kind="stable")[:CANDIDATES]]
-            found += [(int(block[at]), int(earlier[each])) for each in best]
-    return found
+        later, earlier, near = later[allowed], earlier[allowed], near[allowed]
+        order = np.lexsort((-near, later))
+        rank = np.arange(len(order)) - np.searchsorted(later, later)
+        best = order[rank < CANDIDATES]
+        found.append((later[best], earlier[best], rank[rank < CANDIDATES]))
+    later, earlier, rank = (np.concatenate(column) for column in zip(*found, strict=True))
+    return pl.DataFrame({"later": later, "earlier": earlier, "rank": rank})

@@ -7,7 +7,7 @@ from datetime import timedelta
 import polars as pl
 
 from memcheckup.resources.judges.questions import gist
-from memcheckup.resources.judges.recent import nearest_earlier
+from memcheckup.resources.judges.recent import CANDIDATES, nearest_earlier
 from memcheckup.resources.judges.same_question import LEAST_COSINE, same_meaning, wording
 from memcheckup.resources.models import Models
 
@@ -36,60 +36,53 @@ class RepeatJudge:
         `questions` is in order of `user_id` and `timestamp`, with `text`, and with `judged` false
         where a row is only there to be repeated.
         """
-        texts = questions["text"].unique().to_list()
+        # A user's only question repeats nothing, so it is not even read.
+        texts = questions.filter(pl.col("user_id").is_duplicated())["text"].unique().to_list()
         gists = [gist(text) for text in texts]
         forms = pl.DataFrame(
             {"text": texts, "gist": gists, "wording": [wording(each) for each in gists]},
             schema=dict.fromkeys(("text", "gist", "wording"), pl.String),
         )
-        time, alike = pl.col("timestamp"), ("user_id", "wording")
+        time, before, form = pl.col("timestamp"), pl.col("before"), pl.col("wording")
         rows = (
             questions.with_row_index("row")
-            .join(forms, on="text", maintain_order="left")
-            .with_columns(
-                exact=pl.when(time.diff().over(alike) <= look_back).then(
-                    pl.col("row").shift().over(alike)
-                )
-            )
+            .join(forms, on="text", how="left", maintain_order="left")
+            .with_columns(wording=pl.col("wording").rank("dense"))
+            .with_columns(before=pl.col("row").shift().over("user_id", "wording"))
+            .with_columns(exact=pl.when(time - time.gather(before) <= look_back).then(before))
             .with_columns(open=pl.col("judged") & pl.col("exact").is_null())
         )
-        worth_embedding = (pl.col("wording").n_unique() > 1) & pl.col("open").any()
-        reworded = self._reworded(rows.filter(worth_embedding.over("user_id")), look_back)
+        worth_embedding = (form.min().over("user_id") < form.max().over("user_id")) & pl.col(
+            "open"
+        ).any().over("user_id")
+        reworded = self._reworded(rows.filter(worth_embedding), look_back)
+        rows = rows.join(reworded, on="row", how="left", maintain_order="left")
         return rows.select(
-            earlier=pl.coalesce(
-                "exact",
-                pl.col("row").replace_strict(reworded, default=None, return_dtype=pl.UInt32),
-            ),
+            earlier=pl.coalesce("exact", "earlier"),
             judge=pl.when(pl.col("exact").is_not_null())
             .then(pl.lit("exact"))
             .otherwise(pl.lit("model")),
         )
 
-    def _reworded(self, rows: pl.DataFrame, look_back: timedelta) -> dict[int, int]:
-        distinct = rows["gist"].unique(maintain_order=True).to_list()
-        if not distinct:
-            return {}
-        vectors = self._models.embed(distinct)
-        text_ids = rows["gist"].replace_strict(distinct, range(len(distinct))).to_numpy()
-        times, wanted = rows["timestamp"].dt.epoch("us").to_numpy(), rows["open"].to_numpy()
-        reach = look_back // timedelta(microseconds=1)
-
-        candidates: list[tuple[int, int]] = []
-        start = 0
-        for size in rows["user_id"].rle().struct.field("len"):
-            own = slice(start, start + size)
-            near = nearest_earlier(
-                vectors, text_ids[own], times[own], wanted[own], reach, LEAST_COSINE
+    def _reworded(self, rows: pl.DataFrame, look_back: timedelta) -> pl.DataFrame:
+        """Each `row` that says an `earlier` one in other words."""
+        found = rows.select("row", earlier="row").clear()
+        if rows.is_empty():
+            return found
+        gists = rows["gist"].unique().sort()
+        rows = rows.with_columns(text_id=pl.col("gist").rank("dense") - 1)
+        near = nearest_earlier(self._models.embed(gists.to_list()), rows, look_back, LEAST_COSINE)
+        later, earlier = rows[near["later"]], rows[near["earlier"]]
+        near = near.select(
+            "rank", row=later["row"], earlier=earlier["row"], new=later["gist"], old=earlier["gist"]
+        )
+        # The next candidate goes to NLI only where the one before it was refused.
+        for rank in range(CANDIDATES):
+            tried = near.filter(rank=rank).join(found, on="row", how="anti")
+            pairs = tried.select("new", "old").unique()
+            margins = pl.Series(same_meaning(pairs.rows(), self._models), dtype=pl.Float64)
+            same = tried.join(
+                pairs.filter(margins > self._threshold), on=["new", "old"], how="semi"
             )
-            candidates += [(start + later, start + earlier) for later, earlier in near]
-            start += size
-
-        pairs = [(distinct[text_ids[a]], distinct[text_ids[b]]) for a, b in candidates]
-        numbers = rows["row"].to_list()
-        found: dict[int, int] = {}
-        for (later, earlier), margin in zip(
-            candidates, same_meaning(pairs, self._models), strict=True
-        ):
-            if margin > self._threshold:
-                found.setdefault(numbers[later], numbers[earlier])
+            found = pl.concat([found, same.select(found.columns)])
         return found

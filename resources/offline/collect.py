@@ -11,7 +11,7 @@ from memcheckup.resources.crew import Crew
 from memcheckup.resources.offline.link import Link
 from memcheckup.resources.offline.load import Loader, new_id
 from memcheckup.resources.offline.trial import Trial
-from memcheckup.resources.offline.visit import Visit
+from memcheckup.resources.offline.visit import Visit, still_held
 from memcheckup.resources.project import Project
 from memcheckup.resources.retries import Outage
 from memcheckup.resources.systems.driver import Driver
@@ -141,6 +141,12 @@ class Collector:
                 cases.sort(key=lambda case: digest(case[0].user.id, case[1].id))
                 for visit, query in track(cases[:TIMED_ALONE], f"{version}: timing searches"):
                     visit.time(link, query)
+        if self._trial.spread and "write" in steps:
+            # Most of step 1's judging chooses its searches, and would else be done here.
+            link.crew.each(visits, lambda visit: visit.take_listing(link), f"{version}: listing")
+            found = self._trial.each(still_held, [v.user for v in visits], "finding old facts")
+            for visit, held in zip(visits, found, strict=True):
+                visit.held = held
         try:
             link.crew.each(visits, self._make, f"{version}: searching, by user")
         except _Vanished:

@@ -8,7 +8,7 @@ it again without the system. These files are part of the store's format: only ad
 
 import json
 import logging
-import shutil
+import os
 import threading
 import uuid
 from collections.abc import Callable, Collection
@@ -20,7 +20,9 @@ from pydantic import BaseModel, ValidationError
 
 from memcheckup.contract import Edge, Memory
 from memcheckup.errors import CheckupError
-from memcheckup.files import digest, write_text
+from memcheckup.files import digest
+from memcheckup.resources import storage
+from memcheckup.resources.storage import Place
 from memcheckup.steps import Step
 
 Kept = TypeVar("Kept", bound=BaseModel)
@@ -85,11 +87,18 @@ class Head(BaseModel):
 
 
 class Record:
-    def __init__(self, folder: Path, head: Head, redact: Callable[[str], str]) -> None:
+    def __init__(self, folder: Place, head: Head, redact: Callable[[str], str]) -> None:
         self.id, self.head = folder.name, head
-        self._folder, self._redact = folder, redact
+        self.folder, self._redact = folder, redact
         self._pages: dict[str, Page] = {}
         self._lock = threading.Lock()
+
+    @classmethod
+    def apart(cls, head: Head, pages: dict[str, Page]) -> "Record":
+        """Some pages, away from the store. It must not be saved."""
+        record = cls(Path(os.devnull), head, str)
+        record._pages = pages
+        return record
 
     def page(self, user: str) -> Page:
         with self._lock:
@@ -101,13 +110,13 @@ class Record:
         """Secrets are blanked only on disk, so that no verdict of this run depends on them."""
         page = self.page(user).model_dump(mode="json", exclude_defaults=True)
         blanked = page | {name: self._blanked(page[name]) for name in page.keys() & _SYSTEMS}
-        write_text(self._path(user), json.dumps(blanked, ensure_ascii=False))
+        storage.write(self._path(user), json.dumps(blanked, ensure_ascii=False))
 
     def save_head(self) -> None:
-        write_text(self._folder / "head.json", self.head.model_dump_json(indent=1))
+        storage.write(self.folder / "head.json", self.head.model_dump_json(indent=1))
 
-    def _path(self, user: str) -> Path:
-        return self._folder / f"{digest(user)}.json"
+    def _path(self, user: str) -> Place:
+        return self.folder / f"{digest(user)}.json"
 
     def _blanked(self, value: Any) -> Any:
         if isinstance(value, dict):
@@ -123,7 +132,7 @@ _SYSTEMS = {"error", "calls"}
 class Records:
     """The records of one version."""
 
-    def __init__(self, store: Path, version: str, redact: Callable[[str], str]) -> None:
+    def __init__(self, store: Place, version: str, redact: Callable[[str], str]) -> None:
         self._folder, self._redact = store / "records" / version, redact
 
     def new(self, fingerprint: str, suite_hash: str, k: int) -> Record:
@@ -137,11 +146,12 @@ class Records:
     def prune(self, keep: Collection[str | None]) -> dict[str, int]:
         """Drop the others. Returns, for each, how many test users it left in the system."""
         left = {}
-        for folder in self._folder.glob("*/"):
+        for folder in storage.folders(self._folder):
             if folder.name not in keep:
-                left[folder.name] = sum(map(_undeleted, folder.glob("*.json")))
-                (folder / "head.json").unlink(missing_ok=True)
-                shutil.rmtree(folder, ignore_errors=True)
+                pages = (name for name in storage.files(folder) if name.endswith(".json"))
+                left[folder.name] = sum(_undeleted(folder / name) for name in pages)
+                storage.remove(folder / "head.json")
+                storage.remove_folder(folder)
         return {name: count for name, count in left.items() if count}
 
     def prune_earlier(self, keep: Collection[str | None], what: str = "run") -> None:
@@ -151,19 +161,17 @@ class Records:
             logging.getLogger(__name__).warning(message, what, count, name)
 
 
-def _undeleted(path: Path) -> int:
+def _undeleted(path: Place) -> int:
     try:
-        return len(json.loads(path.read_bytes()).get("made", ()))
-    except (OSError, ValueError, AttributeError):
+        return len(json.loads(storage.read(path) or "{}").get("made", ()))
+    except (ValueError, AttributeError):
         return 0
 
 
-def _read(path: Path, kind: type[Kept]) -> Kept | None:
+def _read(path: Place, kind: type[Kept]) -> Kept | None:
     try:
-        return kind.model_validate_json(path.read_bytes())
-    except FileNotFoundError:
-        return None
-    except (OSError, ValidationError):
+        return storage.read_model(path, kind)
+    except ValidationError:
         raise CheckupError(
             f"{path}: this record of a run is damaged. Run the version again, without --resume."
         ) from None

@@ -3,11 +3,8 @@
 import statistics
 from contextlib import suppress
 
-import polars as pl
-
 from memcheckup.context import is_retired
 from memcheckup.metrics import ranking
-from memcheckup.progress import track
 from memcheckup.resources.adapters import separates_users
 from memcheckup.resources.judges.panel import JudgeFault
 from memcheckup.resources.offline.record import LISTING, Call, key
@@ -20,30 +17,44 @@ from memcheckup.suites.model import Query, User
 
 def run(trial: Trial) -> StepRows:
     users = [user for user in trial.suite.users if user.queries]
-    rows = []
-    for user in track(users, f"{trial.version}: judging the results"):
-        searches = [trial.recorded(user, key("retrieval", query.id)) for query in user.queries]
-        trial.judge(user, [e for search in searches for e in trial.entries(search.memories)])
-        rows += [_row(trial, user, *pair) for pair in zip(user.queries, searches, strict=True)]
-    _mark_missing(trial, users, rows)
+    rows = [row for found in trial.each(_rows, users, "judging the results") for row in found]
+    written = "write" in trial.record.head.asked
+    stores = {}
+    if written or not _by_evidence(users):
+        found = trial.each(_stored, users, "finding the needed facts in the store")
+        stores = {u.id: store for u, store in zip(users, found, strict=True) if store is not None}
+    _mark_missing(stores, rows)
+    tables = {"queries": trial.table(QueryRow, rows)}
+    # Where step 1 is not run, the diagnosis must still tell a poor store from a poor search.
+    if not written and (memories := [row for store in stores.values() for row in store]):
+        tables["memories"] = trial.table(MemoryRow, memories)
     notes = _small_store_note(trial, users)
     if separates_users(trial.settings.version(trial.version)):
         notes += ("The adapter drops other users' results, so the leak rate is not the service's.",)
     if not all(row.timed for row in rows):
         timed = sum(row.latency_ms is not None for row in rows)
         notes += (f"Latency is that of {timed:,} searches that were made one at a time.",)
-    return StepRows({"queries": trial.table(QueryRow, rows), **_store(trial, users)}, notes)
+    return StepRows(tables, notes)
 
 
-def _mark_missing(trial: Trial, users: list[User], rows: list[QueryRow]) -> None:
+def _rows(trial: Trial, user: User) -> list[QueryRow]:
+    searches = [trial.recorded(user, key("retrieval", query.id)) for query in user.queries]
+    trial.judge(user, [entry for search in searches for entry in trial.entries(search.memories)])
+    return [_row(trial, user, *pair) for pair in zip(user.queries, searches, strict=True)]
+
+
+def _stored(trial: Trial, user: User) -> list[MemoryRow] | None:
+    with suppress(SystemFault, JudgeFault):
+        return memory_rows(trial, user)
+    return None
+
+
+def _mark_missing(stores: dict[str, list[MemoryRow]], rows: list[QueryRow]) -> None:
     """Tell a fact that the search missed from one that the store does not hold."""
-    if _by_evidence(users) and "write" not in trial.record.head.asked:
-        return
-    held: dict[str, set[str]] = {}
-    for user in track(users, f"{trial.version}: finding the needed facts in the store"):
-        with suppress(SystemFault, JudgeFault):
-            active = (stated for memory, stated in trial.stored(user) if not is_retired(memory))
-            held[user.id] = {fact for stated in active for fact in stated.facts}
+    held = {
+        user: {fact for memory in store if memory.active for fact in memory.states}
+        for user, store in stores.items()
+    }
     for row in rows:
         if row.user in held:
             returned = {fact for hit in row.results for fact in hit.states}
@@ -53,17 +64,6 @@ def _mark_missing(trial: Trial, users: list[User], rows: list[QueryRow]) -> None
 def _by_evidence(users: list[User]) -> bool:
     """Judging a whole store against evidence turns is slow, so it is left to step 1."""
     return any(fact.value is None for user in users for fact in user.facts.values())
-
-
-def _store(trial: Trial, users: list[User]) -> dict[str, pl.DataFrame]:
-    """Where step 1 is not run, the diagnosis must still tell a poor store from a poor search."""
-    if _by_evidence(users) or "write" in trial.record.head.asked:
-        return {}
-    rows = []
-    for user in track(users, f"{trial.version}: judging what was stored"):
-        with suppress(SystemFault, JudgeFault):
-            rows += memory_rows(trial, user)
-    return {"memories": trial.table(MemoryRow, rows)} if rows else {}
 
 
 def _row(trial: Trial, user: User, query: Query, search: Call) -> QueryRow:

@@ -27,7 +27,7 @@ class OfflineRun:
         self._plan, self._stepwise, self._stack = plan, stepwise, ExitStack()
         records = {record.id: record for record in (plan.record, *plan.records.values())}
         self._trials = {
-            name: self._stack.enter_context(closing(Trial(project, version, record, workers)))
+            name: self._stack.enter_context(closing(Trial(project, version, record, workers, True)))
             for name, record in records.items()
         }
         self._collector = self._stack.enter_context(

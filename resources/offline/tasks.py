@@ -36,8 +36,11 @@ class _Job:
 def run(trial: Trial) -> StepRows:
     users = [user for user in trial.suite.users if trial.tasks[user.id]]
     crew = Crew(trial.workers)
-    what = f"{trial.version}: the agent's tasks, by user"
-    by_user = crew.each(users, partial(_rows, trial, crew), what)
+    what = "the agent's tasks, by user"
+    if trial.spread and trial.agent.embedded:
+        by_user = trial.each(_rows, users, what)
+    else:
+        by_user = crew.each(users, partial(_rows, trial, crew=crew), f"{trial.version}: {what}")
     rows = [row for found in by_user for row in found]
     cites = any(row.memory and row.memory.grounds is not None for row in rows)
     for user, found in zip(users, by_user, strict=True):
@@ -47,7 +50,7 @@ def run(trial: Trial) -> StepRows:
     return StepRows({"tasks": trial.table(TaskRow, rows)}, trial.task_notes)
 
 
-def _rows(trial: Trial, crew: Crew, user: User) -> list[TaskRow]:
+def _rows(trial: Trial, user: User, crew: Crew | None = None) -> list[TaskRow]:
     repeats = range(trial.agent.repeats)
     jobs = [_job(trial, user, task, repeat) for task in trial.tasks[user.id] for repeat in repeats]
     trial.judge(user, [entry for job in jobs for entry in job.entries])
@@ -57,7 +60,7 @@ def _rows(trial: Trial, crew: Crew, user: User) -> list[TaskRow]:
         except JudgeFault as fault:
             job.row.error = unjudged(fault)
     try:
-        _attempt(trial, crew, user, jobs)
+        _attempt(trial, crew or Crew(1), user, jobs)
     finally:
         if not trial.agent.embedded:
             trial.record.save(user.id)

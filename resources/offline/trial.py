@@ -1,28 +1,32 @@
 """One run of one system on one suite, as its record shows it: what the three steps share."""
 
-from collections.abc import Collection, Sequence
+import copy
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import asdict, replace
-from functools import cached_property
-from typing import Any
+from functools import cached_property, lru_cache, partial
+from typing import Any, TypeVar
 
 import polars as pl
 
 from memcheckup.context import Entry, assemble, is_retired
 from memcheckup.contract import Memory
 from memcheckup.metrics.breakdown_traits import Profile
+from memcheckup.progress import track
 from memcheckup.resources import stamps
+from memcheckup.resources.cluster import Cluster
 from memcheckup.resources.judges.gold import Stated, Text
 from memcheckup.resources.judges.leaks import LeakJudge
 from memcheckup.resources.judges.panel import JudgeFault
 from memcheckup.resources.offline.arms import Agent
-from memcheckup.resources.offline.record import LISTING, Call, Record
+from memcheckup.resources.offline.record import LISTING, Call, Head, Page, Record
 from memcheckup.resources.offline.sample import sample
 from memcheckup.resources.project import Project
 from memcheckup.resources.systems.faults import SystemFault, UnsupportedError
 from memcheckup.rows import CaseRow, Hit, frame
 from memcheckup.suites.model import Query, Task, User
 
+Result = TypeVar("Result")
 _UNRECORDED = "Today's judge needs a search that this run did not make. Run the version again."
 
 
@@ -31,8 +35,14 @@ class Trial:
     _profile: Profile | None = None
 
     def __init__(
-        self, project: Project, version: str, record: Record, workers: int | None = None
+        self,
+        project: Project,
+        version: str,
+        record: Record,
+        workers: int | None = None,
+        spread: bool = False,
     ) -> None:
+        """With `spread`, users are judged on the cluster, if the settings name one."""
         self.project, self.version, self.record = project, version, record
         self.suite, self.settings = project.suite, project.settings
         self.models, self.panel = project.models, project.panel
@@ -41,6 +51,21 @@ class Trial:
         self.tasks, self.task_notes = sample(self.suite, self.settings.tasks)
         self._judges = {user.id: self.panel.gold(user) for user in self.suite.users}
         self._redact = stamps.secrets_blanked(project, version)
+        # An LLM judge's votes cost money and may vary, so they stay with the store's own cache.
+        self.spread = spread and bool(self.settings.deploy.dask) and self.panel.jury is None
+        self._cluster: Cluster | None = None
+
+    def each(self, work: "Work[Result]", users: Sequence[User], what: str) -> list[Result]:
+        """`work` must read only its user's page of the record, and call no system or agent."""
+        watched = track(users, f"{self.version}: {what}")
+        if not self.spread or not users:
+            return [work(self, user) for user in watched]
+        if self._cluster is None:
+            roles = stamps.offline_models(self.settings)
+            self._cluster = Cluster(self.project, roles, self.suite)
+        away = partial(_on_a_worker, work, self.version, self.record.head)
+        found = self._cluster.map(away, ((user.id, self.record.page(user.id)) for user in users))
+        return [result for _, result in zip(watched, found, strict=True)]
 
     @cached_property
     def _leaks(self) -> LeakJudge:
@@ -114,6 +139,27 @@ class Trial:
 
     def close(self) -> None:
         self.agent.close()
+        if self._cluster:
+            self._cluster.close()
+
+
+Work = Callable[[Trial, User], Result]
+
+
+def _on_a_worker(
+    work: "Work[Result]", version: str, head: Head, project: Project, page: tuple[str, Page]
+) -> Result:
+    trial = copy.copy(_kept(project, version))
+    trial.record = Record.apart(head, dict([page]))
+    return work(trial, next(user for user in project.suite.users if user.id == page[0]))
+
+
+@lru_cache(maxsize=1)
+def _kept(project: Project, version: str) -> Trial:
+    """Its judges take time to set up, and remember their verdicts from one step to the next."""
+    trial = Trial(project, version, Record.apart(Head.model_construct(), {}))
+    _ = trial._leaks
+    return trial
 
 
 def unjudged(fault: JudgeFault) -> str:

@@ -34,6 +34,15 @@ _LISTING_FAILED = {
 _MOST_SPARE_PROBES = 5
 
 
+def still_held(trial: Trial, user: User) -> list[str]:
+    """The active memories that state a fact which has been replaced."""
+    outdated = {fact.id for fact in user.facts.values() if fact.replaced_by}
+    with suppress(SystemFault, JudgeFault):
+        stored = trial.stored(user) if outdated else ()
+        return [m.text for m, stated in stored if not is_retired(m) and outdated & stated.facts]
+    return []
+
+
 class Visit:
     """One user's part of a run. What is in the record already is not asked again."""
 
@@ -41,6 +50,8 @@ class Visit:
         self._trial, self.user, self._steps = trial, user, steps
         self.page = trial.record.page(user.id)
         self.alone = False
+        self.held: list[str] | None = None
+        """`still_held`, where it was worked out ahead."""
 
     @property
     def finished(self) -> bool:
@@ -66,6 +77,10 @@ class Visit:
         finally:
             self.page.unsure = link.failures > 0
             self._trial.record.save(self.user.id)
+
+    def take_listing(self, link: Link) -> None:
+        if LISTING not in self.page.calls:
+            self.page.calls[LISTING] = self._list(link)
 
     def warm_up(self, link: Link) -> None:
         for text in calls.WARM_UP:
@@ -137,12 +152,7 @@ class Visit:
         if not outdated:
             return Call()
         texts = [text for fact in outdated for text in self._suspects(fact)]
-        with suppress(SystemFault, JudgeFault):
-            texts += [
-                memory.text
-                for memory, stated in self._trial.stored(self.user)
-                if not is_retired(memory) and any(fact.id in stated.facts for fact in outdated)
-            ]
+        texts += still_held(self._trial, self.user) if self.held is None else self.held
         probes = {key("write", text): text for text in texts}
         for name, text in probes.items():
             if name not in self.page.calls:

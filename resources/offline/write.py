@@ -1,10 +1,9 @@
 """Step 1: list what the system stored, and hold it against the gold facts."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from memcheckup.context import is_retired
-from memcheckup.progress import track
 from memcheckup.resources import neighbours
 from memcheckup.resources.judges.gold import key
 from memcheckup.resources.judges.panel import JudgeFault
@@ -17,48 +16,52 @@ from memcheckup.suites.model import Fact, User
 SAME_COSINE = 0.90
 
 
+class _Rows(NamedTuple):
+    facts: list[FactRow]
+    changes: list[ChangeRow]
+    memories: list[MemoryRow]
+    merges: list[MergeRow]
+
+
 def run(trial: Trial) -> StepRows:
-    facts: list[FactRow] = []
-    changes: list[ChangeRow] = []
-    memories: list[MemoryRow] = []
-    merged: list[MergeRow] = []
-    for user in track(trial.suite.users, f"{trial.version}: judging what was stored"):
-        trouble: dict[str, Any] = {}
-        try:
-            stored = memory_rows(trial, user)
-            _mark_repeats(trial, [row for row in stored if row.active])
-            merged += merges.find(trial, user, stored)
-        except (SystemFault, JudgeFault) as fault:
-            why = unjudged(fault) if isinstance(fault, JudgeFault) else str(fault)
-            trouble = {"hidden" if isinstance(fault, UnsupportedError) else "error": why}
-            stored = []
-            case = trial.case(user, "memories", "", ())
-            memories.append(MemoryRow(**case, **trouble, complete_gold=trial.suite.complete_gold))
-            merged.append(MergeRow(**case, **trouble))
-        active = [row for row in stored if row.active]
-        memories += stored
-        for fact in (fact for fact in user.facts.values() if fact.valid):
-            holders = [row for row in active if fact.id in row.states]
-            facts.append(
-                FactRow(
-                    **trial.case(user, fact.id, fact.statement, [fact.id]),
-                    **trouble,
-                    tags=[fact.type],
-                    stated_in=len(fact.turns),
-                    held_by=[row.text for row in holders],
-                    judge=holders[0].judge if holders else None,
-                )
+    found = trial.each(_rows, trial.suite.users, "judging what was stored")
+    kinds = {"facts": FactRow, "changes": ChangeRow, "memories": MemoryRow, "merges": MergeRow}
+    tables = {
+        name: trial.table(kind, [row for rows in found for row in getattr(rows, name)])
+        for name, kind in kinds.items()
+    }
+    return StepRows(tables | structure.tables(trial))
+
+
+def _rows(trial: Trial, user: User) -> _Rows:
+    rows, trouble = _Rows([], [], [], []), dict[str, Any]()
+    try:
+        stored = memory_rows(trial, user)
+        _mark_repeats(trial, [row for row in stored if row.active])
+        rows.merges.extend(merges.find(trial, user, stored))
+    except (SystemFault, JudgeFault) as fault:
+        why = unjudged(fault) if isinstance(fault, JudgeFault) else str(fault)
+        trouble = {"hidden" if isinstance(fault, UnsupportedError) else "error": why}
+        stored = []
+        case = trial.case(user, "memories", "", ())
+        rows.memories.append(MemoryRow(**case, **trouble, complete_gold=trial.suite.complete_gold))
+        rows.merges.append(MergeRow(**case, **trouble))
+    active = [row for row in stored if row.active]
+    rows.memories.extend(stored)
+    for fact in (fact for fact in user.facts.values() if fact.valid):
+        holders = [row for row in active if fact.id in row.states]
+        rows.facts.append(
+            FactRow(
+                **trial.case(user, fact.id, fact.statement, [fact.id]),
+                **trouble,
+                tags=[fact.type],
+                stated_in=len(fact.turns),
+                held_by=[row.text for row in holders],
+                judge=holders[0].judge if holders else None,
             )
-            changes += _changes(trial, user, fact, stored, trouble)
-    return StepRows(
-        {
-            "facts": trial.table(FactRow, facts),
-            "changes": trial.table(ChangeRow, changes),
-            "memories": trial.table(MemoryRow, memories),
-            "merges": trial.table(MergeRow, merged),
-            **structure.tables(trial),
-        }
-    )
+        )
+        rows.changes.extend(_changes(trial, user, fact, stored, trouble))
+    return rows
 
 
 def memory_rows(trial: Trial, user: User) -> list[MemoryRow]:

@@ -10,15 +10,16 @@ import json
 import re
 import unicodedata
 from functools import cached_property
-from pathlib import Path
 from typing import ClassVar, Literal, Self
 
 from pydantic import ValidationError
 
 from memcheckup.card.trust import Agreement, Kind
 from memcheckup.errors import CheckupError, InputError
-from memcheckup.files import digest, read_bytes, write_text
+from memcheckup.files import digest
 from memcheckup.metrics.figure import Record
+from memcheckup.resources import storage
+from memcheckup.resources.storage import Place
 
 FORMAT = 1
 LOCK = "labels"
@@ -107,14 +108,15 @@ class _File(Record):
     format: int = FORMAT
 
     @classmethod
-    def read(cls, store: Path) -> Self:
+    def read(cls, store: Place) -> Self:
         path = store / "labels" / cls.name
-        if not path.exists():
+        if (text := storage.read(path)) is None:
             return cls()
         try:
-            content = json.loads(read_bytes(path))
+            content = json.loads(text)
             if content["format"] > FORMAT:
-                raise InputError.at(path, None, "a newer release wrote this. Upgrade memcheckup.")
+                message = "a newer release wrote this. Upgrade memcheckup."
+                raise InputError.at(str(path), None, message)
             return cls.model_validate(content)
         except (ValueError, KeyError, TypeError, ValidationError):
             raise CheckupError(
@@ -122,9 +124,9 @@ class _File(Record):
                 "`memcheckup calibrate` on your sheets again."
             ) from None
 
-    def write(self, store: Path) -> None:
-        text = self.model_dump_json(exclude_defaults=True)
-        write_text(store / "labels" / self.name, json.dumps({"format": FORMAT} | json.loads(text)))
+    def write(self, store: Place) -> None:
+        content = json.loads(self.model_dump_json(exclude_defaults=True))
+        storage.write(store / "labels" / self.name, json.dumps({"format": FORMAT} | content))
 
 
 class Ledger(_File):

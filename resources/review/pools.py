@@ -10,9 +10,10 @@ import polars as pl
 from memcheckup import weeks
 from memcheckup.card.trust import Kind
 from memcheckup.files import digest
+from memcheckup.logs.identity import in_sample
 from memcheckup.metrics.measures import Tables
+from memcheckup.resources.logs.cases import LAST_REPLY
 from memcheckup.resources.models import Models
-from memcheckup.resources.online import LAST_REPLY
 from memcheckup.resources.project import Project
 from memcheckup.resources.review import frames
 from memcheckup.resources.review.frames import Frame
@@ -26,6 +27,8 @@ Lazy = Callable[[], Item | None]
 
 _LATEST_WEEKS = 4
 _TURNS_A_WEEK = 300
+# Those are drawn from the users who have about this many of a week's turns.
+_TURNS_READ = 200_000
 
 
 @dataclass
@@ -145,16 +148,19 @@ def _turns(project: Project, version: str, kind: Kind) -> list[tuple[bool, Item]
     found = []
     for week in sorted(project.store.weeks(version))[-_LATEST_WEEKS:]:
         attempt = project.store.current("online", version, week)
-        if attempt is None or not attempt.done:
+        if attempt is None or attempt.end is None or not attempt.done:
             continue
-        events = project.logs.events(*weeks.window(week, project.settings.online.timezone))
+        some = in_sample(_TURNS_READ / max(attempt.end.tables["turns"], 1))
+        events = project.logs.events(*weeks.window(week, project.settings.online.timezone), some)
         events = events.sort("user_id", "timestamp", maintain_order=True).with_row_index("row")
         events = events.with_columns(pl.col("text").fill_null("")).with_columns(reply=LAST_REPLY)
-        turns = (
-            attempt.tables["turns"]
-            .drop_nulls(kind)
-            .select("event_key", "repeat_of", verdict=kind, judge=f"{kind}_judge")
-        )
+        with attempt.scanned("turns") as rows:
+            turns = (
+                rows.filter(some)
+                .drop_nulls(kind)
+                .select("event_key", "repeat_of", verdict=kind, judge=f"{kind}_judge")
+                .collect()
+            )
         turns = events.join(turns, on="event_key", maintain_order="left")
         if kind == "correction":
             judged = turns.filter(~pl.col("judge").is_in(["feedback", "no reply"]))

@@ -11,9 +11,10 @@ from pathlib import Path
 from typing import Any, get_args
 
 from memcheckup.errors import InputError, suggest
-from memcheckup.files import atomic, decode, read_bytes
+from memcheckup.files import atomic, read_bytes
+from memcheckup.logs.delimited import read_records
 from memcheckup.logs.records import fold
-from memcheckup.logs.tables import read_delimited, read_workbook
+from memcheckup.logs.tables import read_workbook
 from memcheckup.resources.review.ledger import OR, Item, Subject, tidy
 from memcheckup.text.normalize import is_chinese
 
@@ -169,7 +170,7 @@ def _records(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
     if raw.startswith(b"PK\x03\x04"):
         records = read_workbook(raw, path, _WIDTHS)
     else:
-        records = read_delimited(re.sub("\r\n?", "\n", decode(raw, path)), path, _WIDTHS)
+        records = read_records(raw, path, _WIDTHS)
     for line, fields in records:
         if isinstance(fields, str):
             raise InputError.at(path, line, fields)

@@ -8,8 +8,7 @@ A page holds what the system replied there. The rows are judged from the pages a
 from pydantic import BaseModel, ValidationError
 
 from memcheckup.errors import CheckupError, InputError
-from memcheckup.files import write_text
-from memcheckup.resources import stamps
+from memcheckup.resources import stamps, storage
 from memcheckup.resources.offline.record import Record, Records
 from memcheckup.resources.project import Project
 from memcheckup.resources.soak.course import Course
@@ -38,12 +37,10 @@ class Journal:
     ) -> None:
         self.course, self.record, self.resumed = course, record, resumed
         self._project, self._version = project, version
-        self._path = project.store.root / "soak/records" / version / record.id / "progress.json"
+        self._path = record.folder / "progress.json"
         try:
-            self.progress = Progress.model_validate_json(self._path.read_bytes())
-        except FileNotFoundError:
-            self.progress = Progress()
-        except (OSError, ValidationError):
+            self.progress = storage.read_model(self._path, Progress) or Progress()
+        except ValidationError:
             raise CheckupError(
                 f"{self._path}: this record of a soak is damaged. Soak again, without --resume."
             ) from None
@@ -55,7 +52,7 @@ class Journal:
         return {"turns": self.course.turns, "timeline": timeline, "record": self.record.id}
 
     def save(self) -> None:
-        write_text(self._path, self.progress.model_dump_json())
+        storage.write(self._path, self.progress.model_dump_json())
 
     def begin(self) -> None:
         """Make this the version's only record."""

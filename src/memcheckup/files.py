@@ -25,8 +25,12 @@ def read_bytes(path: Path) -> bytes:
     try:
         return path.read_bytes()
     except OSError as error:
-        message = f"cannot be read ({error.strerror}). Check the path and its permissions."
-        raise InputError.at(path, None, message) from None
+        raise unreadable(path, error) from None
+
+
+def unreadable(path: Path, error: OSError) -> InputError:
+    message = f"cannot be read ({error.strerror}). Check the path and its permissions."
+    return InputError.at(path, None, message)
 
 
 def read_text(path: Path) -> str:
@@ -45,13 +49,24 @@ def decode(raw: bytes, path: Path) -> str:
         raise InputError.at(path, line, message) from None
 
 
-def _encoding(raw: bytes) -> str:
+def is_wide(raw: bytes) -> bool:
+    """Whether a text that begins so is in UTF-16 or UTF-32."""
+    return _shown_encoding(raw) not in (None, "utf-8-sig")
+
+
+def _shown_encoding(raw: bytes) -> str | None:
     for mark, encoding in _MARKS:
         if raw.startswith(mark):
             return encoding
     head = raw[:4096]
     if head.count(0) > len(head) / 8:
         return "utf-16-le" if head[1::2].count(0) > head[::2].count(0) else "utf-16-be"
+    return None
+
+
+def _encoding(raw: bytes) -> str:
+    if shown := _shown_encoding(raw):
+        return shown
     text = raw.decode("utf-8", "replace")
     broken = text.count("\ufffd") - raw.count("\ufffd".encode())
     # Text that is mostly valid UTF-8 is damaged UTF-8, which must be refused and not garbled.

@@ -1,13 +1,13 @@
 """Progress bars, which long loops can report to without knowing whether anyone is watching."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterable, Iterator, Sized
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
-Item = TypeVar("Item")
+Item = TypeVar("Item", covariant=True)
 _watching: list[Progress] = []
 
 
@@ -33,7 +33,11 @@ def shown(console: Console) -> Iterator[None]:
         _watching.pop()
 
 
-def track(items: Collection[Item], description: str) -> Iterator[Item]:
+class Counted(Sized, Iterable[Item], Protocol[Item]):
+    pass
+
+
+def track(items: Counted[Item], description: str) -> Iterator[Item]:
     if not _watching or not items:
         yield from items
         return

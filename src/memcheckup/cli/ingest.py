@@ -20,7 +20,7 @@ def ingest(
     from memcheckup.cli import report
     from memcheckup.resources.cards.build import Scope, build_card
     from memcheckup.resources.cards.publish import page_path
-    from memcheckup.resources.log_store import find_logs
+    from memcheckup.resources.logs.files import find_logs
     from memcheckup.resources.project import Project
 
     project = Project.open(config)

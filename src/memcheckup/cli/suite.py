@@ -78,7 +78,7 @@ def draft(
     """Draft a suite from production logs, for people to review."""
     from memcheckup.cli.report import emit, say
     from memcheckup.resources import suite_draft
-    from memcheckup.resources.log_files import find_logs
+    from memcheckup.resources.logs.files import find_logs
     from memcheckup.resources.models import Models
     from memcheckup.suites.write import check_target, write_suite
 

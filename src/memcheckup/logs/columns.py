@@ -1,12 +1,21 @@
 """From records to columns of text under our names, by way of the `[logs]` mapping."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any
 
 import polars as pl
 
 from memcheckup.logs.messages import words
-from memcheckup.logs.records import Fields, Record, as_text, fold, lookup, parsed, whole_characters
+from memcheckup.logs.records import (
+    Fields,
+    Record,
+    Table,
+    as_text,
+    fold,
+    lookup,
+    parsed,
+    whole_characters,
+)
 from memcheckup.logs.values import label, roles
 from memcheckup.settings.logs import LogColumns, LogSettings
 
@@ -37,12 +46,30 @@ def from_rows(records: Iterable[Record]) -> pl.DataFrame:
     return _frame(records, {name: [row.get(name) for row in rows] for name in (*COLUMNS, "after")})
 
 
+def from_table(table: Table) -> pl.DataFrame:
+    given = pl.DataFrame({"line": table.lines, **table.cells})
+    return pl.concat([RAW.to_frame(), given], how="diagonal")
+
+
+def own_keys(keys: Collection[str], settings: LogSettings) -> dict[str, str] | None:
+    """The key that each of our columns is under. None where one must be looked for row by row."""
+    found = {name: _keys_for(keys, getattr(settings.columns, name)) for name in COLUMNS}
+    if any(not whole for whole, _ in found.values()):
+        return None
+    return {name: keys[0] for name, (_, keys) in found.items() if keys}
+
+
+def _keys_for(keys: Collection[str], path: str) -> tuple[bool, list[str]]:
+    """The keys that may hold a column, after whether it is the whole of at most one."""
+    found = [key for key in keys if f"{fold(path)}.".startswith(fold(key) + ".")]
+    return [*map(fold, found)] in ([], [fold(path)]), found
+
+
 def _column(rows: list[Fields], keys: set[str], path: str) -> list[Any] | None:
-    wanted = fold(path)
-    found = [key for key in keys if f"{wanted}.".startswith(fold(key) + ".")]
-    if len(found) == 1 and fold(key := found[0]) == wanted:
-        return [row.get(key) for row in rows]
-    return [lookup(row, path) for row in rows] if found else None
+    whole, found = _keys_for(keys, path)
+    if not found:
+        return None
+    return [row.get(found[0]) for row in rows] if whole else [lookup(row, path) for row in rows]
 
 
 def _frame(records: Sequence[Record], columns: dict[str, Any]) -> pl.DataFrame:

@@ -32,6 +32,11 @@ def sightings(messages: pl.DataFrame, key: bytes) -> pl.DataFrame:
     ).select(SIGHTINGS.names())
 
 
+def in_sample(share: float) -> pl.Expr:
+    """Whether a row's user is among this share of all. A larger share keeps those of a smaller."""
+    return pl.lit(True) if share >= 1 else pl.col("user_id") < f"{int(share * 2**32):08x}"
+
+
 def _pseudonyms(ids: pl.Series, key: bytes, kind: bytes) -> pl.Series:
     distinct = ids.unique()
     return ids.replace_strict(distinct, _hashes(distinct, key, kind), return_dtype=pl.String)
@@ -49,11 +54,13 @@ def _hashes(texts: pl.Series, key: bytes, kind: bytes) -> pl.Series:
 
 
 def compact(rows: pl.DataFrame) -> pl.DataFrame:
-    """One row for each distinct sighting, with all its `sources`, in a fixed order.
+    """One row for each distinct sighting, with all its `sources`.
 
     Sightings that differ in any field stay apart, so that one file's can be taken back.
     """
     repeated = rows["event_key"].is_duplicated()
+    if not repeated.any():
+        return rows
     fields = pl.struct(SIGHTINGS.names()).struct.json_encode()
     merged = (
         rows.filter(repeated)
@@ -63,10 +70,8 @@ def compact(rows: pl.DataFrame) -> pl.DataFrame:
             pl.col("sources").explode().drop_nulls().unique().sort(),
             pl.col("origin").min(),
         )
-        .sort("fields")
     )
-    rows = pl.concat([rows.filter(~repeated), merged.select(rows.columns)])
-    return rows.sort("timestamp", "event_key", maintain_order=True)
+    return pl.concat([rows.filter(~repeated), merged.select(rows.columns)])
 
 
 def resolve(rows: pl.DataFrame) -> pl.DataFrame:
@@ -111,6 +116,15 @@ def _merged(rows: pl.DataFrame) -> pl.DataFrame:
         .agg(kept.get(name, pl.col(name).first()) for name in rows.columns if name != "event_key")
     )
     return pl.concat([rows.filter(~repeated), merged.select(rows.columns)])
+
+
+def quick_hash(rows: pl.DataFrame) -> str:
+    """A hash of the rows in any order. Another Polars may give another, so it can be stored and
+    compared with stored ones, but never worked out again to check one."""
+    hashed = hashlib.sha256()
+    for seed in (1, 2):
+        hashed.update(rows.hash_rows(seed).sort().to_numpy().tobytes())
+    return hashed.hexdigest()[:32]
 
 
 def content_hash(rows: pl.DataFrame) -> str:

@@ -2,19 +2,27 @@
 
 import json
 import re
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
+
+import polars as pl
 
 from memcheckup.errors import InputError
+from memcheckup.logs import copies
+from memcheckup.logs.json_lines import plain_lines
 from memcheckup.logs.records import (
     DECODER,
     MAX_LINE_CHARACTERS,
     MAX_NESTING,
     TOO_DEEP,
     TOO_LONG,
+    Batch,
     Fields,
+    Picker,
     Record,
+    batched,
     too_deep,
 )
 
@@ -30,11 +38,22 @@ def looks_like_json(text: str) -> bool:
     return re.match(r'\s*(\{|\[\s*[\[\]{"])', text) is not None
 
 
-def read_json(text: str, path: Path, is_record: Callable[[Fields], bool]) -> Iterator[Record]:
+def read_json(
+    file: IO[bytes], path: Path, is_record: Callable[[Fields], bool], pick: Picker
+) -> Iterator[Batch]:
     """The records of a list, of lines, or of an envelope such as `{"data": [...]}`."""
-    if _has_a_record_per_line(text, path):
-        return _lines(text, is_record)
-    return _documents(text, path, is_record)
+    head = b"".join(islice(copies.blocks(file), 2)).decode()
+    if not _has_a_record_per_line(head, path):
+        yield from batched(_documents(copies.whole(file, path).decode(), path, is_record))
+        return
+    file.seek(0)
+    first = 1
+    for block in copies.blocks(file):
+        lines = pl.Series([block[:-1]]).cast(pl.String).str.split("\n")[0]
+        table, plain = plain_lines(lines, first, pick)
+        others = lines.to_frame().with_row_index(offset=first).filter(~plain)
+        yield Batch(list(_lines(others.iter_rows(), is_record)), table)
+        first += len(lines)
 
 
 def _has_a_record_per_line(text: str, path: Path) -> bool:
@@ -46,8 +65,10 @@ def _has_a_record_per_line(text: str, path: Path) -> bool:
     return not first.startswith("[") and _OBJECT_LINE.search(text) is not None
 
 
-def _lines(text: str, is_record: Callable[[Fields], bool]) -> Iterator[Record]:
-    for number, line in enumerate(text.split("\n"), 1):
+def _lines(
+    lines: Iterable[tuple[int, str]], is_record: Callable[[Fields], bool]
+) -> Iterator[Record]:
+    for number, line in lines:
         line = line.strip(" \t,\ufeff\x1a\0")
         if not line:
             continue

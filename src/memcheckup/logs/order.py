@@ -13,24 +13,36 @@ ON_THE_MINUTE = _TIME.dt.truncate("1m") == _TIME
 
 
 def in_order(events: pl.DataFrame) -> pl.DataFrame:
-    """Each user's messages together and in time order. Within a tie, turns and replies alternate.
-
-    Pseudonyms differ from store to store, so they only part rows that are otherwise alike: users
-    come in the order of their first messages.
-    """
-    events = events.sort("timestamp", "text", "version", "task_completed", "feedback", "event_key")
-    events = (
-        events.join(_owed_replies(events), on=_TIE, how="left", maintain_order="left")
+    """By user and time. Within a tie, turns and replies alternate."""
+    events = events.sort("user_id", "timestamp")
+    again = (_TIME.shift() == _TIME) & (pl.col("user_id") == pl.col("user_id").shift())
+    tied = events.select((again | again.shift(-1)).fill_null(False)).to_series()
+    if not tied.any():
+        return events
+    settled = (
+        events.with_row_index()
+        .filter(tied)
+        .sort("text", "version", "task_completed", "feedback", "event_key")
+        .join(_owed_replies(events), on=_TIE, how="left", maintain_order="left")
         .sort(
+            "user_id",
             "timestamp",
             pl.int_range(pl.len()).over(*_TIE, "role"),
             pl.col("owed").is_not_null() == _IS_USER,
             maintain_order=True,
         )
-        .drop("owed")
     )
-    first = pl.col("index").min().over("user_id")
-    return events.with_row_index().sort(first, "index").drop("index")
+    order = pl.int_range(events.height, dtype=pl.UInt32, eager=True)
+    return events[order.scatter(tied.arg_true(), settled["index"])]
+
+
+def by_arrival(events: pl.DataFrame) -> pl.DataFrame:
+    """As `in_order`, with users in the order of their first messages and not of their pseudonyms,
+    which differ from store to store."""
+    firsts = (_TIME, ~_IS_USER, *map(pl.col, ("text", "version", "task_completed", "feedback")))
+    return in_order(events).sort(
+        [one.first().over("user_id") for one in firsts], maintain_order=True
+    )
 
 
 def _owed_replies(events: pl.DataFrame) -> pl.DataFrame:
@@ -51,8 +63,12 @@ def _owed_replies(events: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def is_unordered() -> pl.Expr:
-    """Whether a message lies in a tie that alternation does not settle."""
-    turns, replies = _IS_USER.sum().over(_TIE), (~_IS_USER).sum().over(_TIE)
+def is_unordered(events: pl.DataFrame) -> pl.Series:
+    """For one session after another: whether each row is in a tie that alternation leaves open."""
+    tie = (_TIME.shift() != _TIME) | (pl.col("session_id") != pl.col("session_id").shift())
+    ties = events.select("timestamp", "role", tie=tie.fill_null(True).cum_sum())
+    if ties["tie"].max() in (None, ties.height):
+        return pl.repeat(False, ties.height, eager=True)
+    turns, replies = _IS_USER.sum().over("tie"), (~_IS_USER).sum().over("tie")
     # With finer times, several replies at one instant are the parts of one.
-    return (turns > 1) | (ON_THE_MINUTE & (turns == 1) & (replies > 1))
+    return ties.select((turns > 1) | (ON_THE_MINUTE & (turns == 1) & (replies > 1))).to_series()

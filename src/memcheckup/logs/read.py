@@ -1,24 +1,30 @@
 """Reading a set of log files into messages, with every other row accounted for."""
 
-import hashlib
-from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 import polars as pl
 
 from memcheckup.errors import suggest
-from memcheckup.logs.columns import COLUMNS, RAW, from_rows, to_columns
-from memcheckup.logs.formats import read_records, unpack
+from memcheckup.logs import rows
+from memcheckup.logs.columns import COLUMNS, RAW, from_rows, from_table, to_columns
+from memcheckup.logs.copies import copy_of
+from memcheckup.logs.formats import read_batches
 from memcheckup.logs.order import ON_THE_MINUTE
-from memcheckup.logs.records import Record, fold
-from memcheckup.logs.rows import typed
+from memcheckup.logs.records import Batch, fold
+from memcheckup.logs.spill import Spill
+from memcheckup.logs.times import Habits
 from memcheckup.logs.traces import Traces
 from memcheckup.settings import Settings
+from memcheckup.threads import ahead
 
-_BATCH = 10_000
 _REQUIRED = ("user_id", "session_id", "timestamp", "role", "text", "version")
+
+Sink = Callable[[int, pl.DataFrame], None]
+Recast = Callable[[pl.DataFrame], pl.DataFrame]
 
 
 @dataclass(frozen=True)
@@ -26,8 +32,9 @@ class Reading:
     path: Path
     content: str
     """A hash of the file's bytes."""
-    messages: pl.DataFrame
-    """The native columns, typed, with the log's own ids."""
+    messages: int
+    arms: pl.DataFrame
+    """Each `user_id` with each `version` that it has messages in. Empty where no row is lost."""
     rejects: pl.DataFrame
     """`line`, `row` and `reason`."""
     lost: pl.DataFrame
@@ -43,60 +50,132 @@ class Reading:
         return self.content[:16]
 
 
-def read_logs(paths: Sequence[Path], settings: Settings) -> list[Reading]:
-    """The files are read together, because one trace's spans may lie in several."""
-    traces = Traces(settings.logs)
-    files = [_scan(index, path, traces, settings) for index, path in enumerate(paths)]
-    from_spans, supporting = traces.rows()
-    readings = []
-    for index, (path, (content, frames, keys)) in enumerate(zip(paths, files, strict=True)):
-        raw = pl.concat([*frames, from_rows(from_spans.get(index, ()))])
-        rows, notes = typed(raw.sort("line", maintain_order=True), path, settings)
-        rows = rows.with_row_index("row", offset=1)
-        messages = rows.filter(pl.col("fault").is_null(), ~pl.col("skipped")).select(COLUMNS)
-        rejects = rows.drop_nulls("fault").select("line", "row", reason="fault")
-        notes += _merged_by_the_minute(messages)
-        useful = messages.height or (index in supporting and rejects.is_empty())
-        readings.append(
-            Reading(
-                path=path,
-                content=content,
-                messages=messages,
-                rejects=rejects,
-                lost=rows.drop_nulls("fault").select(COLUMNS),
-                skipped=rows.filter("skipped").height,
-                refusal=None if useful else _refusal(rows.height, rejects, keys, settings),
-                notes=tuple(f"{path}: {note}" for note in notes),
-            )
-        )
+@dataclass
+class _File:
+    index: int
+    path: Path
+    habits: Habits
+    content: str = ""
+    keys: set[str] = field(default_factory=set)
+    """Those of its first record."""
+
+
+def read_logs(
+    paths: Sequence[Path], settings: Settings, sink: Sink, recast: Recast = lambda rows: rows
+) -> list[Reading]:
+    """The files are read together, because one trace's spans may lie in several.
+
+    `sink` gets a file's place in the list and a batch of its messages: the native columns, typed,
+    with the log's own ids, or what `recast` makes of them on another thread.
+
+    Rows pass twice, a batch at a time, since a file's last date may say how to read its first.
+    """
+    traces, zone = Traces(settings.logs), settings.online.timezone
+    files = [_File(at, path, Habits(path, settings.logs, zone)) for at, path in enumerate(paths)]
+    with closing(Spill[int]()) as spill:
+        for file in files:
+            with copy_of(file.path) as (copy, file.content):
+                batches = read_batches(copy, file.path, settings.logs)
+                raw = (_columns(file, batch, traces, settings) for batch in batches)
+                for cells in ahead(partial(rows.tidied, settings=settings), raw):
+                    file.habits.see(cells)
+                    spill.add(file.index, cells)
+        from_spans, supporting = traces.rows()
+        readings = []
+        for file in files:
+            spans = rows.tidied(from_rows(from_spans.pop(file.index, ())), settings)
+            file.habits.see(spans)
+            parts = _interleaved(spill.take(file.index), spans)
+            readings.append(_reading(file, parts, file.index in supporting, settings, sink, recast))
     return readings
 
 
-def _scan(
-    index: int, path: Path, traces: Traces, settings: Settings
-) -> tuple[str, list[pl.DataFrame], set[str]]:
-    raw = unpack(path)
-    records = read_records(raw, path, settings.logs)
-    frames, keys = [RAW.to_frame()], set[str]()
-    while batch := list(islice(records, _BATCH)):
-        plain: list[Record] = traces.take(index, batch)
-        keys = keys or next((set(row) for _, row in plain if isinstance(row, dict)), keys)
-        if plain:
-            frames.append(to_columns(plain, settings.logs))
-    return hashlib.sha256(raw).hexdigest(), frames, keys
+def _columns(file: _File, batch: Batch, traces: Traces, settings: Settings) -> pl.DataFrame:
+    plain = traces.take(file.index, batch.records)
+    first = batch.table.keys if batch.table else ()
+    file.keys = file.keys or set(next((row for _, row in plain if isinstance(row, dict)), first))
+    parts = [RAW.to_frame()]
+    parts += [to_columns(plain, settings.logs)] if plain else []
+    parts += [from_table(batch.table)] if batch.table else []
+    raw = pl.concat(parts)
+    return raw.sort("line", maintain_order=True) if plain else raw
 
 
-def _merged_by_the_minute(messages: pl.DataFrame) -> list[str]:
-    if not messages.select(ON_THE_MINUTE.all()).item():
-        return []
-    nameless = messages.filter(pl.col("event_id").is_null()).select(_REQUIRED)
-    if not (merged := nameless.height - nameless.n_unique()):
-        return []
-    return [
-        f"its times have no seconds, and {merged:,} of its rows were merged with an identical row "
-        'of the same minute, though a second "yes" may be a new message. Export the original '
-        "times, or an event_id."
-    ]
+def _interleaved(parts: Iterable[pl.DataFrame], spans: pl.DataFrame) -> Iterator[pl.DataFrame]:
+    """The messages of traces among the others, in the order of their lines. It gives one part or
+    more, so that a file with no rows has its columns."""
+    given = False
+    for part in (part for part in parts if part.height):
+        due = spans["line"] <= part["line"].max()
+        yield (
+            pl.concat([part, spans.filter(due)]).sort("line", maintain_order=True)
+            if due.any()
+            else part
+        )
+        spans, given = spans.filter(~due), True
+    if spans.height or not given:
+        yield spans.sort("line", maintain_order=True)
+
+
+def _reading(
+    file: _File,
+    parts: Iterable[pl.DataFrame],
+    supports: bool,
+    settings: Settings,
+    sink: Sink,
+    recast: Recast,
+) -> Reading:
+    def work(cells: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame, rows.Tally]:
+        typed, tally = rows.typed(cells, file.habits, settings)
+        messages = typed.filter(pl.col("fault").is_null(), ~pl.col("skipped")).select(COLUMNS)
+        return typed, messages, recast(messages), tally
+
+    count, skipped, total = 0, 0, rows.Tally()
+    faulty, arms, minutes = [], [], _Minutes()
+    for typed, messages, given, tally in ahead(work, parts):
+        sink(file.index, given)
+        faulty.append(typed.with_row_index("row", offset=count + 1).drop_nulls("fault"))
+        arms.append(messages.select("user_id", "version").unique())
+        minutes.see(messages)
+        count, skipped = count + typed.height, skipped + int(typed["skipped"].sum())
+        total += tally
+    lost = pl.concat(faulty)
+    rejects = lost.select("line", "row", reason="fault")
+    useful = total["used"] or (supports and rejects.is_empty())
+    return Reading(
+        path=file.path,
+        content=file.content,
+        messages=total["used"],
+        arms=pl.concat(arms).unique() if lost.height else arms[0].clear(),
+        rejects=rejects,
+        lost=lost.select(COLUMNS),
+        skipped=skipped,
+        refusal=None if useful else _refusal(count, rejects, file.keys, settings),
+        notes=tuple(f"{file.path}: {n}" for n in (*rows.notes(total, settings), *minutes.notes())),
+    )
+
+
+class _Minutes:
+    """The rows that are merged because a file's times have no seconds."""
+
+    def __init__(self) -> None:
+        self._nameless: list[pl.Series] | None = []
+
+    def see(self, messages: pl.DataFrame) -> None:
+        if self._nameless is None or not messages.select(ON_THE_MINUTE.all()).item():
+            self._nameless = None
+            return
+        nameless = messages.filter(pl.col("event_id").is_null())
+        self._nameless.append(nameless.select(_REQUIRED).hash_rows())
+
+    def notes(self) -> Iterator[str]:
+        hashes = pl.concat(self._nameless or [pl.Series(dtype=pl.UInt64)])
+        if merged := len(hashes) - hashes.n_unique():
+            yield (
+                f"its times have no seconds, and {merged:,} of its rows were merged with an "
+                'identical row of the same minute, though a second "yes" may be a new message. '
+                "Export the original times, or an event_id."
+            )
 
 
 def _refusal(rows: int, rejects: pl.DataFrame, keys: set[str], settings: Settings) -> str:

@@ -2,12 +2,15 @@
 
 import json
 import unicodedata
+from collections.abc import Callable, Iterator, Sequence
 from datetime import date
 from decimal import Decimal
 from functools import lru_cache
-from typing import Any
+from itertools import islice
+from typing import Any, NamedTuple
 
-MAX_FILE_BYTES = 2**31
+import polars as pl
+
 MAX_LINE_CHARACTERS = 16_000_000
 MAX_TEXT_CHARACTERS = 1_000_000
 MAX_NESTING = 64
@@ -19,6 +22,33 @@ Fields = dict[str, Any]
 # A line number with its fields, or with the reason that it has none. It is a plain tuple because
 # a file yields millions.
 Record = tuple[int, Fields | str]
+
+Picker = Callable[[Sequence[str]], dict[str, str] | None]
+"""From a file's keys, the one for each of our columns that it has. None where the columns cannot be
+taken as they are, and each record has to be read."""
+BATCH_ROWS = 100_000
+
+
+class Table(NamedTuple):
+    """Many records at once."""
+
+    lines: pl.Series
+    keys: Sequence[str]
+    cells: dict[str, pl.Series]
+    """Text, under the names of our columns."""
+
+
+class Batch(NamedTuple):
+    """A stretch of a file."""
+
+    records: list[Record]
+    table: Table | None = None
+
+
+def batched(records: Iterator[Record]) -> Iterator[Batch]:
+    while some := list(islice(records, BATCH_ROWS // 4)):
+        yield Batch(some)
+
 
 DECODER = json.JSONDecoder(strict=False)
 

@@ -1,7 +1,7 @@
 """From columns of text to typed rows: each is a message, is skipped, or has a fault."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
-from pathlib import Path
 from typing import Any
 
 import polars as pl
@@ -11,18 +11,23 @@ from memcheckup.logs import values
 from memcheckup.logs.columns import COLUMNS, NOT_A_MESSAGE
 from memcheckup.logs.records import MAX_TEXT_CHARACTERS
 from memcheckup.logs.schema import RETRIEVED
-from memcheckup.logs.times import read_times
+from memcheckup.logs.times import Habits, parse_times
 from memcheckup.settings import Settings
 from memcheckup.settings.model import VERSION_NAME_RULE, is_version_name
 
 _IDS = ("user_id", "session_id", "event_id")
+Tally = Counter[str]
 
 
-def typed(raw: pl.DataFrame, path: Path, settings: Settings) -> tuple[pl.DataFrame, list[str]]:
-    """Our columns with `line`, `fault` and `skipped`, row for row, and notes for the user."""
-    logs = settings.logs
+def tidied(raw: pl.DataFrame, settings: Settings) -> pl.DataFrame:
+    """The cells without what a file's format adds to them, and the times parsed."""
     cells = _tidy(raw, settings)
-    times = read_times(cells["timestamp"], cells["line"], path, logs, settings.online.timezone)
+    return cells.hstack(parse_times(cells["timestamp"], settings.logs, settings.online.timezone))
+
+
+def typed(cells: pl.DataFrame, habits: Habits, settings: Settings) -> tuple[pl.DataFrame, Tally]:
+    """Our columns with `line`, `fault` and `skipped`, row for row, and what `notes` needs."""
+    logs, times = settings.logs, habits.settle(cells)
     roles = values.roles(logs.values) | {NOT_A_MESSAGE["role"]: "skip"}
     rows = cells.select(
         "line",
@@ -55,7 +60,7 @@ def typed(raw: pl.DataFrame, path: Path, settings: Settings) -> tuple[pl.DataFra
     return rows.select("line", "fault", "skipped", *COLUMNS).with_columns(
         feedback=pl.when(pl.col("feedback") != 0).then("feedback"),
         simulated=pl.col("simulated").fill_null(False),
-    ), list(_notes(rows, settings))
+    ), _tally(rows)
 
 
 def _tidy(raw: pl.DataFrame, settings: Settings) -> pl.DataFrame:
@@ -164,23 +169,36 @@ def _faults(rows: pl.DataFrame, settings: Settings) -> Iterator[pl.Expr]:
     )
 
 
-def _notes(rows: pl.DataFrame, settings: Settings) -> Iterator[str]:
-    used = rows.filter(pl.col("fault").is_null(), ~pl.col("skipped"))
+def _tally(rows: pl.DataFrame) -> Tally:
+    used, feedback = pl.col("fault").is_null() & ~pl.col("skipped"), pl.col("feedback")
+    counts = rows.select(
+        pl.col(f"has_{name}" for name in COLUMNS).sum(),
+        used=used.sum(),
+        twofold=(used & pl.col("twofold")).sum(),
+        telling=(pl.col("skipped") & pl.col("tells")).sum(),
+        **{f"feedback {sign}": (used & (feedback == sign)).sum() for sign in (-1, 0, 1)},
+    )
+    return Counter(counts.row(0, named=True))
+
+
+def notes(tally: Tally, settings: Settings) -> Iterator[str]:
+    """What the user should know of a file, from the sum of its rows' tallies."""
     columns = settings.logs.columns
     for name in sorted(columns.model_fields_set):
-        if used.height and not rows[f"has_{name}"].any():
+        if tally["used"] and not tally[f"has_{name}"]:
             yield f"no row has a value at '{getattr(columns, name)}'. Check logs.columns.{name}."
-    if count := used["twofold"].sum():
+    if count := tally["twofold"]:
         yield (
             f"{count:,} of its times fall in an hour that {settings.online.timezone} had twice, "
             "and were taken as the first. Export times with their offset."
         )
-    if count := rows.filter("skipped", "tells").height:
+    if count := tally["telling"]:
         yield (
             f"{count:,} of its skipped rows carry a completion, feedback or retrieved memories, "
             "which count only on a user's or an assistant's row."
         )
-    if set(used["feedback"].drop_nulls().unique()) == {0, 1} and not settings.logs.values.feedback:
+    given = {sign for sign in (-1, 0, 1) if tally[f"feedback {sign}"]}
+    if given == {0, 1} and not settings.logs.values.feedback:
         yield (
             "feedback of 0 was taken as none. If it means thumbs down, set 0 = -1 under "
             "[logs.values.feedback]."

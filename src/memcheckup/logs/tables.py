@@ -1,108 +1,56 @@
-"""CSV, TSV, xlsx and Parquet, wherever the header is and whatever separates the cells."""
+"""Rows under a header, and the two formats that are not text: xlsx and Parquet."""
 
-import csv
 import io
 import zipfile
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import polars as pl
 
 from memcheckup.errors import InputError
-from memcheckup.logs.records import (
-    MAX_FILE_BYTES,
-    MAX_LINE_CHARACTERS,
-    TOO_LONG,
-    Record,
-    fold,
-)
+from memcheckup.logs import copies
+from memcheckup.logs.records import BATCH_ROWS, Batch, Picker, Record, Table, as_text, fold
 
-_DELIMITERS = ",\t;|"
-_HEADER_WITHIN = 50
+HEADER_WITHIN = 50
 
 Cells = tuple[int, Sequence[Any] | str]
 
 
-def read_delimited(text: str, path: Path, names: Collection[str]) -> Iterator[Record]:
-    """`names` are the folded column names by which the header is known."""
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
-    lines = text.split("\n")
-    candidates = [
-        (_known(cells, names), len(cells), index, delimiter)
-        for index, line in enumerate(lines[:_HEADER_WITHIN])
-        if len(line) <= MAX_LINE_CHARACTERS
-        for delimiter in _DELIMITERS
-        for cells in csv.reader([line], delimiter=delimiter, skipinitialspace=True)
-    ]
-    if not candidates:
-        raise InputError.at(path, 1, TOO_LONG)
-    *_, start, delimiter = max(candidates, key=lambda one: (one[0], one[1] > 1, -one[2], one[1]))
-    return _under_header(_cells(lines, start, delimiter), path, names)
-
-
-def _cells(lines: list[str], start: int, delimiter: str) -> Iterator[Cells]:
-    """A broken quote costs its own line only: reading starts again on the next."""
-    width = 0
-    while start < len(lines):
-        first = start
-        rest = (lines[index] + "\n" for index in range(first, len(lines)))
-        reader = csv.reader(rest, delimiter=delimiter, strict=True, skipinitialspace=True)
-        try:
-            for cells in reader:
-                width = width or len(cells)
-                if len(cells) != width and first + reader.line_num > start + 1:
-                    raise csv.Error
-                yield start + 1, cells
-                start = first + reader.line_num
-        except csv.Error:
-            yield start + 1, _loosely(lines[start], delimiter, width)
-            start += 1
-
-
-def _loosely(line: str, delimiter: str, width: int) -> Sequence[str] | str:
-    if len(line) > MAX_LINE_CHARACTERS:
-        return TOO_LONG
-    # Many writers of TSV quote nothing, so a message may simply begin with a quotation mark.
-    if delimiter == "\t" and line.count("\t") + 1 == width:
-        return line.split("\t")
-    if line.count('"') % 2 == 0:
-        cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-        if len(cells) == width or not width:
-            return cells
-    return "a quotation mark is not closed. Double each one inside a quoted cell."
-
-
-def _known(cells: Iterable[Any], names: Collection[str]) -> int:
+def known(cells: Iterable[Any], names: Collection[str]) -> int:
     return len(
         {fold(cell) for cell in cells if isinstance(cell, str) and len(cell) < 200} & {*names}
     )
 
 
-def _under_header(rows: Iterator[Cells], path: Path, names: Collection[str]) -> Iterator[Record]:
-    line, first = next(rows)
-    if isinstance(first, str):
-        raise InputError.at(path, line, first)
-    header = ["" if cell is None else str(cell).strip() for cell in first]
-    for name, count in Counter(map(fold, header)).items():
-        if count > 1 and name in names:
-            twice = next(cell for cell in header if fold(cell) == name)
-            raise InputError.at(path, line, f"two columns are called '{twice}'. Rename one.")
-    width = len(header)
-    named = max((index + 1 for index, name in enumerate(header) if name), default=0)
-    for line, cells in rows:
+class Header:
+    def __init__(self, row: Cells, path: Path, names: Collection[str]) -> None:
+        line, cells = row
         if isinstance(cells, str):
-            yield line, cells
-        elif not any(cells) or _is_header_again(cells, first):
-            continue
-        elif len(cells) == width == named or (len(cells) >= named and not any(cells[named:])):
-            yield line, dict(zip(header, cells, strict=False))
-        elif any(str(cell).strip() for cell in cells):
-            # A short row may be one that is still being written, so its last cell is unsafe.
-            cure = "Quote text that holds the separator or a line break."
-            yield line, f"the row has {len(cells)} cells and the header {named}. {cure}"
+            raise InputError.at(path, line, cells)
+        self.cells = cells
+        self.names = ["" if cell is None else str(cell).strip() for cell in cells]
+        for name, count in Counter(map(fold, self.names)).items():
+            if count > 1 and name in names:
+                twice = next(cell for cell in self.names if fold(cell) == name)
+                raise InputError.at(path, line, f"two columns are called '{twice}'. Rename one.")
+
+    def records(self, rows: Iterable[Cells]) -> Iterator[Record]:
+        width = len(self.names)
+        named = max((index + 1 for index, name in enumerate(self.names) if name), default=0)
+        for line, cells in rows:
+            if isinstance(cells, str):
+                yield line, cells
+            elif not any(cells) or _is_header_again(cells, self.cells):
+                continue
+            elif len(cells) == width == named or (len(cells) >= named and not any(cells[named:])):
+                yield line, dict(zip(self.names, cells, strict=False))
+            elif any(str(cell).strip() for cell in cells):
+                # A short row may be one that is still being written, so its last cell is unsafe.
+                cure = "Quote text that holds the separator or a line break."
+                yield line, f"the row has {len(cells)} cells and the header {named}. {cure}"
 
 
 def _is_header_again(cells: Sequence[Any], header: Sequence[Any]) -> bool:
@@ -115,17 +63,16 @@ def read_workbook(raw: bytes, path: Path, names: Collection[str]) -> Iterator[Re
     sheets = _sheets(raw, path)
     headers = [
         max(
-            ((_known(row, names), -index) for index, row in enumerate(rows[:_HEADER_WITHIN])),
+            ((known(row, names), -index) for index, row in enumerate(rows[:HEADER_WITHIN])),
             default=(0, 0),
         )
         for rows in sheets
     ]
-    most = max((known for known, _ in headers), default=0)
-    return chain.from_iterable(
-        _under_header(islice(enumerate(rows, 1), -index, None), path, names)
-        for rows, (known, index) in zip(sheets, headers, strict=True)
-        if rows and known >= most / 2
-    )
+    most = max((count for count, _ in headers), default=0)
+    for rows, (count, index) in zip(sheets, headers, strict=True):
+        if rows and count >= most / 2:
+            numbered = islice(enumerate(rows, 1), -index, None)
+            yield from Header(next(numbered), path, names).records(numbered)
 
 
 def _sheets(raw: bytes, path: Path) -> list[list[tuple[Any, ...]]]:
@@ -133,7 +80,7 @@ def _sheets(raw: bytes, path: Path) -> list[list[tuple[Any, ...]]]:
 
     try:
         unpacked = sum(item.file_size for item in zipfile.ZipFile(io.BytesIO(raw)).infolist())
-        if unpacked > MAX_FILE_BYTES:
+        if unpacked > copies.MAX_WHOLE_BYTES:
             raise InputError.at(path, None, "this unpacks to more than 2 GiB. Split it.")
         sheets = []
         for sheet in openpyxl.load_workbook(io.BytesIO(raw), True, data_only=True).worksheets:
@@ -150,11 +97,31 @@ def _sheets(raw: bytes, path: Path) -> list[list[tuple[Any, ...]]]:
     return sheets
 
 
-def read_parquet(raw: bytes, path: Path) -> Iterator[Record]:
+def read_parquet(file: IO[bytes], path: Path, pick: Picker) -> Iterator[Batch]:
     try:
-        frame = pl.read_parquet(io.BytesIO(raw))
+        rows = pl.scan_parquet(file).with_columns(
+            pl.selectors.datetime().dt.to_string("iso:strict")
+        )
+        keys = rows.collect_schema().names()
+        picked, line = pick(keys), 1
+        for part in rows.collect_batches(chunk_size=BATCH_ROWS):
+            cells = {name: part.get_column(key) for name, key in (picked or {}).items()}
+            if picked and not (cells.get("text", pl.Series()).dtype.is_nested()):
+                lines = pl.int_range(line, line + part.height, eager=True)
+                yield Batch([], Table(lines, keys, {n: _as_text(c) for n, c in cells.items()}))
+            else:
+                yield Batch(list(enumerate(part.iter_rows(named=True), line)))
+            line += part.height
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
         message = "this Parquet file is damaged or cut short. Export it again."
         raise InputError.at(path, None, message) from None
-    frame = frame.with_columns(pl.selectors.datetime().dt.to_string("iso:strict"))
-    return enumerate(frame.iter_rows(named=True), 1)
+
+
+def _as_text(cells: pl.Series) -> pl.Series:
+    kind = cells.dtype
+    if kind.is_integer() or kind in (pl.String, pl.Boolean, pl.Null, pl.Categorical, pl.Enum):
+        return cells.cast(pl.String)
+    distinct = cells.drop_nulls().unique()
+    texts = pl.DataFrame({"cell": distinct, "text": [*map(as_text, distinct.to_list())]})
+    found = cells.to_frame("cell").join(texts, on="cell", how="left", maintain_order="left")
+    return found["text"].cast(pl.String)

@@ -37,53 +37,97 @@ _PARTS = (
 _ISO = r"^\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d{1,9})?(Z|[+-]\d\d(:?\d\d)?)?$"
 _UTC = pl.Datetime("us", "UTC")
 _NAIVE = pl.Datetime("us")
+_NUMBER, _COMPACT = r"^[0-9]+([.,][0-9]+)?$", r"^20\d{12}$"
+# Where a date does not begin with its year, `a`, `b` and `c` are its parts, and it is read both
+# ways: the day first, and as `_mdy`.
+_PARSED = pl.Schema(
+    {"index": pl.UInt32(), "utc": _UTC, "local": _NAIVE, "utc_mdy": _UTC, "local_mdy": _NAIVE}
+    | {"date_only": pl.Boolean(), "a": pl.Int64(), "b": pl.Int64(), "c": pl.Int64()}
+)
 
 
-def read_times(
-    texts: pl.Series, lines: pl.Series, path: Path, settings: LogSettings, zone: str
-) -> pl.DataFrame:
-    """Each text's `time` or else its `fault`, and whether a clock change made it `twofold`."""
-    frame = pl.DataFrame({"text": texts, "line": lines}).with_row_index()
-    read = []
+def parse_times(texts: pl.Series, settings: LogSettings, zone: str) -> pl.DataFrame:
+    """Each text as a time in `utc` or a `local` one, with what `Habits` needs to settle it."""
+    frame = texts.to_frame("text").with_row_index()
+    read = [_PARSED.to_frame()]
     if settings.time_format:
         read.append(_by_pattern(frame, settings.time_format, zone))
-        frame = frame.join(read[0], on="index", how="anti")
-    is_iso = pl.col("text").str.contains(_ISO).fill_null(False)
-    is_number = pl.col("text").str.contains(r"^[0-9]+([.,][0-9]+)?$") & ~pl.col(
-        "text"
-    ).str.contains(r"^20\d{12}$")
-    is_number = is_number.fill_null(False)
-    read += [
-        _iso(frame.filter(is_iso)),
-        _numbers(frame.filter(is_number)),
-        _spelled(frame.filter(~is_iso & ~is_number), path, settings),
-    ]
-    times = pl.concat(read, how="diagonal").sort("index")
+        frame = frame.join(read[-1], on="index", how="anti")
+    for form, parse in ((_ISO, _iso), (_NUMBER, _numbers)):
+        fits = frame["text"].str.contains(form).fill_null(False)
+        if form == _NUMBER:
+            fits &= ~frame["text"].str.contains(_COMPACT).fill_null(False)
+        read += [parse(frame.filter(fits))] if fits.any() else []
+        frame = frame.filter(~fits)
+    read += [_spelled(frame)] if frame.height else []
+    return pl.concat(read, how="diagonal").sort("index").drop("index")
 
-    def placed(ambiguous: str) -> pl.Expr:
-        local = pl.col("local").dt.replace_time_zone(
-            zone, ambiguous=pl.lit(ambiguous), non_existent="null"
+
+class Habits:
+    """What a file as a whole shows about its times. It must see them all before it settles any."""
+
+    def __init__(self, path: Path, settings: LogSettings, zone: str) -> None:
+        self._path, self._order, self._zone = path, settings.date_order, zone
+        self._day_first = self._month_first = self._short_year = self._clocked = False
+        self._unsettled: tuple[int, str] | None = None
+
+    def see(self, rows: pl.DataFrame) -> None:
+        """`rows` are parsed times, with their `line` and their `timestamp` as it is written."""
+        read = pl.any_horizontal(pl.col("utc", "local", "utc_mdy", "local_mdy").is_not_null())
+        self._clocked |= rows.select((read & ~pl.col("date_only").fill_null(False)).any()).item()
+        a, b = pl.col("a"), pl.col("b")
+        dates = rows.select("line", "timestamp", "a", "b", "c").drop_nulls("a")
+        self._day_first |= dates.filter(a.is_between(13, 31), b <= 12).height > 0
+        self._month_first |= dates.filter(b.is_between(13, 31), a <= 12).height > 0
+        self._short_year |= (dates["c"] < 100).any()
+        unsettled = dates.filter(a != b, (a <= 12) | (b <= 12))
+        if unsettled.height and not self._unsettled:
+            self._unsettled = unsettled.select("line", "timestamp").row(0)
+
+    def settle(self, rows: pl.DataFrame) -> pl.DataFrame:
+        """Each row's `time` or else its `fault`, and whether a clock change made it `twofold`."""
+        swapped = pl.col("a").is_not_null() & (self._date_order() == "mdy")
+        times = rows.select(
+            pl.when(swapped).then(f"{name}_mdy").otherwise(name).alias(name)
+            for name in ("utc", "local")
         )
-        return pl.coalesce("utc", local.dt.convert_time_zone("UTC"))
 
-    times = times.with_columns(time=placed("earliest"), latest=placed("latest"))
-    time = pl.col("time")
-    # A lone date among times is midnight. A log of dates alone cannot put a dialogue in order.
-    only_dates = (
-        times["date_only"].any()
-        and times.filter(time.is_not_null())["date_only"].fill_null(False).all()
-    )
-    fault = (
-        pl.when(time.is_null() & pl.col("local").is_not_null())
-        .then(pl.lit(f"the clocks skipped this time in {zone}. Check online.timezone."))
-        .when(time.is_null())
-        .then(pl.lit("the timestamp cannot be read. Use ISO 8601, or set logs.time_format."))
-        .when(~time.is_between(EARLIEST, LATEST, closed="left"))
-        .then(pl.lit("the timestamp is not in the years 2000 to 2099. Check its unit."))
-        .when(pl.lit(only_dates))
-        .then(pl.lit("the timestamp has no time of day. Export dates with their times."))
-    )
-    return times.select("time", fault=fault, twofold=time != pl.col("latest"))
+        def placed(ambiguous: str) -> pl.Expr:
+            local = pl.col("local").dt.replace_time_zone(
+                self._zone, ambiguous=pl.lit(ambiguous), non_existent="null"
+            )
+            return pl.coalesce("utc", local.dt.convert_time_zone("UTC"))
+
+        time, skipped = pl.col("time"), f"the clocks skipped this time in {self._zone}."
+        fault = (
+            pl.when(time.is_null() & pl.col("local").is_not_null())
+            .then(pl.lit(f"{skipped} Check online.timezone."))
+            .when(time.is_null())
+            .then(pl.lit("the timestamp cannot be read. Use ISO 8601, or set logs.time_format."))
+            .when(~time.is_between(EARLIEST, LATEST, closed="left"))
+            .then(pl.lit("the timestamp is not in the years 2000 to 2099. Check its unit."))
+            # A lone date among times is midnight. Dates alone cannot put a dialogue in order.
+            .when(pl.lit(not self._clocked))
+            .then(pl.lit("the timestamp has no time of day. Export dates with their times."))
+        )
+        times = times.with_columns(time=placed("earliest"), latest=placed("latest"))
+        return times.select("time", fault=fault, twofold=time != pl.col("latest"))
+
+    def _date_order(self) -> str:
+        """The order that the file itself proves, by a day past the 12th."""
+        if self._order:
+            return self._order
+        # 26/11/02 may also begin with its year.
+        proved = self._day_first != self._month_first and not (self._day_first and self._short_year)
+        if proved or self._unsettled is None:
+            return "mdy" if self._month_first else "dmy"
+        line, text = self._unsettled
+        raise InputError.at(
+            self._path,
+            line,
+            f"the file does not settle which part of '{text}' is the day and which the month. "
+            'Under [logs], set date_order = "dmy" or "mdy".',
+        )
 
 
 def _by_pattern(frame: pl.DataFrame, pattern: str, zone: str) -> pl.DataFrame:
@@ -128,7 +172,7 @@ def _numbers(frame: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _spelled(frame: pl.DataFrame, path: Path, settings: LogSettings) -> pl.DataFrame:
+def _spelled(frame: pl.DataFrame) -> pl.DataFrame:
     text = pl.col("text").str.normalize("NFKC").str.to_lowercase()
     for pattern, replacement in _REWRITES:
         text = text.str.replace(pattern, replacement)
@@ -139,44 +183,32 @@ def _spelled(frame: pl.DataFrame, path: Path, settings: LogSettings) -> pl.DataF
         pl.col(numbers).cast(pl.Int64, strict=False), year_first=pl.col("a").str.len_bytes() == 4
     )
     a, b, c, year_first = pl.col("a"), pl.col("b"), pl.col("c"), pl.col("year_first")
-    order = settings.date_order or _date_order(parts.filter(~year_first), path)
-    day, month = (a, b) if order == "dmy" else (b, a)
     half = pl.coalesce("after", pl.col("before").replace({"上午": "a", "下午": "p"}))
     hour = pl.col("hour").fill_null(0)
-    clock = pl.format(
-        "{}-{}-{} {}:{}:{}.{}",
-        pl.when(year_first).then(a).when(c < 100).then(c + 2000).otherwise(c),
-        pl.when(year_first).then(b).otherwise(month),
-        pl.when(year_first).then(c).otherwise(day),
-        pl.when(half.is_null() | (hour > 12)).then(hour).otherwise(hour % 12 + (half == "p") * 12),
-        pl.col("minute").fill_null(0),
-        pl.col("second").fill_null(0),
-        pl.col("fraction").fill_null("0").str.head(6),
-    ).str.strptime(_NAIVE, "%Y-%m-%d %H:%M:%S%.f", strict=False)
+
+    def clock(day: pl.Expr, month: pl.Expr) -> pl.Expr:
+        return pl.format(
+            "{}-{}-{} {}:{}:{}.{}",
+            pl.when(year_first).then(a).when(c < 100).then(c + 2000).otherwise(c),
+            pl.when(year_first).then(b).otherwise(month),
+            pl.when(year_first).then(c).otherwise(day),
+            pl.when(half.is_null() | (hour > 12))
+            .then(hour)
+            .otherwise(hour % 12 + (half == "p") * 12),
+            pl.col("minute").fill_null(0),
+            pl.col("second").fill_null(0),
+            pl.col("fraction").fill_null("0").str.head(6),
+        ).str.strptime(_NAIVE, "%Y-%m-%d %H:%M:%S%.f", strict=False)
+
     ahead = (pl.col("hours") * 60 + pl.col("minutes").fill_null(0)).fill_null(0)
     offset = pl.duration(minutes=pl.when(pl.col("sign") == "-").then(-ahead).otherwise(ahead))
     zoned = pl.col("utc").is_not_null() | pl.col("sign").is_not_null()
-    return parts.with_columns(clock=clock).select(
+    return parts.with_columns(dmy=clock(a, b), mdy=clock(b, a)).select(
         "index",
-        utc=pl.when(zoned).then(pl.col("clock") - offset).dt.replace_time_zone("UTC"),
-        local=pl.when(~zoned).then("clock"),
+        *(pl.when(~year_first).then(name) for name in "abc"),
+        utc=pl.when(zoned).then(pl.col("dmy") - offset).dt.replace_time_zone("UTC"),
+        local=pl.when(~zoned).then("dmy"),
+        utc_mdy=pl.when(zoned).then(pl.col("mdy") - offset).dt.replace_time_zone("UTC"),
+        local_mdy=pl.when(~zoned).then("mdy"),
         date_only=pl.col("hour").is_null() & a.is_not_null(),
-    )
-
-
-def _date_order(dates: pl.DataFrame, path: Path) -> str:
-    """The order that the file itself proves, by a day past the 12th."""
-    a, b = pl.col("a"), pl.col("b")
-    day_first = dates.filter(a.is_between(13, 31), b <= 12).height > 0
-    month_first = dates.filter(b.is_between(13, 31), a <= 12).height > 0
-    # 26/11/02 may also begin with its year.
-    proved = day_first != month_first and not (day_first and (dates["c"] < 100).any())
-    unsettled = dates.filter(a != b, (a <= 12) | (b <= 12))
-    if proved or unsettled.is_empty():
-        return "mdy" if month_first else "dmy"
-    raise InputError.at(
-        path,
-        unsettled["line"][0],
-        f"the file does not settle which part of '{unsettled['text'][0]}' is the day and which "
-        'the month. Under [logs], set date_order = "dmy" or "mdy".',
     )

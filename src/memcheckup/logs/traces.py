@@ -1,7 +1,7 @@
 """Turning traces into log rows. To add a tracing format, write its module and list it here."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -37,6 +37,10 @@ def is_trace(fields: Fields) -> bool:
     return _format_of(fields) is not None
 
 
+def may_be_traces(keys: Iterable[str]) -> bool:
+    return not _MARKS.isdisjoint(map(fold, keys))
+
+
 def _format_of(fields: Fields) -> TraceFormat | None:
     return next((one for one in _FORMATS if one.recognizes(fields)), None)
 
@@ -54,7 +58,7 @@ class Traces:
     def take(self, file: int, records: list[Record]) -> list[Record]:
         """Keep the records that are traces, and return the others."""
         keys = set[str]().union(*(fields for _, fields in records if isinstance(fields, dict)))
-        if _MARKS.isdisjoint(map(fold, keys)):
+        if not may_be_traces(keys):
             return records
         others = []
         for line, fields in records:

@@ -1,11 +1,11 @@
 """Step 4: the canary against control, as pure functions of a week's stored tables."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from statistics import NormalDist
 
 import numpy as np
 import polars as pl
-from scipy import special
 
 from memcheckup.metrics import online_doubts
 from memcheckup.metrics.figure import Estimate, Figure
@@ -14,10 +14,19 @@ from memcheckup.metrics.online_doubts import Tables, count_users, days_of
 from memcheckup.settings.online import OnlineSettings
 from memcheckup.stats import arms, intervals
 
-__all__ = ["METRICS", "figures", "is_full", "is_simulated", "notes", "pooled", "shortfall"]
-
 LEAST_USERS = 30
 _MOST_WEEKS = 52
+
+
+def tallied(name: str, rows: pl.LazyFrame) -> pl.DataFrame:
+    """A stored table as the functions here take it: a user's like rows as one, with its `cases`."""
+    columns = {metric.column for metric in METRICS if metric.table == name}
+    columns |= {"answered", "unordered"} if name == "turns" else set()
+    if columns:
+        rows = rows.group_by("user_id", "arm", *sorted(columns)).len("cases")
+    elif name == "users" and "counted" not in rows.collect_schema():
+        rows = rows.with_columns(counted=pl.col("arm").is_in(["canary", "control"]))
+    return rows.collect(engine="streaming")
 
 
 def figures(tables: Tables, settings: OnlineSettings, tested: Collection[str]) -> dict[str, Figure]:
@@ -31,16 +40,19 @@ def figures(tables: Tables, settings: OnlineSettings, tested: Collection[str]) -
 
 
 def pooled(
-    weeks: Sequence[Tables], settings: OnlineSettings, tested: Collection[str]
+    weeks: Iterable[Tables], settings: OnlineSettings, tested: Collection[str]
 ) -> dict[str, Figure]:
     """Figures over the full weeks that lost few rows, if any. They may be looked at every week."""
     full = [week for week in weeks if is_full(week) and not online_doubts.losses(week)]
     if not full:
         return {}
     users = (
-        pl.concat(week["users"] for week in full)
+        pl.concat(week["users"].drop("days") for week in full)
         .group_by("user_id")
-        .agg(arm=pl.when(pl.col("arm").n_unique() == 1).then(pl.first("arm")))
+        .agg(
+            arm=pl.when(pl.col("arm").n_unique() == 1).then(pl.first("arm")),
+            counted=pl.any("counted"),
+        )
         .with_columns(pl.col("arm").fill_null("both"))
     )
     steady = users.filter(pl.col("arm") != "both")
@@ -68,6 +80,8 @@ def notes(tables: Tables) -> list[str]:
     said = [f"Users: {count['canary']:,} in the canary and {count['control']:,} in control."]
     if count["both"]:
         said.append(f"Users seen in more than one arm, and left out: {count['both']:,}.")
+    if (share := week.get("control_sample", 1)) < 1:
+        said.append(_sample_note(share, count["canary"], count["control"], _counted(users)))
     if week["canary_lost"] or week["control_lost"] or week["unplaced_lost"]:
         unplaced = f", with {week['unplaced_lost']:,} more whose arm is not known"
         said.append(
@@ -90,6 +104,20 @@ def notes(tables: Tables) -> list[str]:
             f"{week['control_closing_dislikes']:,} in control."
         )
     return said
+
+
+def _sample_note(share: float, canary: int, control: int, counted: int) -> str:
+    said = f"Control's figures are those of a fixed sample of {share:.1%}: {counted:,} users."
+    if not canary or not counted:
+        return said
+    # The variance of a comparison goes with the sum of the arms' inverse sizes.
+    wider = math.sqrt((1 / canary + 1 / counted) / (1 / canary + 1 / control)) - 1
+    return f"{said} That makes the intervals of the comparisons about {wider:.0%} wider."
+
+
+def _counted(users: pl.DataFrame) -> int:
+    """The users of control whose cases were judged."""
+    return count_users(users.filter("counted"), "control")
 
 
 def shortfall(figure: Figure, margin: float) -> str:
@@ -120,7 +148,7 @@ def shortfall(figure: Figure, margin: float) -> str:
 
 def _quantile(part: float) -> float:
     # Only ratios of these are used, and they hardly depend on the number of metrics tested.
-    return float(special.ndtri(1 - arms.ALPHA / 5 * part / 2))
+    return NormalDist().inv_cdf(1 - arms.ALPHA / 5 * part / 2)
 
 
 def _figures(
@@ -150,7 +178,7 @@ def _figures(
 
 def _absent(metric: OnlineMetric, users: pl.DataFrame, showing: int) -> Figure:
     """A canary must not pass by ceasing to show what `showing` of control's users do."""
-    own, others = count_users(users, "canary"), count_users(users, "control")
+    own, others = count_users(users, "canary"), _counted(users)
     if not online_doubts.beyond_chance(own, others, showing):
         return Figure(missing="data", reason=metric.absent)
     shown = f"Control has such cases from {showing:,} of its {others:,} users."
@@ -158,16 +186,27 @@ def _absent(metric: OnlineMetric, users: pl.DataFrame, showing: int) -> Figure:
 
 
 def _cases(tables: Tables, metric: OnlineMetric, arm: str) -> pl.DataFrame:
-    """Users are numbered by their totals, so that no figure depends on the pseudonyms."""
-    value = pl.col("value")
-    return (
-        tables[metric.table]
-        .filter(pl.col("arm") == arm)
-        .select("user_id", value=pl.col(metric.column).cast(pl.Float64))
-        .drop_nulls("value")
-        .sort(pl.len().over("user_id"), value.sum().over("user_id"), "user_id", "value")
-        .select("value", user=pl.col("user_id").rle_id())
-    )
+    """Each `value` that each `user` has, with its `cases`."""
+    rows = tables[metric.table].filter(pl.col("arm") == arm, pl.col(metric.column).is_not_null())
+    return rows.select("cases", user="user_id", value=pl.col(metric.column).cast(pl.Float64))
+
+
+def _totals(cases: pl.DataFrame) -> pl.DataFrame:
+    count, value = pl.col("cases"), pl.col("value")
+    terms = cases.select("user", size=count, sum=count * value, squares=count * value**2)
+    return terms.group_by("user").sum()
+
+
+def _arm(cases: pl.DataFrame) -> arms.Arm:
+    return arms.Arm.of_totals(*_totals(cases).drop("user"))
+
+
+def _one_by_one(cases: pl.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+    """Values and their users, who are numbered by their totals and not by their pseudonyms."""
+    numbers = _totals(cases).sort("size", "sum", "squares").with_row_index()
+    rows = cases.join(numbers, on="user").sort("index", "value")
+    times = rows["cases"].to_numpy()
+    return rows["value"].to_numpy().repeat(times), rows["index"].to_numpy().repeat(times)
 
 
 def _figure(
@@ -181,8 +220,7 @@ def _figure(
     tests: int,
     weeks: int | None,
 ) -> Figure:
-    new = arms.Arm.of(canary["value"], canary["user"])
-    old = arms.Arm.of(control["value"], control["user"]) if len(control) else None
+    new, old = _arm(canary), _arm(control) if len(control) else None
     own = _estimate(metric, canary, new, alpha)
     base = _estimate(metric, control, old, alpha) if old else Estimate()
 
@@ -214,11 +252,9 @@ def _figure(
 
 def _estimate(metric: OnlineMetric, cases: pl.DataFrame, arm: arms.Arm, alpha: float) -> Estimate:
     if metric.unit == "turns":
-        plain = intervals.mean(cases["value"].to_list(), cases["user"].to_list())
+        plain = intervals.mean(*_one_by_one(cases))
     else:
-        plain = intervals.share(
-            arm.sums.tolist(), arm.sizes.tolist(), np.arange(arm.users).tolist()
-        )
+        plain = intervals.share(arm.sums, arm.sizes, np.arange(arm.users))
     low, high = plain.low, plain.high
     if alpha < arms.ALPHA and low is not None and high is not None:
         wide = arms.bounds(arm, None, metric.unit != "turns", alpha)

@@ -122,4 +122,5 @@ def unordered(tables: Tables) -> list[str]:
 
 
 def _shares(tables: Tables, column: str) -> dict[str, float]:
-    return dict(tables["turns"].group_by("arm").agg(pl.mean(column)).iter_rows())
+    share = (pl.col("cases") * pl.col(column)).sum() / pl.sum("cases")
+    return dict(tables["turns"].group_by("arm").agg(share).iter_rows())

@@ -10,6 +10,7 @@ from memcheckup.errors import InputError, suggest
 from memcheckup.lang import Language
 from memcheckup.settings.agent import AgentSettings
 from memcheckup.settings.compare import CompareSettings
+from memcheckup.settings.deploy import DeploySettings
 from memcheckup.settings.experiments import ExperimentSettings
 from memcheckup.settings.judge import JudgeSettings
 from memcheckup.settings.logs import LogSettings
@@ -112,6 +113,7 @@ class Settings(Strict):
     compare: CompareSettings = CompareSettings()
     alerts: AlertSettings = AlertSettings()
     schedule: ScheduleSettings = ScheduleSettings()
+    deploy: DeploySettings = DeploySettings()
 
     _file: Path = PrivateAttr(default=Path("checkup.toml"))
 

@@ -10,6 +10,8 @@ from memcheckup.validation import Strict
 class OnlineSettings(Strict):
     control: str = Field(default="control", min_length=1)
     canary_share: float = Field(default=0.05, gt=0, lt=1)
+    control_sample: float = Field(default=1, gt=0, le=1)
+    """The share of control's users whose cases are judged."""
     timezone: str = "UTC"
 
     @field_validator("timezone")

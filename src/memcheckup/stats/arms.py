@@ -36,9 +36,14 @@ class Arm:
         cases = np.asarray(values, dtype=np.float64)
         index = np.unique(np.asarray(users), return_inverse=True)[1]
         columns = [np.bincount(index, weights) for weights in (cases * 0 + 1, cases, cases**2)]
+        return cls.of_totals(*columns)
+
+    @classmethod
+    def of_totals(cls, *totals: ArrayLike) -> "Arm":
+        columns = [np.asarray(column, dtype=np.float64) for column in totals]
         # In an order that owes nothing to the users' names, so that rounding does not either.
         order = np.lexsort(columns)
-        return cls(*(column[order].astype(np.float64) for column in columns))
+        return cls(*(column[order] for column in columns))
 
     @property
     def users(self) -> int:

@@ -12,7 +12,7 @@ import polars as pl
 
 from memcheckup.errors import InputError
 from memcheckup.logs.records import fold
-from memcheckup.logs.times import EARLIEST, LATEST, read_times
+from memcheckup.logs.times import EARLIEST, LATEST, Habits, parse_times
 from memcheckup.settings.logs import LogSettings
 from memcheckup.suites.document import Place
 from memcheckup.suites.schema import parse_time
@@ -39,8 +39,11 @@ def times(rows: Sequence[Row], path: Path) -> Times:
             found[text] = parse_time(text)
     if rest := [text for text in places if text not in found]:
         lines = pl.Series([places[text].line for text in rest])
+        parsed = parse_times(pl.Series(rest), LogSettings(), "UTC")
+        habits = Habits(path, LogSettings(), "UTC")
+        habits.see(parsed.with_columns(line=lines, timestamp=pl.Series(rest)))
         try:
-            read = read_times(pl.Series(rest), lines, path, LogSettings(), "UTC")["time"]
+            read = habits.settle(parsed)["time"]
         except InputError as error:
             text = next((text for text in rest if f"'{text}'" in str(error)), rest[0])
             message = f"'{text}' may have its day or its month first."

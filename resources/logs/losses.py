@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Collection, Mapping
 from datetime import datetime
-from pathlib import Path
 
 import polars as pl
 
 from memcheckup.logs.identity import sightings
 from memcheckup.logs.read import Reading
-from memcheckup.resources.log_manifest import Manifest, Source, get, put
+from memcheckup.resources.logs.manifest import Manifest, Source, get, put
+from memcheckup.resources.storage import Place
 
 LOST = pl.Schema(
     [
@@ -24,12 +24,12 @@ LOST = pl.Schema(
 )
 
 
-def load_losses(folder: Path, manifest: Manifest) -> pl.DataFrame:
+def load_losses(folder: Place, manifest: Manifest) -> pl.DataFrame:
     return get(folder, manifest.lost) if manifest.lost else LOST.to_frame()
 
 
 def count_losses(
-    folder: Path, manifest: Manifest, start: datetime, end: datetime
+    folder: Place, manifest: Manifest, start: datetime, end: datetime
 ) -> dict[str | None, int]:
     lost = load_losses(folder, manifest).filter(pl.col("timestamp").is_between(start, end, "left"))
     # A message that another file gave whole is not lost.
@@ -41,7 +41,7 @@ def count_losses(
 
 
 def record_losses(
-    folder: Path,
+    folder: Place,
     manifest: Manifest,
     read: Mapping[str, Reading],
     named: Collection[str],
@@ -67,7 +67,7 @@ def _losses(
     version, time = pl.col("version"), pl.col("timestamp")
     # In a shifted row any cell may stand where the arm should, so only a known one is believed.
     own = pl.when(version.is_in(list(arms))).then(version)
-    usual = reading.messages.group_by("user_id").agg(
+    usual = reading.arms.group_by("user_id").agg(
         usual=pl.when(version.n_unique() == 1).then(version.first())
     )
     lost = reading.lost.join(usual, on="user_id", how="left").with_columns(
@@ -95,7 +95,7 @@ def _losses(
     )
 
 
-def _is_outdone(folder: Path, manifest: Manifest, name: str, read: Collection[str]) -> bool:
+def _is_outdone(folder: Place, manifest: Manifest, name: str, read: Collection[str]) -> bool:
     """Whether another file is this one mended or exported again, so that only its losses count."""
     old = manifest.sources[name]
     needed = {}

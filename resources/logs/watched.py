@@ -1,13 +1,12 @@
 """The log files that `logs.paths` points to, for the sensor and the schedule."""
 
-import hashlib
 from contextlib import suppress
 from pathlib import Path
 
 from memcheckup.errors import InputError
-from memcheckup.logs.formats import unpack
-from memcheckup.resources.log_manifest import load_manifest
-from memcheckup.resources.log_store import find_logs
+from memcheckup.logs.copies import content_of
+from memcheckup.resources.logs.files import find_logs
+from memcheckup.resources.logs.manifest import load_manifest
 from memcheckup.resources.project import Project
 from memcheckup.settings import Settings
 
@@ -36,13 +35,13 @@ def _just_rotated(file: Path) -> bool:
 
 def unread_files(project: Project) -> list[Path]:
     """The watched files whose content the store has not taken in."""
-    sources = load_manifest(project.store.root / "logs").sources
+    sources = load_manifest(project.logs.folder).sources
     read = {source.content for source in sources.values()}
     return [file for file in watched_files(project.settings) if _content(file) not in read]
 
 
 def _content(file: Path) -> str | None:
     try:
-        return hashlib.sha256(unpack(file)).hexdigest()
+        return content_of(file)
     except InputError:
         return None  # Ingesting it will say what is wrong.

@@ -5,8 +5,11 @@ from pathlib import Path
 
 import polars as pl
 
-from memcheckup.files import atomic, digest
+from memcheckup.files import digest
 from memcheckup.logs.read import Reading
+from memcheckup.resources import storage
+from memcheckup.resources.logs.manifest import get
+from memcheckup.resources.storage import Place
 
 
 def source_name(path: Path) -> str:
@@ -14,23 +17,23 @@ def source_name(path: Path) -> str:
     return str(path.resolve()).encode(errors="backslashreplace").decode()
 
 
-def record_rejects(folder: Path, readings: Sequence[Reading]) -> Path | None:
+def record_rejects(folder: Place, readings: Sequence[Reading]) -> Place | None:
     """Replace these files' entries. Returns the list's path if they have any."""
     for reading in readings:
         name = source_name(reading.path)
         part = folder / "rejects" / f"{digest(name)}.parquet"
         if reading.rejects.is_empty():
-            part.unlink(missing_ok=True)
+            storage.remove(part)
             continue
-        with atomic(part) as scratch:
-            reading.rejects.select(pl.lit(name).alias("file"), pl.all()).write_parquet(scratch)
+        storage.write_table(part, reading.rejects.select(pl.lit(name).alias("file"), pl.all()))
     # The CSV file is only ever written, so people may sort it and save it as they like.
     listing = folder / "quarantine.csv"
-    parts = [pl.read_parquet(part, glob=False) for part in folder.glob("rejects/*.parquet")]
+    names = (name for name in storage.files(folder / "rejects") if name.endswith(".parquet"))
+    parts = [get(folder, f"rejects/{name}") for name in names]
     if not parts:
-        listing.unlink(missing_ok=True)
+        storage.remove(listing)
         return None
     # No cell can be taken for a formula: paths are absolute, and reasons are our own sentences.
-    with atomic(listing) as scratch:
+    with storage.writing(listing) as scratch:
         pl.concat(parts).sort("file", "row").write_csv(scratch, include_bom=True)
     return listing if any(reading.rejects.height for reading in readings) else None

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from memcheckup.errors import InputError
 from memcheckup.logs.formats import SUFFIXES
-from memcheckup.resources.log_manifest import is_log_store
+from memcheckup.resources.logs.manifest import is_log_store
 
 
 def find_logs(patterns: Sequence[str], base: Path) -> list[Path]:

@@ -3,21 +3,23 @@
 logs/manifest.json                  replaced in one step; this is the commit
 logs/key                            the secret behind the pseudonyms
 logs/days/<UTC day>/<hash>.parquet  that day's sightings, each with the log files that gave it
-logs/lost/<hash>.parquet            see log_losses
-logs/rejects/, logs/quarantine.csv  see log_quarantine
+logs/lost/<hash>.parquet            see `losses`
+logs/rejects/, logs/quarantine.csv  see `quarantine`
 """
 
 import secrets
 from contextlib import suppress
 from datetime import date, datetime
+from fnmatch import fnmatch
 from pathlib import Path
 
 import polars as pl
 from pydantic import BaseModel, ValidationError
 
 from memcheckup.errors import CheckupError
-from memcheckup.files import atomic, write_text
-from memcheckup.logs.identity import content_hash
+from memcheckup.logs.identity import quick_hash
+from memcheckup.resources import storage
+from memcheckup.resources.storage import Place
 
 FORMAT = 1
 REBUILD = "Restore the store's logs folder from a backup, or delete it and ingest every log again."
@@ -29,6 +31,8 @@ class Day(BaseModel):
     """A hash of the day's messages, which a further sighting of one of them does not change."""
     versions: dict[str, tuple[datetime, datetime]]
     """Each arm's first and last time, which give its weeks in any time zone."""
+    rows: int = 100_000
+    """Only for sizing the work, so a guess will do where the manifest does not say."""
 
 
 class Source(BaseModel):
@@ -62,65 +66,65 @@ def is_log_store(folder: Path) -> bool:
     return any((logs / "manifest.json").exists() and (logs / "key").exists() for logs in places)
 
 
-def load_manifest(folder: Path) -> Manifest:
+def load_manifest(folder: Place) -> Manifest:
     path = folder / "manifest.json"
     # Without its manifest a store would look empty, and the next ingest would clear it.
-    if not (folder / "days").exists() and not path.exists():
+    any_days, text = storage.folders(folder / "days"), storage.read(path)
+    if text is None and not any_days:
         return Manifest()
     try:
-        text = path.read_bytes()
-        if _Stamp.model_validate_json(text).format > FORMAT:
+        if _Stamp.model_validate_json(text := text or b"").format > FORMAT:
             raise CheckupError(f"{path}: a newer memcheckup wrote this. Upgrade memcheckup.")
         return Manifest.model_validate_json(text)
-    except (OSError, ValidationError):
+    except ValidationError:
         raise CheckupError(f"{path}: cannot be read. {REBUILD}") from None
 
 
-def commit(folder: Path, manifest: Manifest) -> None:
+def commit(folder: Place, manifest: Manifest) -> None:
     manifest.days = dict(sorted(manifest.days.items()))
     manifest.sources = dict(sorted(manifest.sources.items()))
-    write_text(folder / "manifest.json", manifest.model_dump_json(indent=1))
+    storage.write(folder / "manifest.json", manifest.model_dump_json(indent=1))
     # Replaced files go, and so does whatever a killed ingest left. A reader that loses a file
     # starts again from the new manifest.
-    kept = {folder / day.file for day in manifest.days.values()}
-    kept |= {folder / manifest.lost} if manifest.lost else set()
-    for pattern in ("days/*/*", "lost/*", "**/.*.tmp"):
-        for path in set(folder.glob(pattern)) - kept:
-            with suppress(OSError):
-                path.unlink()
+    kept = {manifest.lost, *(day.file for day in manifest.days.values())}
+    days = (f"days/{day.name}" for day in storage.folders(folder / "days"))
+    with suppress(CheckupError):
+        for place in (*days, "lost", "rejects", ""):
+            for name in storage.files(folder / place):
+                listed = place.startswith(("days", "lost"))
+                if f"{place}/{name}" not in kept if listed else fnmatch(name, ".*.tmp"):
+                    storage.remove(folder / place / name)
 
 
-def put(folder: Path, place: str, rows: pl.DataFrame) -> str:
+def put(folder: Place, place: str, rows: pl.DataFrame) -> str:
     """Write rows under the hash of their content, and return that name."""
-    name = f"{place}/{content_hash(rows)}.parquet"
-    if not (folder / name).exists():
-        with atomic(folder / name) as scratch:
-            rows.write_parquet(scratch)
+    name = f"{place}/{quick_hash(rows)}.parquet"
+    if name.rpartition("/")[2] not in storage.files(folder / place):
+        storage.write_table(folder / name, rows)
     return name
 
 
-def get(folder: Path, name: str, columns: list[str] | None = None) -> pl.DataFrame:
+def get(folder: Place, name: str, columns: list[str] | None = None) -> pl.DataFrame:
     """Raises FileNotFoundError for a file that a newer manifest may have replaced."""
-    with (folder / name).open("rb") as file:
-        try:
-            return pl.read_parquet(file, columns=columns)
-        except (pl.exceptions.PolarsError, OSError):
-            raise CheckupError(f"{folder / name}: is damaged. {REBUILD}") from None
+    try:
+        return storage.read_table(folder / name, columns)
+    except storage.Unreadable:
+        raise CheckupError(f"{folder / name}: is damaged. {REBUILD}") from None
 
 
-def prepare(folder: Path) -> tuple[Manifest, bytes]:
+def prepare(folder: Place) -> tuple[Manifest, bytes]:
     """The manifest and the key of the pseudonyms, both made if the store is new."""
     manifest = load_manifest(folder)
     path = folder / "key"
-    if not (folder / "manifest.json").exists():
+    if "manifest.json" not in storage.files(folder):
         commit(folder, manifest)
-    if not path.exists() and not manifest.days:
-        with atomic(path) as scratch:
+    if storage.read(path) is None and not manifest.days:
+        with storage.writing(path) as scratch:
             scratch.touch(mode=0o600)
             scratch.write_text(secrets.token_hex(32), encoding="ascii")
     try:
-        key = bytes.fromhex(path.read_text(encoding="ascii"))
-    except (OSError, ValueError):
+        key = bytes.fromhex((storage.read(path) or b"").decode("ascii"))
+    except ValueError:
         key = b""
     if len(key) != 32:
         # With a new key, every stored user would be counted as a second person.

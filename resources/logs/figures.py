@@ -1,0 +1,49 @@
+"""The figures of stored weeks. They are cached, as a week may have millions of rows."""
+
+from collections.abc import Sequence
+
+from memcheckup.metrics import online
+from memcheckup.metrics.figure import Figure, Record
+from memcheckup.metrics.online_doubts import Tables
+from memcheckup.resources.cache import Cache
+from memcheckup.resources.store import Attempt
+from memcheckup.settings.online import OnlineSettings
+
+
+class WeekFigures(Record):
+    figures: dict[str, Figure]
+    notes: tuple[str, ...]
+    full: bool
+    simulated: bool
+
+
+def of_week(
+    cache: Cache, attempt: Attempt, rules: OnlineSettings, tested: Sequence[str]
+) -> WeekFigures:
+    def work() -> WeekFigures:
+        tables = _tallied(attempt)
+        return WeekFigures(
+            figures=online.figures(tables, rules, tested),
+            notes=tuple(online.notes(tables)),
+            full=online.is_full(tables),
+            simulated=online.is_simulated(tables),
+        )
+
+    return cache.derived(WeekFigures, ("week", attempt.identity, rules, tested), work)
+
+
+def pooled(
+    cache: Cache, attempts: Sequence[Attempt], rules: OnlineSettings, tested: Sequence[str]
+) -> dict[str, Figure]:
+    about = "pooled", [attempt.identity for attempt in attempts], rules, tested
+    return cache.derived(
+        dict[str, Figure], about, lambda: online.pooled(map(_tallied, attempts), rules, tested)
+    )
+
+
+def _tallied(attempt: Attempt) -> Tables:
+    tables = {}
+    for name in attempt.end.tables if attempt.end else ():
+        with attempt.scanned(name) as rows:
+            tables[name] = online.tallied(name, rows)
+    return tables

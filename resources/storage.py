@@ -1,0 +1,186 @@
+"""The store's files, in a folder or on object storage. A reader sees a file whole or not at all.
+
+In a folder a file is written aside and renamed. An object appears only once its upload is complete,
+so it needs no rename. Only a file that is known to be absent counts as absent: any other fault is
+an error, since a listing that failed must never read as an empty store.
+"""
+
+import shutil
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from textwrap import shorten
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, Union
+
+import polars as pl
+from pydantic import BaseModel
+
+from memcheckup.errors import CheckupError
+from memcheckup.files import atomic
+from memcheckup.settings import Settings
+from memcheckup.settings.deploy_check import require
+from memcheckup.settings.load import fault
+from memcheckup.settings.secrets import UnsetVariableError, expand, redactor
+
+if TYPE_CHECKING:
+    from upath import UPath
+
+Place: TypeAlias = Union[Path, "UPath"]
+Model = TypeVar("Model", bound=BaseModel)
+
+
+class Unreadable(Exception):
+    """A file is there, and is not a Parquet table."""
+
+
+def root_of(settings: Settings) -> Place:
+    """Where the settings put the store. No server is asked yet."""
+    scheme, is_url, rest = settings.store.partition("://")
+    if not is_url:
+        if settings.deploy.options:
+            message = "`options` has no effect unless `store` is a URL, such as s3://bucket/folder."
+            raise fault(settings, ("deploy", "options"), message)
+        return settings.path(settings.store)
+    if scheme != "s3" or not rest.strip("/") or set("@?#") & set(rest):
+        message = "the store is a folder or s3://bucket/folder. Keys go in deploy.options."
+        raise fault(settings, ("store",), message)
+    require(settings, ("store",), "s3fs", "s3")
+    from upath import UPath
+
+    try:
+        options = expand(settings.deploy.options)
+    except UnsetVariableError as error:
+        raise fault(settings, ("deploy", "options"), str(error)) from None
+    # A remembered listing would hide what another machine has written since.
+    return UPath(settings.store.rstrip("/"), **options | {"use_listings_cache": False})
+
+
+def read(place: Place) -> bytes | None:
+    with _reaching(place, "read"), suppress(FileNotFoundError):
+        return place.read_bytes() if isinstance(place, Path) else place.fs.cat_file(place.path)
+    return None
+
+
+def read_model(place: Place, kind: type[Model]) -> Model | None:
+    """Raises `ValidationError`."""
+    return None if (text := read(place)) is None else kind.model_validate_json(text)
+
+
+def read_table(place: Place, columns: Sequence[str] | None = None) -> pl.DataFrame:
+    """Raises `FileNotFoundError` or `Unreadable`."""
+    with fetched(place) as path, path.open("rb") as file:
+        try:
+            return pl.read_parquet(file, columns=list(columns) if columns else None)
+        except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
+            raise Unreadable(place) from None
+
+
+@contextmanager
+def fetched(place: Place) -> Iterator[Path]:
+    """The file on this machine. Raises `FileNotFoundError`."""
+    if isinstance(place, Path):
+        yield place
+        return
+    with tempfile.TemporaryDirectory(prefix="memcheckup-") as folder:
+        copy = Path(folder, "copy")
+        with _reaching(place, "read"), suppress(FileNotFoundError):
+            place.fs.get_file(place.path, str(copy))
+        if not copy.exists():
+            raise FileNotFoundError(2, "No such file", str(place))
+        yield copy
+
+
+@contextmanager
+def writing(place: Place) -> Iterator[Path]:
+    """Yield a scratch path, which takes the place of the file once the block has written it."""
+    if isinstance(place, Path):
+        with atomic(place) as scratch:
+            yield scratch
+        return
+    with tempfile.TemporaryDirectory(prefix="memcheckup-") as folder:
+        yield (scratch := Path(folder, place.name))
+        with _reaching(place, "written"):
+            place.fs.put_file(str(scratch), place.path)
+
+
+def write(place: Place, text: str) -> None:
+    with writing(place) as scratch:
+        scratch.write_text(text, encoding="utf-8", errors="replace", newline="\n")
+
+
+def write_table(place: Place, table: pl.DataFrame) -> None:
+    with writing(place) as scratch:
+        table.write_parquet(scratch, compression_level=1)
+
+
+def claim(place: "UPath", content: bytes) -> bool:
+    """Write an object unless it is there. Of several who try at once, one succeeds."""
+    with _reaching(place, "written"), suppress(FileExistsError):
+        place.fs.pipe_file(place.path, content, mode="create")
+        return True
+    return False
+
+
+def folders(parent: Place) -> list[Place]:
+    """Those that are not hidden."""
+    return [parent / name for name, mark in _listing(parent) if mark is None and name[0] != "."]
+
+
+def files(parent: Place) -> dict[str, str]:
+    """The files in a folder, by name, each with a mark that changes when the file does."""
+    return {name: mark for name, mark in _listing(parent) if mark is not None}
+
+
+def remove(place: Place) -> None:
+    with _reaching(place, "deleted"), suppress(FileNotFoundError):
+        place.unlink() if isinstance(place, Path) else place.fs.rm_file(place.path)
+
+
+def remove_folder(folder: Place) -> None:
+    """What cannot be deleted now is left for the next time."""
+    if isinstance(folder, Path):
+        shutil.rmtree(folder, ignore_errors=True)
+        return
+    with suppress(CheckupError), _reaching(folder, "deleted"):
+        folder.fs.rm(folder.fs.find(folder.path))
+
+
+def _listing(parent: Place) -> list[tuple[str, str | None]]:
+    found: list[tuple[str, str | None]] = []
+    with _reaching(parent, "listed"), suppress(FileNotFoundError, NotADirectoryError):
+        if isinstance(parent, Path):
+            for child in parent.iterdir():
+                with suppress(FileNotFoundError):
+                    stat = child.stat()
+                    mark = None if child.is_dir() else f"{stat.st_size} {stat.st_mtime_ns}"
+                    found.append((child.name, mark))
+        else:
+            inside = f"{parent.path.rstrip('/')}/"
+            found = [
+                (name, _mark(entry))
+                for entry in parent.fs.ls(inside, detail=True)
+                if entry["name"].startswith(inside)
+                and (name := entry["name"].removeprefix(inside).strip("/"))
+            ]
+    return sorted(found, key=lambda entry: entry[0])
+
+
+def _mark(entry: dict[str, Any]) -> str | None:
+    return None if entry["type"] == "directory" else f"{entry['size']} {entry.get('ETag')}"
+
+
+@contextmanager
+def _reaching(place: Place, verb: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # The S3 client's own errors are of many unrelated kinds.
+        if isinstance(place, Path):
+            if not isinstance(error, OSError):
+                raise
+            why, cure = error.strerror, "Check the folder's permissions and free space."
+        else:
+            redact = redactor({"secret": dict(place.storage_options)})
+            why = shorten(redact(f"{type(error).__name__}: {error}"), 200, placeholder="…")
+            cure = "Check the bucket's name, and the endpoint and the keys in deploy.options."
+        raise CheckupError(f"{place}: cannot be {verb} ({why}). {cure}") from None
