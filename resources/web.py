@@ -5,11 +5,9 @@ from typing import Any
 
 import httpx
 
-from memcheckup.resources.systems.faults import SystemFault, TimedOut, Transient, retry_after
+from memcheckup.resources.systems.faults import SystemFault, TimedOut, Transient, passing
 
 _LARGEST_REPLY = 256 * 2**20
-# A server refuses with these before it does any work. A proxy may send 503 after the work.
-_REFUSALS = (408, 425, 429)
 
 
 class StatusFault(SystemFault):
@@ -39,11 +37,7 @@ def exchange(client: httpx.Client, method: str, url: str, **request: Any) -> htt
     if response.is_success:
         return response
     message = f"{what} gave {status} {response.reason_phrase}. {_excerpt(response)}".strip()
-    if status in _REFUSALS or (status >= 500 and status not in (501, 505)):
-        wait = retry_after(response.headers.get("Retry-After"))
-        kind = TimedOut if status == 504 else Transient
-        raise kind(message, wait, untouched=status in _REFUSALS)
-    raise StatusFault(message, status)
+    raise passing(status, message, response.headers) or StatusFault(message, status)
 
 
 def json_of(response: httpx.Response) -> Any:

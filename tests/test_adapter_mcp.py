@@ -80,12 +80,15 @@ class TestProtocolOnHttp(Contract):
         assert system.has("delete_user")
         assert not system.has("wait_until_indexed") and not system.has("answer")
 
-    @pytest.mark.parametrize(("status", "untouched"), [(429, True), (503, False)])
-    def test_a_passing_status_keeps_its_retry_after(self, system, served, status, untouched):
+    @pytest.mark.parametrize(
+        ("status", "kind", "untouched"),
+        [(429, Transient, True), (503, Transient, False), (504, TimedOut, False)],
+    )
+    def test_a_passing_status_keeps_its_retry_after(self, system, served, status, kind, untouched):
         served[1].append(status)
         with pytest.raises(Transient, match=str(status)) as refused:
             system.add(new_user(), session("Hello."))
-        assert (refused.value.wait, refused.value.untouched) == (7, untouched)
+        assert (refused.type, refused.value.wait, refused.value.untouched) == (kind, 7, untouched)
         assert system.memories(new_user()) == []
 
 

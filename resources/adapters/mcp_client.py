@@ -34,7 +34,7 @@ from memcheckup.resources.systems.faults import (
     TimedOut,
     Transient,
     as_fault,
-    retry_after,
+    passing,
 )
 
 _RETRIES_TO_CONNECT = 4
@@ -210,9 +210,8 @@ class _Link:
             return Transient(f"{what} failed: no connection to `url` ({error}).", untouched=refused)
         if reply is not None and (status := reply.status_code) >= 300:
             message = f"{what} gave {status} {reply.reason_phrase}."
-            if status in (408, 425, 429) or (status >= 500 and status not in (501, 505)):
-                wait = retry_after(reply.headers.get("Retry-After"))
-                return Transient(message, wait, untouched=status < 500)
+            if fault := passing(status, message, reply.headers):
+                return fault
             if status != 400:
                 return SystemFault(
                     f"{message} Check `url`, which often ends in /mcp, and `headers`."
@@ -233,5 +232,5 @@ async def _note(response: Any) -> None:
 
 def _refusal(what: str, said: str) -> SystemFault:
     message = f"{what} failed: {excerpt(said)}"
-    passing = isinstance(as_fault(RuntimeError(said)), Transient)
-    return Transient(message) if passing else Refused(message, said)
+    may_pass = isinstance(as_fault(RuntimeError(said)), Transient)
+    return Transient(message) if may_pass else Refused(message, said)

@@ -10,10 +10,13 @@ import traceback
 from datetime import datetime, timezone
 from email.utils import parsedate_to_datetime
 from pathlib import Path
+from typing import Any
 
 _UTC = timezone.utc  # noqa: UP017
 _HOST = str(Path(__file__).with_name("host.py"))
 _STATUS = ("status_code", "status", "code")
+# A server refuses with these before it does any work. A proxy may send 503 after the work.
+_REFUSALS = (408, 425, 429)
 # For a client that raises a plain error with the server's words in it.
 _PASSING = re.compile(
     r"(?i)(?:^|http|status|code|error)\W{0,3}(?:429|50[0234])\b|too many requests|rate.?limit"
@@ -56,11 +59,9 @@ def as_fault(error: BaseException) -> SystemFault:
         statuses = [getattr(it, name, None) for it in (cause, response) for name in _STATUS]
         status = next((s for s in statuses if isinstance(s, int) and 400 <= s < 600), None)
         if status is not None:
-            if status not in (408, 425, 429) and (status < 500 or status in (501, 505)):
-                break
             headers = getattr(response, "headers", None) or getattr(cause, "headers", None) or {}
-            kind = TimedOut if status == 504 else Transient
-            return kind(message, retry_after(headers.get("Retry-After")))
+            # The system may have made other requests before the one that failed.
+            return passing(status, message, headers, only_request=False) or SystemFault(message)
         names = " ".join(base.__name__ for base in type(cause).__mro__)
         if "Timeout" in names:
             return TimedOut(message)
@@ -72,7 +73,17 @@ def as_fault(error: BaseException) -> SystemFault:
     return SystemFault(message)
 
 
-def retry_after(header: str | None) -> float | None:
+def passing(status: int, message: str, headers: Any, only_request: bool = True) -> Transient | None:
+    """The fault for an HTTP status that another try may change, and None for any other."""
+    if status not in _REFUSALS and (status < 500 or status in (501, 505)):
+        return None
+    # Behind a gateway that has given up waiting, the server may still be at work.
+    kind = TimedOut if status == 504 else Transient
+    untouched = only_request and status in _REFUSALS
+    return kind(message, _retry_after(headers.get("Retry-After")), untouched)
+
+
+def _retry_after(header: str | None) -> float | None:
     """The seconds that a Retry-After header asks for, given as a number or a date."""
     text = str(header or "").strip()
     if re.fullmatch(r"\d+(\.\d+)?", text):
