@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from memcheckup.resources.retries import Outage
-from memcheckup.resources.systems.faults import SystemFault, Transient
+from memcheckup.resources.systems.faults import SystemFault, Transient, storable
 
 Error = TypeVar("Error", bound=Exception)
 PROBE = "Reply with the word OK."
@@ -18,7 +18,7 @@ _FAULTS = 10
 
 def blanked(error: Error, redact: Callable[[str], str]) -> Error:
     """A copy in one line, with no secret in it and no chain of causes."""
-    text = redact(str(error)).encode("utf-8", "replace").decode()
+    text = storable(redact(str(error)))
     clean = copy.copy(error)
     clean.args = (" ".join(text.split())[:_LONGEST_ERROR],)
     return clean

@@ -36,7 +36,7 @@ def exchange(client: httpx.Client, method: str, url: str, **request: Any) -> htt
     status = response.status_code
     if response.is_success:
         return response
-    message = f"{what} gave {status} {response.reason_phrase}. {_excerpt(response)}".strip()
+    message = f"{what} gave {status} {response.reason_phrase}. {shortened(response.text)}".strip()
     raise passing(status, message, response.headers) or StatusFault(message, status)
 
 
@@ -48,11 +48,12 @@ def json_of(response: httpx.Response) -> Any:
         return response.json()
     except (ValueError, RecursionError):
         what = f"{response.request.method} {response.request.url.path}"
-        raise SystemFault(f"{what} did not give JSON. It gave: {_excerpt(response)}") from None
+        gave = shortened(response.text)
+        raise SystemFault(f"{what} did not give JSON. It gave: {gave}") from None
 
 
-def _excerpt(response: httpx.Response) -> str:
-    # Cut between words, since part of a key could not be recognized and blanked.
+def shortened(text: str) -> str:
+    """For an error. It cuts between words, since part of a key could not be found and blanked."""
     return shorten(
-        response.text[:2000], 200, placeholder=" …", break_on_hyphens=False, break_long_words=False
+        text[:2000], 200, placeholder=" …", break_on_hyphens=False, break_long_words=False
     )

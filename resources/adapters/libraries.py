@@ -105,13 +105,12 @@ class Scope(ExitStack):
         return found
 
 
-def silence(library: str) -> logging.Logger:
+def silence(library: str) -> None:
     """A library logs the errors that it raises, and they can quote a key."""
     logger = logging.getLogger(library)
     logger.propagate = False
     if not logger.handlers:
         logger.addHandler(logging.NullHandler())
-    return logger
 
 
 @cache

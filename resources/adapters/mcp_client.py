@@ -1,6 +1,5 @@
 """Connections to MCP servers, for callers on any thread."""
 
-import logging
 import os
 import threading
 from collections.abc import AsyncIterator, Iterator
@@ -23,6 +22,7 @@ from mcp.shared.exceptions import (
     SessionNotFoundError,
 )
 
+from memcheckup.resources.adapters.libraries import silence
 from memcheckup.resources.adapters.mcp import Options, Schemas, Tool
 from memcheckup.resources.adapters.service import Values
 from memcheckup.resources.adapters.service_replies import Refused, decoded, excerpt
@@ -42,8 +42,7 @@ _MOST_PAGES_OF_TOOLS = 100
 # The SDK turns every failed status into one error. This collects the replies to the current call.
 _REPLIES: ContextVar[list[Any]] = ContextVar("replies")
 # It also logs tracebacks, with a server's stray output in them, for what it then raises or ignores.
-logging.getLogger("mcp").addHandler(logging.NullHandler())
-logging.getLogger("mcp").propagate = False
+silence("mcp")
 
 
 class Servers:

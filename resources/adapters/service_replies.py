@@ -8,12 +8,12 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from functools import partial
-from textwrap import shorten
 from typing import Any
 
 from memcheckup.contract import Edge, Memory
 from memcheckup.resources.adapters.service_mapping import STRUCTURE, Call, Fields
 from memcheckup.resources.systems.faults import SystemFault
+from memcheckup.resources.web import shortened
 
 MISSING: Any = object()
 _MORE = re.compile(r"(?i)(has_?)?(more|next)(_?page)?(_?(cursor|token|url|offset))?|(end_?)?cursor")
@@ -221,8 +221,4 @@ def _paths(node: Any, into_lists: bool = True, depth: int = 4) -> Iterator[tuple
 
 
 def excerpt(node: Any) -> str:
-    text = node if isinstance(node, str) else json.dumps(node, ensure_ascii=False)
-    # Cut between words, since part of a key could not be recognized and blanked.
-    return shorten(
-        text[:2000], 200, placeholder=" …", break_on_hyphens=False, break_long_words=False
-    )
+    return shortened(node if isinstance(node, str) else json.dumps(node, ensure_ascii=False))

@@ -8,7 +8,7 @@ from memcheckup.resources.agents.base import Request, Response
 from memcheckup.resources.agents.citations import parted
 from memcheckup.resources.chat import Chat
 from memcheckup.resources.completion import Completion, ToolCall
-from memcheckup.resources.systems.faults import SystemFault
+from memcheckup.resources.systems.faults import SystemFault, storable
 from memcheckup.settings.agent import AgentSettings
 from memcheckup.settings.model import CallSettings
 
@@ -61,7 +61,7 @@ def _query(call: ToolCall) -> str | None:
     query = call.arguments.get("query")
     if call.name != prompts.TOOL_NAME or not isinstance(query, str):
         return None
-    return query.encode("utf-8", "replace").decode().strip()
+    return storable(query).strip()
 
 
 def _response(rounds: Sequence[Completion], shown: int, options: Sequence[str]) -> Response:

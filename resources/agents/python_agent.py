@@ -19,7 +19,13 @@ from memcheckup.resources.agents.base import Request, Response, fair_order
 from memcheckup.resources.breaker import PROBE, Breaker, blanked
 from memcheckup.resources.completion import token_count, without_reasoning
 from memcheckup.resources.retries import retrying
-from memcheckup.resources.systems.faults import SetupError, SystemFault, as_fault, describe
+from memcheckup.resources.systems.faults import (
+    SetupError,
+    SystemFault,
+    as_fault,
+    describe,
+    storable,
+)
 from memcheckup.resources.systems.lanes import Lanes
 from memcheckup.settings.model import CallSettings
 from memcheckup.settings.secrets import redactor
@@ -193,7 +199,7 @@ def _response(result: Any, shown: Sequence[str]) -> Response:
     if not isinstance(fields.get("text"), str):
         kind = type(fields.get("text")).__name__
         raise SystemFault(f'The agent returned {kind} as its text. Return a str, or {{"text": …}}.')
-    text = without_reasoning(fields["text"].encode("utf-8", "replace").decode())
+    text = without_reasoning(storable(fields["text"]))
     if not text:
         raise SystemFault('The agent returned no text. To decline, return "I don\'t know".')
     for key in _KEYS[2:]:

@@ -90,7 +90,7 @@ def judge_listing(visit: Visit, hoard: Hoard) -> Finding:
         )
     named = {name for memory in listed for name in probes.names_in(memory.text)}
     round_ = count >= 10 and (count % 10 == 0 or count in (16, 25, 32, 64, 128, 256))
-    if round_ and count < len(facts) and len(named) < len(facts) and _stops(visit, facts, named):
+    if round_ and count < len(facts) and len(named) < len(facts) and _stops(facts, named):
         return Finding(
             "inconclusive",
             f"The list stops at {count} of {len(facts)} facts, and no search shows more.",
@@ -117,7 +117,7 @@ def _unlisted(visit: Visit, listed: list[Memory]) -> list[Memory]:
     return by_id if shared and not named and len(by_id) > 2 else []
 
 
-def _stops(visit: Visit, facts: list[str], named: set[str]) -> bool:
+def _stops(facts: list[str], named: set[str]) -> bool:
     """Whether all of the first or of the last facts are missing. A selective store drops some
     throughout."""
     span = min(14, len(facts) - len(named))
