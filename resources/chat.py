@@ -4,9 +4,7 @@ import json
 import re
 import threading
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Literal
-
-import httpx
+from typing import TYPE_CHECKING, Any, Literal
 
 from memcheckup.errors import CheckupError, InputError
 from memcheckup.resources.breaker import PROBE, Breaker, blanked
@@ -20,6 +18,10 @@ from memcheckup.settings.endpoint import Endpoint
 from memcheckup.settings.load import fault
 from memcheckup.settings.model import CallSettings
 from memcheckup.settings.secrets import UnsetVariableError, expand, redactor
+
+# Showing a card imports this module, and makes no request.
+if TYPE_CHECKING:
+    import httpx
 
 _ROUTE = "/chat/completions"
 _FIRST_CONNECTS = 4
@@ -56,6 +58,8 @@ class Chat:
     """It may be called from several threads. `check_endpoint` comes first."""
 
     def __init__(self, endpoint: Endpoint, calls: CallSettings) -> None:
+        import httpx
+
         url = httpx.URL(endpoint.base_url or "")
         path = url.path.rstrip("/").removesuffix(_ROUTE) + _ROUTE
         self._url = str(url.copy_with(path=path, userinfo=b""))
@@ -166,8 +170,10 @@ class Chat:
         return None
 
 
-def _headers(api_key: str | None, extra: Mapping[str, str]) -> httpx.Headers:
+def _headers(api_key: str | None, extra: Mapping[str, str]) -> "httpx.Headers":
     """Raises `ValueError`. A key that was pasted or read from a file often ends in a line break."""
+    import httpx
+
     headers = httpx.Headers({"Content-Type": "application/json"})
     key = {"Authorization": f"Bearer {api_key.strip()}"} if api_key and api_key.strip() else {}
     for name, value in (*key.items(), *extra.items()):

@@ -5,8 +5,6 @@ import time
 from collections.abc import Callable
 from typing import TypeVar
 
-from tenacity import RetryCallState, Retrying, retry_if_exception_type
-
 from memcheckup.errors import CheckupError
 from memcheckup.resources.systems.faults import TimedOut, Transient
 
@@ -39,6 +37,8 @@ def retrying(
 
     Time-outs are slow, so `time_outs` of them end it, once `patience` seconds have gone by.
     """
+    # Showing a card imports this module, and retries nothing.
+    from tenacity import RetryCallState, Retrying, retry_if_exception_type
 
     def fault(state: RetryCallState) -> Transient:
         error = state.outcome.exception() if state.outcome else None

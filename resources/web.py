@@ -1,11 +1,13 @@
 """JSON over HTTP, with each failure sorted into what may pass and what will not."""
 
 from textwrap import shorten
-from typing import Any
-
-import httpx
+from typing import TYPE_CHECKING, Any
 
 from memcheckup.resources.systems.faults import SystemFault, TimedOut, Transient, passing
+
+# Showing a card imports this module, and makes no request.
+if TYPE_CHECKING:
+    import httpx
 
 _LARGEST_REPLY = 256 * 2**20
 
@@ -18,8 +20,10 @@ class StatusFault(SystemFault):
         self.status = status
 
 
-def exchange(client: httpx.Client, method: str, url: str, **request: Any) -> httpx.Response:
+def exchange(client: "httpx.Client", method: str, url: str, **request: Any) -> "httpx.Response":
     """One request, and its successful reply. Raises `Transient` or `SystemFault`."""
+    import httpx
+
     # The query may hold a key.
     what = f"{method} {url.partition('?')[0]}"
     try:
@@ -40,7 +44,7 @@ def exchange(client: httpx.Client, method: str, url: str, **request: Any) -> htt
     raise passing(status, message, response.headers) or StatusFault(message, status)
 
 
-def json_of(response: httpx.Response) -> Any:
+def json_of(response: "httpx.Response") -> Any:
     """Raises `SystemFault` for a reply that is not JSON."""
     try:
         if len(response.content) > _LARGEST_REPLY:

@@ -1,4 +1,7 @@
-"""What `[agent]` names: checking it, building it, and stamping its results."""
+"""What `[agent]` names: checking it, building it, and stamping its results.
+
+Showing a card imports this, so `python_agent`, which loads asyncio, waits until it is named.
+"""
 
 import re
 from collections.abc import Callable
@@ -6,7 +9,7 @@ from typing import Any
 
 from memcheckup.errors import suggest
 from memcheckup.files import digest
-from memcheckup.resources.agents import chat_agent, python_agent
+from memcheckup.resources.agents import chat_agent
 from memcheckup.resources.agents.base import OwnAgent
 from memcheckup.resources.chat import check_endpoint
 from memcheckup.resources.systems.faults import SetupError
@@ -58,6 +61,8 @@ def build_agent(settings: Settings) -> OwnAgent:
     check_agent(settings)
     if settings.agent.use == "openai":
         return chat_agent.ChatAgent(settings.agent, settings.calls)
+    from memcheckup.resources.agents import python_agent
+
     return python_agent.PythonAgent(_callable(settings), settings.calls)
 
 
@@ -68,6 +73,8 @@ def agent_stamp(settings: Settings) -> str:
     if kind == "openai":
         details = (chat_agent.REVISION, agent.identity, agent.system_prompt, agent.place)
     elif kind == _ANY_PYTHON:
+        from memcheckup.resources.agents import python_agent
+
         source = agent.revision or source_hash(_target(settings)[0], settings.file.parent)
         details = (python_agent.REVISION, source)
     return digest(agent.use, agent.memory, agent.revision, details)
@@ -107,6 +114,8 @@ def _target(settings: Settings) -> tuple[str, str]:
 
 
 def _callable(settings: Settings) -> Callable[..., Any]:
+    from memcheckup.resources.agents import python_agent
+
     try:
         return python_agent.load(*_target(settings), settings.file.parent, settings.agent.memory)
     except SetupError as error:
