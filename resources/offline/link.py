@@ -1,5 +1,6 @@
 """Calls to a system that outlast passing faults, and that tell a bad case from a dead system."""
 
+import logging
 import threading
 import time
 from collections.abc import Callable
@@ -7,11 +8,13 @@ from contextlib import suppress
 from datetime import datetime
 from typing import TypeVar
 
+from memcheckup.contract import Memory
 from memcheckup.resources.crew import Crew
 from memcheckup.resources.retries import Outage, retrying
 from memcheckup.resources.systems.driver import Driver
 from memcheckup.resources.systems.faults import SystemFault, Transient, UnsupportedError
 
+_log = logging.getLogger(__name__)
 Result = TypeVar("Result")
 _PATIENCE = 20.0
 """The seconds for which time-outs are tried again, and for which a probe waits."""
@@ -59,6 +62,31 @@ class Link:
         except Transient as fault:
             self.give_up(fault)
             raise
+
+    def memories(self, user: str) -> list[Memory]:
+        return self.call("memories", lambda: self.driver.memories(user))
+
+    def optional(self, method: str, user: str) -> bool:
+        """Call a method that a system may lack. Returns whether it has it."""
+        return self.call(method, lambda: self.driver.optional(method, user))
+
+    def delete(self, made: list[str]) -> list[str]:
+        """Each user that is deleted leaves `made`. Returns the faults of those that stay."""
+        faults = []
+        for user in list(made):
+            try:
+                self.optional("delete_user", user)
+                made.remove(user)
+            except SystemFault as fault:
+                faults.append(f"{user} ({fault})")
+        return faults
+
+    def close(self, version: str) -> None:
+        """A failure is only a warning, since every reply has been recorded by now."""
+        try:
+            self.driver.close()
+        except (SystemFault, Outage) as fault:
+            _log.warning("Version %s did not close: %s", version, fault)
 
     def give_up(self, fault: Transient) -> None:
         """The system is up and this case still fails, so others wait less until a retry helps."""

@@ -1,19 +1,21 @@
 """Giving a system a user's sessions, each exactly once, and taking the user out again."""
 
+import logging
 import uuid
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 
 from memcheckup.contract import Memory, Session
 from memcheckup.files import digest
 from memcheckup.resources.offline.link import Link
 from memcheckup.resources.offline.record import Record
-from memcheckup.resources.retries import pause
+from memcheckup.resources.retries import Outage, pause
 from memcheckup.resources.systems.faults import SystemFault, TimedOut, Transient, UnsupportedError
 from memcheckup.suites.model import User
 
-RESTARTS_PER_RETRY = 5
+_log = logging.getLogger(__name__)
+_RESTARTS_PER_RETRY = 5
 
 
 class InDoubt(Exception):
@@ -23,10 +25,36 @@ class InDoubt(Exception):
         self.session, self.fault = session, fault
 
 
+class Restarts:
+    """Bounds how often one user begins again under a new id."""
+
+    def __init__(self, link: Link) -> None:
+        self._link, self._count, self._in_a_row = link, 0, 0
+        self._last: Session | None = None
+
+    def allow(self, doubt: InDoubt) -> bool:
+        """It waits first, where the same session failed last time. Raises `Outage`."""
+        link = self._link
+        self._count += 1
+        self._in_a_row = self._in_a_row + 1 if doubt.session is self._last else 1
+        self._last = doubt.session
+        if self._in_a_row > link.retries or self._count > _RESTARTS_PER_RETRY * link.retries:
+            link.give_up(doubt.fault)
+            return False
+        if self._in_a_row > 1:
+            link.crew.rest(pause(doubt.fault, self._in_a_row))
+        return True
+
+
 @dataclass(frozen=True)
 class Snapshot:
     memories: frozenset[Memory]
     waited: bool
+
+    @classmethod
+    def of(cls, listing: Iterable[Memory], waited: bool = False) -> "Snapshot":
+        """Without scores, which may change though nothing was written."""
+        return cls(frozenset(replace(memory, score=None) for memory in listing), waited)
 
     def shows(self, session: Session, earlier: "Snapshot") -> bool:
         """A listing that missed the last write, being late or cut short, proves nothing."""
@@ -45,6 +73,18 @@ def new_id(record: Record) -> str:
     return f"checkup-{record.id}-{uuid.uuid4().hex[:8]}"
 
 
+@contextmanager
+def cleaning_up(record: Record) -> Iterator[list[str]]:
+    """Gives a list for the faults of users that stay. They, and an outage, are only warnings."""
+    faults: list[str] = []
+    try:
+        yield faults
+    except Outage as outage:
+        _log.warning("The test users checkup-%s-* were not deleted. %s", record.id, outage)
+    if faults:
+        _log.warning("%d test users were not deleted: %s", len(faults), faults[0])
+
+
 class Loader:
     def __init__(self, link: Link, record: Record, k: int) -> None:
         self._link, self._driver, self._record, self._k = link, link.driver, record, k
@@ -52,8 +92,8 @@ class Loader:
 
     def write(self, user: User) -> None:
         """Where a write is in doubt the user begins again under a new id, and nothing is resent."""
-        page, link = self._record.page(user.id), self._link
-        page.witness, restarts, in_a_row, last = None, 0, 0, None
+        page, restarts = self._record.page(user.id), Restarts(self._link)
+        page.witness = None
         while page.witness is None and page.error is None:
             for abandoned in page.made[-1:]:
                 with suppress(SystemFault):
@@ -64,13 +104,9 @@ class Loader:
                 self._write_sessions(page.made[-1], user)
                 page.witness = sorted(self._held(page.made[-1], user) or ())
             except InDoubt as doubt:
-                self._careful, restarts = True, restarts + 1
-                in_a_row, last = 1 + in_a_row * (doubt.session is last), doubt.session
-                if in_a_row > link.retries or restarts > RESTARTS_PER_RETRY * link.retries:
-                    link.give_up(doubt.fault)
+                self._careful = True
+                if not restarts.allow(doubt):
                     page.error = f"Writing session {doubt.session.id} failed: {doubt.fault}"
-                elif in_a_row > 1:
-                    link.crew.rest(pause(doubt.fault, in_a_row))
             except SystemFault as fault:
                 # What the store holds for this user is now unknown, so none of it is scored.
                 page.error = str(fault)
@@ -91,14 +127,9 @@ class Loader:
 
     def delete(self, user: User) -> list[str]:
         """Remove the ids that were made for this user. Returns the faults of those that stay."""
-        page, faults = self._record.page(user.id), []
+        page = self._record.page(user.id)
         page.witness = None
-        for made in list(page.made):
-            try:
-                self._optional("delete_user", made)
-                page.made.remove(made)
-            except SystemFault as fault:
-                faults.append(f"{made} ({fault})")
+        faults = self._link.delete(page.made)
         self._record.save(user.id)
         return faults
 
@@ -110,7 +141,7 @@ class Loader:
             try:
                 self._add(made, session, proof)
                 if session is user.sessions[-1]:
-                    self._optional("wait_until_indexed", made)
+                    self._link.optional("wait_until_indexed", made)
             except SystemFault as fault:
                 raise SystemFault(f"Writing session {session.id} failed: {fault}") from None
 
@@ -135,15 +166,15 @@ class Loader:
         if not self._careful or not self._driver.has("memories"):
             return None
         try:
-            waited = self._optional("wait_until_indexed", made)
-            return Snapshot(frozenset(replace(m, score=None) for m in self._listing(made)), waited)
+            waited = self._link.optional("wait_until_indexed", made)
+            return Snapshot.of(self._link.memories(made), waited)
         except SystemFault:
             return None
 
     def _held(self, made: str, user: User) -> set[str] | None:
         try:
             try:
-                found = self._listing(made)
+                found = self._link.memories(made)
             except UnsupportedError:
                 last = [turn.text for turn in user.turns.values() if turn.role == "user"][-1:]
                 found = [memory for text in last for memory in self._search(made, user, text)]
@@ -151,13 +182,7 @@ class Loader:
             return None
         return {digest(memory.text) for memory in found}
 
-    def _listing(self, made: str) -> Sequence[Memory]:
-        return self._link.call("memories", lambda: self._driver.memories(made))
-
     def _search(self, made: str, user: User, text: str) -> Sequence[Memory]:
         return self._link.call(
             "search", lambda: self._driver.search(made, text, self._k, user.asked_at)
         )
-
-    def _optional(self, method: str, made: str) -> bool:
-        return self._link.call(method, lambda: self._driver.optional(method, made))

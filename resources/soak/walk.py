@@ -7,7 +7,6 @@ written up to it, probed once and deleted. There are ten at most, so the cost st
 What to do next follows from the journal's pages alone, so a resumed soak takes the same path.
 """
 
-import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -16,7 +15,7 @@ from memcheckup.card.sections.soak_data import Probing
 from memcheckup.metrics.offline import Tally
 from memcheckup.resources.crew import Crew
 from memcheckup.resources.offline.link import Link
-from memcheckup.resources.offline.load import new_id
+from memcheckup.resources.offline.load import cleaning_up, new_id
 from memcheckup.resources.offline.record import LISTING, Page
 from memcheckup.resources.project import Project
 from memcheckup.resources.retries import Outage
@@ -26,8 +25,6 @@ from memcheckup.resources.soak.writer import Writer
 from memcheckup.resources.systems.driver import Driver
 from memcheckup.resources.systems.faults import SystemFault
 from memcheckup.resources.systems.spec import SystemSpec
-
-_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -63,19 +60,14 @@ class Walk:
     def clean_up(self) -> None:
         """A soak that is cut off does not get here, so that it can go on with the same user."""
         record = self._journal.record
-        try:
+        with cleaning_up(record) as faults:
             if self._journal.progress.made or record.page(self._course.sentinel.id).made:
-                self._connect()[1].clean_up()
-        except Outage as outage:
-            _log.warning("The test users checkup-%s-* were not deleted. %s", record.id, outage)
+                faults += self._connect()[1].clean_up()
 
     def close(self) -> None:
         live, self._live = self._live, None
-        try:
-            if live:
-                live[0].driver.close()
-        except (SystemFault, Outage) as fault:
-            _log.warning("Version %s did not close: %s", self._version, fault)
+        if live:
+            live[0].close(self._version)
 
     def _checked(self, language: str) -> Walked | None:
         """In place, unless that proves to disturb the system."""

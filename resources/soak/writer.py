@@ -4,22 +4,20 @@ A listing after every session would cost the square of the length, so it is take
 cheap. Whatever cannot be shown to be whole after a break is written anew, under another id.
 """
 
-import logging
 import signal
 import threading
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from typing import Any
 
 from memcheckup.contract import Memory, Session
 from memcheckup.files import digest
 from memcheckup.progress import track
 from memcheckup.resources.offline.link import Link
-from memcheckup.resources.offline.load import RESTARTS_PER_RETRY, InDoubt, Loader, Snapshot, new_id
-from memcheckup.resources.retries import Outage, pause
+from memcheckup.resources.offline.load import InDoubt, Loader, Restarts, Snapshot, new_id
+from memcheckup.resources.retries import Outage
 from memcheckup.resources.soak.journal import Journal, Progress
 from memcheckup.resources.systems.faults import SystemFault, TimedOut, Transient
 from memcheckup.suites.model import User
@@ -50,20 +48,17 @@ class Writer:
             self._take_over(role, sessions)
         if self._now.role != role or self._now.written > len(sessions):
             self._begin(role)
-        link, restarts, in_a_row, last = self._link, 0, 0, None
+        restarts = Restarts(self._link)
         while True:
             try:
                 for _ in track(range(self._now.written, len(sessions)), what):
                     self._write(sessions)
-                self._optional("wait_until_indexed", self._now.made[-1])
+                self._link.optional("wait_until_indexed", self._now.made[-1])
                 return self._now.made[-1]
             except InDoubt as doubt:
-                self._careful, restarts = True, restarts + 1
-                in_a_row, last = 1 + in_a_row * (doubt.session is last), doubt.session
-                if in_a_row > link.retries or restarts > RESTARTS_PER_RETRY * link.retries:
-                    link.give_up(doubt.fault)
+                self._careful = True
+                if not restarts.allow(doubt):
                     raise self._spoiled(doubt.fault, doubt.session) from None
-                link.crew.rest(pause(doubt.fault, in_a_row) if in_a_row > 1 else 0)
                 self._begin(role)
             except SystemFault as fault:
                 failed = sessions[min(self._now.written, len(sessions) - 1)]
@@ -91,11 +86,10 @@ class Writer:
         self._now.seen = _hash(listing)
         self._journal.save()
 
-    def clean_up(self) -> None:
+    def clean_up(self) -> list[str]:
+        """Returns the faults of the users that stay."""
         self.spend()
-        if faults := [*self._delete(), *self._loader.delete(self._sentinel)]:
-            message = "%d test users were not deleted: %s"
-            logging.getLogger(__name__).warning(message, len(faults), faults[0])
+        return [*self._delete(), *self._loader.delete(self._sentinel)]
 
     def _take_over(self, role: str, sessions: Sequence[Session]) -> None:
         """Find out what is left of an earlier process's work."""
@@ -118,13 +112,7 @@ class Writer:
         self._journal.save()
 
     def _delete(self) -> list[str]:
-        faults = []
-        for made in list(self._now.made):
-            try:
-                self._optional("delete_user", made)
-                self._now.made.remove(made)
-            except SystemFault as fault:
-                faults.append(f"{made} ({fault})")
+        faults = self._link.delete(self._now.made)
         self._journal.save()
         return faults
 
@@ -176,8 +164,7 @@ class Writer:
         started, listing = time.perf_counter(), self._listing()
         self._lists = listing is not None
         if listing is not None:
-            earlier = self._last or Snapshot(frozenset(), False)
-            self._last = Snapshot(frozenset(replace(m, score=None) for m in listing), False)
+            earlier, self._last = self._last or Snapshot.of(()), Snapshot.of(listing)
             if self._last.shows(session, earlier):
                 self._now.shown = self._now.written
             self.note(listing)
@@ -193,7 +180,7 @@ class Writer:
         now = self._now
         unsure = now.sending and not self._driver.has("idempotent")
         with suppress(SystemFault):
-            self._optional("wait_until_indexed", now.made[-1])
+            self._link.optional("wait_until_indexed", now.made[-1])
         if now.written + now.sending > len(sessions):
             return False
         if (listing := self._listing()) is None:
@@ -216,12 +203,9 @@ class Writer:
 
     def _listing(self) -> Sequence[Memory] | None:
         try:
-            return self._link.call("memories", lambda: self._driver.memories(self._now.made[-1]))
+            return self._link.memories(self._now.made[-1])
         except SystemFault:
             return None
-
-    def _optional(self, method: str, made: str) -> None:
-        self._link.call(method, lambda: self._driver.optional(method, made))
 
 
 def _hash(listing: Iterable[Memory]) -> str:
