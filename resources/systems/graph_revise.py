@@ -4,19 +4,17 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from memcheckup.resources.systems import hybrid_grammar as grammar
 from memcheckup.resources.systems.graph_english import CALENDAR
 from memcheckup.resources.systems.graph_links import Link
 from memcheckup.resources.systems.graph_store import ONE_OF_MANY, Fact
+from memcheckup.resources.systems.hybrid_notes import overlap
 from memcheckup.text.normalize import respell
 from memcheckup.text.segments import terms
 
 _SAME = 0.7
 _RELATED = 0.35
 _SAME_ATTRIBUTE = 0.7
-_NO_CHANGE = (grammar.ADDITION, grammar.PAST, grammar.UNREAL, grammar.DENIED_CHANGE)
 _MOODS = (grammar.NEGATION, grammar.ENDING, grammar.PAST, grammar.UNREAL)
 _DAY = re.compile(
     rf"\b(?:{CALENDAR})\b|(?:周|星期|礼拜)[一二三四五六日天]|[\d一二三四五六七八九十]+月"
@@ -40,7 +38,7 @@ def repeated(new: Fact, earlier: Sequence[Fact]) -> Fact | None:
 
 def outdated(new: Fact, earlier: Sequence[Fact]) -> list[Fact]:
     text = new.statement.text
-    if any(cue.search(text) for cue in _NO_CHANGE):
+    if any(cue.search(text) for cue in grammar.NO_CHANGE):
         return []
     changes = bool(grammar.CHANGE.search(text))
     earlier = [old for old in earlier if not grammar.PAST.search(old.statement.text)]
@@ -106,7 +104,7 @@ def _changes(new: Fact, old: Fact) -> bool:
         return _about(new, old)
     targets = [set(terms(link.target)) for link in old.links]
     restated = any(target <= new.terms for target in targets)
-    alike = float(np.sqrt(ours.of_person * theirs.of_person).sum())
+    alike = overlap(ours.of_person, theirs.of_person)
     return new.subject == old.subject and alike >= _SAME_ATTRIBUTE and not restated
 
 

@@ -3,17 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from functools import cached_property
 from itertools import count
 
 import numpy as np
 
 from memcheckup.contract import Memory, Session
-from memcheckup.resources.models import Models
-from memcheckup.resources.systems.hybrid_extract import Extractor
 from memcheckup.resources.systems.hybrid_notes import Note
 from memcheckup.resources.systems.hybrid_revise import Held, Revision, revisions
 from memcheckup.resources.systems.hybrid_search import Index
+from memcheckup.resources.systems.shelves import WORTH_KEEPING, Shelves
 
 # One logit of the reranker against one standard deviation of the first ranking.
 _RERANK_WEIGHT = 0.5
@@ -48,11 +46,11 @@ class _Shelf:
         return held.note.remove(held.statement, self.new_id())
 
 
-class HybridMemory:
+class HybridMemory(Shelves[_Shelf]):
     """The options are described in docs/reference-systems.md."""
 
     def __init__(
-        self, *, keep_threshold: float = 0.5, half_life_days: float = 180, rerank: int = 5
+        self, *, keep_threshold: float = WORTH_KEEPING, half_life_days: float = 180, rerank: int = 5
     ) -> None:
         if not _is_number(keep_threshold) or not 0 <= keep_threshold <= 1:
             raise ValueError(f"keep_threshold is {keep_threshold!r}. Give a number from 0 to 1.")
@@ -60,35 +58,30 @@ class HybridMemory:
             raise ValueError(f"half_life_days is {half_life_days!r}. Give a number above 0.")
         if type(rerank) is not int or rerank < 0:
             raise ValueError(f"rerank is {rerank!r}. Give a whole number, or 0 for no reranking.")
-        # Uncached, as a system under test must be. Experiments assign a cached one.
-        self.models = Models()
+        super().__init__(_Shelf)
         self._keep_threshold = keep_threshold
         self._half_life_days = half_life_days
         self._rerank = rerank
-        self._shelves: dict[str, _Shelf] = {}
-
-    @cached_property
-    def _extractor(self) -> Extractor:
-        return Extractor(self.models)
 
     def add(self, user: str, session: Session) -> None:
-        shelf = self._shelves.setdefault(user, _Shelf())
         extracted = self._extractor.extract(session.turns, self._keep_threshold)
         prompts = ["", *(turn.text for turn in session.turns)]
-        added = [
-            Note(shelf.new_id(), turn.speaker, turn.id, session.time, statements, prompt)
-            for turn, statements, prompt in zip(session.turns, extracted, prompts, strict=False)
-            if statements
-        ]
-        if not added:
-            return
-        for revision in revisions(shelf.notes, added, self.models):
-            shelf.apply(revision)
-        shelf.notes = [note for note in (*shelf.notes, *added) if note.statements]
-        shelf.index = Index(shelf.notes)
+        with self._shelf(user, keep=True) as shelf:
+            added = [
+                Note(shelf.new_id(), turn.speaker, turn.id, session.time, statements, prompt)
+                for turn, statements, prompt in zip(session.turns, extracted, prompts, strict=False)
+                if statements
+            ]
+            if not added:
+                return
+            for revision in revisions(shelf.notes, added, self.models):
+                shelf.apply(revision)
+            shelf.notes = [note for note in (*shelf.notes, *added) if note.statements]
+            shelf.index = Index(shelf.notes)
 
     def search(self, user: str, query: str, k: int, now: datetime) -> list[Memory]:
-        index = self._shelves.get(user, _Shelf()).index
+        with self._shelf(user) as shelf:
+            index = shelf.index
         if index is None or k < 1:
             return []
         scores = index.scores(query, self.models.embed([query])[0], now, self._half_life_days)
@@ -105,11 +98,8 @@ class HybridMemory:
         ]
 
     def memories(self, user: str) -> list[Memory]:
-        shelf = self._shelves.get(user, _Shelf())
-        return [*(note.memory() for note in shelf.notes), *shelf.retired]
-
-    def delete_user(self, user: str) -> None:
-        self._shelves.pop(user, None)
+        with self._shelf(user) as shelf:
+            return [*(note.memory() for note in shelf.notes), *shelf.retired]
 
 
 def _is_number(value: object) -> bool:

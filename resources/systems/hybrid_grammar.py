@@ -56,6 +56,8 @@ UNREAL = _cue(
     "if|might|maybe|wish|would|someday|thinking (?:of|about)|considering",
     "如果|要是|假如|也许|说不定|考虑|要不要",
 )
+NO_CHANGE = (ADDITION, PAST, UNREAL, DENIED_CHANGE)
+"""A clause with any of these outdates nothing."""
 THIRD_PERSON = re.compile(
     r"^(?:(?:[Aa]nd|[Bb]ut|[Ss]o) )?(?:[Ss]?[Hh]e|[Hh]is|[Hh]er)\b|^[他她]"
     r"|^(?!We|It|My|Just|Now|\w+ly\b)[A-Z][a-z]+ (?:got|has|[a-z]+ed|lives|works|drives|uses)\b"

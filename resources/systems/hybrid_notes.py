@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
+import numpy as np
+
 from memcheckup.contract import Memory
 from memcheckup.resources.models import Floats
 
@@ -63,6 +65,11 @@ class Note:
             created_at=self.time,
             merged_from=tuple(dict.fromkeys(i for r in repeats for i in (r.id, *r.merged_from))),
         )
+
+
+def overlap(ours: Floats, theirs: Floats) -> float:
+    """The Bhattacharyya coefficient: 1 where both are sure of the same attribute."""
+    return float(np.sqrt(ours * theirs).sum())
 
 
 def _join(clauses: list[str]) -> str:

@@ -13,7 +13,7 @@ import numpy as np
 
 from memcheckup.resources.models import CONTRADICTION, ENTAILMENT, Floats, Models
 from memcheckup.resources.systems import hybrid_grammar as grammar
-from memcheckup.resources.systems.hybrid_notes import Note, Statement
+from memcheckup.resources.systems.hybrid_notes import Note, Statement, overlap
 from memcheckup.text.normalize import respell, squash
 from memcheckup.text.values import numbers, same_amount
 
@@ -32,7 +32,6 @@ _CONFIRMED = 0.6
 _COVERED = 0.7
 # A fact is often told more than once in other words. Those tellings rank close to the best.
 _RUNNER_UP = 0.8
-_NO_CHANGE = (grammar.ADDITION, grammar.PAST, grammar.UNREAL, grammar.DENIED_CHANGE)
 
 
 @dataclass(frozen=True)
@@ -128,14 +127,14 @@ def _suspect(new: Held, old: Held, cosine: float, common: frozenset[str]) -> _Su
     topics = grammar.topics(ours.text)
     shared = (topics & grammar.topics(theirs.text)) - common
     nearby = (topics & grammar.topics(theirs.sentence)) - common
-    of_person = _overlap(ours.of_person, theirs.of_person)
+    of_person = overlap(ours.of_person, theirs.of_person)
     if any(grammar.THIRD_PERSON.search(s.text) for s in (ours, theirs)):
         of_person = 0
-    of_thing = _overlap(ours.of_thing, theirs.of_thing)
+    of_thing = overlap(ours.of_thing, theirs.of_thing)
     changes = bool(grammar.CHANGE.search(ours.text))
     ends = bool(grammar.ENDING.search(ours.text))
 
-    if any(cue.search(ours.text) for cue in _NO_CHANGE):
+    if any(cue.search(ours.text) for cue in grammar.NO_CHANGE):
         may_outdate = False
     elif ends:
         may_outdate = bool(shared) and not grammar.ENDING.search(theirs.text)
@@ -166,14 +165,9 @@ def _is_plain(suspect: _Suspect) -> bool:
     ours, theirs = numbers(new.text), numbers(old.text)
     return (
         bool(grammar.CHANGE.search(new.text) and ours and theirs)
-        and _overlap(new.of_thing, old.of_thing) >= _SAME_ATTRIBUTE
+        and overlap(new.of_thing, old.of_thing) >= _SAME_ATTRIBUTE
         and not any(same_amount(have, ours[-1]) for have in theirs)
     )
-
-
-def _overlap(ours: Floats, theirs: Floats) -> float:
-    """The Bhattacharyya coefficient: 1 where both are sure of the same attribute."""
-    return float(np.sqrt(ours * theirs).sum())
 
 
 def _covers(kept: Held, dropped: Held) -> bool:

@@ -1,4 +1,4 @@
-"""What the summary and graph memories share: a shelf for each user, and the fact extractor."""
+"""What the hybrid, summary and graph memories share: a shelf a user, and the fact extractor."""
 
 import threading
 from collections.abc import Callable, Iterator
@@ -14,7 +14,7 @@ WORTH_KEEPING = 0.5
 
 class Shelves(Generic[Shelf]):
     def __init__(self, empty: Callable[[], Shelf]) -> None:
-        # Uncached, as a system under test must be. Experiments assign a cached one.
+        # Uncached, as a system under test must be. Tests and benchmarks assign a cached one.
         self.models = Models()
         self._empty = empty
         self._shelves: dict[str, tuple[threading.Lock, Shelf]] = {}
