@@ -1,15 +1,15 @@
 """JSON over HTTP, with each failure sorted into what may pass and what will not."""
 
 from textwrap import shorten
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import httpx
+from memcheckup.resources.systems.faults import SystemFault, TimedOut, Transient, passing
 
-from memcheckup.resources.systems.faults import SystemFault, TimedOut, Transient, retry_after
+# Showing a card imports this module, and makes no request.
+if TYPE_CHECKING:
+    import httpx
 
 _LARGEST_REPLY = 256 * 2**20
-# A server refuses with these before it does any work. A proxy may send 503 after the work.
-_REFUSALS = (408, 425, 429)
 
 
 class StatusFault(SystemFault):
@@ -20,8 +20,10 @@ class StatusFault(SystemFault):
         self.status = status
 
 
-def exchange(client: httpx.Client, method: str, url: str, **request: Any) -> httpx.Response:
+def exchange(client: "httpx.Client", method: str, url: str, **request: Any) -> "httpx.Response":
     """One request, and its successful reply. Raises `Transient` or `SystemFault`."""
+    import httpx
+
     # The query may hold a key.
     what = f"{method} {url.partition('?')[0]}"
     try:
@@ -38,15 +40,11 @@ def exchange(client: httpx.Client, method: str, url: str, **request: Any) -> htt
     status = response.status_code
     if response.is_success:
         return response
-    message = f"{what} gave {status} {response.reason_phrase}. {_excerpt(response)}".strip()
-    if status in _REFUSALS or (status >= 500 and status not in (501, 505)):
-        wait = retry_after(response.headers.get("Retry-After"))
-        kind = TimedOut if status == 504 else Transient
-        raise kind(message, wait, untouched=status in _REFUSALS)
-    raise StatusFault(message, status)
+    message = f"{what} gave {status} {response.reason_phrase}. {shortened(response.text)}".strip()
+    raise passing(status, message, response.headers) or StatusFault(message, status)
 
 
-def json_of(response: httpx.Response) -> Any:
+def json_of(response: "httpx.Response") -> Any:
     """Raises `SystemFault` for a reply that is not JSON."""
     try:
         if len(response.content) > _LARGEST_REPLY:
@@ -54,11 +52,12 @@ def json_of(response: httpx.Response) -> Any:
         return response.json()
     except (ValueError, RecursionError):
         what = f"{response.request.method} {response.request.url.path}"
-        raise SystemFault(f"{what} did not give JSON. It gave: {_excerpt(response)}") from None
+        gave = shortened(response.text)
+        raise SystemFault(f"{what} did not give JSON. It gave: {gave}") from None
 
 
-def _excerpt(response: httpx.Response) -> str:
-    # Cut between words, since part of a key could not be recognized and blanked.
+def shortened(text: str) -> str:
+    """For an error. It cuts between words, since part of a key could not be found and blanked."""
     return shorten(
-        response.text[:2000], 200, placeholder=" …", break_on_hyphens=False, break_long_words=False
+        text[:2000], 200, placeholder=" …", break_on_hyphens=False, break_long_words=False
     )
