@@ -5,6 +5,7 @@ from pathlib import Path
 
 import polars as pl
 
+from memcheckup.logs.identity import all_differ
 from memcheckup.errors import CheckupError
 from memcheckup.expectations.gx import load_suite, validate
 from memcheckup.logs.schema import EVENTS
@@ -12,6 +13,7 @@ from memcheckup.logs.schema import EVENTS
 SUITE = Path(__file__).with_name("online_events.json")
 # Lengths are rounded up to this, of which the suite's limit is a multiple.
 _STEP = 100_000
+_HEX = "0123456789abcdef"
 Witnesses = tuple[tuple[str, tuple[object, ...]], ...]
 
 
@@ -40,16 +42,23 @@ def _witnesses(events: pl.DataFrame) -> Witnesses:
         "simulated": pl.col("simulated"),
         "year": pl.col("timestamp").dt.year(),
         "text_length": (length + _STEP - 1) // _STEP * _STEP,
-    } | {
-        name: pl.col(name).unique().str.replace_all("[0-9a-f]", "0")
-        for name in ("user_id", "session_id")
-    }
+    } | {name: _masked(events[name].unique()) for name in ("user_id", "session_id")}
     found = events.select(v.unique().sort().implode().alias(name) for name, v in columns.items())
     values = {name: tuple(found[name][0]) for name in columns}
-    odd = (None,) * keys.has_nulls() + ("twice",) * 2 * (keys.n_unique() < len(keys))
+    odd = (None,) * keys.has_nulls() + ("twice",) * 2 * (not all_differ(keys))
     rows = max(len(odd), *map(len, values.values()))
     filled = {name: (some * rows)[:rows] for name, some in values.items()}
     return (("event_key", (*odd, *map(str, range(rows - len(odd))))), *filled.items())
+
+
+def _masked(ids: pl.Series) -> pl.Expr:
+    """The ids with zeros for the hexadecimal digits that they begin with, so that few differ."""
+    shapes = pl.DataFrame({"rest": ids.str.strip_chars_start(_HEX), "size": ids.str.len_chars()})
+    masked = [
+        rest if rest is None else rest.rjust(size, "0")
+        for rest, size in shapes.unique().iter_rows()
+    ]
+    return pl.lit(pl.Series(masked, dtype=pl.String))
 
 
 @lru_cache(maxsize=64)

@@ -14,6 +14,18 @@ MOST_BEHIND = 2000
 _BLOCK = 96
 
 
+def neighbour(back: int, *keys: str) -> pl.Expr:
+    """The position of the row before (1) or after (-1) that has the same keys.
+
+    A sort does it in less time than a window, whose groups would be tiny.
+    """
+    order = pl.arg_sort_by(*keys, maintain_order=True)
+    alike = pl.all_horizontal(
+        pl.col(k).gather(order) == pl.col(k).gather(order.shift(back)) for k in keys
+    )
+    return pl.when(alike).then(order.shift(back)).gather(order.arg_sort())
+
+
 def nearest_earlier(
     vectors: Floats, messages: pl.DataFrame, reach: timedelta, least: float
 ) -> pl.DataFrame:
@@ -31,7 +43,7 @@ def nearest_earlier(
         time.dt.epoch("us"),
         first=pl.max_horizontal(pl.col("at").min().over(user), at - MOST_BEHIND),
         # Of several messages with one text only the latest is offered, or they would fill the list.
-        next_use=pl.col("at").shift(-1).over(user, "text_id").fill_null(pl.len()),
+        next_use=neighbour(-1, "user_id", "text_id").fill_null(pl.len()),
     )
     text_ids, wanted, times, first, next_use = (column.to_numpy() for column in columns)
     asked = np.flatnonzero(wanted & (first < np.arange(len(first))))

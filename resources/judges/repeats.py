@@ -7,7 +7,7 @@ from datetime import timedelta
 import polars as pl
 
 from memcheckup.resources.judges.questions import gist
-from memcheckup.resources.judges.recent import CANDIDATES, nearest_earlier
+from memcheckup.resources.judges.recent import CANDIDATES, nearest_earlier, neighbour
 from memcheckup.resources.judges.same_question import LEAST_COSINE, same_meaning, wording
 from memcheckup.resources.models import Models
 
@@ -48,7 +48,7 @@ class RepeatJudge:
             questions.with_row_index("row")
             .join(forms, on="text", how="left", maintain_order="left")
             .with_columns(wording=pl.col("wording").rank("dense"))
-            .with_columns(before=pl.col("row").shift().over("user_id", "wording"))
+            .with_columns(before=neighbour(1, "user_id", "wording"))
             .with_columns(exact=pl.when(time - time.gather(before) <= look_back).then(before))
             .with_columns(open=pl.col("judged") & pl.col("exact").is_null())
         )

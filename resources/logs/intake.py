@@ -122,7 +122,7 @@ class Intake:
     ) -> None:
         """The day with what has arrived, and without what only the outdated readings gave."""
         counts = self._counts
-        per_file = arrived.group_by("origin").agg(pl.n_unique("event_key"), **_SPAN)
+        per_file = arrived.group_by("origin").agg(pl.col("event_key").hash().n_unique(), **_SPAN)
         for origin, distinct, first, last in per_file.iter_rows():
             counts.distinct[origin] += distinct
             counts.spans.setdefault(origin, {})[day] = first, last

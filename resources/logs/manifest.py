@@ -31,8 +31,8 @@ class Day(BaseModel):
     """A hash of the day's messages, which a further sighting of one of them does not change."""
     versions: dict[str, tuple[datetime, datetime]]
     """Each arm's first and last time, which give its weeks in any time zone."""
-    rows: int = 100_000
-    """Only for sizing the work, so a guess will do where the manifest does not say."""
+    rows: int | None = None
+    """How many messages it has, where the manifest says."""
 
 
 class Source(BaseModel):

@@ -29,7 +29,7 @@ def measure_week(project: Project, canary: Canary, attempt: Attempt) -> Attempt:
             least = _BUCKETS_PER_THREAD * sum(cluster.workers().values())
         buckets = stack.enter_context(project.logs.buckets(*weeks.window(week, zone), least))
         parts = track(buckets, f"{canary.version}: judging the week of {week}, by bucket")
-        found = cluster.map(work, parts) if cluster else (work(project, part) for part in parts)
+        found = cluster.map(work, parts) if cluster else map(partial(work, project), parts)
         with week_tables(found, canary, attempt.start.time, lost) as tables:
             return attempt.finish_large(tables, end)
 

@@ -30,6 +30,7 @@ T = TypeVar("T")
 
 BUCKET_ROWS = 500_000
 """About how many messages are worked on at once."""
+_ROWS_GUESSED = 100_000
 
 
 class LogStore:
@@ -62,7 +63,7 @@ class LogStore:
         """The same messages in no order, and in parts that each hold all of some users'."""
 
         def read(manifest: Manifest) -> Buckets:
-            rows = sum(day.rows for _, day in _touched(manifest, start, end))
+            rows = sum(day.rows or _ROWS_GUESSED for _, day in _touched(manifest, start, end))
             found = Buckets(max(least, math.ceil(rows / BUCKET_ROWS)))
             for day in self._days(manifest, start, end):
                 found.add(day)
@@ -75,7 +76,8 @@ class LogStore:
         """How many `rows` each `user_id` has in each `version`."""
 
         def read(manifest: Manifest) -> pl.DataFrame:
-            days = chain([EVENTS.to_frame()], self._days(manifest, start, end))
+            columns = ("user_id", "version", "timestamp")
+            days = chain([EVENTS.to_frame()], self._days(manifest, start, end, columns))
             counts = pl.concat(day.group_by("user_id", "version").len("rows") for day in days)
             return counts.group_by("user_id", "version").sum()
 
@@ -129,19 +131,32 @@ class LogStore:
         return self._consistently(read)
 
     def _part_hash(self, day: Day, start: datetime, end: datetime) -> list[str]:
-        part = self._between(day, start, end)
+        part = self._between(day, start, end, EVENTS.names())
         return [content_hash(part.sort("event_key"))] if part.height else []
 
     def _remembered(self, about: object, work: Callable[[], list[Any]]) -> list[Any]:
         """What is worked out from files that never change, so that a card need not read them."""
         return self._cache.derived(list, ("logs", about), work) if self._cache else work()
 
-    def _days(self, manifest: Manifest, start: datetime, end: datetime) -> Iterator[pl.DataFrame]:
-        return (self._between(day, start, end) for _, day in _touched(manifest, start, end))
+    def _days(
+        self,
+        manifest: Manifest,
+        start: datetime,
+        end: datetime,
+        columns: Sequence[str] = EVENTS.names(),
+    ) -> Iterator[pl.DataFrame]:
+        return (
+            self._between(day, start, end, columns) for _, day in _touched(manifest, start, end)
+        )
 
-    def _between(self, day: Day, start: datetime, end: datetime) -> pl.DataFrame:
+    def _between(
+        self, day: Day, start: datetime, end: datetime, columns: Sequence[str]
+    ) -> pl.DataFrame:
         inside = pl.col("timestamp").is_between(start.astimezone(UTC), end.astimezone(UTC), "left")
-        return resolve(get(self.folder, day.file, SIGHTINGS.names())).filter(inside)
+        rows = get(self.folder, day.file, list(columns))
+        if rows.height != day.rows:  # Some are sightings of one message.
+            rows = resolve(get(self.folder, day.file, SIGHTINGS.names()))
+        return rows.select(columns).filter(inside)
 
     def _consistently(self, read: Callable[[Manifest], T]) -> T:
         """Readers take no lock, so they start again if an ingest replaces a file under them."""

@@ -135,9 +135,12 @@ def _regular_rows(block: bytes, delimiter: int, width: int) -> tuple[int, np.nda
 
 def _has_blank_or_header(rows: pl.DataFrame, header: Sequence[str]) -> bool:
     for at in range(1, rows.width):
-        cell = rows.to_series(at).fill_null("").str.strip_chars_start(" ")
-        rows = rows.filter((cell == "") | (cell == header[at].lstrip(" ")))
-    return rows.height > 0
+        cells = rows.to_series(at).str.strip_chars_start(" ")
+        alike = cells.is_in(["", header[at].lstrip(" ")]).fill_null(True)
+        if not alike.any():
+            return False
+        rows = rows.filter(alike)
+    return True
 
 
 def _loosely(line: str, delimiter: str, width: int) -> Sequence[str] | str:

@@ -44,13 +44,16 @@ def _pseudonyms(ids: pl.Series, key: bytes, kind: bytes) -> pl.Series:
 
 def _hashes(texts: pl.Series, key: bytes, kind: bytes) -> pl.Series:
     keyed = hashlib.blake2s(key=key, person=kind, digest_size=12)
-
-    def one(text: bytes) -> str:
+    digests = []
+    for text in texts.cast(pl.Binary).to_list():
         hashed = keyed.copy()
         hashed.update(text)
-        return hashed.hexdigest()
+        digests.append(hashed.digest())
+    return pl.Series(digests, dtype=pl.Binary).bin.encode("hex")
 
-    return pl.Series(list(map(one, texts.cast(pl.Binary).to_list())), dtype=pl.String)
+
+def all_differ(keys: pl.Series) -> bool:
+    return keys.hash().n_unique() == len(keys) or keys.n_unique() == len(keys)
 
 
 def compact(rows: pl.DataFrame) -> pl.DataFrame:
@@ -58,9 +61,9 @@ def compact(rows: pl.DataFrame) -> pl.DataFrame:
 
     Sightings that differ in any field stay apart, so that one file's can be taken back.
     """
-    repeated = rows["event_key"].is_duplicated()
-    if not repeated.any():
+    if all_differ(rows["event_key"]):
         return rows
+    repeated = rows["event_key"].is_duplicated()
     fields = pl.struct(SIGHTINGS.names()).struct.json_encode()
     merged = (
         rows.filter(repeated)
@@ -76,8 +79,8 @@ def compact(rows: pl.DataFrame) -> pl.DataFrame:
 
 def resolve(rows: pl.DataFrame) -> pl.DataFrame:
     """One row for each message. An `origin` column, if there is one, keeps its least value."""
-    named, nameless = rows.filter("has_id"), rows.filter(~pl.col("has_id"))
-    if named.height and nameless.height:
+    if rows["has_id"].any() and not rows["has_id"].all():
+        named, nameless = rows.filter("has_id"), rows.filter(~pl.col("has_id"))
         ids = named.select(*_CONTENT, found="event_key").unique()
         nameless = nameless.with_row_index().join(ids, on=_CONTENT, how="left")
         if "origin" in rows.columns:
@@ -90,9 +93,9 @@ def resolve(rows: pl.DataFrame) -> pl.DataFrame:
 
 
 def _merged(rows: pl.DataFrame) -> pl.DataFrame:
-    repeated = rows["event_key"].is_duplicated()
-    if not repeated.any():
+    if all_differ(rows["event_key"]):
         return rows
+    repeated = rows["event_key"].is_duplicated()
     retrieved = pl.col("retrieved")
     kept = {
         "timestamp": pl.col("timestamp").min(),
@@ -121,10 +124,7 @@ def _merged(rows: pl.DataFrame) -> pl.DataFrame:
 def quick_hash(rows: pl.DataFrame) -> str:
     """A hash of the rows in any order. Another Polars may give another, so it can be stored and
     compared with stored ones, but never worked out again to check one."""
-    hashed = hashlib.sha256()
-    for seed in (1, 2):
-        hashed.update(rows.hash_rows(seed).sort().to_numpy().tobytes())
-    return hashed.hexdigest()[:32]
+    return hashlib.sha256(rows.hash_rows().sort().to_numpy().tobytes()).hexdigest()[:32]
 
 
 def content_hash(rows: pl.DataFrame) -> str:

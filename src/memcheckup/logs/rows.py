@@ -16,6 +16,8 @@ from memcheckup.settings import Settings
 from memcheckup.settings.model import VERSION_NAME_RULE, is_version_name
 
 _IDS = ("user_id", "session_id", "event_id")
+# All but Latin, common punctuation and Han characters, which NFC leaves as they are.
+_MAY_COMPOSE = r"[^\x00-\u02ff\u2010-\u2027\u3001-\u3029\u4e00-\u9fff\uff01-\uff5e]"
 Tally = Counter[str]
 
 
@@ -64,39 +66,52 @@ def typed(cells: pl.DataFrame, habits: Habits, settings: Settings) -> tuple[pl.D
 
 
 def _tidy(raw: pl.DataFrame, settings: Settings) -> pl.DataFrame:
-    cells = raw.with_columns(
-        pl.col(COLUMNS).str.strip_chars_end("\0").str.strip_chars()
-    ).with_columns(
-        pl.col("text").str.replace_all(r"\r\n?", "\n"),
-        # How a CSV file keeps a spreadsheet from reading 007 as 7.
-        pl.col(_IDS).str.replace(r'^="(.*)"$', "$1"),
-    )
-    cells = cells.with_columns(
-        pl.col("text", "user_id", "session_id", "version").str.normalize("NFC")
-    )
-
-    def unless_blank(name: str) -> pl.Expr:
+    def tidy(cells: pl.Series) -> pl.Series:
+        name = cells.name
+        if not cells.count():
+            return cells
+        if cells.str.ends_with("\0").any():
+            cells = cells.str.strip_chars_end("\0")
+        cells = cells.str.strip_chars()
+        if name == "text":
+            cells = _where(cells, r"\r", lambda texts: texts.str.replace_all(r"\r\n?", "\n"))
+        if name in _IDS and cells.str.starts_with("=").any():
+            # How a CSV file keeps a spreadsheet from reading 007 as 7.
+            cells = cells.str.replace(r'^="(.*)"$', "$1")
+        if name in ("text", "user_id", "session_id", "version"):
+            cells = _where(cells, _MAY_COMPOSE, lambda texts: texts.str.normalize("NFC"))
         meant = {word.lower() for word in getattr(settings.logs.values, name, {})}
         if name == "version":
             meant |= {arm.lower() for arm in (settings.online.control, *settings.versions)}
-        blanks = [word for word in values.BLANKS if word.lower() not in meant]
-        return pl.when(~pl.col(name).is_in(blanks)).then(name)
+        blank = cells.is_in([word for word in values.BLANKS if word.lower() not in meant])
+        return cells.set(blank.fill_null(False), None) if name != "text" and blank.any() else cells
 
-    cells = cells.with_columns(unless_blank(name) for name in COLUMNS if name != "text")
-    return cells.with_columns(
-        pl.coalesce("user_id", pl.lit(settings.logs.defaults.user_id, pl.String))
-    )
+    cells = raw.with_columns(tidy(raw[name].rechunk()) for name in COLUMNS)
+    stand_in = settings.logs.defaults.user_id
+    return cells.with_columns(pl.col("user_id").fill_null(stand_in)) if stand_in else cells
+
+
+def _where(cells: pl.Series, pattern: str, change: Callable[[pl.Series], pl.Series]) -> pl.Series:
+    """A slow change, made only to the cells that it can alter."""
+    due = cells.str.contains(pattern).fill_null(False)
+    if not due.any():
+        return cells
+    return change(cells.set(~due, None)).zip_with(due, cells)
 
 
 def _meaning(cells: pl.Series, meanings: Mapping[str, Any], dtype: type[pl.DataType]) -> pl.Series:
-    return _each(cells, values.label).replace_strict(meanings, default=None, return_dtype=dtype)
+    return _each(cells, lambda cell: meanings.get(values.label(cell)), dtype)
 
 
-def _each(cells: pl.Series, convert: Callable[[str], str | None]) -> pl.Series:
+def _each(
+    cells: pl.Series, convert: Callable[[str], Any], dtype: type[pl.DataType] = pl.String
+) -> pl.Series:
     """Apply a Python function once for each distinct value."""
+    if not cells.count():
+        return pl.Series(cells.name, dtype=dtype).clear(len(cells))
     distinct = cells.drop_nulls().unique()
-    converted = pl.Series([convert(cell) for cell in distinct.to_list()], dtype=pl.String)
-    return cells.replace_strict(distinct, converted, default=None, return_dtype=pl.String)
+    converted = pl.Series([convert(cell) for cell in distinct.to_list()], dtype=dtype)
+    return cells.replace_strict(distinct, converted, default=None, return_dtype=dtype)
 
 
 def _arms(cells: pl.DataFrame, settings: Settings) -> pl.Series:

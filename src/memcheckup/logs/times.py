@@ -57,10 +57,12 @@ def parse_times(texts: pl.Series, settings: LogSettings, zone: str) -> pl.DataFr
         fits = frame["text"].str.contains(form).fill_null(False)
         if form == _NUMBER:
             fits &= ~frame["text"].str.contains(_COMPACT).fill_null(False)
-        read += [parse(frame.filter(fits))] if fits.any() else []
-        frame = frame.filter(~fits)
+        if fits.any():
+            read.append(parse(frame.filter(fits)))
+            frame = frame.filter(~fits)
     read += [_spelled(frame)] if frame.height else []
-    return pl.concat(read, how="diagonal").sort("index").drop("index")
+    times = pl.concat(read, how="diagonal")
+    return (times if times["index"].is_sorted() else times.sort("index")).drop("index")
 
 
 class Habits:
@@ -74,7 +76,10 @@ class Habits:
     def see(self, rows: pl.DataFrame) -> None:
         """`rows` are parsed times, with their `line` and their `timestamp` as it is written."""
         read = pl.any_horizontal(pl.col("utc", "local", "utc_mdy", "local_mdy").is_not_null())
-        self._clocked |= rows.select((read & ~pl.col("date_only").fill_null(False)).any()).item()
+        clocked = (read & ~pl.col("date_only").fill_null(False)).any()
+        self._clocked = self._clocked or rows.select(clocked).item()
+        if not rows["a"].count():
+            return
         a, b = pl.col("a"), pl.col("b")
         dates = rows.select("line", "timestamp", "a", "b", "c").drop_nulls("a")
         self._day_first |= dates.filter(a.is_between(13, 31), b <= 12).height > 0
@@ -143,12 +148,12 @@ def _by_pattern(frame: pl.DataFrame, pattern: str, zone: str) -> pl.DataFrame:
 
 
 def _iso(frame: pl.DataFrame) -> pl.DataFrame:
-    text = pl.col("text").str.replace(" ", "T", literal=True)
-    zoned = text.str.contains(r"(Z|[+-]\d\d(:?\d\d)?)$")
+    texts = frame["text"].str.replace(" ", "T", literal=True)
+    zoned = texts.str.slice(19).str.contains("[Z+-]")
     return frame.select(
         "index",
-        utc=pl.when(zoned).then(text).str.strptime(_UTC, "%Y-%m-%dT%H:%M:%S%.f%#z", strict=False),
-        local=pl.when(~zoned).then(text).str.strptime(_NAIVE, "%Y-%m-%dT%H:%M:%S%.f", strict=False),
+        utc=texts.set(~zoned, None).str.strptime(_UTC, "%Y-%m-%dT%H:%M:%S%.f%#z", strict=False),
+        local=texts.set(zoned, None).str.strptime(_NAIVE, "%Y-%m-%dT%H:%M:%S%.f", strict=False),
     )
 
 

@@ -22,6 +22,8 @@ def tallied(name: str, rows: pl.LazyFrame) -> pl.DataFrame:
     """A stored table as the functions here take it: a user's like rows as one, with its `cases`."""
     columns = {metric.column for metric in METRICS if metric.table == name}
     columns |= {"answered", "unordered"} if name == "turns" else set()
+    if name != "week":  # Numbers take a fifth of the room, and are quicker to group by.
+        rows = rows.with_columns(pl.col("user_id").hash())
     if columns:
         rows = rows.group_by("user_id", "arm", *sorted(columns)).len("cases")
     elif name == "users" and "counted" not in rows.collect_schema():

@@ -1,12 +1,12 @@
 """Ranking scores of one query. With one gold item per result they equal trec_eval's."""
 
 import math
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
 
-@dataclass(frozen=True)
-class Ranking:
+class Ranking(NamedTuple):
     recall: float
     """Distinct gold items covered ÷ gold items."""
     precision: float
@@ -24,19 +24,27 @@ def score(covers: Sequence[Collection[str]], grades: Mapping[str, int], k: int) 
     A result's gain is the sum of the grades of the items that it is first to cover, so a repeat
     earns nothing.
     """
-    left = {item: grade for item, grade in grades.items() if grade > 0}
-    wanted = len(left)
-    ideal = _discounted(sorted(left.values(), reverse=True)[:k])
-    gains = [sum(left.pop(item, 0) for item in items) for items in covers[:k]]
-    ranks = [rank for rank, gain in enumerate(gains, 1) if gain]
-    return Ranking(
-        recall=(wanted - len(left)) / wanted,
-        precision=len(ranks) / k,
-        ndcg=min(1.0, _discounted(gains) / ideal),
-        reciprocal_rank=1 / ranks[0] if ranks else 0.0,
-        useful=len(ranks),
-    )
+    left = dict(grades)
+    wanted, ideal = _best(tuple(left.values()), k)
+    covered = useful = first = rank = 0
+    earned = 0.0
+    for items in covers[:k]:
+        rank += 1
+        gain = 0
+        for item in items:
+            if item in left and (grade := left.pop(item)) > 0:
+                gain += grade
+                covered += 1
+        if gain:
+            earned += gain / math.log2(rank + 1)
+            useful += 1
+            first = first or rank
+    ndcg = 1.0 if earned >= ideal else earned / ideal
+    return Ranking(covered / wanted, useful / k, ndcg, 1 / first if first else 0.0, useful)
 
 
-def _discounted(gains: Iterable[int]) -> float:
-    return sum(gain / math.log2(rank + 1) for rank, gain in enumerate(gains, 1))
+@lru_cache(maxsize=4096)
+def _best(grades: tuple[int, ...], k: int) -> tuple[int, float]:
+    """The number of gold items, and what the best order earns."""
+    gold = sorted((grade for grade in grades if grade > 0), reverse=True)
+    return len(gold), sum(grade / math.log2(rank + 1) for rank, grade in enumerate(gold[:k], 1))

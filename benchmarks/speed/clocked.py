@@ -1,0 +1,71 @@
+"""The real command, with clocks on the system under test, the models and the log work."""
+
+import atexit
+import json
+import resource
+import sys
+import time
+from collections import Counter
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+from memcheckup import cli
+from memcheckup.expectations import gx
+from memcheckup.resources import weights
+from memcheckup.resources.logs import figures
+from memcheckup.resources.logs.store import LogStore
+from memcheckup.resources.models import Models
+from memcheckup.resources.systems.host import Host
+from memcheckup.resources.workbench import Workbench
+
+spent = Counter[str]()
+
+
+def clock(owner: Any, method: str, name: str) -> None:
+    work = getattr(owner, method)
+
+    @wraps(work)
+    def timed(*arguments: Any, **options: Any) -> Any:
+        began = time.perf_counter()
+        try:
+            return work(*arguments, **options)
+        finally:
+            spent[name] += time.perf_counter() - began
+            spent[f"{name} calls"] += 1
+
+    setattr(owner, method, timed)
+
+
+def report() -> None:
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (
+        1 if sys.platform == "darwin" else 1024
+    )
+    names = ("system", "models", "loads calls", "intake", "census", "week", "figures")
+    Path("clocks.json").write_text(json.dumps({n: spent[n] for n in names} | {"peak": peak / 1e9}))
+
+
+def guarded(ingest: Any) -> Any:
+    """Great Expectations' import is a cost of starting, and not of the rows."""
+
+    def ingest_(*arguments: Any) -> Any:
+        import polars as pl
+
+        probe = {"type": "expect_column_values_to_not_be_null", "kwargs": {"column": "a"}}
+        gx.validate(pl.DataFrame({"a": [1]}), [probe])
+        return ingest(*arguments)
+
+    return ingest_
+
+
+clock(Host, "call", "system")
+clock(Models, "_run", "models")
+clock(weights, "_load", "loads")
+clock(LogStore, "ingest", "intake")
+clock(LogStore, "census", "census")
+clock(Workbench, "online_week", "week")
+clock(figures, "_tallied", "figures")
+clock(figures.online, "figures", "figures")
+LogStore.ingest = guarded(LogStore.ingest)  # type: ignore[method-assign]
+atexit.register(report)
+cli.main()
