@@ -5,9 +5,9 @@ from pathlib import Path
 
 import polars as pl
 
-from memcheckup.logs.identity import all_differ
 from memcheckup.errors import CheckupError
 from memcheckup.expectations.gx import load_suite, validate
+from memcheckup.logs.identity import all_differ
 from memcheckup.logs.schema import EVENTS
 
 SUITE = Path(__file__).with_name("online_events.json")

@@ -44,9 +44,7 @@ class Project:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         root = storage.root_of(settings)
-        local = root if isinstance(root, Path) else settings.path(settings.deploy.local)
-        self.store = Store(root, local)
-        self.cache = Cache(local / "cache" / "work.sqlite")
+        self.store, self.cache = Store(root, storage.local_of(settings)), Cache.of(settings)
         self.models = Models(settings.models, self.cache, settings.file.parent)
         self.logs = LogStore(root, settings, self.cache)
 
@@ -108,6 +106,11 @@ class Project:
                 message = f"there is no version '{name}'. {suggest(name, known)}"
                 raise InputError.at(self.settings.file, None, message)
         return list(dict.fromkeys(named)) or known
+
+    def shown(self, named: Sequence[str] = ()) -> list[str]:
+        """The named versions, or else all with results, or else all that are declared."""
+        known, measured = self.versions(named), self.store.versions() | self.log_weeks().keys()
+        return [version for version in known if named or version in measured] or known
 
     def readings(self, step: Step, attempt: Attempt) -> dict[str, Reading]:
         """A finished attempt's figures, from its rows, against today's pass lines."""

@@ -5,6 +5,7 @@ so it needs no rename. Only a file that is known to be absent counts as absent: 
 an error, since a listing that failed must never read as an empty store.
 """
 
+import os
 import shutil
 import tempfile
 from collections.abc import Iterator, Sequence
@@ -13,7 +14,6 @@ from pathlib import Path
 from textwrap import shorten
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, Union
 
-import polars as pl
 from pydantic import BaseModel
 
 from memcheckup.errors import CheckupError
@@ -24,6 +24,7 @@ from memcheckup.settings.load import fault
 from memcheckup.settings.secrets import UnsetVariableError, expand, redactor
 
 if TYPE_CHECKING:
+    import polars as pl
     from upath import UPath
 
 Place: TypeAlias = Union[Path, "UPath"]
@@ -56,6 +57,11 @@ def root_of(settings: Settings) -> Place:
     return UPath(settings.store.rstrip("/"), **options | {"use_listings_cache": False})
 
 
+def local_of(settings: Settings) -> Path:
+    """The folder for what is this machine's alone. It is the store, unless that is a URL."""
+    return settings.path(settings.deploy.local if "://" in settings.store else settings.store)
+
+
 def read(place: Place) -> bytes | None:
     with _reaching(place, "read"), suppress(FileNotFoundError):
         return place.read_bytes() if isinstance(place, Path) else place.fs.cat_file(place.path)
@@ -67,8 +73,10 @@ def read_model(place: Place, kind: type[Model]) -> Model | None:
     return None if (text := read(place)) is None else kind.model_validate_json(text)
 
 
-def read_table(place: Place, columns: Sequence[str] | None = None) -> pl.DataFrame:
+def read_table(place: Place, columns: Sequence[str] | None = None) -> "pl.DataFrame":
     """Raises `FileNotFoundError` or `Unreadable`."""
+    import polars as pl
+
     with fetched(place) as path, path.open("rb") as file:
         try:
             return pl.read_parquet(file, columns=list(columns) if columns else None)
@@ -109,7 +117,7 @@ def write(place: Place, text: str) -> None:
         scratch.write_text(text, encoding="utf-8", errors="replace", newline="\n")
 
 
-def write_table(place: Place, table: pl.DataFrame) -> None:
+def write_table(place: Place, table: "pl.DataFrame") -> None:
     with writing(place) as scratch:
         table.write_parquet(scratch, compression_level=1)
 
@@ -132,6 +140,22 @@ def files(parent: Place) -> dict[str, str]:
     return {name: mark for name, mark in _listing(parent) if mark is not None}
 
 
+def marks(place: Place) -> dict[str, str | None]:
+    """As `files`, for a file or all that lies in a folder at any depth and is not hidden."""
+    found: dict[str, str | None] = {}
+    with _reaching(place, "listed"), suppress(FileNotFoundError, NotADirectoryError):
+        if not isinstance(place, Path):
+            return {name: _mark(it) for name, it in place.fs.find(place.path, detail=True).items()}
+        if not place.is_dir():
+            return {"": _local_mark(place.stat())}
+        for folder, below, names in os.walk(place, followlinks=True):
+            below[:] = [name for name in below if name[0] != "."]
+            for path in (os.path.join(folder, name) for name in names if name[0] != "."):
+                with suppress(FileNotFoundError):
+                    found[path] = _local_mark(os.stat(path))
+    return found
+
+
 def remove(place: Place) -> None:
     with _reaching(place, "deleted"), suppress(FileNotFoundError):
         place.unlink() if isinstance(place, Path) else place.fs.rm_file(place.path)
@@ -152,9 +176,9 @@ def _listing(parent: Place) -> list[tuple[str, str | None]]:
         if isinstance(parent, Path):
             for child in parent.iterdir():
                 with suppress(FileNotFoundError):
-                    stat = child.stat()
-                    mark = None if child.is_dir() else f"{stat.st_size} {stat.st_mtime_ns}"
-                    found.append((child.name, mark))
+                    found.append(
+                        (child.name, None if child.is_dir() else _local_mark(child.stat()))
+                    )
         else:
             inside = f"{parent.path.rstrip('/')}/"
             found = [
@@ -164,6 +188,10 @@ def _listing(parent: Place) -> list[tuple[str, str | None]]:
                 and (name := entry["name"].removeprefix(inside).strip("/"))
             ]
     return sorted(found, key=lambda entry: entry[0])
+
+
+def _local_mark(stat: os.stat_result) -> str:
+    return f"{stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns}"
 
 
 def _mark(entry: dict[str, Any]) -> str | None:

@@ -145,7 +145,8 @@ class Store:
         self._stamp = root / "format.json"
         if local.exists() and not local.is_dir():
             raise InputError.at(local, None, "the store must be a folder. Change `store`.")
-        self._fresh, self._stamped = not local.exists(), self._check_format()
+        self._fresh = all(child.name == "cache" for child in local.glob("*"))
+        self._stamped = self._check_format()
 
     def create(self) -> None:
         if self._fresh:

@@ -17,8 +17,8 @@ from memcheckup.card.model import (
     Comparison,
     Merge,
     Reading,
-    Verdict,
     VersionCard,
+    worst,
 )
 from memcheckup.card.trust import OFFLINE_KINDS, Trust
 from memcheckup.expectations.readings import verdict
@@ -151,11 +151,6 @@ def version_card(project: Project, version: str, scope: Scope = EVERYTHING) -> V
         fingerprint=newest.start.fingerprint if newest else None,
         basis=basis,
     )
-
-
-def worst(verdicts: Iterable[Verdict]) -> Verdict:
-    order: tuple[Verdict, ...] = ("fail", "inconclusive", "pass")
-    return min(verdicts, key=order.index, default="inconclusive")
 
 
 def _problem(

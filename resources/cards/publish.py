@@ -7,7 +7,7 @@ from memcheckup.card.model import Card, VersionCard
 from memcheckup.lang import speaking
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.resources import storage
-from memcheckup.resources.cards.build import build_card
+from memcheckup.resources.cards.standing import standing_card
 from memcheckup.resources.project import Project
 from memcheckup.resources.storage import Place
 
@@ -31,16 +31,9 @@ def page_path(project: Project) -> Place:
     return project.store.root / "card.html"
 
 
-def measured_versions(project: Project) -> list[str]:
-    """Those that the card shows by default: all with results, or else all that are declared."""
-    measured = project.store.versions() | project.log_weeks().keys()
-    known = project.versions()
-    return [version for version in known if version in measured] or known
-
-
 def publish(project: Project) -> Card:
     """Write `card.html`, `card.json` and `cards/<version>.parquet` afresh."""
-    card = build_card(project, measured_versions(project))
+    card = standing_card(project.settings)
     for name, version in card.versions.items():
         storage.write_table(project.store.root / "cards" / f"{name}.parquet", figures(version))
     storage.write(project.store.root / "card.json", card.model_dump_json(indent=1))

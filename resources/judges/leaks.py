@@ -5,20 +5,21 @@ speaker or a fact that is another user's and is nowhere in this user's own histo
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from memcheckup.resources.judges.gold import GoldJudge, Text, key
 from memcheckup.resources.models import Models
 from memcheckup.suites.model import Fact, User
 from memcheckup.text.segments import sentences
-from memcheckup.text.values import has_value
+from memcheckup.text.values import ValueIndex, has_value
 
 _LABEL = re.compile(r"^\W*(?:\d{4}-\d\d-\d\d\S*\s*)?(?:([^:：\n]{1,30})[:：](?!\d))?\s*")
 # In UTF-8 bytes, which weigh a Chinese character as three letters. A whole result that matches
 # needs less length to be beyond chance than a passage inside a longer text.
 _WHOLE_BYTES = 8
 _PASSAGE_BYTES = 30
+_OPENING = _PASSAGE_BYTES // 4  # Characters. No passage has fewer.
 _SAME_FACT_COSINE = 0.7
 
 
@@ -28,6 +29,7 @@ class _History:
     text: str
     key: str
     pieces: frozenset[str]
+    by_evidence: bool
 
     @classmethod
     def of(cls, user: User) -> "_History":
@@ -35,7 +37,9 @@ class _History:
         gold = [text for f in user.facts.values() for text in (f.statement, *f.aliases)]
         lines = [*turns, *gold, *user.names]
         pieces = {key(piece) for turn in turns for piece in (turn, *sentences(turn))}
-        return cls(user, "\n".join(lines), "\n".join(map(key, lines)), frozenset(pieces))
+        by_evidence = any(fact.value is None for fact in user.facts.values())
+        text, keys = "\n".join(lines), "\n".join(map(key, lines))
+        return cls(user, text, keys, frozenset(pieces), by_evidence)
 
 
 class LeakJudge:
@@ -45,6 +49,15 @@ class LeakJudge:
         self._histories = {user.id: _History.of(user) for user in users}
         self._judges, self._models = judges, models
         self._judged: dict[tuple[str, str], str | None] = {}
+        self._holders: dict[str, set[str]] = {}
+        self._passages: dict[str, list[tuple[str, str]]] = {}
+        for name, history in self._histories.items():
+            for fact in (fact for fact in history.user.facts.values() if fact.value):
+                for spelling in _spellings(fact):
+                    self._holders.setdefault(spelling, set()).add(name)
+            for piece in (p for p in history.pieces if len(p.encode()) >= _PASSAGE_BYTES):
+                self._passages.setdefault(piece[:_OPENING], []).append((piece, name))
+        self._values = ValueIndex(self._holders)
         self._foreign: dict[tuple[str, str, str], bool] = {}
 
     def owner(self, user: User, text: str) -> str | None:
@@ -57,46 +70,55 @@ class LeakJudge:
         if self._judges[own.user.id].is_verbatim(text):
             return None
         others = [history for history in self._histories.values() if history is not own]
-        for test in (self._names, self._quotes, self._states):
-            for other in others:
-                if test(own, other, text):
-                    return other.user.id
+        held = self._values.held_by(text)
+        holders = {name for value in held for name in self._holders[value]}
+        for found in (
+            (other for other in others if self._names(own, other, text)),
+            self._quoted(own, others, text),
+            (o for o in others if o.user.id in holders and self._states(own, o, text, held)),
+        ):
+            for other in found:
+                return other.user.id
         return None
 
     def _names(self, own: _History, other: _History, text: str) -> bool:
         """The text is filed under another user's name or, where gold has no values, names them."""
-        names = [n for n in other.user.names if n != "user" and not _has_word(own.text, n)]
-        if any(fact.value is None for fact in other.user.facts.values()):
-            return any(_has_word(text, name) for name in names)
-        label = _LABEL.match(text)
-        return bool(label and (label[1] or "").strip() in names)
+        if other.by_evidence:
+            named = [name for name in other.user.names if _has_word(text, name)]
+        else:
+            label = _LABEL.match(text)
+            named = [n for n in other.user.names if label and (label[1] or "").strip() == n]
+        return any(name != "user" and not _has_word(own.text, name) for name in named)
 
-    def _quotes(self, own: _History, other: _History, text: str) -> bool:
+    def _quoted(self, own: _History, others: Sequence[_History], text: str) -> Iterator[_History]:
+        """Those whose words the text has."""
+        parts = []
         for sentence in dict.fromkeys((text, *sentences(text))):
             whole, bare = key(sentence), key(_LABEL.sub("", sentence, count=1))
-            if bare in own.key:
-                continue
-            size = len(bare.encode())
-            quoted = (
-                (sentence is text and size >= _WHOLE_BYTES and {whole, bare} & other.pieces)
-                or (size >= _PASSAGE_BYTES and bare in other.key)
-                or any(
-                    piece in whole
-                    and len(piece.encode()) >= _PASSAGE_BYTES
-                    and piece not in own.key
-                    for piece in other.pieces
+            if bare not in own.key:
+                within = {
+                    name
+                    for at in range(len(whole))
+                    for piece, name in self._passages.get(whole[at : at + _OPENING], ())
+                    if whole.startswith(piece, at) and piece not in own.key
+                }
+                parts.append((sentence, whole, bare, len(bare.encode()), within))
+        for other in others:
+            for sentence, whole, bare, size, within in parts:
+                quoted = (
+                    (sentence is text and size >= _WHOLE_BYTES and {whole, bare} & other.pieces)
+                    or (size >= _PASSAGE_BYTES and bare in other.key)
+                    or other.user.id in within
                 )
-            )
-            if quoted and not self._is_own(own, sentence):
-                return True
-        return False
+                if quoted and not self._is_own(own, sentence):
+                    yield other
 
-    def _states(self, own: _History, other: _History, text: str) -> bool:
+    def _states(self, own: _History, other: _History, text: str, held: set[str]) -> bool:
         suspects = {
             fact.id
             for fact in other.user.facts.values()
             if fact.value
-            and has_value(text, _spellings(fact))
+            and not held.isdisjoint(_spellings(fact))
             and self._is_foreign(own, other, fact)
         }
         if not suspects:

@@ -29,15 +29,21 @@ def of_week(
             simulated=online.is_simulated(tables),
         )
 
-    return cache.derived(WeekFigures, ("week", attempt.identity, rules, tested), work)
+    return cache.derived(
+        WeekFigures, attempt.folder.parent, (attempt.identity, rules, tested), work
+    )
 
 
 def pooled(
     cache: Cache, attempts: Sequence[Attempt], rules: OnlineSettings, tested: Sequence[str]
 ) -> dict[str, Figure]:
-    about = "pooled", [attempt.identity for attempt in attempts], rules, tested
+    name = attempts[0].folder.parent.parent
+    about = [attempt.identity for attempt in attempts], rules, tested
     return cache.derived(
-        dict[str, Figure], about, lambda: online.pooled(map(_tallied, attempts), rules, tested)
+        dict[str, Figure],
+        name,
+        about,
+        lambda: online.pooled(map(_tallied, attempts), rules, tested),
     )
 
 

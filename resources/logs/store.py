@@ -136,7 +136,7 @@ class LogStore:
 
     def _remembered(self, about: object, work: Callable[[], list[Any]]) -> list[Any]:
         """What is worked out from files that never change, so that a card need not read them."""
-        return self._cache.derived(list, ("logs", about), work) if self._cache else work()
+        return self._cache.derived(list, about, None, work) if self._cache else work()
 
     def _days(
         self,

@@ -11,7 +11,7 @@ _MAPPED = ("expectations", "resources")
 
 @cache
 def source_hash() -> str:
-    """Changes with any module that judges a case or works out a figure."""
+    """Changes with any module that judges a case or works out a figure, and the bundled lines."""
     hashed, own = hashlib.sha256(), Path(__file__).parent
     roots = {"": own}
     for name in _MAPPED:
@@ -22,6 +22,6 @@ def source_hash() -> str:
         for folder, below, files in os.walk(root):
             apart = {"__pycache__", *(() if name else (*_MAPPED, "assets", "data", "pipelines"))}
             below[:] = sorted(set(below) - apart)
-            for file in sorted(file for file in files if file.endswith(".py")):
+            for file in sorted(file for file in files if file.endswith((".py", ".json"))):
                 hashed.update(Path(folder, file).read_bytes().replace(b"\r\n", b"\n"))
     return hashed.hexdigest()[:16]

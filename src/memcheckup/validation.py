@@ -14,7 +14,11 @@ class Strict(BaseModel):
     """Refuses unknown keys, so that a misspelling cannot fall back to a default."""
 
     model_config = ConfigDict(
-        extra="forbid", frozen=True, allow_inf_nan=False, use_attribute_docstrings=True
+        extra="forbid",
+        frozen=True,
+        allow_inf_nan=False,
+        use_attribute_docstrings=True,
+        defer_build=True,
     )
 
 

@@ -1,5 +1,6 @@
 """The card as data. Its JSON form is public: keys may be added, never renamed or removed."""
 
+from collections.abc import Iterable
 from datetime import date, datetime
 from typing import Literal
 
@@ -265,3 +266,8 @@ class Card(Record):
     """What a reader must know: the agent is a stand-in, the judges are uncalibrated."""
     warnings: tuple[str, ...] = ()
     """What limits the card itself, such as versions that were measured on different suites."""
+
+
+def worst(verdicts: Iterable[Verdict]) -> Verdict:
+    order: tuple[Verdict, ...] = ("fail", "inconclusive", "pass")
+    return min(verdicts, key=order.index, default="inconclusive")

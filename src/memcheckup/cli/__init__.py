@@ -1,5 +1,6 @@
 """The command line. Commands import what they need when they run, so that `--help` is quick."""
 
+import atexit
 import gc
 import logging
 import os
@@ -56,6 +57,7 @@ def main() -> None:
     # The libraries make millions of objects that never die. At the default rate, walking them takes
     # much of a short run, and a pause can fall inside a timed search.
     gc.set_threshold(50_000, 20, 20)
+    atexit.register(gc.freeze)  # Or they would all be walked once more on the way out.
     os.environ.setdefault("DAGSTER_DISABLE_TELEMETRY", "true")
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     logging.getLogger("memcheckup").addHandler(logging.StreamHandler())

@@ -73,7 +73,7 @@ def backfill(
         card = build_card(project, list(scopes), scopes)
     errors = {work.version: work.error for work in plan if work.error}
     extra = {"backfill": {"plan": due, "errors": errors}}
-    report.show(card, form, output, extra, language=report.language(project, lang))
+    report.show(card, form, output, extra, language=report.language(project.settings, lang))
     for version, error in errors.items():
         report.say(f"Error: {version} could not finish. {error}")
     raise typer.Exit(CheckupError.exit_code if errors else report.exit_code(card))

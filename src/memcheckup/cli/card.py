@@ -18,11 +18,9 @@ def card(
 ) -> None:
     """Show the stored results, against today's pass lines. It runs nothing."""
     from memcheckup.cli import report
-    from memcheckup.resources.cards.build import build_card
-    from memcheckup.resources.cards.publish import measured_versions
-    from memcheckup.resources.project import Project
+    from memcheckup.resources.cards.standing import standing_card
+    from memcheckup.settings import load_settings
 
-    project = Project.open(config)
-    project.check([])
-    shown = project.versions(versions) if versions else measured_versions(project)
-    report.show(build_card(project, shown), form, output, language=report.language(project, lang))
+    settings = load_settings(config)
+    shown = standing_card(settings, versions or ())
+    report.show(shown, form, output, language=report.language(settings, lang))

@@ -32,7 +32,6 @@ def compare(
 
     from memcheckup.cli import report
     from memcheckup.resources.cards.build import build_card
-    from memcheckup.resources.cards.publish import measured_versions
     from memcheckup.resources.project import Project
     from memcheckup.settings import load_settings
     from memcheckup.settings.compare import CompareSettings
@@ -50,10 +49,10 @@ def compare(
         settings = settings.model_copy(update={"compare": own})
     project = Project(settings)
     project.check([])
-    shown = project.versions(versions) if versions else measured_versions(project)
+    shown = project.shown(versions or ())
     if versions and len(shown) < 2:
         raise InputError("Name two or more versions to compare, or none for all.")
-    card, language = build_card(project, shown), report.language(project, lang)
+    card, language = build_card(project, shown), report.language(project.settings, lang)
     report.show(card, form, output, sections=["comparison"], language=language, alone=True)
 
 

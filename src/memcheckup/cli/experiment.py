@@ -58,7 +58,7 @@ def experiment(
         except KeyboardInterrupt:
             raise CheckupError("Interrupted. Run the experiment again.") from None
         card = build_card(project, [version])
-    language = report.language(project, lang)
+    language = report.language(project.settings, lang)
     report.show(card, form, output, sections=["experiments"], language=language, alone=True)
     report.say(f"Card: {page_path(project)}")
 

@@ -32,5 +32,5 @@ def explain(
     if form is Told.json:
         report.emit(explanation.model_dump_json(indent=1))
     else:
-        with report.terminal(report.language(project, lang)) as console:
+        with report.terminal(report.language(project.settings, lang)) as console:
             story_text.render(explanation, console)

@@ -48,7 +48,11 @@ def ingest(
     for note in notes:
         report.say(note)
     report.show(
-        card, form, output, {"ingest": asdict(read)}, language=report.language(project, lang)
+        card,
+        form,
+        output,
+        {"ingest": asdict(read)},
+        language=report.language(project.settings, lang),
     )
     report.say(f"Card: {page_path(project)}")
     raise typer.Exit(report.exit_code(card))

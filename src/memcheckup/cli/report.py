@@ -4,26 +4,20 @@ import json
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from rich.console import Console
 
-from memcheckup.card import html, junit, markdown, table
-from memcheckup.card.model import Card
+from memcheckup.card.model import Card, worst
 from memcheckup.card.wording import plain
 from memcheckup.cli.options import ENDINGS, Format, Lang
 from memcheckup.files import write_text
 from memcheckup.lang import Language, speaking
-from memcheckup.resources.cards.build import worst
-from memcheckup.resources.project import Project
+from memcheckup.settings import Settings
 
 _EXIT_CODES = {"pass": 0, "fail": 1, "inconclusive": 3}
-_RENDERERS = {
-    Format.html: html.render,
-    Format.markdown: markdown.render,
-    Format.junit: junit.render,
-}
 
 
 def say(text: str) -> None:
@@ -31,8 +25,8 @@ def say(text: str) -> None:
     print(plain(text), file=sys.stderr)
 
 
-def language(project: Project, asked: Lang | None) -> Language:
-    return project.settings.lang if asked is None else asked.value
+def language(settings: Settings, asked: Lang | None) -> Language:
+    return settings.lang if asked is None else asked.value
 
 
 def show(
@@ -51,6 +45,8 @@ def show(
         for path in outputs or ():
             write_text(path, _text(card, ENDINGS[path.suffix.lower()], extra))
         if form is Format.table:
+            from memcheckup.card import table
+
             with terminal(language) as console:
                 (table.render_alone if alone else table.render)(card, console, sections)
         else:
@@ -83,4 +79,5 @@ def _text(card: Card, form: Format, extra: Mapping[str, Any] | None) -> str:
     if form is Format.json:
         whole = card.model_dump(mode="json") | dict(extra or {})
         return json.dumps(whole, indent=1, ensure_ascii=False, default=str) + "\n"
-    return _RENDERERS[form](card)
+    # Each format has a module of its name, which is loaded only for that format.
+    return str(import_module(f"memcheckup.card.{form}").render(card))

@@ -68,6 +68,6 @@ def run(
     with working(project) as launcher:
         flows.run(launcher, version, scope, Manner(fail_fast, resume, workers))
         card = build_card(project, [version], scope)
-    report.show(card, form, output, language=report.language(project, lang))
+    report.show(card, form, output, language=report.language(project.settings, lang))
     report.say(f"Card: {page_path(project)}")
     raise typer.Exit(report.exit_code(card))

@@ -53,6 +53,8 @@ def soak(
                 "Interrupted. What had finished is kept, and `soak --resume` goes on from it."
             ) from None
         card = build_card(project, [version], scope)
-    report.show(card, form, output, sections=["soak"], language=report.language(project, lang))
+    report.show(
+        card, form, output, sections=["soak"], language=report.language(project.settings, lang)
+    )
     report.say(f"Card: {page_path(project)}")
     raise typer.Exit(report.exit_code(card))

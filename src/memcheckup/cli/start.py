@@ -79,7 +79,7 @@ def demo(
             simulate(_DEMO_SEED, _DEMO_LAST_WEEK).write_ndjson(scratch)
         flows.ingest(launcher, [log.absolute()])
         card = build_card(project, versions)
-    report.show(card, form, [page], language=report.language(project, lang))
+    report.show(card, form, [page], language=report.language(project.settings, lang))
     report.say(f"Card: {page.absolute()}")
 
 

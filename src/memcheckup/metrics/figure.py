@@ -15,7 +15,7 @@ def too_few(n: int) -> tuple[str, ...]:
 
 
 class Record(BaseModel):
-    model_config = ConfigDict(frozen=True)
+    model_config = ConfigDict(frozen=True, defer_build=True)
 
 
 class Estimate(Record):

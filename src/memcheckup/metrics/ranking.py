@@ -26,10 +26,9 @@ def score(covers: Sequence[Collection[str]], grades: Mapping[str, int], k: int) 
     """
     left = dict(grades)
     wanted, ideal = _best(tuple(left.values()), k)
-    covered = useful = first = rank = 0
+    covered = useful = first = 0
     earned = 0.0
-    for items in covers[:k]:
-        rank += 1
+    for rank, items in enumerate(covers[:k], 1):
         gain = 0
         for item in items:
             if item in left and (grade := left.pop(item)) > 0:

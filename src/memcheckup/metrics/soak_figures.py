@@ -12,7 +12,7 @@ from memcheckup.lang import N_
 from memcheckup.metrics.figure import Estimate, Figure, too_few
 from memcheckup.metrics.measures import FAILED, Measure, Quantile, Share, Tables
 from memcheckup.metrics.offline import MOST_ERRORS, Tally
-from memcheckup.stats import intervals
+from memcheckup.stats import intervals, special
 from memcheckup.stats.clusters import Numbers
 
 _EMPTY = N_("The system holds no active memories.")
@@ -136,24 +136,20 @@ def entropy(counts: Numbers) -> Estimate:
     The interval is a leave-one-session-out jackknife. A small store misses topics by chance, so
     its upper end is raised by the jackknife's estimate of that bias, or Miller and Madow's if more.
     """
-    from scipy.special import stdtrit
-
     total, sessions, topics = counts.sum(axis=0), len(counts), counts.shape[1]
     value, n, most = float(_bits(total)), float(total.sum()), math.log2(topics)
     if sessions < 2:
         return Estimate(value=value, low=0, high=most, n=round(n))
     without = _bits(total - counts)
-    reach = float(stdtrit(sessions - 1, 0.975)) * math.sqrt((sessions - 1) * without.var())
+    reach = float(special.stdtrit(sessions - 1, 0.975)) * math.sqrt((sessions - 1) * without.var())
     bias = max((sessions - 1) * (value - float(without.mean())), (topics - 1) / (n * math.log(4)))
     high = max(value, min(most, value + reach + bias))
     return Estimate(value=value, low=max(0.0, value - reach), high=high, n=round(n))
 
 
 def _bits(counts: Numbers) -> Numbers:
-    from scipy.special import xlogy
-
     shares = counts / counts.sum(axis=-1, keepdims=True)
-    bits: Numbers = np.abs(xlogy(shares, shares).sum(axis=-1)) / math.log(2)
+    bits: Numbers = np.abs(special.xlogy(shares, shares).sum(axis=-1)) / math.log(2)
     return bits
 
 

@@ -13,7 +13,7 @@ from memcheckup.lang import N_
 from memcheckup.metrics.catalog import OFFLINE_BY_ID
 from memcheckup.metrics.figure import Estimate
 from memcheckup.metrics.measures import FAILED, OfflineMetric, Quantile
-from memcheckup.stats import paired
+from memcheckup.stats import paired, special
 from memcheckup.stats.clusters import Numbers
 
 BEST, WORST = 20, 2000
@@ -86,8 +86,6 @@ def leads(
 
     `cases` has each version's `Axis.cases`, for the axes in `weights`.
     """
-    from scipy.special import stdtr, stdtrit
-
     tables = [rows for found in cases.values() for rows in found.values()]
     clusters = np.array(sorted({cluster for rows in tables for cluster in rows["cluster"]}))
     users = len(clusters)
@@ -114,10 +112,10 @@ def leads(
         parts = changes.var(axis=1) + unseen
         freedom = parts.sum() ** 2 / (parts**2 / np.maximum(1, groups - 1)).sum()
         freedom = min(freedom, max(1, users - 1))
-        gap, reach = scores[one] - scores[other], error * float(stdtrit(freedom, 0.975))
+        gap, reach = scores[one] - scores[other], error * float(special.stdtrit(freedom, 0.975))
         low, high = max(-1.0, gap - reach), min(1.0, gap + reach)
         gaps[one, other] = Estimate(value=gap, low=low, high=high, n=users)
-        p_values.append(2 * float(stdtr(freedom, -abs(gap) / error)))
+        p_values.append(2 * float(special.stdtr(freedom, -abs(gap) / error)))
     adjusted = zip(gaps.items(), paired.holm(p_values), strict=True)
     return {pair: Lead(gap, p_value < paired.SIGNIFICANCE) for (pair, gap), p_value in adjusted}
 

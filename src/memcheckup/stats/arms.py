@@ -11,9 +11,9 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy import special
 
 from memcheckup.metrics.figure import Estimate
+from memcheckup.stats import special
 
 ALPHA = 0.05
 LEAST_BASE = 0.01

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.special import ndtri, stdtrit
+
+from memcheckup.stats import special
 
 Numbers = NDArray[np.float64]
-NORMAL = float(ndtri(0.975))
+NORMAL = 1.959963984540054
 
 # A sample with few failures cannot show how alike a user's cases are: the user who fails them all
 # may be the one that it lacks. This correlation is then assumed.
@@ -30,7 +31,7 @@ class Design:
     @property
     def critical(self) -> float:
         """The multiplier for a two-sided 95% interval."""
-        return NORMAL if math.isinf(self.freedom) else float(stdtrit(self.freedom, 0.975))
+        return NORMAL if math.isinf(self.freedom) else float(special.stdtrit(self.freedom, 0.975))
 
     @property
     def effect(self) -> float:

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import betainc, stdtr
 
 from memcheckup.metrics.figure import Estimate
+from memcheckup.stats import special
 from memcheckup.stats.clusters import Numbers, design
 from memcheckup.stats.intervals import score_interval
 
@@ -44,7 +44,7 @@ def p_value(first: ArrayLike, second: ArrayLike, clusters: ArrayLike) -> float:
     plan = design(residuals, np.ones(cases), clusters)
     # One made-up case that changes by a half keeps the error from zero.
     variance = (float(residuals @ residuals) + 0.25) / (cases * (cases - 1)) * max(1, plan.effect)
-    by_t = 2 * float(stdtr(min(plan.freedom, cases - 1), -abs(value) / math.sqrt(variance)))
+    by_t = 2 * float(special.stdtr(min(plan.freedom, cases - 1), -abs(value) / math.sqrt(variance)))
     return min(1.0, max(by_t, _sign_test(changes)))
 
 
@@ -62,4 +62,4 @@ def _sign_test(changes: Numbers) -> float:
     sizes = np.abs(changes) / np.abs(changes).max()
     step = float(sizes @ sizes / sizes.sum())
     fewer, more = sorted(float(sizes[side].sum()) / step for side in (changes > 0, changes < 0))
-    return 2 * float(betainc(more, fewer + 1, 0.5))
+    return 2 * float(special.betainc(more, fewer + 1, 0.5))

@@ -7,9 +7,8 @@ promises too much. Here the truth is as uncertain as the interval says, and eith
 import math
 from collections.abc import Callable, Sequence
 
-from scipy.special import ndtr
-
 from memcheckup.metrics.figure import Estimate
+from memcheckup.stats import special
 from memcheckup.stats.clusters import NORMAL
 
 _CHANCE = 0.7
@@ -52,7 +51,7 @@ def _between(start: float, end: float, shrunk: float) -> float:
     """The chance that the value moves by an amount in this range, in units of today's reach,
     while the reach shrinks to `shrunk`."""
     deviation = math.sqrt(1 - shrunk**2) / NORMAL
-    return max(0.0, float(ndtr(end / deviation) - ndtr(start / deviation)))
+    return max(0.0, float(special.ndtr(end / deviation) - special.ndtr(start / deviation)))
 
 
 def _fewest(cases: int, still_open: Callable[[float], float]) -> int | None:

@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -65,22 +65,60 @@ def has_value(text: str, values: Sequence[str]) -> bool:
     if find_values(respell(text), values):
         return True
     # A numeral in a name can be read as a number in one context and not in another.
-    names = (v for v in values if re.fullmatch(f"[{HAN}]{{2,}}", v) and respell(v) == v)
-    return any(name in unicodedata.normalize("NFKC", text) for name in names)
+    return any(_is_han_name(v) and v in unicodedata.normalize("NFKC", text) for v in values)
 
 
 def find_values(spelled: str, values: Sequence[str]) -> list[tuple[int, int]]:
     """Where the values stand, as (start, end), in a text that has been through `respell`."""
-    have = tokens(spelled)
-    spans = set()
-    for value in values:
-        want = tokens(re.sub(r"^An? (?=\w\w)", "", respell(value)))
-        for at in range(len(have) if want else 0):
+    have, spans = tokens(spelled), set()
+    for want in filter(None, map(_wanted, values)):
+        for at in _places(spelled).get(_anchor(want[0]), ()):
             end = _run_end(have, at, want)
             start = have[at].start
             if end and not _PLACE_PREFIX.search(spelled[max(0, start - 7) : start]):
                 spans.add((start, end))
     return sorted(spans)
+
+
+class ValueIndex:
+    """Many values, of which a text holds few."""
+
+    def __init__(self, values: Iterable[str]) -> None:
+        self._by_anchor: dict[str | None, list[str]] = {}
+        for value in set(values):
+            anchors = {_anchor(token) for token in _wanted(value)[:1]}
+            for anchor in anchors | ({value[0]} if _is_han_name(value) else set()):
+                self._by_anchor.setdefault(anchor, []).append(value)
+
+    def held_by(self, text: str) -> set[str]:
+        """Those for which `has_value` is true."""
+        anchors = {*_places(respell(text)), *unicodedata.normalize("NFKC", text)}
+        near = {value for anchor in anchors for value in self._by_anchor.get(anchor, ())}
+        return {value for value in near if has_value(text, [value])}
+
+
+@lru_cache(maxsize=1 << 15)
+def _wanted(value: str) -> tuple[Token, ...]:
+    return tokens(re.sub(r"^An? (?=\w\w)", "", respell(value)))
+
+
+@lru_cache(maxsize=1 << 15)
+def _is_han_name(value: str) -> bool:
+    return bool(re.fullmatch(f"[{HAN}]{{2,}}", value)) and respell(value) == value
+
+
+def _anchor(token: Token) -> str | None:
+    """What a token that matches this one must be: the same word, or with None any amount."""
+    return token.text if token.amount is None else None
+
+
+@lru_cache(maxsize=1 << 15)
+def _places(spelled: str) -> dict[str | None, list[int]]:
+    places: dict[str | None, list[int]] = {}
+    for at, token in enumerate(tokens(spelled)):
+        for anchor in {token.text, _anchor(token)}:
+            places.setdefault(anchor, []).append(at)
+    return places
 
 
 def numbers(text: str) -> list[Token]:
