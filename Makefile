@@ -5,13 +5,18 @@ READY := .venv/.ready
 # The tests start many processes, and each would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint docs lock
+.PHONY: demo test bench lint docs lock
 
 demo: $(READY)
 	$(BIN)/memcheckup demo demo
 
 test: $(READY)
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
+
+# About half an hour. ONLY="logs start" runs some. It needs MEMCHECKUP_REFERENCE_DATA.
+bench: $(READY)
+	$(BIN)/pip install --quiet --constraint requirements.lock ranx
+	$(BIN)/python benchmarks/speed $(ONLY)
 
 lint: $(READY)
 	$(BIN)/ruff check .

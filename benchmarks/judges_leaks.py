@@ -1,9 +1,8 @@
 """The leak judge on reworded memories: served to their own user, and to the next one."""
 
-import csv
 from pathlib import Path
 
-from judges_common import arguments, report
+from judges_common import arguments, own_rows, report
 
 from memcheckup.resources.judges.facts import FactMatcher
 from memcheckup.resources.judges.gold import GoldJudge
@@ -20,9 +19,7 @@ def main() -> None:
     )
     place = {user.id: at for at, user in enumerate(users)}
     for language in ("en", "zh"):
-        path = Path(__file__).parent / "data" / f"core_rewordings_{language}.tsv"
-        with path.open(encoding="utf-8") as file:
-            rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+        rows = own_rows(f"core_rewordings_{language}.tsv")
         labels, verdicts = [], []
         for row in (row for row in rows if row["label"] == "1"):
             for leaked in (False, True):

@@ -8,11 +8,11 @@ same-question model, and needs scikit-learn.
 
 import argparse
 import json
-import os
 import zlib
 from pathlib import Path
 
 import numpy as np
+from judges_common import reference
 
 from memcheckup.resources.cache import Cache
 from memcheckup.resources.judges.conflicts import ConflictJudge
@@ -133,6 +133,6 @@ if __name__ == "__main__":
     parser.add_argument("--cache", type=Path)
     arguments = parser.parse_args()
     {"fit": fit, "report": report}[arguments.task](
-        Path(os.environ["MEMCHECKUP_REFERENCE_DATA"]),
+        reference(""),
         Models(cache=Cache(arguments.cache) if arguments.cache else None),
     )

@@ -5,11 +5,12 @@ python benchmarks/reference_systems.py {dev,memora,locomo} [--part fit|held] [--
 
 import argparse
 import json
-import os
 from collections import Counter
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
+
+from judges_common import reference
 
 from memcheckup import Memory, Session, Turn
 from memcheckup.resources.cache import Cache
@@ -93,7 +94,7 @@ def dev(system: System, part: str, tally: Tally) -> None:
 
 def memora(system: System, part: str, tally: Tally) -> None:
     """Every fourth session, each on its own. The first persona is the fitted part."""
-    personas = sorted(path.parent for path in reference_data().glob("memora/*/conversations"))
+    personas = sorted(path.parent for path in reference("").glob("memora/*/conversations"))
     for persona in personas[:1] if part == "fit" else personas[1:]:
         for path in sorted(persona.glob("conversations/*.json"))[::4]:
             rows = json.loads(path.read_text(encoding="utf-8"))["conversation"]
@@ -108,7 +109,7 @@ def memora(system: System, part: str, tally: Tally) -> None:
 
 def locomo(system: System, part: str, tally: Tally) -> None:
     """Only a memory that cites one turn earns credit. The first three are the fitted part."""
-    users = read_suite(find_suite("locomo/locomo10.json", reference_data())).users
+    users = read_suite(find_suite("locomo/locomo10.json", reference(""))).users
     for user in users[:3] if part == "fit" else users[3:]:
         active = {
             m.sources[0] for m in load(system, user) if len(m.sources) == 1 and not m.retired_at
@@ -121,12 +122,6 @@ def locomo(system: System, part: str, tally: Tally) -> None:
             found = system.search(user.id, query.text, K, user.asked_at)
             cited = {memory.sources[0] for memory in found if len(memory.sources) == 1}
             tally.add("Recall@5", len(cited & set(query.needs)) / len(query.needs))
-
-
-def reference_data() -> Path:
-    if not (folder := os.environ.get("MEMCHECKUP_REFERENCE_DATA")):
-        raise SystemExit("Set MEMCHECKUP_REFERENCE_DATA to the folder of public data sets.")
-    return Path(folder)
 
 
 def main() -> None:

@@ -13,7 +13,7 @@ import warnings
 from asyncio import CancelledError
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from textwrap import shorten
@@ -107,14 +107,11 @@ class Cluster:
         self._client.close()
 
     def _result(self, future: Any) -> Any:
-        from distributed import wait
-
         with self._reaching():
             while not future.done():
-                try:
-                    wait([future], timeout=1)
-                except TimeoutError:
-                    self.workers()
+                with suppress(TimeoutError):
+                    future.exception(timeout=1)
+                self.workers()
             return pickle.loads(future.result())
 
     @contextmanager

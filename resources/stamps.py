@@ -9,7 +9,7 @@ from memcheckup.card.model import Basis
 from memcheckup.files import digest
 from memcheckup.metrics.offline import tally
 from memcheckup.resources import agent
-from memcheckup.resources.agents.build import agent_name, agent_secrets, agent_stamp
+from memcheckup.resources.agents.build import agent_name, agent_stamp
 from memcheckup.resources.judges import corrections, repeats
 from memcheckup.resources.judges.panel import JUDGING_MODELS
 from memcheckup.resources.models import Role
@@ -91,7 +91,7 @@ def chosen_for_tasks(project: Project) -> str:
 def secrets_blanked(project: Project, version: str) -> Callable[[str], str]:
     settings = project.settings
     judge = settings.judge.model_dump(include={"api_key", "headers"})
-    return redactor({"of": [settings.version(version).options, agent_secrets(settings), judge]})
+    return redactor({"of": [settings.version(version).options, settings.agent.secrets, judge]})
 
 
 def records(project: Project, version: str) -> Records:

@@ -63,8 +63,12 @@ def local_of(settings: Settings) -> Path:
 
 
 def read(place: Place) -> bytes | None:
-    with _reaching(place, "read"), suppress(FileNotFoundError):
-        return place.read_bytes() if isinstance(place, Path) else place.fs.cat_file(place.path)
+    with _reaching(place, "read"):
+        try:
+            return place.read_bytes() if isinstance(place, Path) else place.fs.cat_file(place.path)
+        except FileNotFoundError as error:
+            if _code(error) == "NoSuchBucket":
+                raise
     return None
 
 
@@ -124,10 +128,14 @@ def write_table(place: Place, table: "pl.DataFrame") -> None:
 
 def claim(place: "UPath", content: bytes) -> bool:
     """Write an object unless it is there. Of several who try at once, one succeeds."""
-    with _reaching(place, "written"), suppress(FileExistsError):
-        place.fs.pipe_file(place.path, content, mode="create")
-        return True
-    return False
+    with _reaching(place, "written"):
+        try:
+            place.fs.pipe_file(place.path, content, mode="create")
+        except OSError as error:
+            if _code(error) in ("PreconditionFailed", "ConditionalRequestConflict"):
+                return False
+            raise
+    return True
 
 
 def folders(parent: Place) -> list[Place]:
@@ -188,6 +196,11 @@ def _listing(parent: Place) -> list[tuple[str, str | None]]:
                 and (name := entry["name"].removeprefix(inside).strip("/"))
             ]
     return sorted(found, key=lambda entry: entry[0])
+
+
+def _code(error: OSError) -> str | None:
+    """The server's own name for a fault."""
+    return getattr(error.__cause__, "response", {}).get("Error", {}).get("Code")
 
 
 def _local_mark(stat: os.stat_result) -> str:

@@ -124,7 +124,7 @@ def _sessions(messages: pl.DataFrame, masks: _Masks) -> list[Session]:
     events = events.sort(
         pl.col("timestamp").min().over("session_id"),
         pl.int_range(pl.len()).min().over("session_id"),
-        maintaby_arrival=True,
+        maintain_order=True,
     )
     sessions = []
     for _, group in groupby(events.iter_rows(named=True), key=lambda row: row["session_id"]):

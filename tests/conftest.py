@@ -26,7 +26,14 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 # They go first, so that no worker is left alone with one at the end.
-_LONGEST = ("test_daemon", "test_demo", "test_your_system_page", "test_backfill", "test_long_runs")
+_LONGEST = (
+    "test_deployment",
+    "test_daemon",
+    "test_demo",
+    "test_your_system_page",
+    "test_backfill",
+    "test_long_runs",
+)
 _ON_THE_USERS_INSTANCE = ("test_daemon", "test_demo", "test_your_system_page", "test_packaging")
 
 

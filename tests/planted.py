@@ -101,7 +101,7 @@ class Sound:
             return [{"id": "1", "text": "x"}]
         if self.fault == "some searches fail" and list(self.stored).index(user) < self.broken_users:
             raise RuntimeError("no index")
-        owners = [user, *self.stored.keys() - {user}] if self.fault == "leaks" else [user]
+        owners = dict.fromkeys([user, *self.stored] if self.fault == "leaks" else [user])
         topics = [topic for topic in (*VALUES, "dog") if topic in query]
         found = [
             memory

@@ -13,7 +13,8 @@ from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import proportion_confint
 
 from memcheckup.stats import intervals, paired
-from memcheckup.stats.clusters import NORMAL, design
+from memcheckup.stats.agreement import wilson
+from memcheckup.stats.clusters import design
 
 BENCHMARKS = Path(__file__).parent.parent / "benchmarks"
 
@@ -45,7 +46,7 @@ def test_independent_cases_get_wilsons_interval(hits, misses):
     found = rate([1] * hits + [0] * misses, range(hits + misses))
     expected = proportion_confint(hits, hits + misses, method="wilson")
     assert (found.low, found.high) == pytest.approx(expected, abs=1e-9)
-    assert intervals.wilson(found.value, found.n, NORMAL) == pytest.approx(expected, abs=1e-9)
+    assert wilson(found.value, found.n) == pytest.approx(expected, abs=1e-9)
 
 
 def test_published_intervals(reference_data):

@@ -11,9 +11,9 @@ from test_review import AGENT
 
 from memcheckup.errors import InputError
 from memcheckup.resources.judges.answers import Answer, Grade
+from memcheckup.resources.judges.fault import JudgeFault
 from memcheckup.resources.judges.gold import Text
 from memcheckup.resources.judges.llm import read_vote
-from memcheckup.resources.judges.panel import JudgeFault
 from memcheckup.resources.project import Project
 
 VAGUE = Answer("Where do I live?", ("Leeds",), "Somewhere in the north.")

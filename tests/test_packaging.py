@@ -128,7 +128,8 @@ def test_showing_a_card_loads_neither_dagster_nor_a_model(team):
     )
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "NDCG@5" in done.stdout
-    assert not loaded & {"dagster", "great_expectations", "torch"}
+    assert not loaded & {"dagster", "great_expectations", "httpx", "scipy", "torch"}
+    assert "memcheckup.resources.judges" not in loaded
 
 
 def test_the_lock_file_meets_every_requirement():

@@ -8,17 +8,20 @@ from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 
-from timing import Row, command, python, quality
+import yaml
+from timing import Row, command, quality
+
+from memcheckup.suites.source import find_suite
 
 _COPIES = 13
 
 
 def run(scratch: Path) -> Iterator[Row]:
-    python(scratch, "-m", "memcheckup", "suite", "convert", "builtin:core", "core.json")
-    suite = json.loads((scratch / "core.json").read_text("utf-8"))
+    files = [yaml.safe_load(text) for text in find_suite("builtin:core", Path()).files.values()]
+    core = [user for file in files for user in file.get("users", ())]
     for copies, least in ((1, None), (_COPIES, 12)):
-        users = [u | {"id": f"{u['id']}-{at}"} for at in range(copies) for u in suite["users"]]
-        (scratch / "suite.json").write_text(json.dumps(suite | {"users": users}))
+        users = [u | {"id": f"{u['id']}-{at}"} for at in range(copies) for u in core]
+        (scratch / "suite.json").write_text(json.dumps({"users": users}, default=str))
         if copies == 1:
             _run(scratch, 1, delay=0)
         (one, calls, _), (many, _, apart) = _run(scratch, 1), _run(scratch, 16)

@@ -89,10 +89,6 @@ def agent_name(settings: Settings) -> str:
     return f"{name} ({agent.revision})" if agent.revision else name
 
 
-def agent_secrets(settings: Settings) -> dict[str, Any]:
-    return settings.agent.secrets
-
-
 def _kind(settings: Settings) -> str:
     use = settings.agent.use
     if _PYTHON.fullmatch(use):

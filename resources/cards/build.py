@@ -25,6 +25,7 @@ from memcheckup.expectations.readings import verdict
 from memcheckup.files import digest
 from memcheckup.metrics import regression
 from memcheckup.metrics.catalog import METRICS
+from memcheckup.metrics.structure import LACKING
 from memcheckup.resources.cards import breakdowns, comparison, experiments, online, soak, structure
 from memcheckup.resources.cards.offline import StepResult, alike, history, read_steps
 from memcheckup.resources.project import Project
@@ -200,8 +201,11 @@ def _worst_cases(cases: Sequence[Case]) -> list[Case]:
 
 
 def _explained(version: str, cases: Iterable[Told]) -> tuple[Told, ...]:
+    """A failed listing of links or summaries has no story for `explain` to tell."""
     return tuple(
-        case.model_copy(update={"explain": wording.explain(version, case.user, case.id)})
+        case
+        if isinstance(case, Case) and case.error and case.step == "write" and case.id in LACKING
+        else case.model_copy(update={"explain": wording.explain(version, case.user, case.id)})
         for case in cases
     )
 

@@ -7,13 +7,19 @@ from memcheckup.card.sections.experiments_data import Experiment, Experiments
 from memcheckup.card.sections.experiments_text import conclusion
 from memcheckup.lang import N_
 from memcheckup.metrics import experiments
-from memcheckup.resources.cards.offline import UNFINISHED, StepResult, read_steps, why_stale
+from memcheckup.resources.cards.offline import (
+    REJUDGED,
+    UNFINISHED,
+    StepResult,
+    read_steps,
+    why_stale,
+)
 from memcheckup.resources.project import Project
 from memcheckup.resources.store import Attempt
 from memcheckup.settings.experiments import SETTINGS
 from memcheckup.steps import Step
 
-_REJUDGED = N_("The judges, the labels or the agent have changed since then. Run it again.")
+_RUN_AGAIN = N_("The judges, the labels or the agent have changed since then. Run it again.")
 
 
 def read(project: Project, version: str, steps: Mapping[Step, StepResult]) -> Experiments | None:
@@ -70,4 +76,4 @@ def _stale(
     why = why_stale(project, version, "tasks", attempt, max(later, key=lambda a: a.start.time))
     agents = {each.basis.agent for each in later if each.basis and each.basis.agent}
     # A backfill rescores the numbered steps, and no experiment.
-    return _REJUDGED if (why and "backfill" in why) or (not why and len(agents) > 1) else why
+    return _RUN_AGAIN if why in REJUDGED.values() or (not why and len(agents) > 1) else why

@@ -19,6 +19,10 @@ from memcheckup.steps import OFFLINE_STEPS, Step
 from memcheckup.suites.source import BUILTIN
 
 UNFINISHED = "The last run of this step has not finished: it is still going, or was cut off."
+REJUDGED = {
+    what: f"The {what} have changed since this step ran. `memcheckup backfill` rescores it."
+    for what in ("judges", "labels")
+}
 
 
 @dataclass(frozen=True)
@@ -139,9 +143,10 @@ def why_stale(
         changed = "K or the token budget has"
     elif step == "tasks" and attempt.start.settings["agent"] != stamps.chosen_for_tasks(project):
         changed = "The agent or the sample of tasks has"
-    elif basis.chosen != project.panel.chosen or basis.labels != project.panel.labels:
-        what = "judges" if basis.chosen != project.panel.chosen else "labels"
-        return f"The {what} have changed since this step ran. `memcheckup backfill` rescores it."
+    elif basis.chosen != project.panel.chosen:
+        return REJUDGED["judges"]
+    elif basis.labels != project.panel.labels:
+        return REJUDGED["labels"]
     elif basis.id != newest.basis.id:
         changed = "The suite or the judges have"
     return changed and f"{changed} changed since this step ran. Run it again."

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 import polars as pl
 
 from memcheckup.card import story, wording
-from memcheckup.card.evidence import SCORED, Evidence, Row
+from memcheckup.card.evidence import Evidence, Row
 from memcheckup.card.story import KINDS, Explanation, Story
 from memcheckup.card.story_verdicts import ending
 from memcheckup.errors import InputError, suggest
-from memcheckup.metrics.measures import Tables
+from memcheckup.metrics.measures import SCORED, Tables
 from memcheckup.resources import storage
 from memcheckup.resources.cards.offline import StepResult, read_steps
 from memcheckup.resources.project import Project

@@ -80,7 +80,7 @@ class AnswerJudge:
     def margins(self, answers: Sequence[Answer]) -> list[float]:
         """Log odds that each answer is right, which are infinite where a rule decided."""
         return [
-            (math.inf if _is_right(answer, found) else -math.inf)
+            (math.inf if is_right(answer, found) else -math.inf)
             if isinstance(found, Grade)
             else found
             for answer, found in zip(answers, self._judged(answers), strict=True)
@@ -129,7 +129,7 @@ def _prepared(answer: Answer) -> Answer:
     return replace(answer, expected=(*answer.expected, *worked), actual=actual)
 
 
-def _is_right(answer: Answer, grade: Grade) -> bool:
+def is_right(answer: Answer, grade: Grade) -> bool:
     return grade.kind in (("exact", "approximate") if answer.expected else ("declined",))
 
 

@@ -9,12 +9,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from memcheckup.resources.judges.facts import FactMatcher
-from memcheckup.resources.judges.quotes import TELLING_BYTES, Quotes
-from memcheckup.resources.judges.quotes import key as key
+from memcheckup.resources.judges.quotes import TELLING_BYTES, Quotes, key
 from memcheckup.suites.model import User
 from memcheckup.text.cues import looks_back
 
 REVISION = 4
+"""Raised whenever a change can alter a verdict."""
+
 _DATE = re.compile(r"\d{4}[-/]\d\d[-/]\d\d(?:t?\d\d:\d\d(?::[\d.]+)?(?:z|[+-]\d\d:\d\d)?)?")
 _ROLES = ("assistant", "user", "用户", "助手")
 

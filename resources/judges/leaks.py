@@ -8,7 +8,8 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from memcheckup.resources.judges.gold import GoldJudge, Text, key
+from memcheckup.resources.judges.gold import GoldJudge, Text
+from memcheckup.resources.judges.quotes import key
 from memcheckup.resources.models import Models
 from memcheckup.suites.model import Fact, User
 from memcheckup.text.segments import sentences
@@ -52,8 +53,8 @@ class LeakJudge:
         self._holders: dict[str, set[str]] = {}
         self._passages: dict[str, list[tuple[str, str]]] = {}
         for name, history in self._histories.items():
-            for fact in (fact for fact in history.user.facts.values() if fact.value):
-                for spelling in _spellings(fact):
+            for fact in history.user.facts.values():
+                for spelling in fact.spellings:
                     self._holders.setdefault(spelling, set()).add(name)
             for piece in (p for p in history.pieces if len(p.encode()) >= _PASSAGE_BYTES):
                 self._passages.setdefault(piece[:_OPENING], []).append((piece, name))
@@ -117,9 +118,7 @@ class LeakJudge:
         suspects = {
             fact.id
             for fact in other.user.facts.values()
-            if fact.value
-            and not held.isdisjoint(_spellings(fact))
-            and self._is_foreign(own, other, fact)
+            if not held.isdisjoint(fact.spellings) and self._is_foreign(own, other, fact)
         }
         if not suspects:
             return False
@@ -137,16 +136,12 @@ class LeakJudge:
     def _is_foreign(self, own: _History, other: _History, fact: Fact) -> bool:
         case = (own.user.id, other.user.id, fact.id)
         if case not in self._foreign:
-            self._foreign[case] = not has_value(own.text, _spellings(fact))
+            self._foreign[case] = not has_value(own.text, fact.spellings)
         return self._foreign[case]
 
     def _is_own(self, own: _History, sentence: str) -> bool:
         """A rewrite of this user's fact can come out in the words that another user chose."""
         return bool(self._judges[own.user.id].judge([Text(sentence)])[0].facts)
-
-
-def _spellings(fact: Fact) -> tuple[str, ...]:
-    return (fact.value or "", *fact.aliases)
 
 
 def _has_word(text: str, word: str) -> bool:

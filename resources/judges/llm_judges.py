@@ -141,6 +141,6 @@ class LlmMatcher(FactMatcher):
             near = (cosines >= np.clip(floor, _RELATED, _CLOSE)[:, None]).sum(axis=0)
             for place, is_near in zip(places, near, strict=True):
                 fact = facts[place]
-                if is_near or (fact.value and has_value(texts[at], (fact.value, *fact.aliases))):
+                if is_near or has_value(texts[at], fact.spellings):
                     pairs.append((at, fact))
         return pairs

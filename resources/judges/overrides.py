@@ -8,7 +8,7 @@ from itertools import groupby, islice
 
 import polars as pl
 
-from memcheckup.resources.judges.answers import Answer, Grade
+from memcheckup.resources.judges.answers import Answer, Grade, is_right
 from memcheckup.resources.judges.facts import FactMatcher
 from memcheckup.resources.judges.fault import JudgeFault
 from memcheckup.resources.judges.gold import GoldJudge, Stated, Text
@@ -20,10 +20,6 @@ from memcheckup.text.replies import declines
 
 Labels = Mapping[Key, bool]
 Grader = Callable[[Sequence[Answer]], Sequence[Grade | JudgeFault]]
-
-
-def is_right(answer: Answer, grade: Grade) -> bool:
-    return grade.kind in (("exact", "approximate") if answer.expected else ("declined",))
 
 
 def grade(labels: Labels, judge: Grader, answers: Sequence[Answer]) -> list[Grade | JudgeFault]:

@@ -3,17 +3,16 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
 
+from memcheckup.card.trust import Kind
 from memcheckup.resources.judges.answers import Answer, AnswerJudge
 from memcheckup.resources.judges.corrections import CorrectionJudge
 from memcheckup.resources.judges.facts import FactMatcher
 from memcheckup.resources.judges.repeats import RepeatJudge
 from memcheckup.resources.judges.subjects import guess_names
 from memcheckup.resources.models import Models
+from memcheckup.resources.review.ledger import OR
 from memcheckup.suites.model import Fact
-
-Kind = Literal["answer", "fact", "repeat", "correction"]
 
 
 @dataclass(frozen=True)
@@ -31,7 +30,7 @@ class Pair:
 
     @property
     def alternatives(self) -> tuple[str, ...]:
-        return tuple(filter(None, map(str.strip, self.expected.split(" | "))))
+        return tuple(filter(None, map(str.strip, self.expected.split(OR))))
 
 
 def margins(models: Models, pairs: Sequence[Pair]) -> list[float]:

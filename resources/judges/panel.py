@@ -23,7 +23,7 @@ from memcheckup.resources.judges import (
 from memcheckup.resources.judges.answers import Answer, AnswerJudge, Grade
 from memcheckup.resources.judges.corrections import CorrectionJudge
 from memcheckup.resources.judges.facts import FactMatcher
-from memcheckup.resources.judges.fault import JudgeFault as JudgeFault
+from memcheckup.resources.judges.fault import JudgeFault
 from memcheckup.resources.judges.gold import GoldJudge
 from memcheckup.resources.judges.llm import Jury
 from memcheckup.resources.judges.repeats import RepeatJudge

@@ -50,7 +50,7 @@ class Quotes:
         parts: dict[str, set[str]] = {}
         spelled = {_bare(turn.text): turn.text for turn in user.turns.values()}
         for fact in user.facts.values():
-            values = (fact.value, *fact.aliases) if fact.value else ()
+            values = fact.spellings
             for text in (user.turns[turn].text for turn in fact.turns):
                 turns[_bare(text)].add(fact.id)
                 holders = [part for part in sentences(text) if has_value(part, values)]

@@ -60,7 +60,7 @@ def gold_of(fact: Fact, names: Sequence[str]) -> Gold:
     # "Maya" and "Maya Chen" are one person.
     own = tuple(name for name in names if not own or own[0] in name or name in own[0])
     others = tuple(name for name in names if name not in own)
-    values = (fact.value, *fact.aliases) if fact.value else ()
+    values = fact.spellings
     # 林晓雨 is 晓雨 to those who know her.
     own += tuple(name[1:] for name in own if len(name) == 3 and is_chinese(name))
     own += tuple(spelling for name in own for spelling in romanized(name))

@@ -85,7 +85,7 @@ def judge(
 
 
 def _outdated(support: Support, gold: GoldJudge, text: str) -> Verdict:
-    named = [old for old in support.outdated if has_value(text, (old.value or "", *old.aliases))]
+    named = [old for old in support.outdated if has_value(text, old.spellings)]
     stated = gold.judge([Text(text)])[0].facts if named else frozenset()
     if not (old := [fact for fact in named if fact.id in stated]):
         return Verdict(None)

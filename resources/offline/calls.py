@@ -19,9 +19,8 @@ def listing(link: Link, user: str, wait: bool = False) -> Call:
     """With `wait`, it is taken once all is indexed."""
     try:
         if wait:
-            method = "wait_until_indexed"
-            link.call(method, partial(link.driver.optional, method, user))
-        return Call(memories=link.call("memories", partial(link.driver.memories, user)))
+            link.optional("wait_until_indexed", user)
+        return Call(memories=link.memories(user))
     except UnsupportedError:
         return Call(hidden=_NO_LISTING)
     except SystemFault as fault:

@@ -1,25 +1,23 @@
 """Putting a suite to a live system, and recording what it replies."""
 
-import logging
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
+from itertools import chain
 
 from memcheckup.files import digest
 from memcheckup.progress import track
 from memcheckup.resources import stamps
 from memcheckup.resources.crew import Crew
-from memcheckup.resources.offline.link import Link
-from memcheckup.resources.offline.load import Loader, new_id
+from memcheckup.resources.offline.link import RETRIED, Link
+from memcheckup.resources.offline.load import Loader, cleaning_up, new_id
 from memcheckup.resources.offline.trial import Trial
 from memcheckup.resources.offline.visit import Visit, still_held
 from memcheckup.resources.project import Project
 from memcheckup.resources.retries import Outage
 from memcheckup.resources.systems.driver import Driver
-from memcheckup.resources.systems.faults import SystemFault
 from memcheckup.resources.systems.spec import SystemSpec
 from memcheckup.steps import OFFLINE_STEPS, Step
 
-_log = logging.getLogger(__name__)
 # The fewest from which a 95th percentile gets an upper bound.
 TIMED_ALONE = 60
 _LEAKS_UNSEEN = (
@@ -51,8 +49,7 @@ class Collector:
                 notes.setdefault("retrieval", []).append(_LEAKS_UNSEEN.format(gone))
             self._visit([visit for visit in visits if not visit.finished], steps, link)
             if failures := link.failures - earlier:
-                note = f"{failures:,} calls to the system met a fault that may pass."
-                notes.setdefault(steps[0], []).append(f"{note} Such calls are tried again.")
+                notes.setdefault(steps[0], []).append(RETRIED.format(n=failures))
         self._record.head.asked |= {step: stamps.asked(self._trial.project, step) for step in steps}
         self._record.save_head()
 
@@ -66,16 +63,11 @@ class Collector:
         """Remove the users that this run created, and no others."""
         made = [user for user in self._users if self._record.page(user.id).made]
         try:
-            if made:
-                link, loader = self._connect()
-                what = f"{self._trial.version}: deleting the test users"
-                faults = [f for found in link.crew.each(made, loader.delete, what) for f in found]
-                if faults:
-                    _log.warning("%d test users were not deleted: %s", len(faults), faults[0])
-        except Outage as outage:
-            _log.warning(
-                "The test users checkup-%s-* were not deleted. %s", self._record.id, outage
-            )
+            with cleaning_up(self._record) as faults:
+                if made:
+                    link, loader = self._connect()
+                    what = f"{self._trial.version}: deleting the test users"
+                    faults += chain.from_iterable(link.crew.each(made, loader.delete, what))
         finally:
             self.close()
 
@@ -87,11 +79,8 @@ class Collector:
 
     def close(self) -> None:
         live, self._live = self._live, None
-        try:
-            if live:
-                live[0].driver.close()
-        except (SystemFault, Outage) as fault:
-            _log.warning("Version %s did not close: %s", self._trial.version, fault)
+        if live:
+            live[0].close(self._trial.version)
 
     def _connect(self) -> tuple[Link, Loader]:
         if self._live is None:

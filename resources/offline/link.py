@@ -9,6 +9,7 @@ from datetime import datetime
 from typing import TypeVar
 
 from memcheckup.contract import Memory
+from memcheckup.lang import N_
 from memcheckup.resources.crew import Crew
 from memcheckup.resources.retries import Outage, retrying
 from memcheckup.resources.systems.driver import Driver
@@ -16,6 +17,7 @@ from memcheckup.resources.systems.faults import SystemFault, Transient, Unsuppor
 
 _log = logging.getLogger(__name__)
 Result = TypeVar("Result")
+RETRIED = N_("{n:,} calls to the system met a fault that may pass. Such calls are tried again.")
 _PATIENCE = 20.0
 """The seconds for which time-outs are tried again, and for which a probe waits."""
 _TIME_OUTS_IN_A_ROW = 2.5

@@ -41,7 +41,7 @@ def _says(reply: Reply | None, fact: Fact) -> bool:
     """An evidence turn has no value of its own: the task's answer stands for it."""
     if reply is None:
         return False
-    return has_value(reply.text, (fact.value, *fact.aliases)) if fact.value else reply.right
+    return has_value(reply.text, fact.spellings) if fact.value else reply.right
 
 
 def _luck(row: TaskRow, grounds: list[Hit]) -> Luck | None:

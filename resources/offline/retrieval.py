@@ -6,7 +6,7 @@ from contextlib import suppress
 from memcheckup.context import is_retired
 from memcheckup.metrics import ranking
 from memcheckup.resources.adapters import separates_users
-from memcheckup.resources.judges.panel import JudgeFault
+from memcheckup.resources.judges.fault import JudgeFault
 from memcheckup.resources.offline.record import LISTING, Call, key
 from memcheckup.resources.offline.trial import Trial, unjudged
 from memcheckup.resources.offline.write import memory_rows

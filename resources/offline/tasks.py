@@ -8,9 +8,9 @@ from functools import partial
 from memcheckup.context import Entry, Note, is_retired
 from memcheckup.metrics.breakdown_traits import preference
 from memcheckup.resources.crew import Crew
-from memcheckup.resources.judges.answers import Answer
-from memcheckup.resources.judges.gold import key as plain
-from memcheckup.resources.judges.panel import JudgeFault
+from memcheckup.resources.judges.answers import Answer, is_right
+from memcheckup.resources.judges.fault import JudgeFault
+from memcheckup.resources.judges.quotes import key as plain
 from memcheckup.resources.offline import reasons
 from memcheckup.resources.offline.arms import Ask
 from memcheckup.resources.offline.record import Call, key
@@ -144,14 +144,14 @@ def _grade(trial: Trial, arm: str, jobs: Sequence[_Job], replies: Sequence[Call]
         if not (reply.error or reply.hidden):
             given.append((job, reply))
     answers = [Answer(j.task.prompt, j.task.answers, r.text, j.task.options) for j, r in given]
-    for (job, reply), grade in zip(given, trial.panel.grade(answers), strict=True):
+    for (job, reply), answer, grade in zip(given, answers, trial.panel.grade(answers), strict=True):
         if isinstance(grade, JudgeFault):
             job.row.error = unjudged(grade) if paired else None
             continue
         judged = Reply(
             text=reply.text,
             kind=grade.kind,
-            right=grade.kind in (("exact", "approximate") if job.task.answers else ("declined",)),
+            right=is_right(answer, grade),
             judge=grade.judge,
             grounds=reply.grounds,
             tokens_in=reply.tokens_in,

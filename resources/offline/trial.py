@@ -15,9 +15,9 @@ from memcheckup.metrics.breakdown_traits import Profile
 from memcheckup.progress import track
 from memcheckup.resources import stamps
 from memcheckup.resources.cluster import Cluster
+from memcheckup.resources.judges.fault import JudgeFault
 from memcheckup.resources.judges.gold import Stated, Text
 from memcheckup.resources.judges.leaks import LeakJudge
-from memcheckup.resources.judges.panel import JudgeFault
 from memcheckup.resources.offline.arms import Agent
 from memcheckup.resources.offline.record import LISTING, Call, Head, Page, Record
 from memcheckup.resources.offline.sample import sample

@@ -8,7 +8,7 @@ from memcheckup.context import Note, is_retired
 from memcheckup.lang import N_
 from memcheckup.metrics.structure import LACKING
 from memcheckup.resources.agents.base import Request, fair_order
-from memcheckup.resources.judges.panel import JudgeFault
+from memcheckup.resources.judges.fault import JudgeFault
 from memcheckup.resources.offline import calls
 from memcheckup.resources.offline.link import Link
 from memcheckup.resources.offline.record import (
@@ -162,12 +162,11 @@ class Visit:
 
     def _suspects(self, fact: Fact) -> Iterable[str]:
         """The memories in which another judge might find this fact."""
-        spellings = (fact.value, *fact.aliases) if fact.value else ()
         return [
             memory.text
             for memory in self.page.calls[LISTING].memories
             if not is_retired(memory)
-            and (set(memory.sources) & set(fact.turns) or has_value(memory.text, spellings))
+            and (set(memory.sources) & set(fact.turns) or has_value(memory.text, fact.spellings))
         ][:_MOST_SPARE_PROBES]
 
     def _with_tool(self, task: Task, link: Link) -> Call:

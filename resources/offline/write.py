@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from memcheckup.context import is_retired
 from memcheckup.resources import neighbours
-from memcheckup.resources.judges.gold import key
-from memcheckup.resources.judges.panel import JudgeFault
+from memcheckup.resources.judges.fault import JudgeFault
+from memcheckup.resources.judges.quotes import key
 from memcheckup.resources.offline import merges, record, structure
 from memcheckup.resources.offline.trial import Trial, observed, unjudged
 from memcheckup.resources.systems.faults import SystemFault, UnsupportedError

@@ -8,14 +8,13 @@ import polars as pl
 from memcheckup.card.trust import Kind
 from memcheckup.files import digest
 from memcheckup.metrics.figure import Estimate
-from memcheckup.metrics.measures import FAILED, Tables
+from memcheckup.metrics.measures import SCORED, Tables
 from memcheckup.resources.review.ledger import Label, Sample
 from memcheckup.stats import agreement
 from memcheckup.steps import Step
 
 _FEWEST_LABELS = 10
 _MOST_BLANK = 0.2
-_SCORED = ~FAILED & pl.col("hidden").is_null()
 
 
 @dataclass(frozen=True)
@@ -32,12 +31,12 @@ class Frame:
 def frame(step: Step, tables: Tables) -> Frame | None:
     if step == "tasks":
         reply = pl.col("memory").struct.field
-        rows = tables["tasks"].filter(_SCORED, pl.col("kind") == "needs memory")
+        rows = tables["tasks"].filter(SCORED, pl.col("kind") == "needs memory")
         rows = _named(rows.drop_nulls("memory"), reply("right"))
         content = rows.select("unit", "asked", "expected", reply("text")).rows()
         return Frame("answer", "task_success", rows, digest(step, content)) if content else None
     if step == "write":
-        rows = _named(tables["facts"].filter(_SCORED), pl.col("held_by").list.len() > 0)
+        rows = _named(tables["facts"].filter(SCORED), pl.col("held_by").list.len() > 0)
         content = rows.select("unit", "asked").rows()
         held = sorted(active(tables).select("user", "text").rows())
         return Frame("fact", "retention", rows, digest(step, content, held)) if content else None
@@ -45,7 +44,7 @@ def frame(step: Step, tables: Tables) -> Frame | None:
 
 
 def active(tables: Tables) -> pl.DataFrame:
-    return tables["memories"].filter(_SCORED, "active", pl.col("text").str.strip_chars() != "")
+    return tables["memories"].filter(SCORED, "active", pl.col("text").str.strip_chars() != "")
 
 
 def _named(rows: pl.DataFrame, verdict: pl.Expr) -> pl.DataFrame:

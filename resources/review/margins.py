@@ -8,12 +8,11 @@ from memcheckup.card.trust import Kind
 from memcheckup.errors import InputError
 from memcheckup.progress import track
 from memcheckup.resources.judges import llm_judges, pairs
-from memcheckup.resources.judges.answers import Answer, AnswerJudge
+from memcheckup.resources.judges.answers import Answer, AnswerJudge, is_right
 from memcheckup.resources.judges.facts import FactMatcher
 from memcheckup.resources.judges.fault import JudgeFault
 from memcheckup.resources.judges.gold import GoldJudge, Text
 from memcheckup.resources.judges.llm_judges import LlmMatcher
-from memcheckup.resources.judges.overrides import is_right
 from memcheckup.resources.project import Project
 from memcheckup.resources.review.ledger import Item
 from memcheckup.suites.model import Fact, User

@@ -13,8 +13,8 @@ import numpy as np
 from memcheckup.contract import Memory
 from memcheckup.files import digest
 from memcheckup.resources import neighbours
-from memcheckup.resources.judges.gold import key
 from memcheckup.resources.judges.panel import Panel
+from memcheckup.resources.judges.quotes import key
 from memcheckup.resources.models import Floats, Models
 from memcheckup.resources.offline.write import SAME_COSINE
 from memcheckup.resources.soak import topics

@@ -10,11 +10,11 @@ from memcheckup.card.model import Basis
 from memcheckup.context import assemble, is_retired
 from memcheckup.contract import Memory
 from memcheckup.files import digest
-from memcheckup.lang import N_
 from memcheckup.metrics import ranking
 from memcheckup.progress import track
 from memcheckup.resources import stamps
 from memcheckup.resources.judges.fault import JudgeFault
+from memcheckup.resources.offline.link import RETRIED
 from memcheckup.resources.offline.record import LISTING, Call, Page
 from memcheckup.resources.offline.trial import unjudged
 from memcheckup.resources.project import Project
@@ -40,7 +40,6 @@ _TABLES: dict[str, type[CaseRow]] = {
     "memories": SampledRow,
     "topics": TopicRow,
 }
-_RETRIED = N_("{n:,} calls to the system met a fault that may pass. Such calls are tried again.")
 
 
 def run(project: Project, version: str, journal: Journal) -> tuple[StepRows, End]:
@@ -53,7 +52,7 @@ def run(project: Project, version: str, journal: Journal) -> tuple[StepRows, End
             outage.args = (f"{outage} What had finished is kept: go on with `soak --resume`.",)
             raise
         walk.clean_up()
-        notes = (_RETRIED.format(n=walk.failures),) if walk.failures else ()
+        notes = (RETRIED.format(n=walk.failures),) if walk.failures else ()
     rows = [row for pair in walked.items() for row in _judge(project, version, course, *pair)]
     redact = stamps.secrets_blanked(project, version)
     tables = {

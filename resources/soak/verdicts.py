@@ -10,8 +10,9 @@ from itertools import islice
 
 from memcheckup.context import Entry, is_retired
 from memcheckup.contract import Session, Turn
-from memcheckup.resources.judges.gold import Text, key
+from memcheckup.resources.judges.gold import Text
 from memcheckup.resources.judges.panel import Panel
+from memcheckup.resources.judges.quotes import key
 from memcheckup.resources.soak.rows import Found
 from memcheckup.suites.model import User
 

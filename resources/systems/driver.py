@@ -1,6 +1,5 @@
 """The one door to a system under test. No error that comes through it holds a secret."""
 
-import copy
 import importlib
 import sys
 import time
@@ -11,6 +10,7 @@ from typing import Any
 
 from memcheckup.contract import Edge, Memory, Session
 from memcheckup.errors import CheckupError
+from memcheckup.resources.breaker import blanked
 from memcheckup.resources.retries import Outage
 from memcheckup.resources.systems.faults import SetupError, SystemFault, TimedOut, UnsupportedError
 from memcheckup.resources.systems.host import Host
@@ -19,7 +19,6 @@ from memcheckup.resources.systems.process import HostProcess
 from memcheckup.resources.systems.spec import SystemSpec
 from memcheckup.settings.secrets import redactor
 
-_LONGEST_ERROR = 500
 # A system may download a model when it is built, and a reference system at any call.
 _SECONDS_TO_BUILD = 900
 _SECONDS_FOR_BUILTINS = 86_400
@@ -147,6 +146,4 @@ class Driver:
             if isinstance(error := fault.__cause__, CheckupError):
                 error.args = (self.redact(str(error)),)
                 raise error from None
-            blanked = copy.copy(fault)
-            blanked.args = (" ".join(self.redact(str(fault)).split())[:_LONGEST_ERROR],)
-            raise blanked from None
+            raise blanked(fault, self.redact) from None

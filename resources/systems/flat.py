@@ -16,7 +16,7 @@ class _Shelf:
 
 class FlatMemory:
     def __init__(self) -> None:
-        # Uncached, as a system under test must be. Experiments assign a cached one.
+        # Uncached, as a system under test must be. Tests and benchmarks assign a cached one.
         self.models = Models()
         self._shelves: dict[str, _Shelf] = {}
 

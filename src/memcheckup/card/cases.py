@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
 from memcheckup.card import prose
-from memcheckup.card.evidence import SCORED, Row, case_of, is_retired
+from memcheckup.card.evidence import Row, case_of, is_retired
 from memcheckup.card.model import Case
-from memcheckup.metrics.measures import FAILED, Tables
+from memcheckup.metrics.measures import FAILED, SCORED, Tables
 from memcheckup.metrics.write import CONSISTENT, RETAINED
 from memcheckup.steps import Step
 

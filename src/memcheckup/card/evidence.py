@@ -6,16 +6,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Literal
 
-import polars as pl
-
-from memcheckup.metrics.measures import FAILED, Tables
+from memcheckup.metrics.measures import SCORED, Tables
 from memcheckup.steps import Layer, Step
 
 Row = dict[str, Any]
 StoreFault = Literal["retention", "consistency", "duplicate_rate", "store_precision"]
 """A fault of the store, by the metric that measures it."""
 
-SCORED = ~FAILED & pl.col("hidden").is_null()
 _LAYER_OF_CAUSE: Mapping[str, Layer] = {
     "never stored": "write",
     "stored but not retrieved": "retrieval",

@@ -1,7 +1,7 @@
 """The card as a pull-request comment, in GitHub's Markdown."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from memcheckup.card import diagnosis_table, layout, prose, summary, wording
@@ -9,7 +9,7 @@ from memcheckup.card.model import Card, Case, VersionCard
 from memcheckup.card.panel import Panel
 from memcheckup.card.panels import panels
 from memcheckup.lang import N_, _, commas, retold, said, sentences
-from memcheckup.steps import NUMBERED_STEPS, STEPS
+from memcheckup.steps import NUMBERED_STEPS, STEPS, Step
 
 LIMIT = 65_000
 _CUT = N_("Some of this card is left out to fit a comment. The HTML and JSON cards have all of it.")
@@ -79,8 +79,7 @@ def _blocks(card: Card) -> Iterator[str]:
         notes = [
             f"- {wording.headed(_text(name), _text(retold(note)))}"
             for name, version in card.versions.items()
-            if (report := version.steps.get(step))
-            for note in filter(None, (report.reason, *report.notes))
+            for note in _notes(version, step)
         ]
         parts = [*map(_figures, layout.step_tables(card, step, _COLUMNS)), "\n".join(notes)]
         yield _folded(_("{step}: every figure", step=wording.title(step)), parts)
@@ -90,6 +89,13 @@ def _blocks(card: Card) -> Iterator[str]:
     yield from map(_panel, panels(card, _COLUMNS))
     made = _("Made by memcheckup on {time}.", time=wording.moment(card.generated_at))
     yield f"<sub>{made}</sub>"
+
+
+def _notes(version: VersionCard, step: Step) -> Sequence[str]:
+    if step == "online" and version.week:
+        return version.weeks[version.week].notes
+    report = version.steps.get(step)
+    return [note for note in (report.reason, *report.notes) if note] if report else ()
 
 
 def _headline(found: summary.Summary) -> str:

@@ -2,17 +2,16 @@
 
 import json
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from memcheckup.cli.options import DEFAULT_CONFIG, Config
+from memcheckup.cli.options import DEFAULT_CONFIG, EXIT_CODES, Config, Plain, Reported
 from memcheckup.errors import CheckupError
 
 if TYPE_CHECKING:
     from memcheckup.resources.doctor.findings import Report
 
-_EXIT_CODES = {"pass": 0, "fail": 1, "inconclusive": 3}
 _STYLES = {"pass": "green", "fail": "bold red", "inconclusive": "yellow", "not_measured": "dim"}
 
 
@@ -22,9 +21,7 @@ def doctor(
         int, typer.Option(min=1, max=86_400, help="The time to spend at most.")
     ] = 55,
     config: Config = DEFAULT_CONFIG,
-    form: Annotated[
-        Literal["table", "json"], typer.Option("--format", help="What to print.")
-    ] = "table",
+    form: Reported = Plain.table,
 ) -> None:
     """Check a system's adapter, before a run is spent on it."""
     from memcheckup.cli.streams import stdout_to_stderr
@@ -39,14 +36,14 @@ def doctor(
             report = examine(spec, seconds, Clock())
     except KeyboardInterrupt:
         raise CheckupError("Interrupted.") from None
-    if form == "json":
+    if form is Plain.json:
         # UTF-8 whatever the locale. `report.emit` would load the whole card.
         typer.echo(_json(report).encode("utf-8", "replace"))
     else:
         _table(report)
     if report.error:
         raise CheckupError(report.error)
-    raise typer.Exit(_EXIT_CODES[report.verdict])
+    raise typer.Exit(EXIT_CODES[report.verdict])
 
 
 def _json(report: "Report") -> str:

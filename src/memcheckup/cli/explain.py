@@ -1,23 +1,17 @@
 """`memcheckup explain`."""
 
-from enum import StrEnum
 from typing import Annotated
 
 import typer
 
-from memcheckup.cli.options import DEFAULT_CONFIG, Config, Spoken
-
-
-class Told(StrEnum):
-    table = "table"
-    json = "json"
+from memcheckup.cli.options import DEFAULT_CONFIG, Config, Plain, Reported, Spoken
 
 
 def explain(
     version: Annotated[str, typer.Argument(help="A version that has been run.")],
     case: Annotated[str, typer.Argument(help="USER/CASE, or a case's id if only one user has it.")],
     config: Config = DEFAULT_CONFIG,
-    form: Annotated[Told, typer.Option("--format", help="What to print.")] = Told.table,
+    form: Reported = Plain.table,
     lang: Spoken = None,
 ) -> None:
     """Tell one case's story, from the turns to the verdict. It runs nothing."""
@@ -29,7 +23,7 @@ def explain(
     project = Project.open(config)
     project.versions([version])
     explanation = story.explain(project, version, case)
-    if form is Told.json:
+    if form is Plain.json:
         report.emit(explanation.model_dump_json(indent=1))
     else:
         with report.terminal(report.language(project.settings, lang)) as console:

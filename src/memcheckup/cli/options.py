@@ -25,6 +25,14 @@ class Format(StrEnum):
     junit = "junit"
 
 
+class Plain(StrEnum):
+    """The formats of a report that is not a card."""
+
+    table = "table"
+    json = "json"
+
+
+EXIT_CODES = {"pass": 0, "fail": 1, "inconclusive": 3}
 ENDINGS = {".json": Format.json, ".md": Format.markdown, ".html": Format.html, ".xml": Format.junit}
 DEFAULT_CONFIG = Path("checkup.toml")
 
@@ -38,6 +46,7 @@ def _known_endings(paths: list[Path] | None) -> list[Path] | None:
 
 Config = Annotated[Path, typer.Option("--config", help="The settings file.")]
 Shown = Annotated[Format, typer.Option("--format", help="What to print.")]
+Reported = Annotated[Plain, typer.Option("--format", help="What to print.")]
 Workers = Annotated[
     int | None, typer.Option(min=1, max=1024, help="How many users to serve at once.")
 ]

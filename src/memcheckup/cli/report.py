@@ -12,12 +12,10 @@ from rich.console import Console
 
 from memcheckup.card.model import Card, worst
 from memcheckup.card.wording import plain
-from memcheckup.cli.options import ENDINGS, Format, Lang
+from memcheckup.cli.options import ENDINGS, EXIT_CODES, Format, Lang
 from memcheckup.files import write_text
 from memcheckup.lang import Language, speaking
 from memcheckup.settings import Settings
-
-_EXIT_CODES = {"pass": 0, "fail": 1, "inconclusive": 3}
 
 
 def say(text: str) -> None:
@@ -72,7 +70,7 @@ def emit(text: str) -> None:
 
 
 def exit_code(card: Card) -> int:
-    return _EXIT_CODES[worst(version.verdict for version in card.versions.values())]
+    return EXIT_CODES[worst(version.verdict for version in card.versions.values())]
 
 
 def _text(card: Card, form: Format, extra: Mapping[str, Any] | None) -> str:

@@ -2,13 +2,12 @@
 
 import json
 from collections import Counter
-from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from memcheckup.cli.options import DEFAULT_CONFIG, Config, chosen
+from memcheckup.cli.options import DEFAULT_CONFIG, Config, Plain, Reported, chosen
 from memcheckup.errors import CheckupError
 
 if TYPE_CHECKING:
@@ -17,14 +16,6 @@ if TYPE_CHECKING:
 
 _FIGURES = ("n", "agreement", "kappa", "false_accept", "false_reject")
 _LINES_SHOWN = 20
-
-
-class Form(StrEnum):
-    table = "table"
-    json = "json"
-
-
-Shown = Annotated[Form, typer.Option("--format", help="What to print.")]
 
 
 def review(
@@ -37,7 +28,7 @@ def review(
         Path | None, typer.Option(help="A .csv or .xlsx file. By default, review-VERSION.csv.")
     ] = None,
     config: Config = DEFAULT_CONFIG,
-    form: Shown = Form.table,
+    form: Reported = Plain.table,
 ) -> None:
     """Write a sample of a version's cases to a spreadsheet, for people to label."""
     from memcheckup.card.trust import KINDS
@@ -50,7 +41,7 @@ def review(
     project.versions([version])
     made = offer.offer(project, version, kinds, output)
     counts = {path: Counter(item.kind for item in items) for path, items in made.files.items()}
-    if form is Form.json:
+    if form is Plain.json:
         files = [{"path": str(path), "cases": cases} for path, cases in counts.items()]
         report.emit(json.dumps({"format": 1, "files": files, "notes": made.notes}, indent=1))
         return
@@ -73,7 +64,7 @@ def calibrate(
         bool, typer.Option("--fit", help="Fit the local judges' thresholds to the kept labels.")
     ] = False,
     config: Config = DEFAULT_CONFIG,
-    form: Shown = Form.table,
+    form: Reported = Plain.table,
 ) -> None:
     """Measure the judges against people's labels, and keep the labels."""
     from rich.console import Console
@@ -89,7 +80,7 @@ def calibrate(
             found = calibration.calibrate(project, labels, fit)
     except KeyboardInterrupt:
         raise CheckupError("Interrupted. The verdicts so far are cached.") from None
-    report.emit(_as_json(found) if form is Form.json else _as_text(found))
+    report.emit(_as_json(found) if form is Plain.json else _as_text(found))
     for error in _rescore(project) if project.store.versions() else ():
         report.say(f"The labels are kept, but `memcheckup backfill` has yet to apply them. {error}")
 

@@ -9,18 +9,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from memcheckup.cli.options import DEFAULT_CONFIG, Config
+from memcheckup.cli.options import DEFAULT_CONFIG, Config, Plain, Reported
 
 if TYPE_CHECKING:
     from memcheckup.settings import Settings
     from memcheckup.suites.check import Report
 
 app = typer.Typer(help="Check a suite, draft one from logs, or generate one.", no_args_is_help=True)
-
-
-class Format(StrEnum):
-    table = "table"
-    json = "json"
 
 
 class Language(StrEnum):
@@ -35,7 +30,6 @@ class Table(StrEnum):
 
 
 _MOST_USERS = 1000
-Shown = Annotated[Format, typer.Option("--format", help="What to print.")]
 
 
 @app.command()
@@ -44,7 +38,7 @@ def check(
         str | None, typer.Argument(help="A file or folder. By default, the settings' suite.")
     ] = None,
     config: Config = DEFAULT_CONFIG,
-    form: Shown = Format.table,
+    form: Reported = Plain.table,
 ) -> None:
     """List a suite's faults, and what would make its figures mislead. Exits 1 if there are any."""
     from memcheckup.card.wording import plain
@@ -60,7 +54,7 @@ def check(
     else:
         settings, source = _settings(config), find_suite(path, Path())
     report = check_suite(source, settings.k, load_lines(settings))
-    if form is Format.json:
+    if form is Plain.json:
         emit(json.dumps(_as_json(report), indent=1, ensure_ascii=False))
     else:
         emit("\n".join(map(plain, _as_lines(report))))
@@ -73,7 +67,7 @@ def draft(
     output: Annotated[Path, typer.Option(help="A new .xlsx, .csv or .yaml file.")],
     users: Annotated[int, typer.Option(min=1, help="The most users to take.")] = 30,
     config: Config = DEFAULT_CONFIG,
-    form: Shown = Format.table,
+    form: Reported = Plain.table,
 ) -> None:
     """Draft a suite from production logs, for people to review."""
     from memcheckup.cli.report import emit, say
@@ -133,7 +127,7 @@ def generate(
         Table | None, typer.Option(help="Vary the wording with the LLM of this settings table.")
     ] = None,
     config: Config = DEFAULT_CONFIG,
-    form: Shown = Format.table,
+    form: Reported = Plain.table,
 ) -> None:
     """Write a suite of long simulated dialogues. Shares are from 0 to 1."""
     from memcheckup import timeline
@@ -185,8 +179,8 @@ def _settings(config: Path) -> "Settings":
     return Settings() if config == DEFAULT_CONFIG and not config.exists() else load_settings(config)
 
 
-def _written(output: Path, counts: dict[str, int], form: Format, **for_json: object) -> str:
-    if form is Format.json:
+def _written(output: Path, counts: dict[str, int], form: Plain, **for_json: object) -> str:
+    if form is Plain.json:
         return json.dumps({"file": str(output), **counts, **for_json}, indent=1)
     return f"{output}: " + ", ".join(f"{name} {count:,}" for name, count in counts.items())
 

@@ -16,9 +16,15 @@ _CHARACTER = (
 )
 _TEXT = rf'"{_CHARACTER}*"'
 # Only numbers that both write back with the same digits.
-_SCALAR = rf"(?:{_TEXT}|null|true|false|0|-?[1-9][0-9]{{0,14}}(?:[0-9]{{0,3}}|\.[0-9]{{1,9}}))"
-_FIELD = rf'"[a-z_]+": ?(?:{_SCALAR}|0\.[0-9]{{1,20}})'
-_MEMORY = rf"(?:{_TEXT}|\{{{_FIELD}(?:, ?{_FIELD})*\}})"
+_NUMBER = r"0|-?[1-9][0-9]{0,14}(?:[0-9]{0,3}|\.[0-9]{1,9})"
+_SCALAR = rf"(?:{_TEXT}|null|true|false|{_NUMBER})"
+# Polars writes a list back as JSON, but forgets to escape a backslash or a control character.
+_LISTED = (
+    r'"(?:[^"\\\x00-\x1f]|\\["/n]'
+    r'|\\u(?i-u:00[a-f][0-9a-f]|0[1-9a-f][0-9a-f]{2}|[1-9a-cef][0-9a-f]{3}))*"'
+)
+_FIELD = rf'"[a-z_]+": ?(?:{_LISTED}|null|true|false|{_NUMBER}|0\.[0-9]{{1,20}})'
+_MEMORY = rf"(?:{_LISTED}|\{{{_FIELD}(?:, ?{_FIELD})*\}})"
 _VALUES = {
     "role": rf'"{_CHARACTER}+"',
     "text": f"(?:{_TEXT}|null)",

@@ -10,7 +10,7 @@ from memcheckup.card.sections.experiments_data import Effect, Level, Outcome, Sh
 from memcheckup.lang import N_
 from memcheckup.metrics.catalog import OFFLINE_BY_ID
 from memcheckup.metrics.figure import FEWEST_CASES, Estimate
-from memcheckup.metrics.measures import OfflineMetric, Tables, of_results
+from memcheckup.metrics.measures import SCORED, OfflineMetric, Tables, of_results
 from memcheckup.metrics.offline import Tally
 from memcheckup.stats import intervals, paired
 
@@ -178,11 +178,10 @@ def _outcome(metric: OfflineMetric, shift: Shift, margin: float) -> Outcome:
 def _contexts_changed(tables: Tables, base: str) -> dict[str, int]:
     """For each value that every case was seen under."""
     text = of_results("text").list.join("\0")
-    seen = pl.col("error").is_null() & pl.col("hidden").is_null()
     contexts: dict[str, list[str | None]] = {}
     for rows in tables.values():
         # Every value has the same cases, in the same order.
-        for value, context in rows.select("value", pl.when(seen).then(text)).iter_rows():
+        for value, context in rows.select("value", pl.when(SCORED).then(text)).iter_rows():
             contexts.setdefault(value, []).append(context)
     return {
         value: sum(one != other for one, other in zip(found, contexts[base], strict=True))

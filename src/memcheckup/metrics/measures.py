@@ -12,6 +12,7 @@ from memcheckup.stats import intervals, paired
 
 Tables = Mapping[str, pl.DataFrame]
 FAILED = pl.col("error").is_not_null()
+SCORED = ~FAILED & pl.col("hidden").is_null()
 ALL_ERRORS = N_("Every case ended in an error.")
 
 
@@ -51,7 +52,7 @@ class Measure:
         return tables[self.table].filter(self.where)
 
     def scored(self, tables: Tables) -> pl.DataFrame:
-        return self.cases(tables).filter(~FAILED, pl.col("hidden").is_null(), self.of.is_not_null())
+        return self.cases(tables).filter(SCORED, self.of.is_not_null())
 
     def estimate(self, rows: pl.DataFrame) -> Estimate:
         raise NotImplementedError

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from memcheckup.lang import N_
 from memcheckup.metrics.catalog import OFFLINE_BY_ID
 from memcheckup.metrics.figure import Estimate
-from memcheckup.metrics.measures import FAILED, OfflineMetric, Quantile
+from memcheckup.metrics.measures import SCORED, OfflineMetric, Quantile
 from memcheckup.stats import paired, special
 from memcheckup.stats.clusters import Numbers
 
@@ -45,7 +45,7 @@ class Axis:
     def cases(self, rows: pl.LazyFrame) -> pl.LazyFrame:
         """The cases behind the figure, from its step's rows. A task's repeats are one case."""
         measure = self.metric.measure
-        kept = rows.filter(measure.where, ~FAILED, pl.col("hidden").is_null())
+        kept = rows.filter(measure.where, SCORED)
         scores = kept.select("cluster", "user", "case", score=measure.of.cast(pl.Float64))
         return scores.drop_nulls().group_by("cluster", "user", "case", maintain_order=True).mean()
 

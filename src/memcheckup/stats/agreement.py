@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 
 from memcheckup.card.trust import Agreement
 from memcheckup.metrics.figure import Estimate
+from memcheckup.stats.clusters import NORMAL
 
-_Z = 1.959963984540054
 _FOLDS = 10
 
 
@@ -39,8 +39,8 @@ def _ratio(top: int, bottom: int) -> float | None:
 
 def wilson(rate: float, n: float) -> tuple[float, float]:
     """The 95% interval of a rate among `n` independent cases, which need not be a whole number."""
-    pull = _Z**2 / n
-    half = _Z * math.sqrt(rate * (1 - rate) / n + pull / (4 * n))
+    pull = NORMAL**2 / n
+    half = NORMAL * math.sqrt(rate * (1 - rate) / n + pull / (4 * n))
     return (rate + pull / 2 - half) / (1 + pull), (rate + pull / 2 + half) / (1 + pull)
 
 
@@ -106,4 +106,4 @@ def effective_size(share: Estimate) -> float:
     """The number of independent cases at which Wilson's interval would be as wide as this one."""
     assert share.value is not None and share.low is not None and share.high is not None
     bound = share.low if share.value >= 0.5 else share.high
-    return max(1.0, _Z**2 * bound * (1 - bound) / (share.value - bound) ** 2)
+    return max(1.0, NORMAL**2 * bound * (1 - bound) / (share.value - bound) ** 2)

@@ -10,26 +10,25 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from memcheckup.metrics.figure import Estimate
 from memcheckup.stats import special
+from memcheckup.stats.clusters import Numbers
 
 ALPHA = 0.05
 LEAST_BASE = 0.01
 """A control under this counts as this much when a change is put as a share of it."""
 _MISMATCH_ALPHA = 0.001
 
-Floats = NDArray[np.float64]
-
 
 @dataclass(frozen=True)
 class Arm:
     """For each user: the number of cases, their sum, and the sum of their squares."""
 
-    sizes: Floats
-    sums: Floats
-    squares: Floats
+    sizes: Numbers
+    sums: Numbers
+    squares: Numbers
 
     @classmethod
     def of(cls, values: ArrayLike, users: ArrayLike) -> "Arm":

@@ -15,13 +15,6 @@ _HALF_TRUST = 10.0
 _HALVINGS = 36
 
 
-def wilson(rate: float, n: float, critical: float) -> tuple[float, float]:
-    pull = critical**2 / n
-    centre = (rate + pull / 2) / (1 + pull)
-    half = critical * math.sqrt(rate * (1 - rate) / n + pull / (4 * n)) / (1 + pull)
-    return max(0.0, min(rate, centre - half)), min(1.0, max(rate, centre + half))
-
-
 def score_interval(
     value: float,
     residuals: Numbers,

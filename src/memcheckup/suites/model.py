@@ -25,6 +25,11 @@ class Fact:
     """The user took it back, or it had expired by the time of the questions."""
 
     @property
+    def spellings(self) -> tuple[str, ...]:
+        """Its value and the aliases, or none where it has no value."""
+        return (self.value, *self.aliases) if self.value else ()
+
+    @property
     def valid(self) -> bool:
         return self.replaced_by is None and not self.withdrawn
 
