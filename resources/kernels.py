@@ -1,14 +1,18 @@
-"""The same sums in less time. Every model stays in 32-bit floats, so that no verdict moves.
+"""The same sums in less time.
 
-Integer weights would be faster still, but a vector would then depend on the processor and on the
-other texts of its batch. Each change here leans on a library's internals, so it is tried on a small
-input first, and left out where it does not give the library's own result.
+A model gives 32-bit results, which do not depend on the processor or on the rest of a batch. Only
+inside `rough` may it round, and such a result only ever screens. Each change here leans on a
+library's internals, so it is tried on a small input first, and left out where it does not give the
+library's own result.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache, partial
 from typing import Any
 
+_rough: ContextVar[bool] = ContextVar("rough", default=False)
 _MOST_TOKENS = {"cpu": 1024}
 _MOST_TOKENS_ELSEWHERE = 16_384
 # A further batch costs about as much as this share of a full one's tokens.
@@ -22,6 +26,16 @@ def device() -> str:
     if torch.cuda.is_available():
         return "cuda"
     return "mps" if torch.backends.mps.is_available() else "cpu"
+
+
+@contextmanager
+def rough(allowed: bool) -> Iterator[None]:
+    """Multiply in 16-bit floats, on a processor that is quicker at those."""
+    token = _rough.set(allowed)
+    try:
+        yield
+    finally:
+        _rough.reset(token)
 
 
 def batches(lengths: Sequence[int]) -> Iterator[list[int]]:
@@ -47,13 +61,15 @@ def quicken(model: Any) -> Any:
 
     # Some weights are published in half precision, which is many times slower on a CPU.
     for module in model.modules():
-        if _only_looked_up(module, model):
+        # A classifier's vocabulary is most of its weights, and few of its rows are ever read.
+        if _is_classifier(model) and module is model.get_input_embeddings():
             module.register_forward_hook(lambda _, __, rows: rows.float())
         else:
             module._apply(lambda t: t.float() if t.is_floating_point() else t, recurse=False)
     model.to(device()).eval().requires_grad_(False)
-    if getattr(getattr(model, "config", None), "model_type", None) == "deberta-v2":
-        _trim_distances(model)
+    if _is_classifier(model):
+        _keep_if_harmless(model, _trim_distances)
+        _keep_if_harmless(model, _trim_last_layer)
     if device() == "cpu" and _onednn_agrees():
         for module in model.modules():
             if type(module) is torch.nn.Linear:
@@ -61,22 +77,33 @@ def quicken(model: Any) -> Any:
     return model
 
 
-def _only_looked_up(module: Any, model: Any) -> bool:
-    """A classifier's vocabulary is most of its weights, and few of its rows are ever read."""
-    import torch
-
-    classifier = type(model).__name__.endswith("ForSequenceClassification")
-    return (
-        classifier and type(module) is torch.nn.Embedding and module is model.get_input_embeddings()
-    )
+def _is_classifier(model: Any) -> bool:
+    return type(model).__name__.endswith("ForSequenceClassification")
 
 
 def _through_onednn(linear: Any) -> Any:
     """Torch's default, MKL, takes a slow path on AMD processors and for short inputs."""
     import torch
 
-    packed = torch.ops.mkldnn._reorder_linear_weight(linear.weight.detach(), None)
-    return lambda x: torch.ops.mkldnn._linear_pointwise(x, packed, linear.bias, "none", [], "")
+    @cache
+    def packed(kind: Any) -> tuple[Any, Any]:
+        weight = torch.ops.mkldnn._reorder_linear_weight(linear.weight.detach().to(kind), None)
+        return weight, None if linear.bias is None else linear.bias.to(kind)
+
+    def forward(rows: Any) -> Any:
+        kind = torch.bfloat16 if _rough.get() and _has_bfloat16() else torch.float32
+        return torch.ops.mkldnn._linear_pointwise(
+            rows.to(kind), *packed(kind), "none", [], ""
+        ).float()
+
+    return forward
+
+
+@cache
+def _has_bfloat16() -> bool:
+    import torch
+
+    return bool(getattr(torch.cpu, "_is_avx512_bf16_supported", bool)())
 
 
 @cache
@@ -96,27 +123,33 @@ def _onednn_agrees() -> bool:
         return False
 
 
-def _trim_distances(model: Any) -> None:
-    """DeBERTa scores every token against 512 distances, of which a short input has only a few."""
+def _keep_if_harmless(model: Any, hook_into: Callable[[Any], Iterator[Any]]) -> None:
     import torch
 
     probe = torch.arange(5, 12, device=model.device)[None]
     expected, hooks = model(probe).logits, []
     try:
-        for layer in model.base_model.encoder.layer:
-            attention = layer.attention.self
-            trim = partial(_trim, attention.pos_ebd_size)
-            hooks.append(attention.register_forward_pre_hook(trim, with_kwargs=True))
-            hooks.append(
-                attention.register_forward_hook(
-                    partial(_restore, attention.pos_ebd_size), always_call=True
-                )
-            )
-        agrees = torch.allclose(model(probe).logits, expected, atol=1e-4)
-    except (AttributeError, KeyError, IndexError, RuntimeError, TypeError):
-        agrees = False
-    for hook in () if agrees else hooks:
+        hooks += hook_into(model.base_model.encoder.layer)
+        harmless = torch.allclose(model(probe).logits, expected, atol=1e-4)
+    except (AttributeError, LookupError, RuntimeError, TypeError, ValueError):
+        harmless = False
+    for hook in () if harmless else hooks:
         hook.remove()
+
+
+def _trim_last_layer(layers: Any) -> Iterator[Any]:
+    """A classifier reads only the first token, so after the last attention no other is needed."""
+    yield layers[-1].attention.output.register_forward_pre_hook(
+        lambda _, states: tuple(state[:, :1] for state in states)
+    )
+
+
+def _trim_distances(layers: Any) -> Iterator[Any]:
+    """DeBERTa scores every token against 512 distances, of which a short input has only a few."""
+    for attention in (layer.attention.self for layer in layers):
+        span = attention.pos_ebd_size
+        yield attention.register_forward_pre_hook(partial(_trim, span), with_kwargs=True)
+        yield attention.register_forward_hook(partial(_restore, span), always_call=True)
 
 
 def _trim(span: int, attention: Any, arguments: Any, options: Any) -> Any:

@@ -1,5 +1,6 @@
 """The local models as four batch functions. Weights load only when the cache misses."""
 
+import copy
 import threading
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -22,6 +23,7 @@ NLI_LABELS = ("entailment", "neutral", "contradiction")
 ENTAILMENT, NEUTRAL, CONTRADICTION = range(3)
 _MAX_TOKENS = 512
 _PROMPTS = 8
+_DEFAULTS = ModelSettings()
 # The loaded models are shared, and a tokenizer cannot serve two threads at once.
 _ONE_AT_A_TIME = threading.RLock()
 
@@ -35,6 +37,15 @@ class Models:
         self._names = names or ModelSettings()
         self._cache = cache
         self._base = base
+        self._rough = False
+
+    @property
+    def rough(self) -> "Models":
+        """Quicker, and a little off. It is for screening: whatever it leaves near a threshold must
+        be asked again of these models, so that no verdict depends on it."""
+        other = copy.copy(self)
+        other._rough = True
+        return other
 
     def weights(self, role: Role) -> weights.Weights:
         return weights.locate(getattr(self._names, role), self._base)
@@ -106,7 +117,10 @@ class Models:
             return []
         # Like lengths share a batch, so that little time goes on padding.
         distinct = sorted(dict.fromkeys(items), key=lambda item: len("".join(item).encode()))
-        with _ONE_AT_A_TIME:
+        # How far off a rough result can be was measured for the default models alone.
+        rough = self._rough and getattr(self._names, role) == getattr(_DEFAULTS, role)
+        job = f"rough {job}" if rough else job
+        with _ONE_AT_A_TIME, kernels.rough(rough):
             if self._cache is None:
                 values = compute(distinct)
             else:

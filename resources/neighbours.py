@@ -1,9 +1,45 @@
 """Nearest neighbours by cosine, through FAISS."""
 
-from memcheckup.resources.models import Floats
+from collections.abc import Sequence
+
+from memcheckup.resources.models import Floats, Models
+
+Near = tuple[int, int, float]
+ROUGH_COSINE = 0.01
+"""Over four times the most that a rough cosine has been seen to be off."""
 
 
-def within(queries: Floats, vectors: Floats, least: float) -> list[tuple[int, int, float]]:
+def close(
+    models: Models, queries: Sequence[str], texts: Sequence[str], least: Sequence[float]
+) -> set[tuple[int, int]]:
+    """The (query, text) places whose cosine is over that query's `least`."""
+    if not queries or not texts:
+        return set()
+    found = within(
+        models.rough.embed(queries), models.rough.embed(texts), min(least) - ROUGH_COSINE
+    )
+    near = [pair for pair in found if abs(pair[2] - least[pair[0]]) <= ROUGH_COSINE]
+    settled = {(a, b): cosine for a, b, cosine in (*found, *exact(models, queries, texts, near))}
+    return {(a, b) for (a, b), cosine in settled.items() if cosine > least[a]}
+
+
+def alike(models: Models, texts: Sequence[str], least: float) -> list[Near]:
+    """Each (later, earlier, cosine) among the texts whose cosine is over `least`."""
+    vectors = models.rough.embed(texts)
+    found = [pair for pair in within(vectors, vectors, least - ROUGH_COSINE) if pair[1] < pair[0]]
+    return [pair for pair in exact(models, texts, texts, found) if pair[2] > least]
+
+
+def exact(
+    models: Models, queries: Sequence[str], texts: Sequence[str], pairs: Sequence[Near]
+) -> list[Near]:
+    """The same pairs, with their true cosines."""
+    distinct = sorted({text for a, b, _ in pairs for text in (queries[a], texts[b])})
+    vector = dict(zip(distinct, models.embed(distinct), strict=True))
+    return [(a, b, float(vector[queries[a]] @ vector[texts[b]])) for a, b, _ in pairs]
+
+
+def within(queries: Floats, vectors: Floats, least: float) -> list[Near]:
     """Every (query index, vector index, cosine) whose cosine is over `least`."""
     if not len(queries) or not len(vectors):
         return []

@@ -1,6 +1,7 @@
 """What makes a run or a card quicker must give what the plain way gives."""
 
 import os
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -11,11 +12,14 @@ from sentence_transformers import SentenceTransformer
 from transformers import AutoModelForSequenceClassification
 
 from memcheckup.expectations.lines import bundled
-from memcheckup.resources import kernels, weights
+from memcheckup.resources import kernels, neighbours, weights
 from memcheckup.resources.cache import Cache
 from memcheckup.resources.cards import standing
+from memcheckup.resources.judges.facts import FactMatcher
+from memcheckup.resources.judges.same_question import are_same, same_meaning
 from memcheckup.resources.models import Models
 from memcheckup.settings.model import ModelSettings
+from memcheckup.suites.model import Fact
 from memcheckup.text.values import ValueIndex, has_value
 
 # DeBERTa groups the distances past 128 tokens, and has none past 256.
@@ -51,8 +55,59 @@ def test_the_pinned_libraries_take_every_speed_up():
     model = weights.classifier(Models().weights("nli"))[1]
     attention = model.base_model.encoder.layer[0].attention.self
     assert attention._forward_pre_hooks
+    assert model.base_model.encoder.layer[-1].attention.output._forward_pre_hooks
     on_x86 = kernels.device() == "cpu" and torch.backends.mkl.is_available()
     assert ("forward" in vars(attention.query_proj)) == on_x86
+
+
+def test_a_change_that_alters_a_result_is_left_out():
+    def doubled(layers):
+        yield layers[0].output.dense.register_forward_hook(lambda _, __, rows: rows * 2)
+
+    model = weights.classifier(Models().weights("reranker"))[1]
+    kernels._keep_if_harmless(model, doubled)
+    assert not model.base_model.encoder.layer[0].output.dense._forward_hooks
+
+
+class Shaky(Models):
+    """Its rough results are as far off as is allowed for, on any processor."""
+
+    def __init__(self, models, sign):
+        super().__init__(cache=models._cache)
+        self._sign = sign
+
+    @property
+    def rough(self):
+        def entail(pairs):
+            odds = self.entail(pairs) * np.exp(self._sign * np.array([0.15, 0, -0.15]))
+            return odds / odds.sum(axis=1, keepdims=True)
+
+        def embed(texts):
+            return self.embed(texts) * np.float32(1 + self._sign * 0.004)
+
+        return SimpleNamespace(embed=embed, entail=entail, rerank=self.rerank)
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_no_verdict_rests_on_a_rough_result_however_near_the_threshold(models, sign):
+    shaky, fact = Shaky(models, sign), Fact("home", "I live in York.", "York")
+    text, asked = (
+        "Home for the user is a flat in York.",
+        ("How do I mute alerts?", "Can alerts be muted?"),
+    )
+    [margin] = FactMatcher(models).margins([text], [fact], ()).values()
+    [repeat], cosine = same_meaning([asked], models), np.dot(*models.embed(asked))
+    for gap in (-1e-3, 1e-3):
+        assert bool(FactMatcher(shaky, margin - gap).match([text], [fact], ())) == (gap > 0)
+        assert are_same([asked], shaky, repeat - gap) == [gap > 0]
+        assert bool(neighbours.close(shaky, asked[:1], asked[1:], [cosine - gap])) == (gap > 0)
+        assert bool(neighbours.alike(shaky, asked, cosine - gap)) == (gap > 0)
+
+
+def test_rough_vectors_are_well_inside_the_room_left_for_them_and_kept_apart(models):
+    rough, exact = models.rough.embed(TEXTS), models.embed(TEXTS)
+    assert np.abs(rough @ rough.T - exact @ exact.T).max() < neighbours.ROUGH_COSINE / 2
+    assert np.abs(exact - Models().embed(TEXTS)).max() < 1e-5
 
 
 def test_a_model_and_its_inputs_go_to_the_device_that_there_is(monkeypatch):

@@ -14,6 +14,7 @@ sys.path.append(str(Path(__file__).parent.parent))
 NAMES = (
     "embedding",
     "matcher",
+    "rough",
     "rerun",
     "latency",
     "workers",

@@ -11,6 +11,7 @@ from timing import Row, seconds
 
 from memcheckup.resources.cache import Cache
 from memcheckup.resources.models import Models
+from memcheckup.resources.neighbours import ROUGH_COSINE
 from memcheckup.settings.model import ModelSettings
 from memcheckup.suites import read_suite
 from memcheckup.suites.source import find_suite
@@ -23,10 +24,18 @@ def run(scratch: Path) -> Iterator[Row]:
         SentenceTransformer(ModelSettings().embedding).encode, normalize_embeddings=True
     )
     models = Models(cache=Cache(scratch / "cache.sqlite"))
-    plain(["Hello"]), models.embed(["Hello"])
-    vectors: list[np.ndarray] = []
-    theirs, ours = (seconds(lambda f=f: vectors.append(f(texts))) for f in (plain, models.embed))
-    source = f"{len(texts):,} turns: {ours:.1f} s, and {theirs:.1f} s"
-    yield Row("against plain `encode`", theirs / ours, "× as fast", source, least=1.7)
-    cosines = (vectors[0].astype(float) * vectors[1]).sum(axis=1)
-    yield Row("mean cosine to its vectors", cosines.mean(), "", f"least {cosines.min():.6f}", 0.995)
+    # The judges screen with rough vectors. The reference systems use the exact ones.
+    encoders, vectors = (plain, models.rough.embed, models.embed), list[np.ndarray]()
+    for encode in encoders:
+        encode(["Hello"])
+    theirs, rough, exact = (seconds(lambda f=f: vectors.append(f(texts))) for f in encoders)
+    for at, (work, own, least) in enumerate((("rough", rough, 1.7), ("exact", exact, None)), 1):
+        source = f"{len(texts):,} turns: {own:.1f} s, and {theirs:.1f} s"
+        yield Row(
+            f"{work} vectors, against plain `encode`", theirs / own, "× as fast", source, least
+        )
+        cosines = (vectors[0].astype(float) * vectors[at]).sum(axis=1)
+        yield Row("their mean cosine", cosines.mean(), "", f"least {cosines.min():.6f}", 0.995)
+    error = np.abs(vectors[1] @ vectors[1].T - vectors[2] @ vectors[2].T).max()
+    source = "every pair of turns"
+    yield Row("the most that a rough cosine is off", error, "", source, most=ROUGH_COSINE)

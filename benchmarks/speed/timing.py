@@ -31,7 +31,12 @@ class Row:
             target = f"≥ {self.least:g}, {'met' if self.value >= self.least else 'MISSED'}"
         elif self.most is not None:
             target = f"≤ {self.most:g}, {'met' if self.value <= self.most else 'MISSED'}"
-        return self.work, f"{self.value:.4g}{self.unit}", target, self.source
+        return (
+            self.work,
+            f"{self.value:.{6 if 0.999 < self.value < 1 else 3}g}{self.unit}",
+            target,
+            self.source,
+        )
 
 
 def seconds(work: Callable[[], object]) -> float:

@@ -13,7 +13,7 @@ from memcheckup.resources.judges import evidence
 from memcheckup.resources.judges.readings import Reading, in_the_past, read
 from memcheckup.resources.judges.statements import Gold, gold_of, masked
 from memcheckup.resources.models import CONTRADICTION, ENTAILMENT, NEUTRAL, Floats, Models
-from memcheckup.resources.neighbours import within
+from memcheckup.resources.neighbours import close
 from memcheckup.suites.model import Fact
 from memcheckup.text.normalize import squash
 from memcheckup.text.perspective import in_first_person
@@ -34,6 +34,8 @@ _WEIGHTS = (
 )  # fmt: skip
 # The log odds of entailment that a passage needs where other words stand for the value.
 _ENTAILED_WITHOUT_VALUE = 2.0
+# Well over the most that a rough margin is off: `benchmarks/speed` measures that.
+_ROUGH_MARGIN = 0.75
 
 
 class Scores(NamedTuple):
@@ -87,25 +89,34 @@ class FactMatcher:
         }
         return found | {
             key: Match("exact") if margin == math.inf else Match("nli", 1 / (1 + math.exp(-margin)))
-            for key, margin in self.margins(texts, facts, names).items()
+            for key, margin in self.margins(texts, facts, names, rough=True).items()
             if margin > self._threshold
         }
 
     def margins(
-        self, texts: Sequence[str], facts: Sequence[Fact], names: Sequence[str]
+        self, texts: Sequence[str], facts: Sequence[Fact], names: Sequence[str], rough: bool = False
     ) -> dict[tuple[int, str], float]:
         """The log odds behind `match`, infinite for an exact match, and none for evidence turns.
 
-        A pair that a rule rejects is left out.
+        A pair that a rule rejects is left out. A `rough` one is only sure to be on the right side
+        of the threshold.
         """
-        return self.weigh(self.candidates(texts, [f for f in facts if f.value is not None], names))
+        valued = [fact for fact in facts if fact.value is not None]
+        return self.weigh(self.candidates(texts, valued, names), rough)
 
-    def weigh(self, candidates: Sequence[Candidate]) -> dict[tuple[int, str], float]:
+    def weigh(
+        self, candidates: Sequence[Candidate], rough: bool = False
+    ) -> dict[tuple[int, str], float]:
         """The best margin for each text and fact. The models are faster on many at once."""
         found = {c.key: math.inf for c in candidates if c.reading.exact}
         asked = [c for c in candidates if c.key not in found]
-        for candidate, scores in zip(asked, self.scores(asked), strict=True):
-            margin = _margin(candidate, scores)
+        margins = list(map(_margin, asked, self.scores(asked, rough)))
+        near = [
+            at for at, m in enumerate(margins) if rough and abs(m - self._threshold) < _ROUGH_MARGIN
+        ]
+        for at, scores in zip(near, self.scores([asked[at] for at in near]), strict=True):
+            margins[at] = _margin(asked[at], scores)
+        for candidate, margin in zip(asked, margins, strict=True):
             found[candidate.key] = max(margin, found.get(candidate.key, margin))
         return found
 
@@ -147,33 +158,32 @@ class FactMatcher:
             own = [gold for gold in golds if gold.voice == voice]
             parts = [own[0].sentences(text) for text in texts]
             places = [(index, at) for index, text in enumerate(parts) for at in range(len(text))]
-            vectors = self._models.embed([parts[index][at] for index, at in places])
-            statements = self._models.embed([gold.statement for gold in own])
-            close = {
-                (row, g)
-                for g, row, cosine in within(statements, vectors, _CANDIDATE_COSINE_UNVALUED)
-                if cosine >= _CANDIDATE_COSINE or not own[g].fact.value
-            }
+            near = close(
+                self._models,
+                [gold.statement for gold in own],
+                [parts[index][at] for index, at in places],
+                [_CANDIDATE_COSINE if g.fact.value else _CANDIDATE_COSINE_UNVALUED for g in own],
+            )
             candidates += [
                 Candidate(index, gold, reading)
                 for row, (index, at) in enumerate(places)
                 for g, gold in enumerate(own)
-                if (reading := read(parts[index], at, gold, (row, g) in close))
+                if (reading := read(parts[index], at, gold, (g, row) in near))
             ]
         return candidates
 
-    def scores(self, candidates: Sequence[Candidate]) -> list[Scores]:
+    def scores(self, candidates: Sequence[Candidate], rough: bool = False) -> list[Scores]:
         """NLI and the reranker, each in both directions.
 
         One direction alone calls much that is implied neutral ("moved to Leeds", "lives in Leeds"),
         and many bare mentions of the value entailed, above all in Chinese.
         """
         pairs = [(c.reading.premise, c.gold.statement) for c in candidates]
-        forth = self._models.entail(pairs)
-        back = self._models.entail([(c.gold.statement, c.reading.clause) for c in candidates])
-        relevant = self._models.rerank([(statement, premise) for premise, statement in pairs])
-        relevant_back = self._models.rerank(pairs)
-        vectors = self._models.embed([text for pair in pairs for text in pair])
+        models, count = self._models.rough if rough else self._models, len(pairs)
+        nli = models.entail([*pairs, *((c.gold.statement, c.reading.clause) for c in candidates)])
+        ranked = models.rerank([*((statement, premise) for premise, statement in pairs), *pairs])
+        forth, back, relevant, relevant_back = nli, nli[count:], ranked, ranked[count:]
+        vectors = models.embed([text for pair in pairs for text in pair])
         return [
             Scores(
                 _entailed(forth[at]),

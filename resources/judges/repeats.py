@@ -8,7 +8,7 @@ import polars as pl
 
 from memcheckup.resources.judges.questions import gist
 from memcheckup.resources.judges.recent import CANDIDATES, nearest_earlier, neighbour
-from memcheckup.resources.judges.same_question import LEAST_COSINE, same_meaning, wording
+from memcheckup.resources.judges.same_question import LEAST_COSINE, are_same, same_meaning, wording
 from memcheckup.resources.models import Models
 
 REVISION = 2
@@ -80,9 +80,7 @@ class RepeatJudge:
         for rank in range(CANDIDATES):
             tried = near.filter(rank=rank).join(found, on="row", how="anti")
             pairs = tried.select("new", "old").unique()
-            margins = pl.Series(same_meaning(pairs.rows(), self._models), dtype=pl.Float64)
-            same = tried.join(
-                pairs.filter(margins > self._threshold), on=["new", "old"], how="semi"
-            )
+            agreed = pl.Series(are_same(pairs.rows(), self._models, self._threshold), dtype=bool)
+            same = tried.join(pairs.filter(agreed), on=["new", "old"], how="semi")
             found = pl.concat([found, same.select(found.columns)])
         return found

@@ -6,7 +6,7 @@ different numbers, days or names, and a small fitted model weighs cosine and NLI
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +19,8 @@ from memcheckup.text.segments import sentences
 _WEIGHTS = (-7.98, 9.55, 1.03, -1.5)
 LEAST_COSINE = -(_WEIGHTS[0] + _WEIGHTS[2]) / _WEIGHTS[1]
 """Below this even full entailment would not make one question of two."""
+# Well over the most that a rough margin is off: `benchmarks/speed` measures that.
+_ROUGH_MARGIN = 0.25
 
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+")
 _NUMBER = re.compile(r"[a-z]{0,8}\d+(?:[.:]\d+)?")
@@ -36,12 +38,23 @@ def wording(text: str) -> str:
 
 def same_meaning(pairs: Sequence[Pair], models: Models) -> list[float]:
     """The log odds that each pair is one question, or minus infinity where it was screened out."""
-    found = features(pairs, models, LEAST_COSINE)
+    return _margins(pairs, features(pairs, models, LEAST_COSINE))
+
+
+def are_same(pairs: Sequence[Pair], models: Models, threshold: float) -> list[bool]:
+    """Whether `same_meaning` is over the threshold, with less work for the NLI model."""
+    rough = _margins(pairs, features(pairs, models, LEAST_COSINE, models.rough))
+    near = [p for p, m in zip(pairs, rough, strict=True) if abs(m - threshold) < _ROUGH_MARGIN]
+    settled = dict(zip(near, same_meaning(near, models), strict=True))
+    return [settled.get(pair, m) > threshold for pair, m in zip(pairs, rough, strict=True)]
+
+
+def _margins(pairs: Sequence[Pair], found: Mapping[Pair, NDArray[np.float64]]) -> list[float]:
     return [float(found[pair] @ _WEIGHTS) if pair in found else -math.inf for pair in pairs]
 
 
 def features(
-    pairs: Sequence[Pair], models: Models, least: float
+    pairs: Sequence[Pair], models: Models, least: float, nli: Models | None = None
 ) -> dict[Pair, NDArray[np.float64]]:
     """For the pairs that get past the screen: 1, cosine, entailment, contradiction."""
     alike = [pair for pair in dict.fromkeys(pairs) if not _particulars_differ(*pair)]
@@ -51,10 +64,10 @@ def features(
     close = [pair for pair in alike if cosines[pair] >= least]
     # The longer question is the premise, so one call serves and the order does not matter.
     ordered = [sorted(parts[pair], key=lambda text: (-len(text), text)) for pair in close]
-    chances = models.entail([(longer, shorter) for longer, shorter in ordered])
+    chances = (nli or models).entail([(longer, shorter) for longer, shorter in ordered])
     return {
-        pair: np.array([1, cosines[pair], nli[ENTAILMENT], nli[CONTRADICTION]])
-        for pair, nli in zip(close, chances, strict=True)
+        pair: np.array([1, cosines[pair], row[ENTAILMENT], row[CONTRADICTION]])
+        for pair, row in zip(close, chances, strict=True)
     }
 
 

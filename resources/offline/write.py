@@ -130,12 +130,10 @@ def _mark_repeats(trial: Trial, rows: Sequence[MemoryRow]) -> None:
         if (earlier := first.setdefault(key(row.text), row)) is not row:
             row.repeats = earlier.id
     distinct = list(first.values())
-    vectors = trial.models.embed([row.text for row in distinct])
     candidates: dict[int, list[int]] = {}
-    pairs = neighbours.within(vectors, vectors, SAME_COSINE)
+    pairs = neighbours.alike(trial.models, [row.text for row in distinct], SAME_COSINE)
     for later, near, _ in sorted(pairs, key=lambda pair: pair[2]):
-        if near < later:
-            candidates.setdefault(later, []).append(near)
+        candidates.setdefault(later, []).append(near)
     # Each round tries every open memory's nearest candidate, so that most need only one.
     while candidates:
         tried = [(later, distinct[options.pop()]) for later, options in candidates.items()]

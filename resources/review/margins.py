@@ -75,8 +75,9 @@ class _Recording(FactMatcher):
     last: dict[tuple[int, str], float]
 
     def margins(
-        self, texts: Sequence[str], facts: Sequence[Fact], names: Sequence[str]
+        self, texts: Sequence[str], facts: Sequence[Fact], names: Sequence[str], rough: bool = False
     ) -> dict[tuple[int, str], float]:
+        """Never rough, since another threshold may be fitted to them."""
         self.last = super().margins(texts, facts, names)
         return self.last
 
