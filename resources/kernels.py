@@ -55,6 +55,7 @@ def batches(lengths: Sequence[int]) -> Iterator[list[int]]:
         yield batch
 
 
+@rough(False)  # A model may be loaded for a rough job, and the trials below must be exact.
 def quicken(model: Any) -> Any:
     """The model in 32-bit floats on the best device, ready for inference."""
     import torch
@@ -127,7 +128,7 @@ def _keep_if_harmless(model: Any, hook_into: Callable[[Any], Iterator[Any]]) -> 
     import torch
 
     probe = torch.arange(5, 12, device=model.device)[None]
-    expected, hooks = model(probe).logits, []
+    expected, hooks = model(probe).logits, list[Any]()
     try:
         hooks += hook_into(model.base_model.encoder.layer)
         harmless = torch.allclose(model(probe).logits, expected, atol=1e-4)

@@ -60,6 +60,14 @@ def test_the_pinned_libraries_take_every_speed_up():
     assert ("forward" in vars(attention.query_proj)) == on_x86
 
 
+def test_a_model_that_is_first_loaded_for_a_rough_job_is_quickened_all_the_same():
+    plain = kernels._onednn_agrees()
+    kernels._onednn_agrees.cache_clear()
+    with kernels.rough(True):
+        kernels.quicken(torch.nn.Linear(4, 4))
+    assert kernels._onednn_agrees() == plain
+
+
 def test_a_change_that_alters_a_result_is_left_out():
     def doubled(layers):
         yield layers[0].output.dense.register_forward_hook(lambda _, __, rows: rows * 2)

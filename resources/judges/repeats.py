@@ -80,7 +80,8 @@ class RepeatJudge:
         for rank in range(CANDIDATES):
             tried = near.filter(rank=rank).join(found, on="row", how="anti")
             pairs = tried.select("new", "old").unique()
-            agreed = pl.Series(are_same(pairs.rows(), self._models, self._threshold), dtype=bool)
-            same = tried.join(pairs.filter(agreed), on=["new", "old"], how="semi")
+            agreed = are_same(pairs.rows(), self._models, self._threshold)
+            pairs = pairs.filter(pl.Series(agreed, dtype=pl.Boolean))
+            same = tried.join(pairs, on=["new", "old"], how="semi")
             found = pl.concat([found, same.select(found.columns)])
         return found
