@@ -6,7 +6,7 @@ from memcheckup.resources.models import Floats, Models
 
 Near = tuple[int, int, float]
 ROUGH_COSINE = 0.01
-"""Over four times the most that a rough cosine has been seen to be off."""
+"""Well over the most that a rough cosine is off: `benchmarks/speed` measures that."""
 
 
 def close(

@@ -2,22 +2,26 @@
 
 The log work is the intake with its guard, the week's cases and their figures, less the models'
 time. The rest of the command, which is imports, Dagster and the card, does not grow with the rows.
+Both sides run in a new process, and in turn.
 """
 
 import shutil
+import sys
 from collections.abc import Iterator
 from datetime import date
 from functools import partial
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 import polars as pl
-from timing import Row, command, in_turn
+from timing import Row, command, python, seconds
 
 from memcheckup.logs.simulate import ARMS, simulate
 
 WEEK = date(2026, 11, 2)
 MILLION = 1_000_000
+_ROUNDS = 3
 _READERS = {
     "csv": partial(pl.read_csv, try_parse_dates=True),
     "jsonl": partial(pl.read_ndjson, infer_schema_length=10_000),
@@ -52,8 +56,9 @@ def write(rows: pl.DataFrame, path: Path) -> Path:
     return path
 
 
-def ingest(folder: Path, log: Path, settings: str = "") -> dict[str, Any]:
-    shutil.rmtree(folder / ".memcheckup", ignore_errors=True)
+def ingest(folder: Path, log: Path, settings: str = "", cached: bool = False) -> dict[str, Any]:
+    for part in ("logs", "results") if cached else ("",):
+        shutil.rmtree(folder / ".memcheckup" / part, ignore_errors=True)
     (folder / "checkup.toml").write_text(settings)
     done = command(folder, "ingest", log)
     [counts] = done["card"]["ingest"]["files"]
@@ -71,23 +76,19 @@ def run(scratch: Path) -> Iterator[Row]:
     rows, small = week_of_rows(MILLION), {}
     for ending in _READERS:
         log = write(rows, scratch / f"week.{ending}")
-        [bare] = in_turn(partial(_bare, log), rounds=5)
-        done = small[ending] = ingest(scratch, log)
-        source = f"{done['work']:.1f} s, and {bare:.2f} s; the command took {done['wall']:.0f} s"
-        yield Row(
-            f"1 million rows of {ending}", done["work"] / bare, "× bare Polars", source, most=5
-        )
+        rounds = [
+            (float(python(scratch, __file__, log)), ingest(scratch, log, cached=True)["work"])
+            for _ in range(_ROUNDS)
+        ]
+        bare, own = map(median, zip(*rounds, strict=True))
+        small[ending], source = own, f"{own:.1f} s, and {bare:.2f} s"
+        yield Row(f"1 million rows of {ending}", own / bare, "× bare Polars", source, most=5)
 
     large = ingest(scratch, write(week_of_rows(10 * MILLION), scratch / "large.csv"))
     source = "{work:.0f} s, of which intake {intake:.0f} s; the command took {wall:.0f} s"
     source = source.format(**large)
-    yield Row(
-        "10 million rows of csv",
-        large["work"] / small["csv"]["work"],
-        "× 1 million",
-        source,
-        most=12,
-    )
+    ratio = large["work"] / small["csv"]
+    yield Row("10 million rows of csv", ratio, "× 1 million", source, most=12)
     yield Row("their peak memory, with the models", large["peak"], " GB", "", most=4)
 
     times = []
@@ -96,3 +97,7 @@ def run(scratch: Path) -> Iterator[Row]:
         times.append(ingest(scratch, write(alone, scratch / "bot.csv"))["work"])
     source = f"{times[1]:.1f} s, and {times[0]:.1f} s"
     yield Row("one user with 100,000 rows", times[1] / times[0], "× 10,000", source, most=12)
+
+
+if __name__ == "__main__":
+    print(seconds(partial(_bare, Path(sys.argv[1]))))

@@ -1,4 +1,4 @@
-"""`run` on builtin:core with an empty store, and again after each of three small changes.
+"""`run` on each bundled suite with an empty store, and again after each of three small changes.
 
 The checkup's own time is the whole command's, less the time inside the system.
 """
@@ -16,9 +16,16 @@ CHANGES = {
 
 
 def run(scratch: Path) -> Iterator[Row]:
+    for suite in ("core", "stress"):
+        (scratch / suite).mkdir()
+        yield from _reruns(scratch / suite, suite)
+
+
+def _reruns(scratch: Path, suite: str) -> Iterator[Row]:
     def own(revision: str, options: str) -> tuple[float, int]:
         system = f'system = "python:notes:Notes"\nrevision = "{revision}"\noptions = {{{options}}}'
-        (scratch / "checkup.toml").write_text(f"[versions.v1]\n{system}\n")
+        settings = f'suite = "builtin:{suite}"\n[versions.v1]\n{system}\n'
+        (scratch / "checkup.toml").write_text(settings)
         done = command(scratch, "run", "v1")
         return done["wall"] - done["system"], done["loads calls"]
 
@@ -26,4 +33,4 @@ def run(scratch: Path) -> Iterator[Row]:
     for change, options in CHANGES.items():
         again, loads = own(change, options)
         source = f"{again:.1f} s, and {cold:.1f} s; {'models' if loads else 'no model'} loaded"
-        yield Row(change, 100 * again / cold, "% of the cold run", source, most=25)
+        yield Row(f"{suite}: {change}", 100 * again / cold, "% of the cold run", source, most=25)
