@@ -19,10 +19,11 @@ from interval_samples import SUITES, Sample, World, ndcg, once, thrice
 from memcheckup.card.model import Reading
 from memcheckup.expectations.lines import load_lines
 from memcheckup.expectations.readings import Probe, read
-from memcheckup.metrics.figure import Estimate, Figure, too_few
+from memcheckup.metrics.figure import Figure, too_few
 from memcheckup.settings import Settings
 from memcheckup.settings.model import LineSettings
 from memcheckup.stats import intervals, paired
+from memcheckup.stats.records import Estimate
 
 LEAST, MOST = 0.93, 0.98
 CORRELATIONS = (0.0, 0.2, 0.5)

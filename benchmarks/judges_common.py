@@ -14,7 +14,7 @@ class CountingModels(Models):
     nli_pairs = 0
 
     def entail(self, pairs: Sequence[Pair]) -> Floats:
-        self.nli_pairs += len(set(pairs))
+        CountingModels.nli_pairs += len(set(pairs))  # `rough` is a copy, and must count too.
         return super().entail(pairs)
 
 

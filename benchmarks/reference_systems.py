@@ -6,15 +6,13 @@ python benchmarks/reference_systems.py {dev,memora,locomo} [--part fit|held] [--
 import argparse
 import json
 from collections import Counter
-from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
-from judges_common import reference
+from judges_common import CountingModels, reference
 
 from memcheckup import Memory, Session, Turn
 from memcheckup.resources.cache import Cache
-from memcheckup.resources.models import Floats, Models, Pair
 from memcheckup.resources.systems.flat import FlatMemory
 from memcheckup.resources.systems.graph import GraphMemory
 from memcheckup.resources.systems.hybrid import HybridMemory
@@ -32,14 +30,6 @@ SYSTEMS = {
     "graph": GraphMemory,
 }
 K = 5
-
-
-class CountingModels(Models):
-    nli_pairs = 0
-
-    def entail(self, pairs: Sequence[Pair]) -> Floats:
-        self.nli_pairs += len(pairs)
-        return super().entail(pairs)
 
 
 class Tally:

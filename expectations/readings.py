@@ -12,9 +12,10 @@ from memcheckup.expectations.lines import BETWEEN
 from memcheckup.metrics import online
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.metrics.declaration import Metric
-from memcheckup.metrics.figure import FEWEST_CASES, Estimate, Figure, too_few
+from memcheckup.metrics.figure import Figure, too_few
 from memcheckup.settings.model import LineSettings
 from memcheckup.stats import sample_size
+from memcheckup.stats.records import FEWEST_CASES, Estimate
 
 # A number, then a line's min, max, strict_min and strict_max.
 Probe = tuple[float, float | None, float | None, bool, bool]

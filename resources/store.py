@@ -22,10 +22,10 @@ from pydantic import ValidationError
 from memcheckup.card.model import Basis
 from memcheckup.errors import CheckupError, InputError
 from memcheckup.files import digest
-from memcheckup.metrics.figure import Record
 from memcheckup.resources import locks, storage
 from memcheckup.resources.storage import Place
 from memcheckup.rows import StepRows
+from memcheckup.stats.records import Record
 from memcheckup.steps import ASSET_NAMES, Step
 
 FORMAT = 1

@@ -27,7 +27,7 @@ from memcheckup.card.model import (
 )
 from memcheckup.card.trust import JudgeTrust, Trust
 from memcheckup.metrics.catalog import METRICS
-from memcheckup.metrics.figure import Estimate
+from memcheckup.stats.records import Estimate
 from memcheckup.steps import NUMBERED_STEPS
 
 NOW = datetime(2026, 11, 30, 9, 30, tzinfo=UTC)

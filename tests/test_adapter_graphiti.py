@@ -178,8 +178,8 @@ def test_the_llms_settings_are_sent_and_old_facts_can_be_left_out(double, tmp_pa
 
 
 def test_a_teams_own_graph_can_be_resumed_and_is_left_as_it_was(double, tmp_path, monkeypatch):
-    from memcheckup.resources.adapters.graphiti import GraphitiLlm
     from memcheckup.resources.adapters.graphiti_kuzu import embedded
+    from memcheckup.resources.adapters.graphiti_options import GraphitiLlm
     from memcheckup.resources.adapters.libraries import Scope
 
     def groups():

@@ -17,14 +17,15 @@ from rich.console import Console
 from memcheckup.card import html, junit, markdown, table
 from memcheckup.card.cases import failing_cases
 from memcheckup.card.model import Case
-from memcheckup.card.trust import KINDS, Agreement
+from memcheckup.card.trust import KINDS
 from memcheckup.cli import report
 from memcheckup.cli.options import Format
 from memcheckup.lang import retold, speaking
 from memcheckup.metrics import online
-from memcheckup.metrics.figure import Estimate, Figure
+from memcheckup.metrics.figure import Figure
 from memcheckup.resources.review import standing
 from memcheckup.resources.review.ledger import Measurement
+from memcheckup.stats.records import Agreement, Estimate
 
 # The made-up sentences of the samples, which stand for text that we did not write.
 FOREIGN = (

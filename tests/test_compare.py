@@ -16,7 +16,6 @@ from memcheckup.card.model import VersionCard
 from memcheckup.card.sections import comparison as section
 from memcheckup.lang import speaking
 from memcheckup.metrics import standings
-from memcheckup.metrics.figure import Estimate
 from memcheckup.metrics.standings import AXES
 from memcheckup.resources import stamps
 from memcheckup.resources.cards import comparison
@@ -26,6 +25,7 @@ from memcheckup.resources.offline.collect import open_trial
 from memcheckup.resources.project import Project
 from memcheckup.resources.store import End
 from memcheckup.settings import compare
+from memcheckup.stats.records import Estimate
 
 AGENT = '[agent]\nuse = "python:test_experiments:reply"\n'
 FAULTS = {"sound": None, "leaky": "leaks", "empty": "stores nothing"}

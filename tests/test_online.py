@@ -11,9 +11,10 @@ from memcheckup import weeks
 from memcheckup.logs.schema import EVENTS
 from memcheckup.logs.simulate import simulate
 from memcheckup.metrics import online
-from memcheckup.metrics.figure import Estimate, Figure
+from memcheckup.metrics.figure import Figure
 from memcheckup.metrics.online_doubts import beyond_chance
 from memcheckup.settings.online import OnlineSettings
+from memcheckup.stats.records import Estimate
 
 WEEK = date(2026, 11, 2)
 MONDAY = datetime(2026, 11, 2, tzinfo=UTC)

@@ -9,10 +9,11 @@ from memcheckup.expectations import gx
 from memcheckup.expectations.lines import BETWEEN, load_lines
 from memcheckup.expectations.readings import read, verdict
 from memcheckup.metrics import offline
-from memcheckup.metrics.figure import Estimate, Figure, too_few
+from memcheckup.metrics.figure import Figure, too_few
 from memcheckup.rows import ChangeRow, FactRow, MemoryRow, MergeRow, frame
 from memcheckup.settings import Settings, load_settings
 from memcheckup.settings.model import LineSettings
+from memcheckup.stats.records import Estimate
 
 LINES = load_lines(Settings())
 

@@ -16,7 +16,7 @@ from graphiti_core.llm_client import LLMConfig
 from graphiti_core.llm_client.openai_generic_client import OpenAIGenericClient
 from openai import AsyncOpenAI
 
-from memcheckup.resources.adapters.graphiti import GraphitiLlm
+from memcheckup.resources.adapters.graphiti_options import GraphitiLlm
 from memcheckup.resources.adapters.libraries import Scope
 from memcheckup.resources.models import Models
 

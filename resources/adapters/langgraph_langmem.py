@@ -10,7 +10,7 @@ from langgraph.store.base import BaseStore, GetOp, PutOp
 from langsmith import tracing_context
 
 from memcheckup.contract import Memory, Session
-from memcheckup.resources.adapters.langgraph import LangMem, Options
+from memcheckup.resources.adapters.langgraph_options import LangMem, Options
 from memcheckup.resources.adapters.langgraph_store import Store
 from memcheckup.resources.adapters.libraries import Scope, load, message, silence
 from memcheckup.resources.systems.faults import SetupError

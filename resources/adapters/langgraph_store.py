@@ -13,7 +13,7 @@ from langgraph.store.base.batch import AsyncBatchedBaseStore
 from langgraph.store.memory import InMemoryStore
 
 from memcheckup.contract import Memory, Session
-from memcheckup.resources.adapters.langgraph import USER, Options
+from memcheckup.resources.adapters.langgraph_options import USER, Options
 from memcheckup.resources.adapters.libraries import Scope, spoken
 from memcheckup.resources.models import Models
 from memcheckup.resources.systems.faults import SetupError

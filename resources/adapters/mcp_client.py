@@ -23,7 +23,7 @@ from mcp.shared.exceptions import (
 )
 
 from memcheckup.resources.adapters.libraries import silence
-from memcheckup.resources.adapters.mcp import Options, Schemas, Tool
+from memcheckup.resources.adapters.mcp_options import Options, Schemas, Tool
 from memcheckup.resources.adapters.service import Values
 from memcheckup.resources.adapters.service_replies import Refused, decoded, excerpt
 from memcheckup.resources.adapters.service_templates import fill

@@ -11,7 +11,7 @@ import httpx
 from mem0 import MemoryClient
 
 from memcheckup.contract import Memory, Session
-from memcheckup.resources.adapters.mem0 import Options
+from memcheckup.resources.adapters.mem0_options import Options
 from memcheckup.resources.adapters.mem0_records import memory, moment, writes
 from memcheckup.resources.systems.faults import SetupError, SystemFault, Transient
 from memcheckup.resources.web import StatusFault, exchange, json_of

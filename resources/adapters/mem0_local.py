@@ -16,8 +16,8 @@ import mem0
 from memcheckup.contract import Memory, Session
 from memcheckup.errors import suggest
 from memcheckup.resources.adapters.libraries import notice, spoken
-from memcheckup.resources.adapters.mem0 import Options
 from memcheckup.resources.adapters.mem0_config import open_memory
+from memcheckup.resources.adapters.mem0_options import Options
 from memcheckup.resources.adapters.mem0_records import memory, writes
 from memcheckup.resources.systems.faults import SetupError, SystemFault, Transient
 

@@ -9,11 +9,11 @@ from memcheckup.context import Note
 from memcheckup.resources.agents.base import Request, fair_order
 from memcheckup.settings.agent import Place
 from memcheckup.text.normalize import is_chinese
+from memcheckup.weeks import WEEKDAYS
 
 TOOL_NAME = "search_memory"
 # What a server would take for a chat template's own mark, or the model for a memory's number.
 _MARK = re.compile(r"<(?=[|｜/A-Za-z])|\[(?=/?[A-Z_]+\]|\d+\])")
-_WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,7 @@ def system_message(request: Request, own: str | None) -> str:
     parts = [words.given[request.place] if request.look_up is None else words.offered, words.rules]
     if request.now:
         day, at = request.now.date(), request.now.weekday()
-        today = words.today.format(day=day, weekday=_WEEKDAYS[at], numeral="一二三四五六日"[at])
+        today = words.today.format(day=day, weekday=WEEKDAYS[at], numeral="一二三四五六日"[at])
         parts.insert(0, today)
     blocks = [words.role if own is None else own, " ".join(parts)]
     if request.place == "system" and request.look_up is None:

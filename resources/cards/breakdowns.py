@@ -5,8 +5,8 @@ from functools import lru_cache
 
 import polars as pl
 
-from memcheckup.card.sections.breakdowns_data import Breakdowns, Portion
 from memcheckup.metrics import breakdown_answers, breakdown_decay, breakdown_slices
+from memcheckup.metrics.breakdown_data import Breakdowns, Portion
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.metrics.measures import Tables
 from memcheckup.resources import storage

@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime
 from itertools import chain
 from typing import Literal, TypeVar
 
-from memcheckup.card import extras, wording
+from memcheckup.card import extras, regression, wording
 from memcheckup.card.cases import failing_cases
 from memcheckup.card.diagnosis import diagnose
 from memcheckup.card.evidence import Evidence
@@ -23,7 +23,6 @@ from memcheckup.card.model import (
 from memcheckup.card.trust import OFFLINE_KINDS, Trust
 from memcheckup.expectations.readings import verdict
 from memcheckup.files import digest
-from memcheckup.metrics import regression
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.metrics.structure import LACKING
 from memcheckup.resources.cards import breakdowns, comparison, experiments, online, soak, structure

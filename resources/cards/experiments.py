@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from memcheckup.card.sections.experiments_data import Experiment, Experiments
 from memcheckup.card.sections.experiments_text import conclusion
 from memcheckup.lang import N_
 from memcheckup.metrics import experiments
+from memcheckup.metrics.experiments_data import Experiment, Experiments
 from memcheckup.resources.cards.offline import (
     REJUDGED,
     UNFINISHED,

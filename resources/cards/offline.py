@@ -9,12 +9,12 @@ from memcheckup.card.model import PastRun, Reading, StepReport
 from memcheckup.errors import InputError
 from memcheckup.expectations.readings import verdict
 from memcheckup.metrics import offline
-from memcheckup.metrics.figure import Estimate
 from memcheckup.resources import stamps
 from memcheckup.resources.project import Project
 from memcheckup.resources.store import Attempt
 from memcheckup.resources.systems.spec import BUILTINS
 from memcheckup.settings.secrets import masked
+from memcheckup.stats.records import Estimate
 from memcheckup.steps import OFFLINE_STEPS, Step
 from memcheckup.suites.source import BUILTIN
 

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 from memcheckup.metrics import online
-from memcheckup.metrics.figure import Figure, Record
+from memcheckup.metrics.figure import Figure
 from memcheckup.metrics.online_doubts import Tables
 from memcheckup.resources.cache import Cache
 from memcheckup.resources.store import Attempt
 from memcheckup.settings.online import OnlineSettings
+from memcheckup.stats.records import Record
 
 
 class WeekFigures(Record):

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from memcheckup.card.trust import KINDS, OFFLINE_KINDS, Agreement, JudgeTrust, Kind
+from memcheckup.card.trust import KINDS, OFFLINE_KINDS, JudgeTrust, Kind
 from memcheckup.errors import CheckupError, InputError
 from memcheckup.resources.judges.fault import JudgeFault
 from memcheckup.resources.judges.panel import Panel
@@ -15,6 +15,7 @@ from memcheckup.resources.review.ledger import LOCK, Drawn, Fit, Label, Ledger, 
 from memcheckup.resources.review.margins import Margin, margins
 from memcheckup.resources.review.sheets import Row
 from memcheckup.stats.agreement import agreement, fit_threshold, held_out
+from memcheckup.stats.records import Agreement
 
 
 @dataclass

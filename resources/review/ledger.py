@@ -14,12 +14,12 @@ from typing import ClassVar, Literal, Self
 
 from pydantic import ValidationError
 
-from memcheckup.card.trust import Agreement, Kind
+from memcheckup.card.trust import Kind
 from memcheckup.errors import CheckupError, InputError
 from memcheckup.files import digest
-from memcheckup.metrics.figure import Record
 from memcheckup.resources import storage
 from memcheckup.resources.storage import Place
+from memcheckup.stats.records import Agreement, Record
 
 FORMAT = 1
 LOCK = "labels"

@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 
-from memcheckup.card.trust import OFFLINE_KINDS, Agreement, JudgeTrust, Kind, State
+from memcheckup.card.trust import OFFLINE_KINDS, JudgeTrust, Kind, State
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.resources.review.ledger import Measurement
 from memcheckup.stats.agreement import wilson
+from memcheckup.stats.records import Agreement
 
 LEAST_AGREEMENT, LEAST_KAPPA = 0.9, 0.6
 FEWEST_LABELS, FEWEST_OF_A_CLASS = 30, 10

@@ -3,6 +3,7 @@
 from datetime import UTC, date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
+WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 LOOK_BACK = timedelta(days=7)
 """Elapsed time: 168 hours, also where the clocks change."""
 OVERRUN = timedelta(days=1)

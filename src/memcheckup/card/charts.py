@@ -9,7 +9,7 @@ from memcheckup.card.model import Reading, VersionCard
 from memcheckup.lang import N_, _, commas, said
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.metrics.declaration import Metric
-from memcheckup.metrics.figure import Estimate
+from memcheckup.stats.records import Estimate
 
 _DATES = 4
 _BETTER = {"higher": N_("higher is better"), "lower": N_("lower is better"), "neither": ""}

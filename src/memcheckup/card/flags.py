@@ -13,8 +13,8 @@ from memcheckup.card import cases
 from memcheckup.card.evidence import Evidence, Row, case_of, states_nothing
 from memcheckup.card.model import Case, Flag
 from memcheckup.metrics.catalog import METRICS
-from memcheckup.metrics.figure import FEWEST_CASES, Estimate
 from memcheckup.stats import intervals
+from memcheckup.stats.records import FEWEST_CASES, Estimate
 from memcheckup.steps import Layer
 from memcheckup.text.numerals import to_digits
 

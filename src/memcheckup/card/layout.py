@@ -10,7 +10,7 @@ from memcheckup.card.wording import MARKS, Mark
 from memcheckup.lang import N_, _, commas, said, series
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.metrics.declaration import Metric
-from memcheckup.metrics.figure import Estimate
+from memcheckup.stats.records import Estimate
 from memcheckup.steps import OFFLINE_STEPS, STEPS, Step
 
 Key = TypeVar("Key")

@@ -4,13 +4,14 @@ from collections.abc import Iterable
 from datetime import date, datetime
 from typing import Literal
 
-from memcheckup.card.sections.breakdowns_data import Breakdowns
 from memcheckup.card.sections.comparison_data import Standings
-from memcheckup.card.sections.experiments_data import Experiments
 from memcheckup.card.sections.soak_data import Soak
 from memcheckup.card.sections.structure_data import Structure
 from memcheckup.card.trust import Trust
-from memcheckup.metrics.figure import Estimate, Figure, Record
+from memcheckup.metrics.breakdown_data import Breakdowns
+from memcheckup.metrics.experiments_data import Experiments
+from memcheckup.metrics.figure import Figure
+from memcheckup.stats.records import Estimate, Record
 from memcheckup.steps import Layer, Step
 
 Verdict = Literal["pass", "fail", "inconclusive"]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from memcheckup.card.layout import Table
 from memcheckup.metrics.declaration import Metric
-from memcheckup.metrics.figure import Estimate
+from memcheckup.stats.records import Estimate
 
 MOST_CURVES = 8
 """A picture has this many colours and markers."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from memcheckup.card import wording
 from memcheckup.card.axes import BOTTOM, LEFT, RIGHT, TOP, finite, round_ticks, scale
 from memcheckup.card.panel import Plot, Radar
-from memcheckup.metrics.figure import Estimate
+from memcheckup.stats.records import Estimate
 
 _INSET = 12
 _CENTRE, _RADIUS = (165, 112), 84

@@ -6,7 +6,7 @@ from typing import Literal
 
 from memcheckup.card.evidence import Row
 from memcheckup.card.model import StepReport
-from memcheckup.metrics.figure import Record
+from memcheckup.stats.records import Record
 from memcheckup.steps import Layer, Step
 
 Kind = Literal["fact", "change", "memory", "merge", "query", "task"]

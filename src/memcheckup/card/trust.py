@@ -2,28 +2,12 @@
 
 from typing import Literal
 
-from memcheckup.metrics.figure import Estimate, Record
+from memcheckup.stats.records import Agreement, Estimate, Record
 
 Kind = Literal["answer", "fact", "repeat", "correction"]
 KINDS: tuple[Kind, ...] = ("answer", "fact", "repeat", "correction")
 OFFLINE_KINDS, ONLINE_KINDS = KINDS[:2], KINDS[2:]
 State = Literal["uncalibrated", "too few labels", "trusted", "failed"]
-
-
-class Agreement(Record):
-    """A judge's verdicts against labels. A figure that is undefined is None."""
-
-    n: int = 0
-    agreement: float | None = None
-    kappa: float | None = None
-    false_accept: float | None = None
-    """Of the cases labelled 0."""
-    false_reject: float | None = None
-    """Of the cases labelled 1."""
-    labelled_1: int = 0
-    labelled_0: int = 0
-    errors: int = 0
-    """Labelled cases on which the judge gave no verdict. They are not part of `n`."""
 
 
 class JudgeTrust(Agreement):

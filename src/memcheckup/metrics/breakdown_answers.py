@@ -8,13 +8,13 @@ from typing import get_args
 
 import polars as pl
 
-from memcheckup.card.sections.breakdowns_data import Answer, Portion, Preferences
 from memcheckup.lang import N_
+from memcheckup.metrics.breakdown_data import Answer, Portion, Preferences
 from memcheckup.metrics.breakdown_slices import portion
-from memcheckup.metrics.figure import FEWEST_CASES, Estimate
 from memcheckup.metrics.measures import ALL_ERRORS, Share, Tables, of_results
 from memcheckup.metrics.tasks import NEEDS_MEMORY, right
 from memcheckup.stats import intervals, paired
+from memcheckup.stats.records import FEWEST_CASES, Estimate
 
 _Key = tuple[str, tuple[str, ...]]
 """A user, and the preferences that a case turns on."""

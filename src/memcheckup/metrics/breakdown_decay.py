@@ -13,11 +13,11 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from memcheckup.card.sections.breakdowns_data import Decay, Finding, Portion, Stretch
 from memcheckup.lang import N_
-from memcheckup.metrics.figure import Estimate
+from memcheckup.metrics.breakdown_data import Decay, Finding, Portion, Stretch
 from memcheckup.metrics.measures import ALL_ERRORS, of_results
 from memcheckup.stats import intervals
+from memcheckup.stats.records import Estimate
 
 Mask = NDArray[np.bool_]
 _FEWEST_IN_A_GROUP = 10

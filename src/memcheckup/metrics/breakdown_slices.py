@@ -6,7 +6,7 @@ from typing import get_args
 
 import polars as pl
 
-from memcheckup.card.sections.breakdowns_data import Dimension, Portion, Slices
+from memcheckup.metrics.breakdown_data import Dimension, Portion, Slices
 from memcheckup.metrics.catalog import OFFLINE_BY_ID
 from memcheckup.metrics.measures import Measure, Tables
 from memcheckup.rows import Dependency

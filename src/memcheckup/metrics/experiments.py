@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from memcheckup.card.sections.experiments_data import Effect, Level, Outcome, Shift
 from memcheckup.lang import N_
 from memcheckup.metrics.catalog import OFFLINE_BY_ID
-from memcheckup.metrics.figure import FEWEST_CASES, Estimate
+from memcheckup.metrics.experiments_data import Effect, Level, Outcome, Shift
 from memcheckup.metrics.measures import SCORED, OfflineMetric, Tables, of_results
 from memcheckup.metrics.offline import Tally
 from memcheckup.stats import intervals, paired
+from memcheckup.stats.records import FEWEST_CASES, Estimate
 
 LEVELS = pl.Schema(
     {

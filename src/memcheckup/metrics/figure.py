@@ -2,9 +2,7 @@
 
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
-
-FEWEST_CASES = 20
+from memcheckup.stats.records import FEWEST_CASES, Estimate
 
 
 def too_few(n: int) -> tuple[str, ...]:
@@ -12,19 +10,6 @@ def too_few(n: int) -> tuple[str, ...]:
     return (
         (f"A line needs {FEWEST_CASES} cases, and this one has {n}.",) if n < FEWEST_CASES else ()
     )
-
-
-class Record(BaseModel):
-    model_config = ConfigDict(frozen=True, defer_build=True)
-
-
-class Estimate(Record):
-    """A value with its 95% interval."""
-
-    value: float | None = None
-    low: float | None = None
-    high: float | None = None
-    n: int = 0
 
 
 class Figure(Estimate):

@@ -7,8 +7,9 @@ import polars as pl
 
 from memcheckup.lang import N_
 from memcheckup.metrics.declaration import Metric
-from memcheckup.metrics.figure import Estimate, Figure
+from memcheckup.metrics.figure import Figure
 from memcheckup.stats import intervals, paired
+from memcheckup.stats.records import Estimate
 
 Tables = Mapping[str, pl.DataFrame]
 FAILED = pl.col("error").is_not_null()

@@ -8,11 +8,12 @@ import numpy as np
 import polars as pl
 
 from memcheckup.metrics import online_doubts
-from memcheckup.metrics.figure import Estimate, Figure
+from memcheckup.metrics.figure import Figure
 from memcheckup.metrics.online_catalog import METRICS, OnlineMetric
 from memcheckup.metrics.online_doubts import Tables, count_users, days_of
 from memcheckup.settings.online import OnlineSettings
 from memcheckup.stats import arms, intervals
+from memcheckup.stats.records import Estimate
 
 LEAST_USERS = 30
 _MOST_WEEKS = 52

@@ -8,13 +8,12 @@ import polars as pl
 from memcheckup.metrics.online_catalog import OnlineMetric
 from memcheckup.settings.online import OnlineSettings
 from memcheckup.stats import arms
+from memcheckup.weeks import WEEKDAYS
 
 Tables = Mapping[str, pl.DataFrame]
 
 ARMS = {"canary": "the canary", "control": "control"}
-_DAYS = dict(
-    enumerate(("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"), 1)
-)
+_DAYS = dict(enumerate(WEEKDAYS, 1))
 _MOST_LOST = 0.05
 _MOST_UNORDERED = 0.05
 _LEAST_REPLIES = 0.8

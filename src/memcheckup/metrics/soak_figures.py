@@ -9,11 +9,12 @@ import numpy as np
 import polars as pl
 
 from memcheckup.lang import N_
-from memcheckup.metrics.figure import Estimate, Figure, too_few
+from memcheckup.metrics.figure import Figure, too_few
 from memcheckup.metrics.measures import FAILED, Measure, Quantile, Share, Tables
 from memcheckup.metrics.offline import MOST_ERRORS, Tally
 from memcheckup.stats import intervals, special
 from memcheckup.stats.clusters import Numbers
+from memcheckup.stats.records import Estimate
 
 _EMPTY = N_("The system holds no active memories.")
 _NO_QUERIES = N_("The timeline is too short to have such queries.")

@@ -11,10 +11,10 @@ from numpy.typing import ArrayLike
 
 from memcheckup.lang import N_
 from memcheckup.metrics.catalog import OFFLINE_BY_ID
-from memcheckup.metrics.figure import Estimate
 from memcheckup.metrics.measures import SCORED, OfflineMetric, Quantile
 from memcheckup.stats import paired, special
 from memcheckup.stats.clusters import Numbers
+from memcheckup.stats.records import Estimate
 
 BEST, WORST = 20, 2000
 """The milliseconds or tokens that score 1 and 0. Between them the scale is logarithmic."""

@@ -7,9 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from memcheckup.card.trust import Agreement
-from memcheckup.metrics.figure import Estimate
 from memcheckup.stats.clusters import NORMAL
+from memcheckup.stats.records import Agreement, Estimate
 
 _FOLDS = 10
 

@@ -12,9 +12,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from memcheckup.metrics.figure import Estimate
 from memcheckup.stats import special
 from memcheckup.stats.clusters import Numbers
+from memcheckup.stats.records import Estimate
 
 ALPHA = 0.05
 LEAST_BASE = 0.01

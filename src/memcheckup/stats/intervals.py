@@ -6,8 +6,8 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from memcheckup.metrics.figure import Estimate
 from memcheckup.stats.clusters import NORMAL, Numbers, design
+from memcheckup.stats.records import Estimate
 
 # With this much squared deviation, about ten failures, a sample's own design weighs as much as the
 # assumed one.

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from memcheckup.metrics.figure import Estimate
 from memcheckup.stats import special
 from memcheckup.stats.clusters import Numbers, design
 from memcheckup.stats.intervals import score_interval
+from memcheckup.stats.records import Estimate
 
 SIGNIFICANCE = 0.05
 

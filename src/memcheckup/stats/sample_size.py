@@ -7,9 +7,9 @@ promises too much. Here the truth is as uncertain as the interval says, and eith
 import math
 from collections.abc import Callable, Sequence
 
-from memcheckup.metrics.figure import Estimate
 from memcheckup.stats import special
 from memcheckup.stats.clusters import NORMAL
+from memcheckup.stats.records import Estimate
 
 _CHANCE = 0.7
 # Even a value on its line is settled with that chance by 26 times the cases, and so by this many.

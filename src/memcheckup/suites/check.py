@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from memcheckup.metrics.figure import FEWEST_CASES
+from memcheckup.stats.records import FEWEST_CASES
 from memcheckup.suites import native, read_suite
 from memcheckup.suites.check_user import doubts
 from memcheckup.suites.document import Finding, Place

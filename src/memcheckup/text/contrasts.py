@@ -3,8 +3,8 @@
 import re
 
 from memcheckup.text.normalize import respell
-from memcheckup.text.relative import WEEKDAYS
 from memcheckup.text.values import disagree
+from memcheckup.weeks import WEEKDAYS
 
 _DAY = "|".join(WEEKDAYS)
 _EACH = r"(?:\b(?:an?|per|each|every) |/ ?)"

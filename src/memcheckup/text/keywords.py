@@ -6,9 +6,10 @@ from functools import lru_cache
 from memcheckup.text.dates import MONTHS
 from memcheckup.text.normalize import HAN, is_chinese
 from memcheckup.text.perspective import without_people
-from memcheckup.text.relative import DATE, WEEKDAYS
+from memcheckup.text.relative import DATE
 from memcheckup.text.segments import STOP_WORDS, WORD, stem
 from memcheckup.text.values import tokens
+from memcheckup.weeks import WEEKDAYS
 
 # Words that tie a person to a value. A rewording seldom keeps them, and a near miss often does.
 _TIES = (

@@ -3,6 +3,8 @@
 import re
 from decimal import Decimal
 
+from memcheckup.weeks import WEEKDAYS
+
 NUMBER = r"\d+(?:\.\d+)?"
 
 _SMALL = (
@@ -56,13 +58,7 @@ _HAN_WEEKDAY = re.compile(
     r"(?<![\d一两二三四五六七八九十几])(?<![^上下这每那]个)(?:星期|礼拜|周)([一二三四五六日天])"
     r"(?![次回趟个节练百千万]|天|小时|十(?![一二]?点))"
 )
-_WEEKDAYS = dict(
-    zip(
-        "一二三四五六日天",
-        ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday", "Sunday"),
-        strict=True,
-    )
-)
+_WEEKDAYS = dict(zip("一二三四五六日天", (*WEEKDAYS, WEEKDAYS[-1]), strict=True))
 
 
 def to_digits(text: str) -> str:

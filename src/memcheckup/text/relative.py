@@ -4,8 +4,8 @@ import re
 from datetime import date, timedelta
 
 from memcheckup.text.dates import MONTHS
+from memcheckup.weeks import WEEKDAYS
 
-WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _WEEKDAY = f"(?P<weekday>{'|'.join(WEEKDAYS)})"
 DATE = rf"(?P<d>\d\d?) (?P<m>{'|'.join(MONTHS)})(?: (?P<y>\d{{4}}))?"
 _OFFSETS = [

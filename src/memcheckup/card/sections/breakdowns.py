@@ -9,10 +9,10 @@ from memcheckup.card.model import Card, VersionCard
 from memcheckup.card.panel import Panel, Part
 from memcheckup.card.sections import breakdowns_decay
 from memcheckup.card.sections.breakdowns_cells import Entry, cell, spanned, tables
-from memcheckup.card.sections.breakdowns_data import Breakdowns, Dimension, Portion
 from memcheckup.lang import N_, _, said
+from memcheckup.metrics.breakdown_data import Breakdowns, Dimension, Portion
 from memcheckup.metrics.catalog import METRICS
-from memcheckup.metrics.figure import FEWEST_CASES
+from memcheckup.stats.records import FEWEST_CASES
 
 _TAGS_SHOWN, _LONGEST_TAG = 12, 48
 _SUCCESS, _GAIN, _RECALL = METRICS["task_success"], METRICS["task_gain"], METRICS["recall_at_k"]

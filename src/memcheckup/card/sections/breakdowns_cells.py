@@ -7,10 +7,10 @@ from typing import NamedTuple
 from memcheckup.card import layout, wording
 from memcheckup.card.layout import Cell, Row, Section, Table
 from memcheckup.card.model import Card, VersionCard
-from memcheckup.card.sections.breakdowns_data import Breakdowns, Portion
 from memcheckup.lang import _, retold
+from memcheckup.metrics.breakdown_data import Breakdowns, Portion
 from memcheckup.metrics.declaration import Metric
-from memcheckup.metrics.figure import Estimate
+from memcheckup.stats.records import Estimate
 
 
 class Entry(NamedTuple):

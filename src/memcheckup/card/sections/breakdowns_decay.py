@@ -7,8 +7,8 @@ from memcheckup.card import layout, wording
 from memcheckup.card.model import Card, VersionCard
 from memcheckup.card.panel import MOST_CURVES, Curve, Part, Plot
 from memcheckup.card.sections.breakdowns_cells import Entry, cell, spanned, tables
-from memcheckup.card.sections.breakdowns_data import Breakdowns, Decay, Finding, Portion, Stretch
 from memcheckup.lang import N_, _, said, sentences, series
+from memcheckup.metrics.breakdown_data import Breakdowns, Decay, Finding, Portion, Stretch
 from memcheckup.metrics.catalog import METRICS
 
 _RECALL = METRICS["recall_at_k"]

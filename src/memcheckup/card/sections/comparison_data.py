@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from memcheckup.metrics.figure import Estimate, Record
+from memcheckup.stats.records import Estimate, Record
 
 Absence = Literal["not run", "stale", "unfinished", "unlike"]
 

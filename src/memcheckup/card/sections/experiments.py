@@ -7,11 +7,11 @@ from memcheckup.card import layout, wording
 from memcheckup.card.layout import Cell, Row, Section, Table
 from memcheckup.card.model import Card
 from memcheckup.card.panel import Curve, Panel, Part, Plot
-from memcheckup.card.sections.experiments_data import Experiment, Experiments, Level
 from memcheckup.card.sections.experiments_text import conclusion, named
 from memcheckup.lang import N_, _, retold, said
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.metrics.experiments import COMPARED
+from memcheckup.metrics.experiments_data import Experiment, Experiments, Level
 
 _TITLES = {"k": N_("K"), "budget": N_("Token budget"), "place": N_("Place in the prompt")}
 _OUTCOMES = {"better": N_("better"), "worse": N_("worse"), "no worse": N_("no worse")}

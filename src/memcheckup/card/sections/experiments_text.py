@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 
 from memcheckup.card import wording
-from memcheckup.card.sections.experiments_data import Experiment, Level
 from memcheckup.lang import N_, _, retold, said, sentences
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.metrics.experiments import DECIDING, QUALITY, no_worse, smaller
+from memcheckup.metrics.experiments_data import Experiment, Level
 
 _PLACES = {
     "system": N_("in the system message"),

@@ -2,7 +2,8 @@
 
 from typing import Literal
 
-from memcheckup.metrics.figure import Figure, Record
+from memcheckup.metrics.figure import Figure
+from memcheckup.stats.records import Record
 
 Probing = Literal["copies", "twin", "watched", "disturbed"]
 """How the searches were kept from changing what was measured, from the surest way down: each

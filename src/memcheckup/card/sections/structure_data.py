@@ -1,6 +1,6 @@
 """The card's data on a system's links and summaries. Their figures stand among the metrics."""
 
-from memcheckup.metrics.figure import Record
+from memcheckup.stats.records import Record
 
 
 class Flaw(Record):

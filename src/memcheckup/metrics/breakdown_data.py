@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from memcheckup.metrics.figure import FEWEST_CASES, Estimate, Record
+from memcheckup.stats.records import FEWEST_CASES, Estimate, Record
 from memcheckup.steps import Step
 
 Answer = Literal["exact", "approximate", "declined", "wrong"]

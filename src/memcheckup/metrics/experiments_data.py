@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Literal
 
-from memcheckup.metrics.figure import Estimate, Record
+from memcheckup.stats.records import Estimate, Record
 
 Outcome = Literal["better", "worse", "no worse", "unclear"]
 

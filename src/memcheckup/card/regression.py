@@ -6,10 +6,10 @@ import polars as pl
 
 from memcheckup.card.model import Change, Comparison, Flip, Status, Verdict
 from memcheckup.metrics.catalog import OFFLINE
-from memcheckup.metrics.figure import FEWEST_CASES
 from memcheckup.metrics.measures import OfflineMetric, Tables, by_case
 from memcheckup.metrics.offline import tally
 from memcheckup.stats import paired
+from memcheckup.stats.records import FEWEST_CASES
 from memcheckup.steps import Step
 
 # A drop this large that still is not significant shows a suite too small to clear the change.

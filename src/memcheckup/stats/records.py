@@ -1,0 +1,35 @@
+"""What the statistics return. The card's JSON is built on these."""
+
+from pydantic import BaseModel, ConfigDict
+
+FEWEST_CASES = 20
+"""Fewer than this decide nothing."""
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+
+class Estimate(Record):
+    """A value with its 95% interval."""
+
+    value: float | None = None
+    low: float | None = None
+    high: float | None = None
+    n: int = 0
+
+
+class Agreement(Record):
+    """A judge's verdicts against labels. A figure that is undefined is None."""
+
+    n: int = 0
+    agreement: float | None = None
+    kappa: float | None = None
+    false_accept: float | None = None
+    """Of the cases labelled 0."""
+    false_reject: float | None = None
+    """Of the cases labelled 1."""
+    labelled_1: int = 0
+    labelled_0: int = 0
+    errors: int = 0
+    """Labelled cases on which the judge gave no verdict. They are not part of `n`."""
