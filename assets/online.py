@@ -11,7 +11,7 @@ from memcheckup.assets import metadata, partitions
 from memcheckup.expectations.events import check_events
 from memcheckup.logs.schema import EVENTS
 from memcheckup.resources.logs.intake import IngestReport
-from memcheckup.resources.logs.watched import unread_files
+from memcheckup.resources.online.watched import unread_files
 from memcheckup.resources.workbench import Workbench
 
 _COUNTS = ("rows", "new", "duplicates", "quarantined", "skipped")

@@ -9,8 +9,8 @@ from functools import partial
 import numpy as np
 import polars as pl
 
-from memcheckup.resources.review import frames
-from memcheckup.resources.review.ledger import Drawn, Item, Label
+from memcheckup.resources.labels import frames
+from memcheckup.resources.labels.ledger import Drawn, Item, Label
 from memcheckup.resources.review.pools import Pool
 from memcheckup.resources.review.sampling import Urn
 from memcheckup.stats import intervals

@@ -14,7 +14,7 @@ from memcheckup.pipelines.graph import OFFLINE_JOB
 from memcheckup.pipelines.launcher import LAUNCHER_TAG, Launcher
 from memcheckup.resources.alerts.messages import Notifier
 from memcheckup.resources.instance import bury_killed_runs
-from memcheckup.resources.logs.watched import unread_files, watched_files
+from memcheckup.resources.online.watched import unread_files, watched_files
 from memcheckup.resources.project import Project
 from memcheckup.resources.workbench import Workbench, is_backfill
 from memcheckup.settings import Settings

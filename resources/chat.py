@@ -7,11 +7,11 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
 from memcheckup.errors import CheckupError, InputError
-from memcheckup.resources.breaker import PROBE, Breaker, blanked
 from memcheckup.resources.completion import Completion, read_completion
-from memcheckup.resources.retries import Outage, retrying
+from memcheckup.resources.systems.breaker import PROBE, Breaker, blanked
 from memcheckup.resources.systems.faults import SystemFault, Transient
 from memcheckup.resources.systems.lanes import Lanes
+from memcheckup.resources.systems.retries import Outage, retrying
 from memcheckup.resources.web import StatusFault, exchange, json_of
 from memcheckup.settings import Settings
 from memcheckup.settings.endpoint import Endpoint

@@ -21,9 +21,9 @@ from typing import Any, TypeVar
 
 from memcheckup.errors import CheckupError
 from memcheckup.release import source_hash
+from memcheckup.resources.labels.ledger import Ledger
 from memcheckup.resources.models import Role
 from memcheckup.resources.project import Project
-from memcheckup.resources.review.ledger import Ledger
 from memcheckup.settings import Settings
 from memcheckup.settings.deploy_check import check_cluster
 from memcheckup.settings.model import VersionSettings

@@ -19,11 +19,11 @@ from memcheckup.resources import storage
 from memcheckup.resources.agents.build import check_agent
 from memcheckup.resources.cache import Cache
 from memcheckup.resources.judges.panel import Panel
+from memcheckup.resources.labels import frames, standing
+from memcheckup.resources.labels.ledger import Drawn, Ledger
 from memcheckup.resources.logs.figures import WeekFigures, of_week
 from memcheckup.resources.logs.store import LogStore
 from memcheckup.resources.models import Models
-from memcheckup.resources.review import frames, standing
-from memcheckup.resources.review.ledger import Drawn, Ledger
 from memcheckup.resources.store import Attempt, Store
 from memcheckup.resources.systems.fingerprint import fingerprint
 from memcheckup.resources.systems.spec import SystemSpec

@@ -13,8 +13,8 @@ from memcheckup.resources.agents.build import agent_name, agent_stamp
 from memcheckup.resources.judges import corrections, repeats
 from memcheckup.resources.judges.panel import JUDGING_MODELS
 from memcheckup.resources.models import Role
-from memcheckup.resources.offline.record import Record, Records
 from memcheckup.resources.project import Project
+from memcheckup.resources.record import Record, Records
 from memcheckup.resources.store import End, Start
 from memcheckup.settings import Settings
 from memcheckup.settings.secrets import masked, redactor

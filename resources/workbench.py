@@ -13,13 +13,13 @@ from memcheckup.resources import stamps
 from memcheckup.resources.cards.build import GATES, Scope, version_card
 from memcheckup.resources.cards.publish import publish
 from memcheckup.resources.instance import alive
-from memcheckup.resources.logs.cases import Canary
-from memcheckup.resources.logs.measure import measure_week
 from memcheckup.resources.offline import plan
 from memcheckup.resources.offline.run import OfflineRun
+from memcheckup.resources.online.cases import Canary
+from memcheckup.resources.online.measure import measure_week
 from memcheckup.resources.project import Project
-from memcheckup.resources.retries import Outage
 from memcheckup.resources.store import Attempt, End
+from memcheckup.resources.systems.retries import Outage
 from memcheckup.rows import StepRows
 from memcheckup.settings.deploy_check import check_cluster
 from memcheckup.steps import TITLES, Step

@@ -8,10 +8,10 @@ from datetime import UTC, datetime
 import polars as pl
 
 from memcheckup.resources.judges.panel import Panel
-from memcheckup.resources.logs.cases import Canary, label
+from memcheckup.resources.labels.ledger import Ledger
 from memcheckup.resources.logs.store import LogStore
-from memcheckup.resources.logs.week import week_tables
-from memcheckup.resources.review.ledger import Ledger
+from memcheckup.resources.online.cases import Canary, label
+from memcheckup.resources.online.week import week_tables
 from memcheckup.settings import Settings
 from memcheckup.weeks import window
 

@@ -13,8 +13,8 @@ from word_memory import WordMemory
 
 from memcheckup import Memory, Session, Turn
 from memcheckup.errors import InputError
-from memcheckup.resources import retries
 from memcheckup.resources.adapters.service_templates import fill
+from memcheckup.resources.systems import retries
 from memcheckup.resources.systems.faults import SystemFault, TimedOut, Transient, UnsupportedError
 
 ADD = {"path": "/add", "body": {"user": "{user}", "turns": "{turns}"}}

@@ -16,8 +16,8 @@ from word_memory import WordMemory
 
 from memcheckup import Edge
 from memcheckup.errors import CheckupError, InputError
-from memcheckup.resources import retries
 from memcheckup.resources.adapters import http, mcp
+from memcheckup.resources.systems import retries
 from memcheckup.resources.systems.faults import SystemFault, TimedOut, Transient
 
 SERVER_MEMORY = "@modelcontextprotocol/server-memory"

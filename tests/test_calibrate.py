@@ -15,8 +15,9 @@ from sklearn.metrics import cohen_kappa_score, confusion_matrix
 from statsmodels.stats.proportion import proportion_confint
 
 from memcheckup.resources.judges import pairs, panel
+from memcheckup.resources.labels import standing
 from memcheckup.resources.project import Project
-from memcheckup.resources.review import sheets, standing
+from memcheckup.resources.review import sheets
 from memcheckup.stats import agreement as stats
 
 HEADER = ("kind", "question", "expected", "actual", "label")

@@ -23,8 +23,8 @@ from memcheckup.cli.options import Format
 from memcheckup.lang import retold, speaking
 from memcheckup.metrics import online
 from memcheckup.metrics.figure import Figure
-from memcheckup.resources.review import standing
-from memcheckup.resources.review.ledger import Measurement
+from memcheckup.resources.labels import standing
+from memcheckup.resources.labels.ledger import Measurement
 from memcheckup.stats.records import Agreement, Estimate
 
 # The made-up sentences of the samples, which stand for text that we did not write.

@@ -27,7 +27,7 @@ from memcheckup.card import (
     wording,
 )
 from memcheckup.card.model import Comparison, Cost, Diagnosis, Line, Reading, VersionCard, Week
-from memcheckup.card.sections.soak_data import Soak
+from memcheckup.card.soak_data import Soak
 from memcheckup.metrics.catalog import METRICS
 
 SHARE, POINTS = METRICS["retention"], METRICS["task_gain"]

@@ -21,7 +21,7 @@ SPEAKING = (
     "resources/alerts/messages.py",
     "resources/cards/*.py",
     "resources/offline/*.py",
-    "resources/review/standing.py",
+    "resources/labels/standing.py",
     "resources/soak/*.py",
 )
 # Searches that are sent to the system, parts of an InputError, and lines of the log.

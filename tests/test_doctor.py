@@ -12,10 +12,9 @@ from memory_server import DROP, MemoryServer, Reply
 from word_memory import WordMemory
 
 from memcheckup.metrics.catalog import OFFLINE
-from memcheckup.resources import retries
 from memcheckup.resources.doctor import abilities, probes, sizes
 from memcheckup.resources.doctor.examine import examine
-from memcheckup.resources.systems import flat, hybrid
+from memcheckup.resources.systems import flat, hybrid, retries
 from memcheckup.resources.systems.spec import SystemSpec
 from memcheckup.settings import load_settings
 

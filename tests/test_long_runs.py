@@ -20,10 +20,9 @@ from harness import wait_for
 from memory_server import DROP, MemoryServer, Reply
 
 from memcheckup import Memory, Session, Turn
-from memcheckup.resources import retries
 from memcheckup.resources.judges import panel
 from memcheckup.resources.offline import collect, link, load
-from memcheckup.resources.systems import faults
+from memcheckup.resources.systems import faults, retries
 from memcheckup.resources.systems.lanes import Lanes
 
 STEPS = ("--steps", "write,retrieval")

@@ -12,11 +12,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memcheckup.errors import InputError
-from memcheckup.resources import retries
 from memcheckup.resources.chat import Chat
 from memcheckup.resources.completion import read_completion
-from memcheckup.resources.retries import Outage
+from memcheckup.resources.systems import retries
 from memcheckup.resources.systems.faults import SystemFault, TimedOut
+from memcheckup.resources.systems.retries import Outage
 from memcheckup.resources.web import StatusFault
 from memcheckup.settings.endpoint import Endpoint
 from memcheckup.settings.model import CallSettings

@@ -11,12 +11,12 @@ import pytest
 
 from memcheckup.context import Note
 from memcheckup.errors import InputError
-from memcheckup.resources import retries
 from memcheckup.resources.agents.base import Request, Response, fair_order
 from memcheckup.resources.agents.build import agent_name, agent_stamp, build_agent, check_agent
 from memcheckup.resources.agents.python_agent import PythonAgent
-from memcheckup.resources.retries import Outage
+from memcheckup.resources.systems import retries
 from memcheckup.resources.systems.faults import SystemFault, TimedOut, Transient
+from memcheckup.resources.systems.retries import Outage
 from memcheckup.settings import load_settings
 from memcheckup.settings.model import CallSettings
 

@@ -11,8 +11,8 @@ import pytest
 from chat_servers import DROP, HANG, REAL_MODEL, ChatDouble, Raw, calls, fails, real_server, says
 from memory_server import MemoryServer
 
-from memcheckup.resources import retries
 from memcheckup.resources.store import Store
+from memcheckup.resources.systems import retries
 
 KEY = "sk-proj-Zq81mmTr0-x7Lk55aaPe-2v"
 TASKS = 24

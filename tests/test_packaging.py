@@ -9,6 +9,7 @@ import sys
 import sysconfig
 import tomllib
 import zipfile
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -96,24 +97,39 @@ def test_the_public_names():
     assert memcheckup.__all__ == ["Edge", "Memory", "MemorySystem", "Session", "Turn", "in_canary"]
 
 
+def imports():
+    """Each (module, what it imports), imports inside functions included."""
+    for name, path in shipped().items():
+        if name.endswith(".py") and not name.startswith("memcheckup/data/"):
+            own = name.removesuffix(".py").replace("/", ".")
+            for node in ast.walk(ast.parse((TOP / path).read_text("utf-8"))):
+                if isinstance(node, ast.Import | ast.ImportFrom):
+                    base = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+                    yield from ((own, base + alias.name) for alias in node.names)
+
+
 def test_imports_run_one_way():
     def tier(module):
         name = [*module.split("."), ""][1]
         return next((at for at, names in enumerate(TIERS) if name in names), len(TIERS))
 
-    backwards = []
-    for name, path in shipped().items():
-        if name.endswith(".py") and not name.startswith("memcheckup/data/"):
-            own = tier(name.removesuffix(".py").replace("/", "."))
-            for node in ast.walk(ast.parse((TOP / path).read_text("utf-8"))):
-                if isinstance(node, ast.Import | ast.ImportFrom):
-                    base = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
-                    for module in (base + alias.name for alias in node.names):
-                        heavy = module.startswith(("dagster", "torch", "sentence_transformers"))
-                        ours = module.startswith("memcheckup.")
-                        if (heavy and own == len(TIERS)) or (ours and tier(module) < own):
-                            backwards.append((name, module))
-    assert backwards == []
+    heavy = ("dagster", "torch", "sentence_transformers")
+    assert not [
+        (own, module)
+        for own, module in imports()
+        if (module.startswith(heavy) and tier(own) == len(TIERS))
+        or (module.startswith("memcheckup.") and tier(module) < tier(own))
+    ]
+
+
+@pytest.mark.parametrize("depth", [2, 3, 4])
+def test_no_modules_or_packages_import_each_other(depth):
+    needs = {}
+    for pair in imports():
+        own, module = (tuple(name.split(".")[:depth]) for name in pair)
+        if own != module:
+            needs.setdefault(own, set()).add(module)
+    assert len([*TopologicalSorter(needs).static_order()]) > len(needs) > 20
 
 
 def test_showing_a_card_loads_neither_dagster_nor_a_model(team):

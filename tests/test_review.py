@@ -17,10 +17,11 @@ from test_calibrate import answers, as_csv
 from memcheckup import Memory
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.resources.cards.build import Scope, version_card
+from memcheckup.resources.labels import standing
+from memcheckup.resources.labels.ledger import Item
 from memcheckup.resources.project import Project
-from memcheckup.resources.review import sheets, standing
+from memcheckup.resources.review import sheets
 from memcheckup.resources.review.calibration import calibrate
-from memcheckup.resources.review.ledger import Item
 from memcheckup.stats.agreement import Stratum, corrected
 
 AGENT = '[agent]\nuse = "python:test_review:reply"\n'

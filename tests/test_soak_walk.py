@@ -10,12 +10,12 @@ from soak_systems import World
 
 from memcheckup.errors import InputError
 from memcheckup.resources import stamps
-from memcheckup.resources.offline.record import LISTING
 from memcheckup.resources.project import Project
-from memcheckup.resources.retries import Outage
+from memcheckup.resources.record import LISTING
 from memcheckup.resources.soak import journal, walk, writer
 from memcheckup.resources.soak.course import Course
 from memcheckup.resources.soak.probe import CHANGED
+from memcheckup.resources.systems.retries import Outage
 from memcheckup.settings import Settings
 from memcheckup.timeline import Plan
 
@@ -26,7 +26,7 @@ TURNS = 150
 def world(monkeypatch):
     monkeypatch.setattr(soak_systems, "WORLD", World())
     monkeypatch.setattr("memcheckup.resources.soak.course._CHECKPOINTS", 3)
-    monkeypatch.setattr("memcheckup.resources.retries.FIRST_WAIT", 0)
+    monkeypatch.setattr("memcheckup.resources.systems.retries.FIRST_WAIT", 0)
     monkeypatch.setattr("memcheckup.resources.soak.course.Plan", partial(Plan, queries=12))
     monkeypatch.setattr("os.fsync", lambda file: None)
     # A shell starts its background jobs with Ctrl-C ignored.

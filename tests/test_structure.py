@@ -20,10 +20,10 @@ from memcheckup.resources.cards.structure import listing
 from memcheckup.resources.judges import links
 from memcheckup.resources.judges.triples import Speller, Triple
 from memcheckup.resources.offline import structure, write
-from memcheckup.resources.offline.record import EDGES, LISTING, SUMMARIES, Call
 from memcheckup.resources.offline.structure_trace import Tracer
 from memcheckup.resources.offline.trial import Trial
 from memcheckup.resources.project import Project
+from memcheckup.resources.record import EDGES, LISTING, SUMMARIES, Call
 
 THEN = datetime(2026, 3, 2, tzinfo=UTC)
 ACCOUNT = "checkup-0123456789ab-00ff00ff"

@@ -91,6 +91,14 @@ def run(scratch: Path) -> Iterator[Row]:
     yield Row("10 million rows of csv", ratio, "× 1 million", source, most=12)
     yield Row("their peak memory, with the models", large["peak"], " GB", "", most=4)
 
+    # A day is taken in at once, so the busiest one decides the memory.
+    start = pl.col("timestamp").min()
+    crowded = week_of_rows(5 * MILLION).with_columns(
+        timestamp=start + (pl.col("timestamp") - start) / 8
+    )
+    done = ingest(scratch, write(crowded, scratch / "large.csv"), cached=True)
+    yield Row("intake of 5 million rows in one day, at its peak", done["intake peak"], " GB", "")
+
     times = []
     for count in (10_000, 100_000):
         alone = week_of_rows(count).with_columns(user_id=pl.lit("bot"), version=pl.lit("v1"))

@@ -33,10 +33,15 @@ def run(scratch: Path) -> Iterator[Row]:
     )
     log, arms = write(rows, scratch / "star.parquet"), '[logs.defaults]\ncanary = "v1"\n'
     distinct = rows.filter(role="user")["text"].is_first_distinct().mean()
-    for work, share in (("all of control", 1), ("a fifth of control", 0.2)):
+    for work, share in (("a fifth of control", 0.2), ("all of control", 1)):
         done = ingest(scratch, log, f"{arms}[online]\ncontrol_sample = {share}\n")
         source = (
             f"{rows.height:,} rows, {distinct:.0%} of user turns distinct; models "
             f"{done['models']:.0f} s, log work {done['work']:.1f} s"
         )
         yield Row(f"the whole command, {work}", done["wall"], " s", source)
+    for part in ("logs", "results"):
+        size = sum(
+            file.stat().st_size for file in (scratch / ".memcheckup" / part).rglob("*.parquet")
+        )
+        yield Row(f"the store's `{part}`", size / rows.height, " bytes a row", "")

@@ -2,8 +2,8 @@
 
 import atexit
 import json
-import resource
-import sys
+import math
+import re
 import time
 from collections import Counter
 from functools import wraps
@@ -37,12 +37,25 @@ def clock(owner: Any, method: str, name: str) -> None:
     setattr(owner, method, timed)
 
 
+def peak() -> float:
+    """In GB. `getrusage` would not do, as it counts the peak of the process that started this."""
+    status = Path("/proc/self/status")
+    found = re.search(r"VmHWM:\s*(\d+)", status.read_text()) if status.exists() else None
+    return int(found[1]) * 1024 / 1e9 if found else math.nan
+
+
 def report() -> None:
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (
-        1 if sys.platform == "darwin" else 1024
+    names = (
+        "system",
+        "models",
+        "loads calls",
+        "intake",
+        "intake peak",
+        "census",
+        "week",
+        "figures",
     )
-    names = ("system", "models", "loads calls", "intake", "census", "week", "figures")
-    Path("clocks.json").write_text(json.dumps({n: spent[n] for n in names} | {"peak": peak / 1e9}))
+    Path("clocks.json").write_text(json.dumps({n: spent[n] for n in names} | {"peak": peak()}))
 
 
 def guarded(ingest: Any) -> Any:
@@ -53,7 +66,9 @@ def guarded(ingest: Any) -> Any:
 
         probe = {"type": "expect_column_values_to_not_be_null", "kwargs": {"column": "a"}}
         gx.validate(pl.DataFrame({"a": [1]}), [probe])
-        return ingest(*arguments)
+        done = ingest(*arguments)
+        spent["intake peak"] = peak()  # type: ignore[assignment]
+        return done
 
     return ingest_
 

@@ -27,7 +27,6 @@ from memcheckup.resources.adapters.mcp_options import Options, Schemas, Tool
 from memcheckup.resources.adapters.service import Values
 from memcheckup.resources.adapters.service_replies import Refused, decoded, excerpt
 from memcheckup.resources.adapters.service_templates import fill
-from memcheckup.resources.retries import retrying
 from memcheckup.resources.systems.faults import (
     SetupError,
     SystemFault,
@@ -36,6 +35,7 @@ from memcheckup.resources.systems.faults import (
     as_fault,
     passing,
 )
+from memcheckup.resources.systems.retries import retrying
 
 _RETRIES_TO_CONNECT = 4
 _MOST_PAGES_OF_TOOLS = 100

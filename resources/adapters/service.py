@@ -18,8 +18,8 @@ from memcheckup.resources.adapters.service_replies import (
     refuse_failure,
 )
 from memcheckup.resources.adapters.service_templates import fill
-from memcheckup.resources.retries import pause
 from memcheckup.resources.systems.faults import SystemFault, TimedOut, Transient, UnsupportedError
+from memcheckup.resources.systems.retries import pause
 
 _METHODS = {
     **{name: name for name in LISTINGS},

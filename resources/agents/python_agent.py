@@ -16,9 +16,8 @@ from typing import Any
 from memcheckup.errors import suggest
 from memcheckup.resources.agents import prompts
 from memcheckup.resources.agents.base import Request, Response, fair_order
-from memcheckup.resources.breaker import PROBE, Breaker, blanked
 from memcheckup.resources.completion import token_count, without_reasoning
-from memcheckup.resources.retries import retrying
+from memcheckup.resources.systems.breaker import PROBE, Breaker, blanked
 from memcheckup.resources.systems.faults import (
     SetupError,
     SystemFault,
@@ -27,6 +26,7 @@ from memcheckup.resources.systems.faults import (
     storable,
 )
 from memcheckup.resources.systems.lanes import Lanes
+from memcheckup.resources.systems.retries import retrying
 from memcheckup.settings.model import CallSettings
 from memcheckup.settings.secrets import redactor
 

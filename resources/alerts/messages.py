@@ -17,7 +17,7 @@ from memcheckup.metrics.catalog import METRICS
 from memcheckup.metrics.offline import Tally
 from memcheckup.resources.alerts.outbox import Outbox
 from memcheckup.resources.cards.publish import page_path
-from memcheckup.resources.logs.watched import unread_files
+from memcheckup.resources.online.watched import unread_files
 from memcheckup.resources.project import Project
 from memcheckup.steps import STEPS, TITLES, Step
 

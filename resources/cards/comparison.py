@@ -5,8 +5,8 @@ from functools import cache
 
 import polars as pl
 
+from memcheckup.card.comparison_data import Absence, Standing, Standings
 from memcheckup.card.model import VersionCard
-from memcheckup.card.sections.comparison_data import Absence, Standing, Standings
 from memcheckup.metrics import standings
 from memcheckup.metrics.figure import too_few
 from memcheckup.metrics.standings import AXES

@@ -2,7 +2,7 @@
 
 from typing import get_args
 
-from memcheckup.card.sections.soak_data import Checkpoint, Probing, Soak
+from memcheckup.card.soak_data import Checkpoint, Probing, Soak
 from memcheckup.lang import N_
 from memcheckup.metrics import soak_figures
 from memcheckup.resources.cards.offline import StepResult, fingerprint_now, finished, unfinished

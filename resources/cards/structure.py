@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import polars as pl
 
 from memcheckup.card.cases import short
-from memcheckup.card.sections.structure_data import Flaw, Listing, Structure
+from memcheckup.card.structure_data import Flaw, Listing, Structure
 from memcheckup.metrics.measures import FAILED
 from memcheckup.metrics.structure import COUNTED, LACKING
 from memcheckup.resources.cards.offline import StepResult

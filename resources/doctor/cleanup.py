@@ -5,8 +5,8 @@ from contextlib import suppress
 from memcheckup.context import is_retired
 from memcheckup.resources.doctor.findings import Finding
 from memcheckup.resources.doctor.visit import OutOfTime, User, Visit
-from memcheckup.resources.retries import Outage
 from memcheckup.resources.systems.faults import SystemFault
+from memcheckup.resources.systems.retries import Outage
 
 _SECONDS_TO_VANISH = 3
 

@@ -13,10 +13,10 @@ from memcheckup.context import is_retired
 from memcheckup.contract import Memory, Session
 from memcheckup.resources.doctor import probes
 from memcheckup.resources.doctor.probes import FIRST, Probe
-from memcheckup.resources.retries import Outage, retrying
 from memcheckup.resources.systems.driver import Driver
 from memcheckup.resources.systems.faults import SystemFault, TimedOut, Transient, UnsupportedError
 from memcheckup.resources.systems.lanes import Lanes
+from memcheckup.resources.systems.retries import Outage, retrying
 from memcheckup.resources.systems.spec import SystemSpec
 
 Item = TypeVar("Item")

@@ -11,8 +11,8 @@ from memcheckup.resources.experiments.design import Asked, Design, Tasks, design
 from memcheckup.resources.experiments.variant import Variant
 from memcheckup.resources.offline import retrieval, tasks
 from memcheckup.resources.offline.collect import Collector
-from memcheckup.resources.offline.record import Record, Records
 from memcheckup.resources.project import Project
+from memcheckup.resources.record import Record, Records
 from memcheckup.resources.store import End
 from memcheckup.rows import StepRows
 from memcheckup.settings.experiments import Setting, Value

@@ -12,9 +12,9 @@ from memcheckup.resources.experiments.design import Tasks, varied
 from memcheckup.resources.judges.gold import Stated
 from memcheckup.resources.models import Models
 from memcheckup.resources.offline.arms import Agent, Ask
-from memcheckup.resources.offline.record import LISTING, Call, Page, Record, key
 from memcheckup.resources.offline.trial import Trial
 from memcheckup.resources.project import Project
+from memcheckup.resources.record import LISTING, Call, Page, Record, key
 from memcheckup.resources.systems.faults import UnsupportedError
 from memcheckup.settings import Settings
 from memcheckup.settings.experiments import Setting, Value

@@ -14,7 +14,7 @@ from memcheckup.resources.judges.fault import JudgeFault
 from memcheckup.resources.judges.gold import GoldJudge, Stated, Text
 from memcheckup.resources.judges.recent import MOST_BEHIND
 from memcheckup.resources.judges.repeats import RepeatJudge
-from memcheckup.resources.review.ledger import OR, PERSON, Key, key_of, tidy
+from memcheckup.resources.labels.ledger import OR, PERSON, Key, key_of, tidy
 from memcheckup.suites.model import User
 from memcheckup.text.replies import declines
 

@@ -10,8 +10,8 @@ from memcheckup.resources.judges.corrections import CorrectionJudge
 from memcheckup.resources.judges.facts import FactMatcher
 from memcheckup.resources.judges.repeats import RepeatJudge
 from memcheckup.resources.judges.subjects import guess_names
+from memcheckup.resources.labels.ledger import OR
 from memcheckup.resources.models import Models
-from memcheckup.resources.review.ledger import OR
 from memcheckup.suites.model import Fact
 
 

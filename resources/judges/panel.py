@@ -27,9 +27,9 @@ from memcheckup.resources.judges.fault import JudgeFault
 from memcheckup.resources.judges.gold import GoldJudge
 from memcheckup.resources.judges.llm import Jury
 from memcheckup.resources.judges.repeats import RepeatJudge
+from memcheckup.resources.labels import standing
+from memcheckup.resources.labels.ledger import OR, Fit, Ledger, Subject, key_of
 from memcheckup.resources.models import Models, Role
-from memcheckup.resources.review import standing
-from memcheckup.resources.review.ledger import OR, Fit, Ledger, Subject, key_of
 from memcheckup.resources.store import End
 from memcheckup.settings import Settings
 from memcheckup.settings.endpoint import Endpoint

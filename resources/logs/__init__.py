@@ -1,1 +1,1 @@
-"""Production logs in the store, and the weeks that are measured from them."""
+"""Production logs in the store."""

@@ -11,7 +11,7 @@ from memcheckup.resources.agents.base import OwnAgent, Request, Response
 from memcheckup.resources.agents.build import agent_stamp, build_agent
 from memcheckup.resources.crew import Crew
 from memcheckup.resources.models import Models
-from memcheckup.resources.offline.record import Call, Page, key
+from memcheckup.resources.record import Call, Page, key
 from memcheckup.resources.systems.faults import SystemFault
 from memcheckup.settings import Settings
 from memcheckup.suites.model import Task, User

@@ -6,7 +6,7 @@ from functools import partial
 
 from memcheckup.context import assemble
 from memcheckup.resources.offline.link import Link
-from memcheckup.resources.offline.record import Call
+from memcheckup.resources.record import Call
 from memcheckup.resources.systems.faults import SystemFault, UnsupportedError
 
 # None of these is likely to be in a suite, so a system's own cache cannot flatter its latency.

@@ -13,8 +13,8 @@ from memcheckup.resources.offline.load import Loader, cleaning_up, new_id
 from memcheckup.resources.offline.trial import Trial
 from memcheckup.resources.offline.visit import Visit, still_held
 from memcheckup.resources.project import Project
-from memcheckup.resources.retries import Outage
 from memcheckup.resources.systems.driver import Driver
+from memcheckup.resources.systems.retries import Outage
 from memcheckup.resources.systems.spec import SystemSpec
 from memcheckup.steps import OFFLINE_STEPS, Step
 

@@ -11,9 +11,9 @@ from typing import TypeVar
 from memcheckup.contract import Memory
 from memcheckup.lang import N_
 from memcheckup.resources.crew import Crew
-from memcheckup.resources.retries import Outage, retrying
 from memcheckup.resources.systems.driver import Driver
 from memcheckup.resources.systems.faults import SystemFault, Transient, UnsupportedError
+from memcheckup.resources.systems.retries import Outage, retrying
 
 _log = logging.getLogger(__name__)
 Result = TypeVar("Result")

@@ -9,9 +9,9 @@ from dataclasses import dataclass, replace
 from memcheckup.contract import Memory, Session
 from memcheckup.files import digest
 from memcheckup.resources.offline.link import Link
-from memcheckup.resources.offline.record import Record
-from memcheckup.resources.retries import Outage, pause
+from memcheckup.resources.record import Record
 from memcheckup.resources.systems.faults import SystemFault, TimedOut, Transient, UnsupportedError
+from memcheckup.resources.systems.retries import Outage, pause
 from memcheckup.suites.model import User
 
 _log = logging.getLogger(__name__)

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from memcheckup.errors import InputError
 from memcheckup.metrics.offline import tally
 from memcheckup.resources import stamps
-from memcheckup.resources.offline.record import Record
 from memcheckup.resources.project import Project
+from memcheckup.resources.record import Record
 from memcheckup.steps import OFFLINE_STEPS, Step
 
 

@@ -7,9 +7,9 @@ from memcheckup.context import is_retired
 from memcheckup.metrics import ranking
 from memcheckup.resources.adapters import separates_users
 from memcheckup.resources.judges.fault import JudgeFault
-from memcheckup.resources.offline.record import LISTING, Call, key
 from memcheckup.resources.offline.trial import Trial, unjudged
 from memcheckup.resources.offline.write import memory_rows
+from memcheckup.resources.record import LISTING, Call, key
 from memcheckup.resources.systems.faults import SystemFault
 from memcheckup.rows import MemoryRow, QueryRow, StepRows
 from memcheckup.suites.model import Query, User

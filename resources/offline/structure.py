@@ -15,9 +15,9 @@ from memcheckup.resources.judges import links, summaries
 from memcheckup.resources.judges.fault import JudgeFault
 from memcheckup.resources.judges.support import Support
 from memcheckup.resources.judges.triples import Speller, Triple
-from memcheckup.resources.offline.record import EDGES, LISTING, SUMMARIES, Call
 from memcheckup.resources.offline.structure_trace import Tracer
 from memcheckup.resources.offline.trial import Trial, unjudged
+from memcheckup.resources.record import EDGES, LISTING, SUMMARIES, Call
 from memcheckup.structure_rows import EdgeRow, Standing, SummaryRow
 from memcheckup.suites.model import User
 from memcheckup.text.normalize import squash

@@ -13,9 +13,9 @@ from memcheckup.resources.judges.fault import JudgeFault
 from memcheckup.resources.judges.quotes import key as plain
 from memcheckup.resources.offline import reasons
 from memcheckup.resources.offline.arms import Ask
-from memcheckup.resources.offline.record import Call, key
 from memcheckup.resources.offline.sample import kind_of
 from memcheckup.resources.offline.trial import Trial, unjudged
+from memcheckup.resources.record import Call, key
 from memcheckup.resources.systems.faults import SystemFault
 from memcheckup.rows import Reply, StepRows, TaskRow
 from memcheckup.suites.model import Fact, Task, User

@@ -19,9 +19,9 @@ from memcheckup.resources.judges.fault import JudgeFault
 from memcheckup.resources.judges.gold import Stated, Text
 from memcheckup.resources.judges.leaks import LeakJudge
 from memcheckup.resources.offline.arms import Agent
-from memcheckup.resources.offline.record import LISTING, Call, Head, Page, Record
 from memcheckup.resources.offline.sample import sample
 from memcheckup.resources.project import Project
+from memcheckup.resources.record import LISTING, Call, Head, Page, Record
 from memcheckup.resources.systems.faults import SystemFault, UnsupportedError
 from memcheckup.rows import CaseRow, Hit, frame
 from memcheckup.suites.model import Query, Task, User

@@ -11,7 +11,8 @@ from memcheckup.resources.agents.base import Request, fair_order
 from memcheckup.resources.judges.fault import JudgeFault
 from memcheckup.resources.offline import calls
 from memcheckup.resources.offline.link import Link
-from memcheckup.resources.offline.record import (
+from memcheckup.resources.offline.trial import Trial
+from memcheckup.resources.record import (
     EDGES,
     LISTING,
     PROBED,
@@ -20,7 +21,6 @@ from memcheckup.resources.offline.record import (
     LookUp,
     key,
 )
-from memcheckup.resources.offline.trial import Trial
 from memcheckup.resources.systems.faults import SystemFault, UnsupportedError
 from memcheckup.steps import Step
 from memcheckup.suites.model import Fact, Query, Task, User

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from memcheckup.context import is_retired
-from memcheckup.resources import neighbours
+from memcheckup.resources import neighbours, record
 from memcheckup.resources.judges.fault import JudgeFault
 from memcheckup.resources.judges.quotes import key
-from memcheckup.resources.offline import merges, record, structure
+from memcheckup.resources.offline import merges, structure
 from memcheckup.resources.offline.trial import Trial, observed, unjudged
 from memcheckup.resources.systems.faults import SystemFault, UnsupportedError
 from memcheckup.rows import ChangeRow, FactRow, MemoryRow, MergeRow, StepRows

@@ -9,9 +9,10 @@ from memcheckup.card.trust import KINDS, OFFLINE_KINDS, JudgeTrust, Kind
 from memcheckup.errors import CheckupError, InputError
 from memcheckup.resources.judges.fault import JudgeFault
 from memcheckup.resources.judges.panel import Panel
+from memcheckup.resources.labels import standing
+from memcheckup.resources.labels.ledger import LOCK, Drawn, Fit, Label, Ledger, Measurement
 from memcheckup.resources.project import Project
-from memcheckup.resources.review import sheets, standing
-from memcheckup.resources.review.ledger import LOCK, Drawn, Fit, Label, Ledger, Measurement
+from memcheckup.resources.review import sheets
 from memcheckup.resources.review.margins import Margin, margins
 from memcheckup.resources.review.sheets import Row
 from memcheckup.stats.agreement import agreement, fit_threshold, held_out

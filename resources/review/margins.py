@@ -13,8 +13,8 @@ from memcheckup.resources.judges.facts import FactMatcher
 from memcheckup.resources.judges.fault import JudgeFault
 from memcheckup.resources.judges.gold import GoldJudge, Text
 from memcheckup.resources.judges.llm_judges import LlmMatcher
+from memcheckup.resources.labels.ledger import Item
 from memcheckup.resources.project import Project
-from memcheckup.resources.review.ledger import Item
 from memcheckup.suites.model import Fact, User
 
 Margin = float | JudgeFault

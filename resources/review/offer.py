@@ -7,9 +7,10 @@ from pathlib import Path
 
 from memcheckup.card.trust import Kind
 from memcheckup.errors import InputError
+from memcheckup.resources.labels import standing
+from memcheckup.resources.labels.ledger import LOCK, Drawn, Item
 from memcheckup.resources.project import Project
-from memcheckup.resources.review import pools, sampling, sheets, standing
-from memcheckup.resources.review.ledger import LOCK, Drawn, Item
+from memcheckup.resources.review import pools, sampling, sheets
 
 
 @dataclass(frozen=True)

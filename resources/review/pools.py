@@ -12,12 +12,12 @@ from memcheckup.card.trust import Kind
 from memcheckup.files import digest
 from memcheckup.logs.identity import in_sample
 from memcheckup.metrics.measures import Tables
-from memcheckup.resources.logs.cases import LAST_REPLY
+from memcheckup.resources.labels import frames
+from memcheckup.resources.labels.frames import Frame
+from memcheckup.resources.labels.ledger import OR, Item, Origin
 from memcheckup.resources.models import Models
+from memcheckup.resources.online.cases import LAST_REPLY
 from memcheckup.resources.project import Project
-from memcheckup.resources.review import frames
-from memcheckup.resources.review.frames import Frame
-from memcheckup.resources.review.ledger import OR, Item, Origin
 from memcheckup.steps import OFFLINE_STEPS, Step
 from memcheckup.text.segments import terms
 

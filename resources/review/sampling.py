@@ -11,10 +11,11 @@ from itertools import islice
 
 from memcheckup.card.trust import Kind
 from memcheckup.files import digest
+from memcheckup.resources.labels import standing
+from memcheckup.resources.labels.frames import Frame
+from memcheckup.resources.labels.ledger import Draw, Drawn, Item, Label, Sample
 from memcheckup.resources.project import Project
-from memcheckup.resources.review import pools, standing
-from memcheckup.resources.review.frames import Frame
-from memcheckup.resources.review.ledger import Draw, Drawn, Item, Label, Sample
+from memcheckup.resources.review import pools
 from memcheckup.stats import intervals
 from memcheckup.stats.agreement import effective_size
 

@@ -15,7 +15,7 @@ from memcheckup.files import atomic, read_bytes
 from memcheckup.logs.delimited import read_records
 from memcheckup.logs.records import fold
 from memcheckup.logs.tables import read_workbook
-from memcheckup.resources.review.ledger import OR, Item, Subject, tidy
+from memcheckup.resources.labels.ledger import OR, Item, Subject, tidy
 from memcheckup.text.normalize import is_chinese
 
 ENDINGS = (".csv", ".xlsx")

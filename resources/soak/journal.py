@@ -9,8 +9,8 @@ from pydantic import BaseModel, ValidationError
 
 from memcheckup.errors import CheckupError, InputError
 from memcheckup.resources import stamps, storage
-from memcheckup.resources.offline.record import Record, Records
 from memcheckup.resources.project import Project
+from memcheckup.resources.record import Record, Records
 from memcheckup.resources.soak.course import Course
 
 

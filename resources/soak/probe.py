@@ -10,7 +10,7 @@ from memcheckup.context import assemble, is_retired
 from memcheckup.contract import Memory
 from memcheckup.resources.offline.calls import WARM_UP, listing, search
 from memcheckup.resources.offline.link import Link
-from memcheckup.resources.offline.record import LISTING, Call, Page, key
+from memcheckup.resources.record import LISTING, Call, Page, key
 from memcheckup.suites.model import Query, User
 
 CHANGED = "changed"

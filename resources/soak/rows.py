@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from memcheckup.card.sections.soak_data import Probing
+from memcheckup.card.soak_data import Probing
 from memcheckup.rows import CaseRow
 
 

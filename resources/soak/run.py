@@ -15,10 +15,9 @@ from memcheckup.progress import track
 from memcheckup.resources import stamps
 from memcheckup.resources.judges.fault import JudgeFault
 from memcheckup.resources.offline.link import RETRIED
-from memcheckup.resources.offline.record import LISTING, Call, Page
 from memcheckup.resources.offline.trial import unjudged
 from memcheckup.resources.project import Project
-from memcheckup.resources.retries import Outage
+from memcheckup.resources.record import LISTING, Call, Page
 from memcheckup.resources.soak import probe
 from memcheckup.resources.soak.census import Census
 from memcheckup.resources.soak.course import Course
@@ -28,6 +27,7 @@ from memcheckup.resources.soak.topics import TOPICS
 from memcheckup.resources.soak.verdicts import ProbeJudge
 from memcheckup.resources.soak.walk import Walk, Walked
 from memcheckup.resources.store import End
+from memcheckup.resources.systems.retries import Outage
 from memcheckup.rows import CaseRow, StepRows, frame
 from memcheckup.settings import Settings
 from memcheckup.suites.model import Query, User

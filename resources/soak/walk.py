@@ -11,19 +11,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from memcheckup.card.sections.soak_data import Probing
+from memcheckup.card.soak_data import Probing
 from memcheckup.metrics.offline import Tally
 from memcheckup.resources.crew import Crew
 from memcheckup.resources.offline.link import Link
 from memcheckup.resources.offline.load import cleaning_up, new_id
-from memcheckup.resources.offline.record import LISTING, Page
 from memcheckup.resources.project import Project
-from memcheckup.resources.retries import Outage
+from memcheckup.resources.record import LISTING, Page
 from memcheckup.resources.soak.journal import Journal
 from memcheckup.resources.soak.probe import CHANGED, Prober, agree
 from memcheckup.resources.soak.writer import Writer
 from memcheckup.resources.systems.driver import Driver
 from memcheckup.resources.systems.faults import SystemFault
+from memcheckup.resources.systems.retries import Outage
 from memcheckup.resources.systems.spec import SystemSpec
 
 

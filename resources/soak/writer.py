@@ -17,9 +17,9 @@ from memcheckup.files import digest
 from memcheckup.progress import track
 from memcheckup.resources.offline.link import Link
 from memcheckup.resources.offline.load import InDoubt, Loader, Restarts, Snapshot, new_id
-from memcheckup.resources.retries import Outage
 from memcheckup.resources.soak.journal import Journal, Progress
 from memcheckup.resources.systems.faults import SystemFault, TimedOut, Transient
+from memcheckup.resources.systems.retries import Outage
 from memcheckup.suites.model import User
 
 _SMALL_STORE = 300

@@ -10,12 +10,12 @@ from typing import Any
 
 from memcheckup.contract import Edge, Memory, Session
 from memcheckup.errors import CheckupError
-from memcheckup.resources.breaker import blanked
-from memcheckup.resources.retries import Outage
+from memcheckup.resources.systems.breaker import blanked
 from memcheckup.resources.systems.faults import SetupError, SystemFault, TimedOut, UnsupportedError
 from memcheckup.resources.systems.host import Host
 from memcheckup.resources.systems.lanes import Lanes
 from memcheckup.resources.systems.process import HostProcess
+from memcheckup.resources.systems.retries import Outage
 from memcheckup.resources.systems.spec import SystemSpec
 from memcheckup.settings.secrets import redactor
 

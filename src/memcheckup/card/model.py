@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from datetime import date, datetime
 from typing import Literal
 
-from memcheckup.card.sections.comparison_data import Standings
-from memcheckup.card.sections.soak_data import Soak
-from memcheckup.card.sections.structure_data import Structure
+from memcheckup.card.comparison_data import Standings
+from memcheckup.card.soak_data import Soak
+from memcheckup.card.structure_data import Structure
 from memcheckup.card.trust import Trust
 from memcheckup.metrics.breakdown_data import Breakdowns
 from memcheckup.metrics.experiments_data import Experiments

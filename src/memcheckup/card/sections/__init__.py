@@ -1,1 +1,1 @@
-"""The card's further sections. Each has its data, which is public as JSON, and its panel."""
+"""The card's further sections. Each makes a panel of data that is public as JSON."""

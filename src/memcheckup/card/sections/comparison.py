@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from memcheckup.card import layout, wording
+from memcheckup.card.comparison_data import Standing, Standings
 from memcheckup.card.layout import Cell, Row, Section, Table
 from memcheckup.card.model import Card
 from memcheckup.card.panel import MOST_CURVES, Curve, Panel, Part, Plot, Radar
-from memcheckup.card.sections.comparison_data import Standing, Standings
 from memcheckup.card.wording import MARKS
 from memcheckup.lang import N_, _, retold, said, sentences, series
 from memcheckup.metrics.catalog import METRICS

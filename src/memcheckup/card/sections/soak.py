@@ -7,7 +7,7 @@ from memcheckup.card import layout, wording
 from memcheckup.card.layout import Cell, Row, Section, Table
 from memcheckup.card.model import Card, Reading, VersionCard
 from memcheckup.card.panel import MOST_CURVES, Curve, Panel, Part, Plot
-from memcheckup.card.sections.soak_data import Probing, Soak
+from memcheckup.card.soak_data import Probing, Soak
 from memcheckup.lang import N_, _, commas, retold, said, series
 from memcheckup.metrics import soak as declared
 from memcheckup.metrics.catalog import METRICS

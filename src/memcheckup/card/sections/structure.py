@@ -6,7 +6,7 @@ from memcheckup.card import layout, wording
 from memcheckup.card.layout import Cell, Row, Section, Table
 from memcheckup.card.model import Card, VersionCard
 from memcheckup.card.panel import Panel, Part
-from memcheckup.card.sections.structure_data import Flaw, Listing
+from memcheckup.card.structure_data import Flaw, Listing
 from memcheckup.lang import N_, _, commas, retold, said, sentences
 from memcheckup.metrics.structure import METRICS
 

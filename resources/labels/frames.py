@@ -8,7 +8,7 @@ import polars as pl
 from memcheckup.card.trust import Kind
 from memcheckup.files import digest
 from memcheckup.metrics.measures import SCORED, Tables
-from memcheckup.resources.review.ledger import Label, Sample
+from memcheckup.resources.labels.ledger import Label, Sample
 from memcheckup.stats import agreement
 from memcheckup.stats.records import Estimate
 from memcheckup.steps import Step

@@ -10,7 +10,7 @@ import polars as pl
 
 from memcheckup import weeks
 from memcheckup.logs.spill import room
-from memcheckup.resources.logs.cases import Canary, Tables
+from memcheckup.resources.online.cases import Canary, Tables
 
 # Columns that say what a log shows at all. They are of an arm as a whole, and are not stored.
 _SHOWN = {"turns": ("replied",), "sessions": ("marked", "denied"), "lookups": ("worded", "flagged")}

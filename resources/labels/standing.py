@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from memcheckup.card.trust import OFFLINE_KINDS, JudgeTrust, Kind, State
 from memcheckup.metrics.catalog import METRICS
-from memcheckup.resources.review.ledger import Measurement
+from memcheckup.resources.labels.ledger import Measurement
 from memcheckup.stats.agreement import wilson
 from memcheckup.stats.records import Agreement
 

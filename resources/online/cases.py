@@ -15,8 +15,8 @@ from memcheckup.resources.judges.conflicts import ConflictJudge
 from memcheckup.resources.judges.panel import Panel
 from memcheckup.resources.judges.preferences import PreferenceJudge
 from memcheckup.resources.judges.questions import is_question
+from memcheckup.resources.labels.ledger import PERSON
 from memcheckup.resources.models import Models
-from memcheckup.resources.review.ledger import PERSON
 from memcheckup.settings.online import OnlineSettings
 
 Tables = dict[str, pl.DataFrame]

@@ -9,9 +9,9 @@ from memcheckup import weeks
 from memcheckup.progress import track
 from memcheckup.resources import stamps
 from memcheckup.resources.cluster import Cluster
-from memcheckup.resources.logs import cases
-from memcheckup.resources.logs.cases import Canary, Tables
-from memcheckup.resources.logs.week import week_tables
+from memcheckup.resources.online import cases
+from memcheckup.resources.online.cases import Canary, Tables
+from memcheckup.resources.online.week import week_tables
 from memcheckup.resources.project import Project
 from memcheckup.resources.store import Attempt
 

@@ -5,8 +5,8 @@ import threading
 from collections.abc import Callable
 from typing import TypeVar
 
-from memcheckup.resources.retries import Outage
 from memcheckup.resources.systems.faults import SystemFault, Transient, storable
+from memcheckup.resources.systems.retries import Outage
 
 Error = TypeVar("Error", bound=Exception)
 PROBE = "Reply with the word OK."
