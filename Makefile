@@ -13,7 +13,7 @@ demo: $(READY)
 test: $(READY)
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
-# About half an hour. ONLY="logs start" runs some. It needs MEMCHECKUP_REFERENCE_DATA.
+# About 45 minutes. ONLY="logs start" runs some. It needs MEMCHECKUP_REFERENCE_DATA.
 bench: $(READY)
 	$(BIN)/pip install --quiet --constraint requirements.lock ranx
 	$(BIN)/python benchmarks/speed $(ONLY)

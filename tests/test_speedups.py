@@ -1,6 +1,7 @@
 """What makes a run or a card quicker must give what the plain way gives."""
 
 import os
+import re
 from types import SimpleNamespace
 
 import numpy as np
@@ -11,6 +12,8 @@ from hypothesis import strategies as st
 from sentence_transformers import SentenceTransformer
 from transformers import AutoModelForSequenceClassification
 
+from memcheckup import Memory
+from memcheckup.context import assemble, count_tokens
 from memcheckup.expectations.lines import bundled
 from memcheckup.resources import kernels, neighbours, weights
 from memcheckup.resources.cache import Cache
@@ -116,6 +119,15 @@ def test_rough_vectors_are_well_inside_the_room_left_for_them_and_kept_apart(mod
     rough, exact = models.rough.embed(TEXTS), models.embed(TEXTS)
     assert np.abs(rough @ rough.T - exact @ exact.T).max() < neighbours.ROUGH_COSINE / 2
     assert np.abs(exact - Models().embed(TEXTS)).max() < 1e-5
+
+
+@given(st.text("abcdefgh12٣é字.  \n\x1c\u3000", max_size=40), st.integers(1, 30))
+def test_a_context_is_cut_where_counting_token_by_token_cuts_it(text, budget):
+    starts = [token.start() for token in re.finditer(r"[A-Za-z]{1,6}|\d{1,3}|\S", text)]
+    kept = text[: starts[budget]].rstrip() if len(starts) > budget else text
+    [entry] = assemble([Memory("1", text)], 1, budget)
+    assert (entry.text, entry.tokens) == (kept, min(len(starts), budget))
+    assert count_tokens(text) == len(starts)
 
 
 def test_a_model_and_its_inputs_go_to_the_device_that_there_is(monkeypatch):

@@ -73,7 +73,7 @@ def _bare(log: Path) -> None:
 
 
 def run(scratch: Path) -> Iterator[Row]:
-    rows, small = week_of_rows(MILLION), {}
+    rows = week_of_rows(MILLION)
     for ending in _READERS:
         log = write(rows, scratch / f"week.{ending}")
         rounds = [
@@ -81,15 +81,17 @@ def run(scratch: Path) -> Iterator[Row]:
             for _ in range(_ROUNDS)
         ]
         bare, own = map(median, zip(*rounds, strict=True))
-        small[ending], source = own, f"{own:.1f} s, and {bare:.2f} s"
+        source = f"{own:.1f} s, and {bare:.2f} s"
         yield Row(f"1 million rows of {ending}", own / bare, "× bare Polars", source, most=5)
 
-    large = ingest(scratch, write(week_of_rows(10 * MILLION), scratch / "large.csv"))
-    source = "{work:.0f} s, of which intake {intake:.0f} s; the command took {wall:.0f} s"
-    source = source.format(**large)
-    ratio = large["work"] / small["csv"]
-    yield Row("10 million rows of csv", ratio, "× 1 million", source, most=12)
-    yield Row("their peak memory, with the models", large["peak"], " GB", "", most=4)
+    small, large = scratch / "week.csv", write(week_of_rows(10 * MILLION), scratch / "large.csv")
+    cold = ingest(scratch, large)
+    before, done, after = (ingest(scratch, log, cached=True) for log in (small, large, small))
+    one = (before["work"] + after["work"]) / 2
+    source = f"{done['work']:.0f} s, of which intake {done['intake']:.0f} s, and {one:.1f} s"
+    yield Row("10 million rows of csv", done["work"] / one, "× 1 million", source, most=12)
+    source = f"an empty cache; the command took {cold['wall']:.0f} s"
+    yield Row("their peak memory, with the models", cold["peak"], " GB", source, most=4)
 
     # A day is taken in at once, so the busiest one decides the memory.
     start = pl.col("timestamp").min()

@@ -33,7 +33,7 @@ def week_tables(
                     arms[flag].update(table["arm"].filter(table[flag]).unique())
                 parts.setdefault(name, []).append(path := Path(folder, f"{name}-{at}.arrow"))
                 with room():
-                    table.drop(flags).write_ipc(path)
+                    table.drop(flags).write_ipc(path, compression="lz4")
         found = {name: pl.scan_ipc(paths, glob=False) for name, paths in parts.items()}
         about = _about(found.pop("counts").collect(), found["users"], canary, now, lost)
         yield {"week": about.lazy(), **found, **_where_shown(found, arms)}

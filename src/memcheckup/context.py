@@ -8,12 +8,13 @@ from datetime import date
 from memcheckup.contract import Memory
 
 # An estimate that needs no tokenizer, so that it is the same for every system and agent.
-_TOKEN = re.compile(r"[A-Za-z]{1,6}|\d{1,3}|\S")
+# It takes in the space before a token, which halves the time that a search is charged for.
+_TOKEN = re.compile(r"\s*+(?:[A-Za-z]{1,6}+|\d{1,3}+|\S)")
 
 
 def count_tokens(text: str) -> int:
     """One token per six Latin letters of a word, three digits, or any other visible character."""
-    return len(_TOKEN.findall(text))
+    return len(_TOKEN.findall(text.rstrip()))
 
 
 @dataclass(frozen=True)
@@ -61,12 +62,9 @@ def assemble(results: Sequence[Memory], k: int, token_budget: int) -> list[Entry
     for memory in results[:k]:
         if left == 0:
             break
-        text, tokens = memory.text, 0
-        for token in _TOKEN.finditer(memory.text):
-            if tokens == left:
-                text = memory.text[: token.start()].rstrip()
-                break
-            tokens += 1
+        whole = memory.text.rstrip()
+        rest, tokens = _TOKEN.subn("", whole, left)
+        text = whole[: -len(rest)] if rest else memory.text
         entries.append(Entry(memory, text, tokens))
         left -= tokens
     return entries

@@ -43,7 +43,7 @@ class Spill(Generic[Key]):
             return
         packed = io.BytesIO()
         # The oldest layout holds a column's own text, and not all of the buffers that it points to.
-        rows.write_ipc(packed, compat_level=pl.CompatLevel.oldest())
+        rows.write_ipc(packed, compression="lz4", compat_level=pl.CompatLevel.oldest())
         with room():
             # It has no name, so not even a kill leaves it behind.
             self._file = self._file or tempfile.TemporaryFile()  # noqa: SIM115
