@@ -298,6 +298,7 @@ def test_a_run_shows_them_on_the_card_and_resumes_after_a_failure(team, monkeypa
     first = team.json("run", "g", "--steps", "write")
     assert (first.code, first.only["metrics"]["edge_precision"]["errors"]) == (3, 1)
     assert "the graph is locked" in first.only["structure"]["edges"]["error"]
+    assert [case["explain"] for case in first.only["failing_cases"] if case["error"]] == [None]
 
     linked.FAILING.clear()
     linked.CALLS.clear()
