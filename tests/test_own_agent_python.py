@@ -1,6 +1,7 @@
 """An agent that is a Python callable, and the settings of every kind of agent."""
 
 import asyncio
+import copyreg
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -8,6 +9,7 @@ from contextlib import closing
 from datetime import UTC, date, datetime
 
 import pytest
+from tblib import pickling_support
 
 from memcheckup.context import Note
 from memcheckup.errors import InputError
@@ -15,6 +17,7 @@ from memcheckup.resources.agents.base import Request, Response, fair_order
 from memcheckup.resources.agents.build import agent_name, agent_stamp, build_agent, check_agent
 from memcheckup.resources.agents.python_agent import PythonAgent
 from memcheckup.resources.systems import retries
+from memcheckup.resources.systems.breaker import blanked
 from memcheckup.resources.systems.faults import SystemFault, TimedOut, Transient
 from memcheckup.resources.systems.retries import Outage
 from memcheckup.settings import load_settings
@@ -263,3 +266,11 @@ def test_the_stamp_follows_what_can_alter_a_reply(settings):
 def test_names_for_the_card(settings):
     names = [agent_name(settings(table)) for table in ("", OPENAI, f'{PYTHON}revision = "2"')]
     assert names == ["", "m", "python:our_bot:reply (2)"]
+
+
+def test_a_blanked_error_has_no_causes_though_dask_makes_copies_keep_them(monkeypatch):
+    monkeypatch.setitem(copyreg.dispatch_table, SystemFault, pickling_support.pickle_exception)
+    fault = SystemFault("It failed.")
+    fault.__cause__ = fault.__context__ = ValueError("bad sk-81mmTr0x7Lk")
+    clean = blanked(fault, str)
+    assert (str(clean), clean.__cause__, clean.__context__) == ("It failed.", None, None)

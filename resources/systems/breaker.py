@@ -20,6 +20,8 @@ def blanked(error: Error, redact: Callable[[str], str]) -> Error:
     """A copy in one line, with no secret in it and no chain of causes."""
     text = storable(redact(str(error)))
     clean = copy.copy(error)
+    # Once Dask is imported, a copy of an error keeps these.
+    clean.__cause__ = clean.__context__ = clean.__traceback__ = None
     clean.args = (" ".join(text.split())[:_LONGEST_ERROR],)
     return clean
 
