@@ -99,8 +99,7 @@ class Project:
 
     def versions(self, named: Sequence[str] = ()) -> list[str]:
         """The named versions, checked, or else all in the settings, the store and the logs."""
-        others = sorted(self.store.versions() | self.log_weeks().keys())
-        known = list(dict.fromkeys([*self.settings.versions, *others]))
+        known = self._known(self._measured())
         for name in named:
             if name not in known:
                 message = f"there is no version '{name}'. {suggest(name, known)}"
@@ -109,8 +108,16 @@ class Project:
 
     def shown(self, named: Sequence[str] = ()) -> list[str]:
         """The named versions, or else all with results, or else all that are declared."""
-        known, measured = self.versions(named), self.store.versions() | self.log_weeks().keys()
-        return [version for version in known if named or version in measured] or known
+        if named:
+            return self.versions(named)
+        known = self._known(measured := self._measured())
+        return [version for version in known if version in measured] or known
+
+    def _measured(self) -> set[str]:
+        return self.store.versions() | self.log_weeks().keys()
+
+    def _known(self, measured: set[str]) -> list[str]:
+        return list(dict.fromkeys([*self.settings.versions, *sorted(measured)]))
 
     def readings(self, step: Step, attempt: Attempt) -> dict[str, Reading]:
         """A finished attempt's figures, from its rows, against today's pass lines."""

@@ -12,7 +12,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import pytest
-from harness import wait_for
+from harness import free_ports, wait_for
 
 HOST = "127.0.0.1"
 KEY, SECRET, PASSWORD = "checkup-key", "s3-Secret-4821", "pg-Secret-7395"
@@ -24,12 +24,6 @@ def _program(name):
     if not found:
         (pytest.fail if os.environ.get("MEMCHECKUP_ALL_SERVERS") else pytest.skip)(f"needs {name}")
     return str(found)
-
-
-def free_ports(count):
-    with ExitStack() as stack:
-        servers = [stack.enter_context(socket.create_server((HOST, 0))) for _ in range(count)]
-        return [server.getsockname()[1] for server in servers]
 
 
 @contextmanager

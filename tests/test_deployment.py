@@ -14,6 +14,7 @@ import psycopg2
 import pytest
 import s3fs
 import servers
+from harness import free_port
 from log_samples import ALWAYS
 from upath import UPath
 
@@ -133,7 +134,7 @@ def test_a_cluster_that_cannot_work_says_why(team, tmp_path_factory, monkeypatch
 
     run("http://127.0.0.1").assert_refused("checkup.toml, line", "tcp://")
     monkeypatch.setattr(cluster, "SECONDS_TO_CONNECT", 0.5)
-    gone = run(f"tcp://127.0.0.1:{servers.free_ports(1)[0]}")
+    gone = run(f"tcp://127.0.0.1:{free_port()}")
     assert gone.code == 4 and "Check deploy.dask" in gone.err
     with servers.dask(tmp_path_factory.mktemp("empty")) as empty:
         idle = run(empty.address)
@@ -196,7 +197,7 @@ def test_a_bucket_out_of_reach_is_an_error_and_never_an_empty_store(
     monkeypatch.setattr(s3fs.S3FileSystem, "retries", 1)
     faults = {
         "secret": {"secret": "wrong-Secret-1"},
-        "endpoint": {"endpoint": f"http://127.0.0.1:{servers.free_ports(1)[0]}"},
+        "endpoint": {"endpoint": f"http://127.0.0.1:{free_port()}"},
     }
     if wrong == "bucket":
         bucket = UPath("s3://chekups/store", **bucket.storage_options)

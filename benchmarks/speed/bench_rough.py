@@ -23,7 +23,7 @@ def run(scratch: Path) -> Iterator[Row]:
     for user in read_suite(find_suite("builtin:core", Path())).users:
         texts = [row["memory"] for row in reworded if row["user"] == user.id]
         found = matcher.candidates(texts, list(user.facts.values()), user.names)
-        exact, rough = (map(facts._margin, found, matcher.scores(found, r)) for r in (False, True))
+        exact, rough = (matcher._margins(found, r) for r in (False, True))
         errors += [abs(a - b) for a, b in zip(exact, rough, strict=True)]
     source = f"{len(errors):,} model-written rewordings"
     yield Row("a fact's margin, at most", max(errors), "", source, most=facts._ROUGH_MARGIN)
@@ -34,7 +34,7 @@ def run(scratch: Path) -> Iterator[Row]:
         for line in reference(f"question_pairs/{name}").read_text("utf-8").splitlines()[:_QUESTIONS]
     ]
     pairs, least = [(line[1], line[2]) for line in lines], same_question.LEAST_COSINE
-    exact, rough = (same_question.features(pairs, models, least, m) for m in (models, models.rough))
+    exact, rough = (same_question.features(pairs, models, least, r) for r in (False, True))
     error = max(np.abs((exact[pair] - rough[pair]) @ same_question._WEIGHTS) for pair in exact)
     source = f"{len(exact):,} pairs of cMedQQ and SemEval"
     yield Row("a repeat's margin, at most", error, "", source, most=same_question._ROUGH_MARGIN)

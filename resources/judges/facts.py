@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from memcheckup.resources.judges import evidence
 from memcheckup.resources.judges.readings import Reading, in_the_past, read
+from memcheckup.resources.judges.screening import screened
 from memcheckup.resources.judges.statements import Gold, gold_of, masked
 from memcheckup.resources.models import CONTRADICTION, ENTAILMENT, NEUTRAL, Floats, Models
 from memcheckup.resources.neighbours import close
@@ -110,12 +111,10 @@ class FactMatcher:
         """The best margin for each text and fact. The models are faster on many at once."""
         found = {c.key: math.inf for c in candidates if c.reading.exact}
         asked = [c for c in candidates if c.key not in found]
-        margins = list(map(_margin, asked, self.scores(asked, rough)))
-        near = [
-            at for at, m in enumerate(margins) if rough and abs(m - self._threshold) < _ROUGH_MARGIN
-        ]
-        for at, scores in zip(near, self.scores([asked[at] for at in near]), strict=True):
-            margins[at] = _margin(asked[at], scores)
+        if rough:
+            margins = screened(asked, self._margins, self._threshold, _ROUGH_MARGIN)
+        else:
+            margins = self._margins(asked, False)
         for candidate, margin in zip(asked, margins, strict=True):
             found[candidate.key] = max(margin, found.get(candidate.key, margin))
         return found
@@ -171,6 +170,9 @@ class FactMatcher:
                 if (reading := read(parts[index], at, gold, (g, row) in near))
             ]
         return candidates
+
+    def _margins(self, candidates: Sequence[Candidate], rough: bool) -> list[float]:
+        return list(map(_margin, candidates, self.scores(candidates, rough)))
 
     def scores(self, candidates: Sequence[Candidate], rough: bool = False) -> list[Scores]:
         """NLI and the reranker, each in both directions.

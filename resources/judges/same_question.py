@@ -6,11 +6,12 @@ different numbers, days or names, and a small fitted model weighs cosine and NLI
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
+from memcheckup.resources.judges.screening import screened
 from memcheckup.resources.models import CONTRADICTION, ENTAILMENT, Models, Pair
 from memcheckup.text.normalize import normalize
 from memcheckup.text.segments import sentences
@@ -36,25 +37,22 @@ def wording(text: str) -> str:
     return "".join(re.findall(r"\d(?:[\d\W]*\d)?|[^\W_]|[+#*/=]", normalize(text)))
 
 
-def same_meaning(pairs: Sequence[Pair], models: Models) -> list[float]:
+def same_meaning(pairs: Sequence[Pair], models: Models, rough: bool = False) -> list[float]:
     """The log odds that each pair is one question, or minus infinity where it was screened out."""
-    return _margins(pairs, features(pairs, models, LEAST_COSINE))
+    found = features(pairs, models, LEAST_COSINE, rough)
+    return [float(found[pair] @ _WEIGHTS) if pair in found else -math.inf for pair in pairs]
 
 
 def are_same(pairs: Sequence[Pair], models: Models, threshold: float) -> list[bool]:
     """Whether `same_meaning` is over the threshold, with less work for the NLI model."""
-    rough = _margins(pairs, features(pairs, models, LEAST_COSINE, models.rough))
-    near = [p for p, m in zip(pairs, rough, strict=True) if abs(m - threshold) < _ROUGH_MARGIN]
-    settled = dict(zip(near, same_meaning(near, models), strict=True))
-    return [settled.get(pair, m) > threshold for pair, m in zip(pairs, rough, strict=True)]
-
-
-def _margins(pairs: Sequence[Pair], found: Mapping[Pair, NDArray[np.float64]]) -> list[float]:
-    return [float(found[pair] @ _WEIGHTS) if pair in found else -math.inf for pair in pairs]
+    margins = screened(
+        pairs, lambda some, rough: same_meaning(some, models, rough), threshold, _ROUGH_MARGIN
+    )
+    return [margin > threshold for margin in margins]
 
 
 def features(
-    pairs: Sequence[Pair], models: Models, least: float, nli: Models | None = None
+    pairs: Sequence[Pair], models: Models, least: float, rough: bool = False
 ) -> dict[Pair, NDArray[np.float64]]:
     """For the pairs that get past the screen: 1, cosine, entailment, contradiction."""
     alike = [pair for pair in dict.fromkeys(pairs) if not _particulars_differ(*pair)]
@@ -64,7 +62,8 @@ def features(
     close = [pair for pair in alike if cosines[pair] >= least]
     # The longer question is the premise, so one call serves and the order does not matter.
     ordered = [sorted(parts[pair], key=lambda text: (-len(text), text)) for pair in close]
-    chances = (nli or models).entail([(longer, shorter) for longer, shorter in ordered])
+    nli = models.rough if rough else models
+    chances = nli.entail([(longer, shorter) for longer, shorter in ordered])
     return {
         pair: np.array([1, cosines[pair], row[ENTAILMENT], row[CONTRADICTION]])
         for pair, row in zip(close, chances, strict=True)

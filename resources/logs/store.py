@@ -131,7 +131,7 @@ class LogStore:
         return self._consistently(read)
 
     def _part_hash(self, day: Day, start: datetime, end: datetime) -> list[str]:
-        part = self._between(day, start, end, EVENTS.names())
+        part = self._between(day, start, end)
         return [content_hash(part.sort("event_key"))] if part.height else []
 
     def _remembered(self, about: object, work: Callable[[], list[Any]]) -> list[Any]:
@@ -139,24 +139,19 @@ class LogStore:
         return self._cache.derived(list, about, None, work) if self._cache else work()
 
     def _days(
-        self,
-        manifest: Manifest,
-        start: datetime,
-        end: datetime,
-        columns: Sequence[str] = EVENTS.names(),
+        self, manifest: Manifest, start: datetime, end: datetime, only: Sequence[str] = ()
     ) -> Iterator[pl.DataFrame]:
-        return (
-            self._between(day, start, end, columns) for _, day in _touched(manifest, start, end)
-        )
+        return (self._between(day, start, end, only) for _, day in _touched(manifest, start, end))
 
     def _between(
-        self, day: Day, start: datetime, end: datetime, columns: Sequence[str]
+        self, day: Day, start: datetime, end: datetime, only: Sequence[str] = ()
     ) -> pl.DataFrame:
+        """With all of a message's columns, or `only` some."""
         inside = pl.col("timestamp").is_between(start.astimezone(UTC), end.astimezone(UTC), "left")
-        rows = get(self.folder, day.file, list(columns))
+        rows = get(self.folder, day.file, list(only or SIGHTINGS.names()))
         if rows.height != day.rows:  # Some are sightings of one message.
-            rows = resolve(get(self.folder, day.file, SIGHTINGS.names()))
-        return rows.select(columns).filter(inside)
+            rows = resolve(get(self.folder, day.file, SIGHTINGS.names()) if only else rows)
+        return rows.select(only or EVENTS.names()).filter(inside)
 
     def _consistently(self, read: Callable[[Manifest], T]) -> T:
         """Readers take no lock, so they start again if an ingest replaces a file under them."""
