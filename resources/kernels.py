@@ -38,6 +38,11 @@ def rough(allowed: bool) -> Iterator[None]:
         _rough.reset(token)
 
 
+def can_round() -> bool:
+    """Whether `rough` changes anything on this machine."""
+    return device() == "cpu" and _has_bfloat16() and _onednn_agrees()
+
+
 def batches(lengths: Sequence[int]) -> Iterator[list[int]]:
     """Every position once, in groups of like length, so that little work goes on padding."""
     most = _MOST_TOKENS.get(device(), _MOST_TOKENS_ELSEWHERE)

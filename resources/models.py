@@ -117,16 +117,36 @@ class Models:
             return []
         # Like lengths share a batch, so that little time goes on padding.
         distinct = sorted(dict.fromkeys(items), key=lambda item: len("".join(item).encode()))
-        # How far off a rough result can be was measured for the default models alone.
-        rough = self._rough and getattr(self._names, role) == getattr(_DEFAULTS, role)
-        job = f"rough {job}" if rough else job
-        with _ONE_AT_A_TIME, kernels.rough(rough):
-            if self._cache is None:
-                values = compute(distinct)
-            else:
-                values = self._cache.fill(f"{job} {self.weights(role)}", distinct, compute)
-        by_item = dict(zip(distinct, values, strict=True))
-        return [by_item[item] for item in items]
+
+        def roughly(batch: Sequence[Item]) -> list[bytes]:
+            """Where rounding is no quicker, an empty value says to use the exact one. It is kept,
+            so that a full cache serves any processor without Torch being asked."""
+            if not kernels.can_round():
+                return [b""] * len(batch)
+            with kernels.rough(True):
+                return compute(batch)
+
+        found: dict[Item, bytes] = {}
+        with _ONE_AT_A_TIME:
+            # How far off a rough result can be was measured for the default models alone.
+            if self._rough and getattr(self._names, role) == getattr(_DEFAULTS, role):
+                found = self._kept(role, f"rough {job}", distinct, roughly)
+            if rest := [item for item in distinct if not found.get(item)]:
+                found |= self._kept(role, job, rest, compute)
+        return [found[item] for item in items]
+
+    def _kept(
+        self,
+        role: Role,
+        job: str,
+        items: Sequence[Item],
+        compute: Callable[[Sequence[Item]], list[bytes]],
+    ) -> dict[Item, bytes]:
+        if self._cache is None:
+            values = compute(items)
+        else:
+            values = self._cache.fill(f"{job} {self.weights(role)}", items, compute)
+        return dict(zip(items, values, strict=True))
 
 
 def _tokenize(tokenizer: Any, items: Sequence[Item], **options: Any) -> Any:

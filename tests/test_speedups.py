@@ -121,6 +121,28 @@ def test_rough_vectors_are_well_inside_the_room_left_for_them_and_kept_apart(mod
     assert np.abs(exact - Models().embed(TEXTS)).max() < 1e-5
 
 
+def test_a_machine_that_cannot_round_works_each_text_out_once(tmp_path, monkeypatch):
+    models = Models(cache=Cache(tmp_path / "cache.sqlite"))
+    monkeypatch.setattr(kernels, "can_round", lambda: False)
+    rough = models.rough.embed(TEXTS[:3])
+    assert np.abs(rough - Models().embed(TEXTS[:3])).max() < 1e-5
+    # The cache now serves both kinds, whatever the processor.
+    monkeypatch.setattr(weights, "encoder", None)
+    monkeypatch.setattr(kernels, "can_round", None)
+    assert np.array_equal(models.embed(TEXTS[:3]), rough)
+    assert np.array_equal(models.rough.embed(TEXTS[:3]), rough)
+
+
+def test_a_rounded_result_is_never_given_as_an_exact_one(tmp_path, monkeypatch):
+    models, exact = Models(cache=Cache(tmp_path / "cache.sqlite")), Models().embed(TEXTS[:3])
+    model = weights.encoder(models.weights("embedding"))
+    encode = model.encode
+    monkeypatch.setattr(model, "encode", lambda *a, **k: encode(*a, **k) + kernels._rough.get())
+    monkeypatch.setattr(kernels, "can_round", lambda: True)
+    assert models.rough.embed(TEXTS[:3]) == pytest.approx(exact + 1, abs=0.01)
+    assert models.embed(TEXTS[:3]) == pytest.approx(exact, abs=1e-5)
+
+
 @given(st.text("abcdefgh12٣é字.  \n\x1c\u3000", max_size=40), st.integers(1, 30))
 def test_a_context_is_cut_where_counting_token_by_token_cuts_it(text, budget):
     starts = [token.start() for token in re.finditer(r"[A-Za-z]{1,6}|\d{1,3}|\S", text)]

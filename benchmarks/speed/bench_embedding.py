@@ -23,9 +23,9 @@ def run(scratch: Path) -> Iterator[Row]:
     plain = partial(
         SentenceTransformer(ModelSettings().embedding).encode, normalize_embeddings=True
     )
-    models = Models(cache=Cache(scratch / "cache.sqlite"))
+    first, second = (Models(cache=Cache(scratch / f"{n}.sqlite")) for n in ("rough", "exact"))
     # The judges screen with rough vectors. The reference systems use the exact ones.
-    encoders, vectors = (plain, models.rough.embed, models.embed), list[np.ndarray]()
+    encoders, vectors = (plain, first.rough.embed, second.embed), list[np.ndarray]()
     for encode in encoders:
         encode(["Hello"])
     theirs, rough, exact = (seconds(lambda f=f: vectors.append(f(texts))) for f in encoders)
