@@ -1,5 +1,7 @@
 """The HTML card, opened from a file in real Chromium."""
 
+from itertools import product
+
 import browser
 import card_samples as samples
 import pytest
@@ -10,6 +12,8 @@ from memcheckup.lang import speaking
 chromium, page = browser.chromium, browser.page
 
 PHONE, LAPTOP = {"width": 360, "height": 640}, {"width": 1280, "height": 720}
+NARROWEST_TABLE = 737
+WIDE_FONT = '"DejaVu Sans", Verdana, sans-serif'  # What a reader without the card's fonts gets.
 UNFOLD = "document.querySelectorAll('details').forEach(each => each.open = true)"
 
 
@@ -111,13 +115,14 @@ def test_the_chinese_card_opens_with_its_verdict_and_its_style_speaks_chinese(pa
 def test_nothing_scrolls_sideways_or_runs_out_of_its_cell(page, show, sample, language):
     show(sample(), language)
     page.evaluate(UNFOLD.replace("details", ":is(#cases, #diagnosis) details"))
-    for width in (320, 768, 1280):
+    for font, width in product(("", WIDE_FONT), (320, NARROWEST_TABLE, 768, 1280)):
+        page.evaluate("font => document.body.style.fontFamily = font", font)
         page.set_viewport_size({"width": width, "height": 700})
         spilled = page.locator("html, td, .verdict, .case").evaluate_all(
             """all => all.filter(each => each.scrollWidth > each.clientWidth + 1)
                          .map(each => each.textContent.slice(0, 80))"""
         )
-        assert spilled == [], width
+        assert spilled == [], (font, width)
 
 
 def test_charts_are_drawn_with_intervals_and_marked_weeks(page, show):
