@@ -37,10 +37,9 @@ lock:
 		| sed -e 's/+cpu$$//' -e '/^uvloop/s/$$/ ; sys_platform != "win32"/'; } > .venv/requirements.lock
 	mv .venv/requirements.lock requirements.lock
 
-# pip compiles on one core. Some packages ship files that are not meant to compile.
+# Most of the installed files are never imported, so each is compiled at its first use.
 $(READY): requirements.lock pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --no-compile --requirement requirements.lock
-	$(BIN)/python -m compileall -qq -j 0 -x '/tests?/' .venv/lib || true
 	$(BIN)/pip install --quiet --no-deps --no-build-isolation --editable .
 	touch $@
