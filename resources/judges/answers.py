@@ -45,6 +45,8 @@ class Answer:
     expected: tuple[str, ...]
     actual: str
     options: tuple[str, ...] = ()
+    outdated: tuple[str, ...] = ()
+    """The values, or else the statements, of the facts that would lead the answer astray."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,10 @@ class Grade:
 
     kind: Literal["exact", "approximate", "declined", "wrong"]
     judge: str
+    unsure: bool = False
+    """`kind` is only a best guess at whether the answer is right."""
+    outdated: bool = False
+    """A wrong answer that gives one of the outdated values as true."""
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ NLI, the reranker and the wording decides the rest.
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from memcheckup.resources.judges import evidence
 from memcheckup.resources.judges.readings import Reading, in_the_past, read
@@ -50,6 +50,9 @@ class Scores(NamedTuple):
     relevant: float
     relevant_back: float
     cosine: float
+
+
+Rejection = Literal["given as past", "another value", "says something else"]
 
 
 @dataclass(frozen=True)

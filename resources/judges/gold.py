@@ -5,10 +5,10 @@ decides the rest.
 """
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
-from memcheckup.resources.judges.facts import FactMatcher
+from memcheckup.resources.judges.facts import FactMatcher, Rejection
 from memcheckup.resources.judges.quotes import TELLING_BYTES, Quotes, key
 from memcheckup.suites.model import User
 from memcheckup.text.cues import looks_back
@@ -35,6 +35,12 @@ class Stated:
     judge: str | None
     past: frozenset[str] = frozenset()
     """The replaced or withdrawn facts that the text gives as past. None of them is in `facts`."""
+    unsure: frozenset[str] = frozenset()
+    """The facts on which the judge is unsure. Its best guess is yes for those in `facts`."""
+    margins: Mapping[str, float] = field(default_factory=dict)
+    """The log odds of each fact that was close enough to be weighed, stated or not."""
+    rejected: Mapping[str, Rejection] = field(default_factory=dict)
+    """Why each of those is not in `facts`."""
 
 
 class GoldJudge:
