@@ -9,6 +9,7 @@ from itertools import groupby, islice
 import polars as pl
 
 from memcheckup.resources.judges.answers import Answer, Grade, is_right
+from memcheckup.resources.judges.certainty import is_unsure
 from memcheckup.resources.judges.facts import FactMatcher
 from memcheckup.resources.judges.fault import JudgeFault
 from memcheckup.resources.judges.gold import GoldJudge, Stated, Text
@@ -32,7 +33,7 @@ def grade(labels: Labels, judge: Grader, answers: Sequence[Answer]) -> list[Grad
             continue
         # A label says right or not. Which sort of right or wrong is still the judge's to say.
         if isinstance(found, Grade) and is_right(answer, found) == label:
-            grades[at] = Grade(found.kind, PERSON)
+            grades[at] = replace(found, judge=PERSON, unsure=False)
         elif label:
             grades[at] = Grade("approximate" if answer.expected else "declined", PERSON)
         else:
@@ -59,13 +60,22 @@ class LabelledGold(GoldJudge):
                 stated, yes = found[at], {fact for fact, label in labels.items() if label}
                 others = stated.facts.difference(labels)
                 judge = f"{stated.judge}, {PERSON}" if others else PERSON
-                found[at] = replace(stated, facts=others | yes, judge=judge, past=stated.past - yes)
+                found[at] = replace(
+                    stated,
+                    facts=others | yes,
+                    judge=judge,
+                    past=stated.past - yes,
+                    unsure=stated.unsure.difference(labels),
+                    margins={f: margin for f, margin in stated.margins.items() if f not in labels},
+                    rejected={f: why for f, why in stated.rejected.items() if f not in labels},
+                )
         return found
 
 
 def repeats(
     labels: Labels,
     judge: RepeatJudge,
+    threshold: float,
     questions: pl.DataFrame,
     look_back: timedelta,
 ) -> pl.DataFrame:
@@ -80,7 +90,8 @@ def repeats(
     if not named:
         return found
     rows = questions.with_row_index("row").select("row", "user_id", "timestamp", "text", "judged")
-    texts, earlier, judges = (c.to_list() for c in (rows["text"], found["earlier"], found["judge"]))
+    texts = rows["text"].to_list()
+    earlier, judges, unsure = (found[name].to_list() for name in ("earlier", "judge", "unsure"))
     theirs = rows.filter(pl.col("text").is_in(named).any().over("user_id"))
     for _, own in groupby(theirs.iter_rows(), lambda row: row[1]):
         latest: dict[str, tuple[int, datetime]] = {}
@@ -90,7 +101,7 @@ def repeats(
                 o: latest[o][0] for o in given if o in latest and time - latest[o][1] <= look_back
             }
             if agreed := [at for old, at in seen.items() if given[old]]:
-                earlier[row], judges[row] = max(agreed), PERSON
+                earlier[row], judges[row], unsure[row] = max(agreed), PERSON, False
             elif earlier[row] is not None and plain[texts[earlier[row]]] in given:
                 # It may still repeat some other question.
                 rest = [
@@ -98,11 +109,13 @@ def repeats(
                     for old, (at, then) in islice(reversed(latest.items()), MOST_BEHIND)
                     if old not in given and time - then <= look_back
                 ]
-                same = judge.same([(texts[at], text) for at in rest])
-                earlier[row] = rest[same.index(True)] if True in same else None
-                judges[row] = "model" if True in same else PERSON
+                margins = judge.margins([(texts[at], text) for at in rest])
+                same = [at for at, m in zip(rest, margins, strict=True) if m > threshold]
+                earlier[row], judges[row] = (same[0], "model") if same else (None, PERSON)
+                unsure[row] = bool(same) and is_unsure(max(margins), threshold)
             elif earlier[row] is None and seen:
-                judges[row] = PERSON
+                judges[row], unsure[row] = PERSON, False
             latest.pop(plain[text], None)
             latest[plain[text]] = row, time
-    return pl.DataFrame({"earlier": earlier, "judge": judges}, schema=found.schema)
+    columns = {"earlier": earlier, "judge": judges, "unsure": unsure}
+    return pl.DataFrame(columns, schema=found.schema)

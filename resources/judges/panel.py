@@ -21,6 +21,7 @@ from memcheckup.resources.judges import (
     support,
 )
 from memcheckup.resources.judges.answers import Answer, AnswerJudge, Grade
+from memcheckup.resources.judges.certainty import is_unsure
 from memcheckup.resources.judges.corrections import CorrectionJudge
 from memcheckup.resources.judges.facts import FactMatcher
 from memcheckup.resources.judges.fault import JudgeFault
@@ -50,13 +51,15 @@ class Panel:
         self, settings: Settings, models: Models, cache: Cache, ledger: Callable[[], Ledger]
     ) -> None:
         self._settings, self._models, self._ledger = settings, models, ledger
-        self._llm = settings.judge.identity if settings.judge.use == "openai" else None
+        judge = settings.judge
+        cases = judge.model_dump(include={"cases"}, exclude_defaults=True)
+        self._llm = judge.identity | cases if judge.use == "openai" else None
         self.jury = Jury(settings, cache) if self._llm else None
 
     def check(self, calling: bool = True) -> None:
         """Refuse bad settings. The key is needed only where the judge is to be called."""
         judge = self._settings.judge
-        if not self._llm and (unused := judge.model_fields_set & {*Endpoint.model_fields}):
+        if not self._llm and (unused := judge.model_fields_set & {*Endpoint.model_fields, "cases"}):
             if "use" not in judge.model_fields_set:
                 message = f'`{min(unused)}` has no effect unless [judge] has use = "openai".'
                 raise fault(self._settings, ("judge", min(unused)), message)
@@ -152,12 +155,12 @@ class Panel:
         return FactMatcher(self._models).contradicts(pairs)
 
     def grade(self, given: Sequence[Answer]) -> list[Grade | JudgeFault]:
-        def judge(asked: Sequence[Answer]) -> Sequence[Grade | JudgeFault]:
-            if self.jury:
-                return llm_judges.grade(self.jury, asked)
-            return AnswerJudge(self._models, self.threshold("answer")).grade(asked)
+        return overrides.grade(self.ledger.verdicts, self.grade_without_labels, given)
 
-        return overrides.grade(self.ledger.verdicts, judge, given)
+    def grade_without_labels(self, given: Sequence[Answer]) -> Sequence[Grade | JudgeFault]:
+        if self.jury:
+            return llm_judges.grade(self.jury, given)
+        return AnswerJudge(self._models, self.threshold("answer")).grade(given)
 
     def approves(self, merged: str, conflicting: Sequence[str]) -> bool | None:
         """A person's decision on a merge, if there is one."""
@@ -165,16 +168,22 @@ class Panel:
 
     def repeats(self, questions: pl.DataFrame, look_back: timedelta) -> pl.DataFrame:
         """As `RepeatJudge.find`."""
-        judge = RepeatJudge(self._models, self.threshold("repeat"))
-        return overrides.repeats(self.ledger.verdicts, judge, questions, look_back)
+        threshold = self.threshold("repeat")
+        judge = RepeatJudge(self._models, threshold)
+        return overrides.repeats(self.ledger.verdicts, judge, threshold, questions, look_back)
 
-    def corrects(self, pairs: Sequence[tuple[str, str]]) -> list[tuple[bool, bool]]:
-        """For each (reply, next turn): the verdict, and whether a person gave it."""
-        verdicts = CorrectionJudge(self.threshold("correction")).corrects(pairs)
+    def corrects(self, pairs: Sequence[tuple[str, str]]) -> list[tuple[bool, bool, bool]]:
+        """For each (reply, next turn): the verdict, whether a person gave it, and whether it is
+        only the judge's best guess."""
+        threshold = self.threshold("correction")
+        judged = [
+            (margin > threshold, False, is_unsure(margin, threshold))
+            for margin in CorrectionJudge(threshold).margins(pairs)
+        ]
         if not self.ledger.of("correction"):
-            return [(verdict, False) for verdict in verdicts]
+            return judged
         labels = (self.ledger.verdicts.get(key_of("correction", "", *pair)) for pair in pairs)
         return [
-            (verdict, False) if label is None else (label, True)
-            for verdict, label in zip(verdicts, labels, strict=True)
+            found if label is None else (label, True, False)
+            for found, label in zip(judged, labels, strict=True)
         ]

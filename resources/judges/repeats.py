@@ -31,7 +31,8 @@ class RepeatJudge:
         return [verdicts.get(pair, math.inf) for pair in gists]
 
     def find(self, questions: pl.DataFrame, look_back: timedelta) -> pl.DataFrame:
-        """For each question, the row of an `earlier` one that it repeats, and the `judge`.
+        """For each question, the row of an `earlier` one that it repeats, the `judge`, and
+        whether that is `unsure`.
 
         `questions` is in order of `user_id` and `timestamp`, with `text`, and with `judged` false
         where a row is only there to be repeated.
@@ -62,6 +63,7 @@ class RepeatJudge:
             judge=pl.when(pl.col("exact").is_not_null())
             .then(pl.lit("exact"))
             .otherwise(pl.lit("model")),
+            unsure=pl.lit(False),
         )
 
     def _reworded(self, rows: pl.DataFrame, look_back: timedelta) -> pl.DataFrame:

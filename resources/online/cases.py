@@ -159,6 +159,7 @@ def _repeats(turns: pl.DataFrame, panel: Panel) -> pl.DataFrame:
             repeat=pl.col("earlier").is_not_null(),
             repeat_of="repeat_of",
             repeat_judge="judge",
+            repeat_unsure="unsure",
         )
     )
 
@@ -185,7 +186,7 @@ def _corrections(talks: pl.DataFrame, panel: Panel) -> pl.DataFrame:
         answered=pl.when(turn_ends).then(says.cum_sum()).backward_fill() > says.cum_sum(),
     ).filter("wanted")
     pairs = turns.filter(pl.col("thumb").is_null()).select("reply", "text").drop_nulls().unique()
-    schema = {"verdict": pl.Boolean, "labelled": pl.Boolean}
+    schema = dict.fromkeys(("verdict", "labelled", "unsure"), pl.Boolean)
     verdicts = pl.DataFrame(panel.corrects(pairs.rows()), schema, orient="row")
     return turns.join(pairs.hstack(verdicts), on=["reply", "text"], how="left").select(
         "row",
@@ -200,6 +201,7 @@ def _corrections(talks: pl.DataFrame, panel: Panel) -> pl.DataFrame:
         .when("labelled")
         .then(pl.lit(PERSON))
         .otherwise(pl.lit("cues")),
+        correction_unsure=pl.col("thumb").is_null() & pl.col("unsure").fill_null(False),
         replied=pl.col("answered") | pl.col("reply").is_not_null(),
     )
 

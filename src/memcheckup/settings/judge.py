@@ -7,5 +7,7 @@ from memcheckup.settings.endpoint import Endpoint
 
 class JudgeSettings(Endpoint):
     use: Literal["builtin", "openai"] = "builtin"
+    cases: Literal["all", "unsure"] = "all"
+    """With "unsure", the LLM judge gets only the cases that the local judges cannot settle."""
     require_calibration: bool = False
     """A line is inconclusive until people's labels have made its judge trusted."""
