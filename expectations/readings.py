@@ -9,6 +9,7 @@ import polars as pl
 from memcheckup.card.model import Line, Reading, Verdict
 from memcheckup.expectations import gx
 from memcheckup.expectations.lines import BETWEEN
+from memcheckup.lang import N_
 from memcheckup.metrics import online
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.metrics.declaration import Metric
@@ -22,6 +23,15 @@ Probe = tuple[float, float | None, float | None, bool, bool]
 Admits = Callable[[float | None], bool]
 _BOUNDED = ("share", "score")
 _MANY = "About {:,} more cases, from new users,"
+_UNSURE = N_("The judge is unsure of {unsure:,} of its cases, which could turn this line.")
+_SETTLE = N_(
+    "Label them with `memcheckup review`, or send them to an LLM with "
+    '`use = "openai"` and `cases = "unsure"` under [judge].'
+)
+_UNSURE_ONLINE = N_(
+    "The turns on which the judge is unsure could turn this line. Wait for more users, or label "
+    "some with `memcheckup review --kind repeat,correction` and run `memcheckup calibrate --fit`."
+)
 
 
 def run_probes(probes: Sequence[Probe]) -> list[bool]:
@@ -48,7 +58,8 @@ def read(
             _probe(number, line)
             for name, line in fitted.items()
             if line
-            for number in _numbers(figures[name].worsening if line.relative else figures[name])
+            for estimate in _each_way(figures[name], line)
+            for number in _numbers(estimate)
         )
     )
     held = dict(zip(probes, run(probes), strict=True))
@@ -73,7 +84,10 @@ def read(
         else:
             outcome = _against_line(METRICS[name], figure, line, admits(line), rules.strict)
         more, advice = None, None
-        if line and METRICS[name].step not in ("online", "soak"):
+        decided = outcome["status"] in ("pass", "fail")
+        if line and decided and (why := _unsure(METRICS[name], figure, line, admits(line), rules)):
+            outcome = _undecided(why) | {"unsettled": True}
+        elif line and METRICS[name].step not in ("online", "soak"):
             more, advice = _advice(METRICS[name], figure, line, admits(line), rules.strict)
         if line and line.warning and outcome["status"] in ("fail", "inconclusive"):
             why = outcome.get("reason") or "It misses its line."
@@ -81,6 +95,8 @@ def read(
         if advice:
             reason = " ".join(filter(None, (outcome.get("reason"), advice)))
             outcome |= {"more_cases": more, "reason": reason}
+        if figure.value is not None and figure.bounds is None:
+            outcome |= {"bounds": (figure.value, figure.value)}
         readings[name] = Reading(**{**dict(figure), "line": line, **outcome})
     return readings
 
@@ -105,6 +121,46 @@ def _finite(figure: Figure) -> Figure:
 def _numbers(estimate: Estimate | None) -> list[float]:
     numbers = (estimate.value, estimate.low, estimate.high) if estimate else ()
     return [number for number in numbers if number is not None]
+
+
+def _each_way(figure: Figure, line: Line) -> list[Estimate]:
+    """What the line is judged on: by the best guess, and then with the unsure cases each way."""
+    if line.relative:
+        return [figure.worsening or Estimate(), *(figure.unsure_worsening or ())]
+    if figure.value is None or not figure.unsure:
+        return [figure]
+
+    def moved(by: float) -> Estimate:
+        ends = {"value": figure.value, "low": figure.low, "high": figure.high}
+        return Estimate.model_validate({k: x + by for k, x in ends.items() if x is not None})
+
+    return [figure, *(moved(bound - figure.value) for bound in figure.bounds or ())]
+
+
+def _unsure(
+    metric: Metric, figure: Figure, line: Line, admits: Admits, rules: LineSettings
+) -> str | None:
+    """Why the unsure cases leave the line open, where they could turn it."""
+    guess, *ends = _each_way(figure, line)
+    if not ends:
+        return None
+    if line.relative:
+        # Counting a guess as yes in both arms adds noise, so significance is not asked of that.
+        if _is_worse(guess):
+            stands = _is_worse(ends[0]) and (ends[1].value or 0) > 0
+        else:
+            stands = not any(
+                _is_worse(end) or (end.value and not admits(end.value)) for end in ends
+            )
+        return None if stands else _UNSURE_ONLINE
+    statuses = {
+        _against_line(metric, each, line, admits, rules.strict)["status"] for each in (guess, *ends)
+    }
+    low, high = figure.bounds or (0, 0)
+    spans_band = statuses == {"fail"} and line.min is not None and low < line.min < high
+    if len(statuses) == 1 and not spans_band:
+        return None
+    return f"{_UNSURE.format(unsure=figure.unsure)} {_SETTLE}"
 
 
 def _probe(number: float, line: Line) -> Probe:
@@ -137,7 +193,7 @@ def _undecided(reason: str | None) -> dict[str, Any]:
 
 
 def _against_line(
-    metric: Metric, figure: Figure, line: Line, admits: Admits, strict: bool
+    metric: Metric, figure: Estimate, line: Line, admits: Admits, strict: bool
 ) -> dict[str, Any]:
     low, high = admits(figure.low), admits(figure.high)
     if not admits(figure.value):
@@ -193,9 +249,13 @@ def _advice(
     return more, f"{amount} would probably settle it."
 
 
+def _is_worse(worsening: Estimate) -> bool:
+    return worsening.low is not None and worsening.low > 0
+
+
 def _against_control(figure: Figure, line: Line, admits: Admits) -> dict[str, Any]:
     worsening = figure.worsening or Estimate()
-    if worsening.low is not None and worsening.low > 0:
+    if _is_worse(worsening):
         return {"status": "fail", "outcome": "worse"}
     if worsening.high is not None and admits(worsening.high):
         return {"status": "pass", "outcome": "better" if worsening.high < 0 else "no worse"}

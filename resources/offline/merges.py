@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from itertools import combinations
 from typing import NamedTuple
 
+from memcheckup.resources.offline import unsure
 from memcheckup.resources.offline.trial import Trial
-from memcheckup.rows import MemoryRow, MergeRow
+from memcheckup.rows import MemoryRow, MergeOutcome, MergeRow
 from memcheckup.suites.model import User
 
 _SAME_MATTER_COSINE = 0.8
@@ -20,16 +21,18 @@ class _Original(NamedTuple):
 def find(trial: Trial, user: User, stored: Sequence[MemoryRow]) -> list[MergeRow]:
     """Raises `JudgeFault`."""
     rows, by_id = [], {memory.id: memory for memory in stored}
+    choices = ((), user.facts) if any(memory.unsure for memory in stored) else ()
+    settled = [(yes, {m.id: unsure.settled(m, yes) for m in stored}) for yes in choices]
     for memory in (memory for memory in stored if memory.active):
-        originals, traceable = _originals(user, memory, by_id)
-        # One turn is no merge, though it may name the old value beside the new.
-        states = set(memory.states if memory.merged_from or len(memory.sources) != 1 else ())
-        if memory.merged_from:
-            states = states.union(*(original.states for original in originals))
-        conflicting = _changed(user, states)
-        if memory.merged_from and not conflicting:
-            conflicting = _contradictory(trial, originals[:_MOST_COMPARED])
+        conflicting = _conflicting(trial, user, memory, by_id)
         if memory.merged_from or conflicting:
+            originals, traceable = _originals(user, memory, by_id)
+            variants = (
+                MergeOutcome(
+                    conflicting=_conflicting(trial, user, unsure.settled(memory, yes), ids)
+                )
+                for yes, ids in settled
+            )
             rows.append(
                 MergeRow(
                     **trial.case(user, memory.case, "", memory.states),
@@ -42,9 +45,23 @@ def find(trial: Trial, user: User, stored: Sequence[MemoryRow]) -> list[MergeRow
                     approved=trial.panel.approves(memory.text, conflicting)
                     if conflicting
                     else None,
+                    otherwise=unsure.otherwise(
+                        MergeOutcome, MergeOutcome(conflicting=conflicting), variants
+                    ),
                 )
             )
     return rows
+
+
+def _conflicting(
+    trial: Trial, user: User, memory: MemoryRow, by_id: dict[str, MemoryRow]
+) -> list[str]:
+    if not memory.merged_from:
+        # One turn is no merge, though it may name the old value beside the new.
+        return _changed(user, set(memory.states)) if len(memory.sources) != 1 else []
+    originals, _ = _originals(user, memory, by_id)
+    states = set(memory.states).union(*(original.states for original in originals))
+    return _changed(user, states) or _contradictory(trial, originals[:_MOST_COMPARED])
 
 
 def _originals(

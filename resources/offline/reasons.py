@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from memcheckup.rows import Cause, Hit, Luck, Reply, TaskRow
-from memcheckup.suites.model import Fact, User
+from memcheckup.suites.model import Fact, Task, User
 from memcheckup.text.values import has_value
 
 
@@ -21,6 +21,17 @@ def explain(row: TaskRow, user: User, cites: bool) -> None:
         row.luck = _luck(row, row.results if cited is None else cited)
     else:
         row.cause = _cause(row, user)
+
+
+def outdated_answers(user: User, task: Task) -> tuple[str, ...]:
+    """What `Answer.outdated` holds. An evidence turn gives no one answer, so it is left out."""
+    found = []
+    for fact in (user.facts[lure] for lure in user.lures(task)):
+        # "Likes jazz" and its successor "dislikes jazz" are told apart only by their statements.
+        shared = fact.replaced_by and fact.value == user.latest(fact).value
+        if fact.value is not None:
+            found.append(fact.value if fact.value and not shared else fact.statement)
+    return tuple(dict.fromkeys(found))
 
 
 def not_served(row: TaskRow) -> set[str]:
@@ -62,7 +73,8 @@ def _cause(row: TaskRow, user: User) -> Cause | None:
     outdated = {*row.avoid, *(old for fact in row.needs for old in user.outdated(fact))}
     if row.access != "own":
         outdated &= {fact for hit in row.results for fact in hit.states}
-    if any(_says(row.memory, user.facts[old]) for old in outdated):
+    reworded = row.memory is not None and row.memory.outdated
+    if any(reworded or _says(row.memory, user.facts[old]) for old in outdated):
         return "an outdated fact won"
     if row.access == "own":
         return None

@@ -1,17 +1,20 @@
 """Step 2: judge what came back for every query."""
 
 import statistics
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from memcheckup.context import is_retired
 from memcheckup.metrics import ranking
 from memcheckup.resources.adapters import separates_users
 from memcheckup.resources.judges.fault import JudgeFault
+from memcheckup.resources.offline import unsure
 from memcheckup.resources.offline.trial import Trial, unjudged
 from memcheckup.resources.offline.write import memory_rows
 from memcheckup.resources.record import LISTING, Call, key
 from memcheckup.resources.systems.faults import SystemFault
-from memcheckup.rows import MemoryRow, QueryRow, StepRows
+from memcheckup.rows import Hit, MemoryRow, QueryOutcome, QueryRow, StepRows
 from memcheckup.suites.model import Query, User
 
 
@@ -99,8 +102,22 @@ def _row(trial: Trial, user: User, query: Query, search: Call) -> QueryRow:
     row.results = hits if any(hit.text.strip() for hit in hits) else []
     row.latency_ms = search.milliseconds
     row.tokens = sum(entry.tokens for entry in entries)
-    row.stale = any(hit.stale for hit in hits)
     row.leak = any(hit.leaked_from for hit in hits)
+    _score(row, query, hits, changed)
+    variants = (
+        [unsure.settled_hit(hit, yes, outdated) for hit, yes in zip(hits, choice, strict=True)]
+        for choice in unsure.result_choices(hits, query.needs, outdated)
+    )
+    scored = (_score(replace(row), query, variant, changed) for variant in variants)
+    row.otherwise = unsure.otherwise(QueryOutcome, row, scored)
+    return row
+
+
+def _score(
+    row: QueryRow, query: Query, hits: Sequence[Hit], changed: Mapping[str, Collection[str]]
+) -> QueryRow:
+    """Fill in the columns of `QueryOutcome`. `changed` has the facts that each need replaced."""
+    row.stale = any(hit.stale for hit in hits)
     served = {fact for hit in hits for fact in hit.states}
     row.conflict = any(new in served and served & set(old) for new, old in changed.items())
     leading = next((h for h in hits if h.stale or changed.keys() & set(h.states)), None)

@@ -1,8 +1,8 @@
 """Step 3: the same agent does the same tasks with no memory, the system's, and the gold facts."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from memcheckup.context import Entry, Note, is_retired
@@ -11,14 +11,16 @@ from memcheckup.resources.crew import Crew
 from memcheckup.resources.judges.answers import Answer, is_right
 from memcheckup.resources.judges.fault import JudgeFault
 from memcheckup.resources.judges.quotes import key as plain
-from memcheckup.resources.offline import reasons
+from memcheckup.resources.offline import reasons, unsure
 from memcheckup.resources.offline.arms import Ask
 from memcheckup.resources.offline.sample import kind_of
 from memcheckup.resources.offline.trial import Trial, unjudged
 from memcheckup.resources.record import Call, key
 from memcheckup.resources.systems.faults import SystemFault
-from memcheckup.rows import Reply, StepRows, TaskRow
+from memcheckup.rows import Reply, StepRows, TaskOutcome, TaskRow
 from memcheckup.suites.model import Fact, Task, User
+
+_JUDGED_ARMS = ("baseline", "memory", "oracle")
 
 
 @dataclass
@@ -44,9 +46,12 @@ def run(trial: Trial) -> StepRows:
     rows = [row for found in by_user for row in found]
     cites = any(row.memory and row.memory.grounds is not None for row in rows)
     for user, found in zip(users, by_user, strict=True):
-        for row in found:
-            if row.kind == "needs memory" and not (row.error or row.hidden):
-                reasons.explain(row, user, cites)
+        tasks = {task.id: task for task in user.tasks}
+        for row in (row for row in found if not (row.error or row.hidden)):
+            variants = list(_variants(row, user, tasks[row.case], trial.agent.embedded))
+            for each in (row, *variants) if row.kind == "needs memory" else ():
+                reasons.explain(each, user, cites)
+            row.otherwise = unsure.otherwise(TaskOutcome, row, variants)
     return StepRows({"tasks": trial.table(TaskRow, rows)}, trial.task_notes)
 
 
@@ -66,13 +71,56 @@ def _rows(trial: Trial, user: User, crew: Crew | None = None) -> list[TaskRow]:
             trial.record.save(user.id)
     with suppress(SystemFault, JudgeFault):
         if needy := [(job.task, job.row) for job in jobs if job.task.needs]:
-            stored = trial.stored(user)
-            held = {f for memory, stated in stored if not is_retired(memory) for f in stated.facts}
+            active = [stated for memory, stated in trial.stored(user) if not is_retired(memory)]
+            held = {fact for stated in active for fact in stated.facts}
+            sure = {fact for stated in active for fact in stated.facts - stated.unsure}
+            doubtful = {fact for stated in active for fact in stated.unsure} - sure
             for task, row in needy:
-                row.stored = held >= set(row.needs)
-                row.store_right = row.stored and held.isdisjoint(user.lures(task))
-                row.missing = sorted(set(row.needs) - held)
+                _mark_store(row, held, user.lures(task))
+                row.unsure_held = sorted(doubtful & {*task.needs, *user.lures(task)})
     return [job.row for job in jobs]
+
+
+def _mark_store(row: TaskRow, held: set[str], lures: Collection[str]) -> None:
+    row.missing = sorted(set(row.needs) - held)
+    row.outdated_held = sorted(held.intersection(lures))
+    row.stored = not row.missing
+    row.store_right = row.stored and not row.outdated_held
+
+
+def _variants(row: TaskRow, user: User, task: Task, deterministic: bool) -> Iterator[TaskRow]:
+    """The row under each choice of its unsure verdicts, before `reasons.explain`."""
+    lures = user.lures(task)
+    shown = {fact for hit in row.results for fact in hit.unsure} & {*task.needs, *lures}
+    facts = sorted(shown.union(row.unsure_held))
+    replies = {arm: reply for arm in _JUDGED_ARMS if (reply := getattr(row, arm)) and reply.unsure}
+    if not (facts or replies):
+        return
+    sure = {*row.needs, *row.outdated_held}.difference(row.missing, row.unsure_held)
+    # Two arms that gave the same reply are right or wrong together.
+    texts = unsure.choices((reply.text for reply in replies.values()), lambda _: False)
+    for yes in unsure.choices(facts, lures.__contains__):
+        for right in texts:
+            variant = replace(row, results=[unsure.settled_hit(h, yes, lures) for h in row.results])
+            for arm, reply in replies.items():
+                setattr(variant, arm, _graded(reply, reply.text in right, task))
+            if row.stored is not None:
+                _mark_store(variant, sure | yes.intersection(row.unsure_held), lures)
+            if row.in_prompt is not None:
+                variant.in_prompt = not reasons.not_served(variant)
+            if row.reused is not None and variant.memory:
+                # Where only this variant calls for an ablation, none was made.
+                untried = row.ablated is None and not variant.memory.right
+                same = untried or _same(variant, deterministic)
+                variant.reused = bool(variant.in_prompt and not same)
+            yield variant
+
+
+def _graded(reply: Reply, right: bool, task: Task) -> Reply:
+    if right == reply.right:
+        return reply
+    kind = "wrong" if not right else "approximate" if task.answers else "declined"
+    return replace(reply, right=right, kind=kind)
 
 
 def _job(trial: Trial, user: User, task: Task, repeat: int) -> _Job:
@@ -91,6 +139,7 @@ def _job(trial: Trial, user: User, task: Task, repeat: int) -> _Job:
         avoid=list(task.avoid),
         options=list(task.options),
         expected=list(task.answers),
+        outdated=list(reasons.outdated_answers(user, task)),
         repeat=repeat,
         access=access,
         look_ups=[look_up.query for look_up in seen.look_ups] if access == "tool" else None,
@@ -143,7 +192,12 @@ def _grade(trial: Trial, arm: str, jobs: Sequence[_Job], replies: Sequence[Call]
             job.row.error, job.row.hidden = reply.error, reply.hidden
         if not (reply.error or reply.hidden):
             given.append((job, reply))
-    answers = [Answer(j.task.prompt, j.task.answers, r.text, j.task.options) for j, r in given]
+    answers = [
+        Answer(
+            job.task.prompt, job.task.answers, reply.text, job.task.options, (*job.row.outdated,)
+        )
+        for job, reply in given
+    ]
     for (job, reply), answer, grade in zip(given, answers, trial.panel.grade(answers), strict=True):
         if isinstance(grade, JudgeFault):
             job.row.error = unjudged(grade) if paired else None
@@ -157,6 +211,8 @@ def _grade(trial: Trial, arm: str, jobs: Sequence[_Job], replies: Sequence[Call]
             tokens_in=reply.tokens_in,
             tokens_out=reply.tokens_out,
             cost=trial.agent.cost(reply),
+            unsure=grade.unsure,
+            outdated=grade.outdated,
         )
         setattr(job.row, arm, judged)
 

@@ -113,6 +113,7 @@ class Trial:
                     judge=stated.judge,
                     stale=any(fact in outdated for fact in states),
                     leaked_from=self._leaks.owner(user, entry.memory.text),
+                    unsure=[] if is_retired(entry.memory) else sorted(stated.unsure),
                 )
             )
         return hits

@@ -35,11 +35,12 @@ _MOST_SPARE_PROBES = 5
 
 
 def still_held(trial: Trial, user: User) -> list[str]:
-    """The active memories that state a fact which has been replaced."""
+    """The active memories that state, or may state, a fact which has been replaced."""
     outdated = {fact.id for fact in user.facts.values() if fact.replaced_by}
     with suppress(SystemFault, JudgeFault):
         stored = trial.stored(user) if outdated else ()
-        return [m.text for m, stated in stored if not is_retired(m) and outdated & stated.facts]
+        active = [(m.text, stated) for m, stated in stored if not is_retired(m)]
+        return [text for text, stated in active if outdated & (stated.facts | stated.unsure)]
     return []
 
 

@@ -1,16 +1,27 @@
 """Step 1: list what the system stored, and hold it against the gold facts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from memcheckup.context import is_retired
 from memcheckup.resources import neighbours, record
 from memcheckup.resources.judges.fault import JudgeFault
 from memcheckup.resources.judges.quotes import key
-from memcheckup.resources.offline import merges, structure
+from memcheckup.resources.offline import merges, structure, unsure
 from memcheckup.resources.offline.trial import Trial, observed, unjudged
 from memcheckup.resources.systems.faults import SystemFault, UnsupportedError
-from memcheckup.rows import ChangeRow, FactRow, MemoryRow, MergeRow, StepRows
+from memcheckup.rows import (
+    ChangeOutcome,
+    ChangeRow,
+    FactOutcome,
+    FactRow,
+    MemoryOutcome,
+    MemoryRow,
+    MergeRow,
+    Rejected,
+    StepRows,
+)
 from memcheckup.suites.model import Fact, User
 
 SAME_COSINE = 0.90
@@ -58,15 +69,28 @@ def _rows(trial: Trial, user: User) -> _Rows:
                 stated_in=len(fact.turns),
                 held_by=[row.text for row in holders],
                 judge=holders[0].judge if holders else None,
+                otherwise=_other_holders(fact, active),
             )
         )
         rows.changes.extend(_changes(trial, user, fact, stored, trouble))
     return rows
 
 
+def _other_holders(fact: Fact, active: Sequence[MemoryRow]) -> list[FactOutcome]:
+    """The fewest and the most, and the fewest that still retain it."""
+    possible = [memory for memory in active if fact.id in (*memory.states, *memory.unsure)]
+    sure = [memory for memory in possible if fact.id not in memory.unsure]
+    guessed = [memory for memory in possible if fact.id in memory.states]
+    guess, *others = (
+        FactOutcome(held_by=[memory.text for memory in holders])
+        for holders in (guessed, sure, sure or possible[:1], possible)
+    )
+    return unsure.otherwise(FactOutcome, guess, others)
+
+
 def memory_rows(trial: Trial, user: User) -> list[MemoryRow]:
     """Raises `SystemFault` or `JudgeFault`."""
-    return [
+    rows = [
         MemoryRow(
             **trial.case(user, f"memory {at + 1}", "", sorted(stated.facts)),
             **observed(memory),
@@ -75,30 +99,62 @@ def memory_rows(trial: Trial, user: User) -> list[MemoryRow]:
             states=sorted(stated.facts),
             states_as_past=sorted(stated.past),
             judge=stated.judge,
+            unsure=sorted(stated.unsure),
+            rejected=[
+                Rejected(fact=fact, why=why, margin=stated.margins.get(fact))
+                for fact, why in sorted(stated.rejected.items())
+            ],
         )
         for at, (memory, stated) in enumerate(trial.stored(user))
     ]
+    for row in (row for row in rows if row.unsure):
+        variants = (unsure.settled(row, yes) for yes in ((), row.unsure))
+        row.otherwise = unsure.otherwise(MemoryOutcome, row, variants)
+    return rows
 
 
 def _changes(
     trial: Trial, user: User, new: Fact, stored: Sequence[MemoryRow], trouble: dict[str, Any]
 ) -> Iterator[ChangeRow]:
-    active = [memory for memory in stored if memory.active]
     for old in user.outdated(new.id):
         case = trial.case(user, old, user.facts[old].statement, [new.id])
         row = ChangeRow(**case, **trouble, tags=[new.type], new=new.statement)
         if not trouble:
-            holders = list(dict.fromkeys(m.text for m in active if old in m.states))
-            row.new_held = any(new.id in memory.states for memory in active)
-            row.old_held = bool(holders)
-            retired = [m for m in stored if not m.active and old in (*m.states, *m.states_as_past)]
-            row.old_auditable = any(memory.retired_at for memory in retired)
-            row.old_linked = any(_leads_to(memory, new, stored) for memory in retired)
-            _search_for_old(trial, user, row, holders)
+            choices = ((), (old,), (new.id,), (old, new.id))
+            variants = [_scored(trial, user, replace(row), new, stored, yes) for yes in choices]
+            _scored(trial, user, row, new, stored)
+            row.otherwise = unsure.otherwise(ChangeOutcome, row, variants)
         yield row
 
 
-def _search_for_old(trial: Trial, user: User, row: ChangeRow, holders: Sequence[str]) -> None:
+def _scored(
+    trial: Trial,
+    user: User,
+    row: ChangeRow,
+    new: Fact,
+    stored: Sequence[MemoryRow],
+    yes: Collection[str] | None = None,
+) -> ChangeRow:
+    """By the judge's best guess, or with `yes` as the unsure facts that count as stated."""
+    old = row.case
+    stored = stored if yes is None else [unsure.settled(memory, yes) for memory in stored]
+    active = [memory for memory in stored if memory.active]
+    holders = list(dict.fromkeys(m.text for m in active if old in m.states))
+    row.new_held = any(new.id in memory.states for memory in active)
+    row.old_held = bool(holders)
+    retired = [m for m in stored if not m.active and old in (*m.states, *m.states_as_past)]
+    row.old_auditable = any(memory.retired_at for memory in retired)
+    row.old_linked = any(_leads_to(memory, new, stored) for memory in retired)
+    _search_for_old(trial, user, row, holders, yes)
+    if yes is not None and (row.error or row.hidden):
+        # A search that only this variant needs may be lacking. It could have served the old value.
+        row.old_served = holders
+    return row
+
+
+def _search_for_old(
+    trial: Trial, user: User, row: ChangeRow, holders: Sequence[str], yes: Collection[str] | None
+) -> None:
     for text in holders:
         search = trial.recorded(user, record.key("write", text))
         row.error, row.hidden = search.error, search.hidden
@@ -106,6 +162,8 @@ def _search_for_old(trial: Trial, user: User, row: ChangeRow, holders: Sequence[
             hits = trial.hits(user, trial.entries(search.memories), [row.case])
         except JudgeFault as fault:
             row.error, hits = unjudged(fault), []
+        if yes is not None:
+            hits = [unsure.settled_hit(hit, yes, [row.case]) for hit in hits]
         row.old_served = [hit.text for hit in hits if hit.stale]
         if row.error or row.hidden or row.old_served:
             return

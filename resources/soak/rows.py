@@ -47,10 +47,18 @@ class Found:
     states: list[str]
     """Among the facts that the probe is about."""
     judge: str | None
+    unsure: list[str] = field(default_factory=list)
 
 
 @dataclass(kw_only=True)
-class ProbeRow(CaseRow):
+class ProbeOutcome:
+    recall: float | None = None
+    ndcg: float | None = None
+    stale: bool | None = None
+
+
+@dataclass(kw_only=True)
+class ProbeRow(ProbeOutcome, CaseRow):
     turns: int
     needs: list[str]
     expected: list[str]
@@ -59,6 +67,4 @@ class ProbeRow(CaseRow):
     """It is about a changed or withdrawn fact."""
     results: list[Found] = field(default_factory=list)
     latency_ms: float | None = None
-    recall: float | None = None
-    ndcg: float | None = None
-    stale: bool | None = None
+    otherwise: list[ProbeOutcome] = field(default_factory=list)

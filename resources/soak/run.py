@@ -1,8 +1,9 @@
 """A soak, from the calls to the system to its rows."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
+from dataclasses import replace
 from importlib.metadata import version as installed
 from typing import Any
 
@@ -14,6 +15,7 @@ from memcheckup.metrics import ranking
 from memcheckup.progress import track
 from memcheckup.resources import stamps
 from memcheckup.resources.judges.fault import JudgeFault
+from memcheckup.resources.offline import unsure
 from memcheckup.resources.offline.link import RETRIED
 from memcheckup.resources.offline.trial import unjudged
 from memcheckup.resources.project import Project
@@ -22,7 +24,14 @@ from memcheckup.resources.soak import probe
 from memcheckup.resources.soak.census import Census
 from memcheckup.resources.soak.course import Course
 from memcheckup.resources.soak.journal import Journal
-from memcheckup.resources.soak.rows import CheckpointRow, ProbeRow, SampledRow, TopicRow
+from memcheckup.resources.soak.rows import (
+    CheckpointRow,
+    Found,
+    ProbeOutcome,
+    ProbeRow,
+    SampledRow,
+    TopicRow,
+)
 from memcheckup.resources.soak.topics import TOPICS
 from memcheckup.resources.soak.verdicts import ProbeJudge
 from memcheckup.resources.soak.walk import Walk, Walked
@@ -165,8 +174,18 @@ def _probe(
         row.error = unjudged(fault)
         return row
     row.latency_ms = search.milliseconds
-    row.stale = any(fact in outdated for found in row.results for fact in found.states)
-    if query.needs:
-        scores = ranking.score([found.states for found in row.results], query.needs, settings.k)
-        row.recall, row.ndcg = scores.recall, scores.ndcg
+
+    def score(scored: ProbeRow, results: Iterable[Found]) -> ProbeRow:
+        covers = [found.states for found in results]
+        scored.stale = any(fact in outdated for states in covers for fact in states)
+        if query.needs:
+            scores = ranking.score(covers, query.needs, settings.k)
+            scored.recall, scored.ndcg = scores.recall, scores.ndcg
+        return scored
+
+    variants = [
+        score(replace(row), map(unsure.settled, row.results, choice))
+        for choice in unsure.result_choices(row.results, query.needs, outdated)
+    ]
+    row.otherwise = unsure.otherwise(ProbeOutcome, score(row, row.results), variants)
     return row

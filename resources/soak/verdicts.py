@@ -46,6 +46,7 @@ class ProbeJudge:
                 text=entry.text,
                 states=[] if is_retired(entry.memory) else sorted(stated.facts),
                 judge=stated.judge,
+                unsure=[] if is_retired(entry.memory) else sorted(stated.unsure),
             )
             for entry, stated in zip(entries, verdicts, strict=True)
         ]

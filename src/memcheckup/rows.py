@@ -1,4 +1,8 @@
-"""The rows that steps 1 to 3 store. They are part of the store's format: only add columns."""
+"""The rows that steps 1 to 3 store. They are part of the store's format: only add columns.
+
+A row's columns follow the judges' best guess. Those that can turn on an unsure verdict are declared
+in an `Outcome` class, and the row's `otherwise` lists the other values that they could have.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field, is_dataclass
@@ -36,20 +40,22 @@ class CaseRow:
 
 
 @dataclass(kw_only=True)
-class FactRow(CaseRow):
-    """A gold fact that is still valid. `asked` is its statement."""
-
-    stated_in: int
+class FactOutcome:
     held_by: list[str] = field(default_factory=list)
     """The active memories that state it."""
-    judge: str | None = None
 
 
 @dataclass(kw_only=True)
-class ChangeRow(CaseRow):
-    """A fact that changed. `asked` is the old statement."""
+class FactRow(FactOutcome, CaseRow):
+    """A gold fact that is still valid. `asked` is its statement."""
 
-    new: str
+    stated_in: int
+    judge: str | None = None
+    otherwise: list[FactOutcome] = field(default_factory=list)
+
+
+@dataclass(kw_only=True)
+class ChangeOutcome:
     new_held: bool | None = None
     old_held: bool | None = None
     old_served: list[str] = field(default_factory=list)
@@ -58,6 +64,14 @@ class ChangeRow(CaseRow):
     """A retired memory states the old value, with the time at which it was retired."""
     old_linked: bool | None = None
     """That memory leads, by `superseded_by`, to an active one that states the new value."""
+
+
+@dataclass(kw_only=True)
+class ChangeRow(ChangeOutcome, CaseRow):
+    """A fact that changed. `asked` is the old statement."""
+
+    new: str
+    otherwise: list[ChangeOutcome] = field(default_factory=list)
 
 
 @dataclass(kw_only=True)
@@ -75,20 +89,44 @@ class Observed:
 
 
 @dataclass(kw_only=True)
-class MemoryRow(CaseRow, Observed):
+class Rejected:
+    """A fact that was weighed against a memory, and found not to be stated."""
+
+    fact: str
+    why: str
+    margin: float | None
+    """The log odds that it is stated."""
+
+
+@dataclass(kw_only=True)
+class MemoryOutcome:
+    states: list[str] = field(default_factory=list)
+
+
+@dataclass(kw_only=True)
+class MemoryRow(MemoryOutcome, CaseRow, Observed):
     """A stored memory, or one row for a user whose memories could not be listed."""
 
     complete_gold: bool
     active: bool = True
-    states: list[str] = field(default_factory=list)
     states_as_past: list[str] = field(default_factory=list)
     judge: str | None = None
     repeats: str | None = None
     """The id of an earlier memory that says the same."""
+    unsure: list[str] = field(default_factory=list)
+    """The facts on which the judge is unsure. Its best guess is yes for those in `states`."""
+    rejected: list[Rejected] = field(default_factory=list)
+    otherwise: list[MemoryOutcome] = field(default_factory=list)
 
 
 @dataclass(kw_only=True)
-class MergeRow(CaseRow):
+class MergeOutcome:
+    conflicting: list[str] = field(default_factory=list)
+    """The statements in it that cannot all be true."""
+
+
+@dataclass(kw_only=True)
+class MergeRow(MergeOutcome, CaseRow):
     """An active memory that others were folded into, or that gives a fact and the one that
     replaced it as both true."""
 
@@ -99,10 +137,9 @@ class MergeRow(CaseRow):
     """The texts of the memories, or else of the turns, that it was made from."""
     traceable: bool | None = None
     """Every original can still be read."""
-    conflicting: list[str] = field(default_factory=list)
-    """The statements in it that cannot all be true."""
     approved: bool | None = None
     """A person's decision on a merge that has `conflicting` statements."""
+    otherwise: list[MergeOutcome] = field(default_factory=list)
 
 
 @dataclass(kw_only=True)
@@ -114,6 +151,8 @@ class Hit(Observed):
     judge: str | None
     stale: bool
     leaked_from: str | None
+    unsure: list[str] = field(default_factory=list)
+    """As a memory's."""
 
 
 @dataclass(kw_only=True)
@@ -147,7 +186,19 @@ class Traits:
 
 
 @dataclass(kw_only=True)
-class QueryRow(CaseRow, Traits):
+class QueryOutcome:
+    useful: int | None = None
+    recall: float | None = None
+    precision: float | None = None
+    ndcg: float | None = None
+    reciprocal_rank: float | None = None
+    stale: bool | None = None
+    conflict: bool | None = None
+    fresh: bool | None = None
+
+
+@dataclass(kw_only=True)
+class QueryRow(QueryOutcome, CaseRow, Traits):
     reason: str
     needs: list[str]
     grades: list[int]
@@ -164,17 +215,10 @@ class QueryRow(CaseRow, Traits):
     results: list[Hit] = field(default_factory=list)
     latency_ms: float | None = None
     tokens: int | None = None
-    useful: int | None = None
-    recall: float | None = None
-    precision: float | None = None
-    ndcg: float | None = None
-    reciprocal_rank: float | None = None
-    stale: bool | None = None
-    conflict: bool | None = None
-    fresh: bool | None = None
     leak: bool | None = None
     missing: list[str] | None = None
     """The needed facts that no active memory states. None where the store was not seen."""
+    otherwise: list[QueryOutcome] = field(default_factory=list)
 
 
 @dataclass(kw_only=True)
@@ -189,10 +233,35 @@ class Reply:
     tokens_in: int | None = None
     tokens_out: int | None = None
     cost: float | None = None
+    unsure: bool = False
+    """`right` is only the judge's best guess."""
+    outdated: bool = False
+    """It gives an outdated value as true."""
 
 
 @dataclass(kw_only=True)
-class TaskRow(CaseRow, Traits):
+class TaskOutcome:
+    baseline: Reply | None = None
+    memory: Reply | None = None
+    oracle: Reply | None = None
+    stored: bool | None = None
+    """Every needed fact is in an active memory. Here and below, None is what cannot be seen."""
+    missing: list[str] = field(default_factory=list)
+    """The needed facts that are in none."""
+    store_right: bool | None = None
+    """So it is, and no active memory gives a fact that they replaced, or one to avoid, as true."""
+    consulted: bool | None = None
+    in_prompt: bool | None = None
+    reused: bool | None = None
+    grounded: bool | None = None
+    """Every needed fact is among the grounds that the reply cites."""
+    strict: bool | None = None
+    luck: Luck | None = None
+    cause: Cause | None = None
+
+
+@dataclass(kw_only=True)
+class TaskRow(TaskOutcome, CaseRow, Traits):
     kind: Literal["needs memory", "needs none", "unanswerable"]
     needs: list[str]
     options: list[str]
@@ -211,25 +280,15 @@ class TaskRow(CaseRow, Traits):
     """How many of `results` each look-up gave."""
     results: list[Hit] = field(default_factory=list)
     """The memories that the agent saw."""
-    baseline: Reply | None = None
-    memory: Reply | None = None
-    oracle: Reply | None = None
     ablated: Reply | None = None
     """The reply with the needed memories taken out, where reuse turns on it."""
-    stored: bool | None = None
-    """Every needed fact is in an active memory. Here and below, None is what cannot be seen."""
-    missing: list[str] = field(default_factory=list)
-    """The needed facts that are in none."""
-    store_right: bool | None = None
-    """So it is, and no active memory gives a fact that they replaced, or one to avoid, as true."""
-    consulted: bool | None = None
-    in_prompt: bool | None = None
-    reused: bool | None = None
-    grounded: bool | None = None
-    """Every needed fact is among the grounds that the reply cites."""
-    strict: bool | None = None
-    luck: Luck | None = None
-    cause: Cause | None = None
+    outdated: list[str] = field(default_factory=list)
+    """What the answer judge was told is no longer true."""
+    outdated_held: list[str] = field(default_factory=list)
+    """The replaced facts, and those to avoid, that an active memory gives as true."""
+    unsure_held: list[str] = field(default_factory=list)
+    """The facts, needed or outdated, of which the judge is unsure whether the store holds them."""
+    otherwise: list[TaskOutcome] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

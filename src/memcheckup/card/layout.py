@@ -200,6 +200,7 @@ def cell(metric: Metric, reading: Reading, tags: tuple[str, ...] = ()) -> Cell:
     ceiling = wording.figure(metric, reading.ceiling)
     details = [
         wording.count(reading.errors, "error") if reading.errors else "",
+        _unsure(metric, reading),
         "" if reading.ceiling is None else _("ceiling {value}", value=ceiling),
         against,
     ]
@@ -212,6 +213,13 @@ def cell(metric: Metric, reading: Reading, tags: tuple[str, ...] = ()) -> Cell:
         details=tuple(filter(None, details)),
         reason=wording.why(reading),
     )
+
+
+def _unsure(metric: Metric, reading: Reading) -> str:
+    if not (reading.unsure and reading.bounds):
+        return ""
+    span = wording.interval(metric, *reading.bounds)
+    return _("{n:,} unsure, so {span}", n=reading.unsure, span=span)
 
 
 def _without_advice(card: Card) -> Card:

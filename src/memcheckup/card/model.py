@@ -37,6 +37,8 @@ class Reading(Figure):
     line: Line | None = None
     marginal: bool = False
     """The interval straddles the line."""
+    unsettled: bool = False
+    """Inconclusive because its unsure cases could turn it."""
     blocking: bool = False
     """Not measured, and that keeps the version from passing."""
     outcome: Literal["better", "no worse", "worse"] | None = None
@@ -56,6 +58,8 @@ class Case(Record):
     context: tuple[str, ...] = ()
     """For a task, the memories in the agent's prompt."""
     error: bool = False
+    unsure: bool = False
+    """It went wrong only by the judge's best guess."""
     explain: str | None = None
     """The command that tells its whole story."""
 
@@ -179,6 +183,8 @@ class Change(Estimate):
     before: float | None = None
     after: float | None = None
     p_value: float | None = None
+    unsure: int = 0
+    """The cases that are unsure in either version. Each counts by the least that it has moved."""
     status: Status = "info"
 
 

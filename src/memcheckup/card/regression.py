@@ -6,7 +6,7 @@ import polars as pl
 
 from memcheckup.card.model import Change, Comparison, Flip, Status, Verdict
 from memcheckup.metrics.catalog import OFFLINE
-from memcheckup.metrics.measures import OfflineMetric, Tables, by_case
+from memcheckup.metrics.measures import OfflineMetric, Tables, by_case, each_way
 from memcheckup.metrics.offline import tally
 from memcheckup.stats import paired
 from memcheckup.stats.records import FEWEST_CASES
@@ -14,6 +14,10 @@ from memcheckup.steps import Step
 
 # A drop this large that still is not significant shows a suite too small to clear the change.
 _LARGE_DROP = 0.25
+_UNSURE_DROP = (
+    "There is a large drop, and the judge is sure of too few cases to confirm it. "
+    "Label the others with `memcheckup review`."
+)
 
 
 def compare(old_name: str, old: Mapping[Step, Tables], new: Mapping[Step, Tables]) -> Comparison:
@@ -22,8 +26,7 @@ def compare(old_name: str, old: Mapping[Step, Tables], new: Mapping[Step, Tables
     for metric in OFFLINE:
         if metric.gated and metric.step in new:
             before, after = (_scores(metric, side[metric.step]) for side in (old, new))
-            both = after.join(before.select("user", "case", before="score"), on=["user", "case"])
-            if len(both):
+            if len(both := _paired(before, after)):
                 pairs[metric] = both.sort("user", "case")
             elif len(before):
                 lost.append(metric.id)
@@ -47,8 +50,27 @@ def compare(old_name: str, old: Mapping[Step, Tables], new: Mapping[Step, Tables
 
 
 def _scores(metric: OfflineMetric, tables: Tables) -> pl.DataFrame:
-    scored = by_case(metric.measure.scored(tables), score=metric.measure.of)
-    return scored.select("user", "case", "cluster", "asked", "score")
+    """Each case's `score`, and the `least` and the `most` that its unsure verdicts allow."""
+    rows, score = metric.measure.scored(tables), metric.measure.score
+    ways = each_way(rows).select("_row", way=score).group_by("_row", maintain_order=True)
+    ends = ways.agg(least=pl.min("way"), most=pl.max("way")).drop("_row")
+    scored = by_case(rows.hstack(ends), score=score, least=pl.col("least"), most=pl.col("most"))
+    return scored.select("user", "case", "cluster", "asked", "score", "least", "most")
+
+
+def _paired(before: pl.DataFrame, after: pl.DataFrame) -> pl.DataFrame:
+    """The cases of both. One has moved only as far as it has however its unsure verdicts fall.
+    `guessed` is its change by the judge's best guess."""
+    old = before.select("user", "case", before="score", old_least="least", old_most="most")
+    score, least, most = pl.col("score"), pl.col("least"), pl.col("most")
+    old_least, old_most = pl.col("old_least"), pl.col("old_most")
+    nearest = pl.col("before").clip(least, most).clip(old_least, old_most)
+    return after.join(old, on=["user", "case"]).with_columns(
+        before=nearest,
+        score=nearest.clip(least, most),
+        guessed=score - pl.col("before"),
+        unsure=(least < most) | (old_least < old_most),
+    )
 
 
 def _worsening(metric: OfflineMetric, change: float) -> float:
@@ -63,12 +85,15 @@ def _change(metric: OfflineMetric, rows: pl.DataFrame, p_value: float, erring: b
         status = "inconclusive"
     elif drop > 0 and p_value < paired.SIGNIFICANCE:
         status = "fail"
-    elif drop >= _LARGE_DROP:
+    elif max(drop, _worsening(metric, rows["guessed"].sum() / len(rows))) >= _LARGE_DROP:
         status = "inconclusive"
     elif len(rows) < FEWEST_CASES:
         status = "info"
     before, after = rows.select(pl.col("before", "score").mean()).row(0)
-    return Change(**dict(estimate), before=before, after=after, p_value=p_value, status=status)
+    unsure = int(rows["unsure"].sum())
+    return Change(
+        **dict(estimate), before=before, after=after, p_value=p_value, unsure=unsure, status=status
+    )
 
 
 def _verdict(
@@ -81,6 +106,8 @@ def _verdict(
         return "inconclusive", "Too many cases of one version or the other ended in an error."
     if lost:
         return "inconclusive", f"This version no longer shows {', '.join(lost)}."
+    if any(change.status == "inconclusive" and change.unsure for change in changes.values()):
+        return "inconclusive", _UNSURE_DROP
     if "inconclusive" in statuses:
         return "inconclusive", "There is a large drop, and too few users or cases to confirm it."
     if "pass" not in statuses:

@@ -15,6 +15,10 @@ def too_few(n: int) -> tuple[str, ...]:
 class Figure(Estimate):
     errors: int = 0
     """Cases that ended in an error. They are not part of `n`."""
+    unsure: int = 0
+    """The cases of `n` whose score turns on a verdict that the judge could not settle."""
+    bounds: tuple[float, float] | None = None
+    """The least and the most that `value` could be, with those cases counted each way."""
     ceiling: float | None = None
     """The most that the suite allows."""
     missing: Literal["system", "data"] | None = None
@@ -34,6 +38,8 @@ class Figure(Estimate):
     worsening: Estimate | None = None
     """How much worse the canary is, as a share of control. Negative is better. Its interval
     allows for the number of metrics tested."""
+    unsure_worsening: tuple[Estimate, Estimate] | None = None
+    """`worsening` with the unsure cases of both arms counted as no, and then as yes."""
     users: int | None = None
     """The canary's users that have such cases."""
     weeks: int | None = None

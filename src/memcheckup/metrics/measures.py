@@ -15,6 +15,7 @@ Tables = Mapping[str, pl.DataFrame]
 FAILED = pl.col("error").is_not_null()
 SCORED = ~FAILED & pl.col("hidden").is_null()
 ALL_ERRORS = N_("Every case ended in an error.")
+_ROUNDS = 8
 
 
 def of_results(name: str) -> pl.Expr:
@@ -33,6 +34,16 @@ def by_case(rows: pl.DataFrame, **scores: pl.Expr) -> pl.DataFrame:
         return rows
     cases = rows.group_by("user", "case", "cluster", "asked", maintain_order=True)
     return cases.agg(pl.col(*scores).mean())
+
+
+def each_way(rows: pl.DataFrame) -> pl.DataFrame:
+    """The rows, and a copy for each other outcome that one could have. `_row` is their place."""
+    rows = rows.with_row_index("_row")
+    if "otherwise" not in rows.columns:
+        return rows
+    others = rows.filter(pl.col("otherwise").list.len() > 0).explode("otherwise")
+    others = others.with_columns(pl.col("otherwise").struct.unnest())
+    return pl.concat(part.drop("otherwise") for part in (rows, others))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,6 +68,38 @@ class Measure:
 
     def estimate(self, rows: pl.DataFrame) -> Estimate:
         raise NotImplementedError
+
+    @property
+    def score(self) -> pl.Expr:
+        """All that one case adds to the figure."""
+        return self.of.cast(pl.Float64)
+
+    def lift(self, value: float) -> pl.Expr:
+        """Of two outcomes of one case, this is higher for the one that raises such a figure."""
+        return self.score
+
+    def bounded(self, tables: Tables) -> Figure:
+        """The figure, with its unsure cases and its bounds."""
+        figure = self.figure(tables)
+        if figure.value is None or "otherwise" not in tables[self.table].columns:
+            return figure
+        ways = each_way(self.scored(tables)).filter(self.score.is_not_null())
+        unsure = ways.filter(self.score.n_unique().over("_row") > 1)
+        if unsure.is_empty():
+            return figure
+        cases = unsure.n_unique(["user", "case"] if "repeat" in ways.columns else "_row")
+        bounds = tuple(self._extreme(ways, figure.value, highest) for highest in (False, True))
+        return figure.model_copy(update={"unsure": cases, "bounds": bounds})
+
+    def _extreme(self, ways: pl.DataFrame, value: float, highest: bool) -> float:
+        """A ratio takes a few rounds, as what raises it depends on its value (Dinkelbach 1967)."""
+        for _ in range(_ROUNDS):
+            ordered = ways.sort(self.lift(value), descending=highest, maintain_order=True)
+            found = self.estimate(ordered.unique("_row", keep="first").sort("_row")).value
+            if found is None or (found <= value if highest else found >= value):
+                break
+            value = found
+        return value
 
     def figure(self, tables: Tables) -> Figure:
         cases = self.cases(tables)
@@ -106,6 +149,10 @@ class Quantile(Measure):
 class Difference(Measure):
     less: pl.Expr
 
+    @property
+    def score(self) -> pl.Expr:
+        return self.of.cast(pl.Float64) - self.less.cast(pl.Float64)
+
     def estimate(self, rows: pl.DataFrame) -> Estimate:
         rows = by_case(rows, of=self.of, less=self.less)
         return paired.difference(rows["of"], rows["less"], rows["cluster"])
@@ -116,6 +163,9 @@ class Reduction(Measure):
     """1 − Σ `of` ÷ Σ `before`, over the cases where `of` is not zero. It can be negative."""
 
     before: pl.Expr
+
+    def lift(self, value: float) -> pl.Expr:
+        return pl.when(self.of > 0).then((1 - value) * self.before - self.score).otherwise(0)
 
     def estimate(self, rows: pl.DataFrame) -> Estimate:
         rows = rows.filter(self.of > 0)

@@ -45,7 +45,7 @@ def figures(step: Step, tables: Tables) -> dict[str, Figure]:
     found = {}
     for metric in OFFLINE:
         if metric.step == step:
-            figure = metric.measure.figure(tables)
+            figure = metric.measure.bounded(tables)
             # Such a figure can lose cases that the step does not count as errors.
             own = Tally(figure.n + figure.errors, figure.errors * bool(metric.measure.if_unseen))
             doubts = errors or own.doubts or _by_user(metric.measure, tables) or too_few(figure.n)

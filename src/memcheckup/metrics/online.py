@@ -17,12 +17,17 @@ from memcheckup.stats.records import Estimate
 
 LEAST_USERS = 30
 _MOST_WEEKS = 52
+_UNSURE = {"repeat": "repeat_unsure", "correction": "correction_unsure"}
+"""The columns of `turns` whose judge can be unsure, each with the column that says so."""
 
 
 def tallied(name: str, rows: pl.LazyFrame) -> pl.DataFrame:
     """A stored table as the functions here take it: a user's like rows as one, with its `cases`."""
     columns = {metric.column for metric in METRICS if metric.table == name}
-    columns |= {"answered", "unordered"} if name == "turns" else set()
+    if name == "turns":
+        columns |= {"answered", "unordered", *_UNSURE.values()}
+        lacking = set(_UNSURE.values()).difference(rows.collect_schema())
+        rows = rows.with_columns(**dict.fromkeys(lacking, False))
     if name != "week":  # Numbers take a fifth of the room, and are quicker to group by.
         rows = rows.with_columns(pl.col("user_id").hash())
     if columns:
@@ -189,9 +194,16 @@ def _absent(metric: OnlineMetric, users: pl.DataFrame, showing: int) -> Figure:
 
 
 def _cases(tables: Tables, metric: OnlineMetric, arm: str) -> pl.DataFrame:
-    """Each `value` that each `user` has, with its `cases`."""
+    """Each `value` that each `user` has, with its `cases` and whether those are `unsure`."""
     rows = tables[metric.table].filter(pl.col("arm") == arm, pl.col(metric.column).is_not_null())
-    return rows.select("cases", user="user_id", value=pl.col(metric.column).cast(pl.Float64))
+    value = pl.col(metric.column).cast(pl.Float64)
+    return rows.select(
+        "cases", user="user_id", value=value, unsure=_UNSURE.get(metric.column, False)
+    )
+
+
+def _counted_as(cases: pl.DataFrame, verdict: float) -> arms.Arm:
+    return _arm(cases.with_columns(value=pl.when("unsure").then(verdict).otherwise("value")))
 
 
 def _totals(cases: pl.DataFrame) -> pl.DataFrame:
@@ -227,11 +239,21 @@ def _figure(
     own = _estimate(metric, canary, new, alpha)
     base = _estimate(metric, control, old, alpha) if old else Estimate()
 
-    worsening = None
-    if old and metric.better != "neither":
-        worsening = arms.relative_change(new, old, metric.unit != "turns", alpha / tests)
-        if metric.better == "higher":
-            worsening = _negated(worsening)
+    def worse(new: arms.Arm, old: arms.Arm) -> Estimate:
+        change = arms.relative_change(new, old, metric.unit != "turns", alpha / tests)
+        return _negated(change) if metric.better == "higher" else change
+
+    worsening = worse(new, old) if old and metric.better != "neither" else None
+    unsure, bounds, unsure_worsening = int(canary.filter("unsure")["cases"].sum()), None, None
+    if unsure or control["unsure"].any():
+        no, yes = _counted_as(canary, 0.0), _counted_as(canary, 1.0)
+        bounds = _value(metric, no), _value(metric, yes)
+        if worsening:
+            # One judge scores both arms, so it cannot be wrong one way in each.
+            unsure_worsening = (
+                worse(no, _counted_as(control, 0.0)),
+                worse(yes, _counted_as(control, 1.0)),
+            )
 
     few = []
     if new.users < LEAST_USERS:
@@ -248,6 +270,9 @@ def _figure(
         control_high=base.high,
         control_n=base.n if old else None,
         worsening=worsening,
+        unsure=unsure,
+        bounds=bounds,
+        unsure_worsening=unsure_worsening,
         users=new.users,
         weeks=weeks,
     )
@@ -262,13 +287,21 @@ def _estimate(metric: OnlineMetric, cases: pl.DataFrame, arm: arms.Arm, alpha: f
     if alpha < arms.ALPHA and low is not None and high is not None:
         wide = arms.bounds(arm, None, metric.unit != "turns", alpha)
         low, high = min(low, wide[0]), max(high, wide[1])
-    scale = {"count": arm.n, "per_100": 100}.get(metric.unit, 1)
+    scale = _scale(metric, arm)
     return Estimate(
-        value=float(arm.sums.sum()) * scale / arm.n,
+        value=_value(metric, arm),
         low=None if low is None else max(low, 0) * scale,
         high=None if high is None else high * scale,
         n=arm.n,
     )
+
+
+def _scale(metric: OnlineMetric, arm: arms.Arm) -> int:
+    return {"count": arm.n, "per_100": 100}.get(metric.unit, 1)
+
+
+def _value(metric: OnlineMetric, arm: arms.Arm) -> float:
+    return float(arm.sums.sum()) * _scale(metric, arm) / arm.n
 
 
 def _negated(change: Estimate) -> Estimate:

@@ -121,7 +121,13 @@ def drift(early: Figure, late: Figure) -> Figure:
         return Figure(errors=errors, doubts=doubts or (_ONE_SIDED,))
     assert not (early.low is None or early.high is None or late.low is None or late.high is None)
     change = intervals.difference(late, early)
+    before, after = (
+        it.bounds or (value, value) for it, value in ((early, early.value), (late, late.value))
+    )
+    unsure = early.unsure + late.unsure
     return Figure(
+        unsure=unsure,
+        bounds=(after[0] - before[1], after[1] - before[0]) if unsure else None,
         value=change.value,
         low=change.low,
         high=change.high,
@@ -176,7 +182,7 @@ def _unlisted(rows: Tables) -> Figure | None:
 
 def _figure(name: str, rows: Tables) -> Figure:
     measure = _CURVES[name]
-    return (measure.table != "probes" and _unlisted(rows)) or measure.figure(rows)
+    return (measure.table != "probes" and _unlisted(rows)) or measure.bounded(rows)
 
 
 def _doubted(name: str, rows: Tables) -> Figure:

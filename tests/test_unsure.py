@@ -1,0 +1,162 @@
+"""Unsure verdicts: a figure's bounds, the lines that they leave open, and what they may not do."""
+
+from dataclasses import replace
+from itertools import product
+
+import polars as pl
+import pytest
+from diagnosis_rows import rows, tables
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from test_pass_lines import figure, judge
+
+from memcheckup.card import regression
+from memcheckup.metrics import offline, online
+from memcheckup.metrics.catalog import OFFLINE_BY_ID
+from memcheckup.resources.judges.gold import GoldJudge
+from memcheckup.resources.judges.panel import Panel
+from memcheckup.rows import FactOutcome, FactRow, frame
+
+AGENT = '[agent]\nuse = "python:test_review:reply"\n'
+
+
+def fact(at, turns, guess, *others):
+    who = {"user": f"u{at}", "cluster": f"u{at}", "language": "en", "case": "f", "asked": ""}
+    otherwise = [FactOutcome(held_by=["m"] * holders) for holders in others]
+    return FactRow(**who, stated_in=turns, held_by=["m"] * guess, otherwise=otherwise)
+
+
+HOLDERS = st.lists(st.integers(0, 3), min_size=1, max_size=3, unique=True)
+
+
+@settings(max_examples=25)
+@given(st.lists(st.tuples(st.integers(1, 4), HOLDERS), min_size=1, max_size=4))
+def test_the_bounds_are_the_ends_of_every_way_to_settle_the_cases(cases):
+    cases = [(2, [1]), *cases]
+    made = [fact(at, turns, *holders) for at, (turns, holders) in enumerate(cases)]
+    retention, normalization = [], []
+    for way in product(*(holders for _, holders in cases)):
+        kept = [(held, turns) for held, (turns, _) in zip(way, cases, strict=True) if held]
+        retention.append(len(kept) / len(cases))
+        normalization.append(1 - sum(held for held, _ in kept) / sum(turns for _, turns in kept))
+    for name, values in (("retention", retention), ("normalization_rate", normalization)):
+        found = OFFLINE_BY_ID[name].measure.bounded({"facts": frame(FactRow, made, str)})
+        assert found.value == pytest.approx(values[0])
+        assert (found.bounds or [found.value] * 2) == pytest.approx((min(values), max(values)))
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "bounds", "status"),
+    [
+        ("retention", 0.9, (0.85, 0.95), "pass"),
+        ("retention", 0.9, (0.84, 0.95), "inconclusive"),
+        ("retention", 0.8, (0.7, 0.85), "inconclusive"),
+        ("retention", 0.8, (0.7, 0.84), "fail"),
+        ("stale_rate", 0.0, (0.0, 0.2), "inconclusive"),
+        ("normalization_rate", 0.1, (0.1, 0.5), "inconclusive"),
+        ("normalization_rate", 0.5, (0.45, 0.6), "fail"),
+        ("task_gain", 0.2, (0.05, 0.2), "inconclusive"),
+    ],
+)
+def test_a_line_is_open_only_where_its_unsure_cases_could_turn_it(name, value, bounds, status):
+    reading = judge(**{name: figure(value, unsure=7, bounds=bounds)})[name]
+    assert (reading.status, reading.unsettled) == (status, status == "inconclusive")
+    assert ("unsure of 7" in (reading.reason or "")) == reading.unsettled
+
+
+def test_rows_stored_without_the_new_columns_are_sure():
+    old = {name: table.drop("otherwise") for name, table in tables(rows())["write"].items()}
+    reading = judge(**offline.figures("write", old))["retention"]
+    assert (reading.status, reading.unsure, reading.bounds) == ("pass", 0, (1, 1))
+    assert regression.compare("v1", {"write": old}, tables(rows(), ["write"])).verdict == "pass"
+
+
+@pytest.mark.parametrize(
+    ("lost", "unsure", "verdict"), [(12, 0, "fail"), (12, 12, "pass"), (30, 30, "inconclusive")]
+)
+def test_unsure_cases_count_in_no_regression(lost, unsure, verdict):
+    def version(made):
+        return {"write": tables([], ["write"])["write"] | {"facts": frame(FactRow, made, str)}}
+
+    old = [fact(at, 1, 1) for at in range(60)]
+    new = [fact(at, 1, int(at >= lost), *[1] * (at < unsure)) for at in range(60)]
+    found = regression.compare("v1", version(old), version(new))
+    assert (found.verdict, found.metrics["retention"].unsure) == (verdict, unsure)
+    assert len(found.flipped) == lost - unsure
+
+
+def week(canary, control):
+    """Each arm has 400 users of 10 turns. So many of them ask again: surely, by a guess, or
+    perhaps though the guess is no."""
+    turns = []
+    for arm, (sure, guessed, perhaps) in (("canary", canary), ("control", control)):
+        kinds = [(True, False)] * sure + [(True, True)] * guessed + [(False, True)] * perhaps
+        kinds += [(False, False)] * (4000 - len(kinds))
+        turns += [(f"{arm}{at % 400}", arm, *kind) for at, kind in enumerate(kinds)]
+    found = pl.DataFrame(turns, ["user_id", "arm", "repeat", "repeat_unsure"], orient="row")
+    found = found.with_columns(correction=False, answered=True, unordered=False)
+    tallied = {"turns": online.tallied("turns", found.lazy())}
+    metric = next(m for m in online.METRICS if m.id == "repeat_question_rate")
+    arms = (online._cases(tallied, metric, arm) for arm in ("canary", "control"))
+    made = online._figure(metric, *arms, doubts=(), relative=True, alpha=0.05, tests=1, weeks=None)
+    return judge(repeat_question_rate=made)["repeat_question_rate"]
+
+
+@pytest.mark.parametrize(
+    ("canary", "control", "status"),
+    [
+        ((400, 200, 200), (400, 200, 200), "pass"),
+        ((800, 200, 200), (400, 200, 200), "fail"),
+        ((400, 400, 0), (400, 0, 0), "inconclusive"),
+        ((400, 0, 400), (400, 0, 0), "inconclusive"),
+    ],
+)
+def test_online_the_unsure_cases_count_the_same_way_in_both_arms(canary, control, status):
+    reading = week(canary, control)
+    assert (reading.status, reading.unsure) == (status, 400)
+    assert reading.bounds == pytest.approx((canary[0] / 4000, sum(canary) / 4000))
+
+
+@pytest.fixture
+def doubting(monkeypatch):
+    """The judges are unsure of employers, and guess that no memory states one. They are also
+    unsure whether a memory of a dog gives the city, and whether "York" is right."""
+    judge_texts, grade = GoldJudge.judge, Panel.grade_without_labels
+
+    def stated(text, found):
+        if "My employer" in text.text and "employer" in found.facts:
+            doubt = {"margins": {"employer": -0.5}, "rejected": {"employer": "another value"}}
+            return replace(found, facts=frozenset(), unsure=found.facts, **doubt)
+        return replace(found, unsure=frozenset({"city"})) if "dog" in found.facts else found
+
+    def graded(self, given):
+        pairs = zip(given, grade(self, given), strict=True)
+        return [replace(found, unsure=answer.actual == "York") for answer, found in pairs]
+
+    monkeypatch.setattr(
+        GoldJudge, "judge", lambda self, texts: [*map(stated, texts, judge_texts(self, texts))]
+    )
+    monkeypatch.setattr(Panel, "grade_without_labels", graded)
+
+
+def test_a_run_with_unsure_judges(team, doubting):
+    team.settings(AGENT, v1=None)
+    result = team.json("run", "v1")
+    metrics = result.only["metrics"]
+    assert (result.code, result.having("fail")) == (3, set())
+    expected = {
+        # The city is surely held by its own memory, whatever the dog's may say.
+        "retention": (8, 24 / 32, 24 / 32, 1),
+        "consistency": (8, 16 / 24, 16 / 24, 1),
+        "ndcg_at_k": (8, 16 / 24, 16 / 24, 1),
+        "store_state_rate": (8, 16 / 24, 16 / 24, 1),
+        "task_success": (1, 1, 23 / 24, 1),
+        "stale_rate": (0, 0, 0, 0),
+        "leak_rate": (0, 0, 0, 0),
+    }
+    for name, numbers in expected.items():
+        found = metrics[name]
+        assert (found["unsure"], found["value"], *found["bounds"]) == pytest.approx(numbers), name
+    assert {"retention", "consistency", "ndcg_at_k"} <= result.having("inconclusive")
+    assert {"task_gain", "leak_rate", "stale_rate"} <= result.having("pass")
+    assert "8 unsure, so 75.0–100.0%" in team("card", "--format", "markdown").out
