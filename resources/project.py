@@ -58,7 +58,8 @@ class Project:
 
     @cached_property
     def suite_source(self) -> SuiteSource:
-        return find_suite(self.settings.suite, self.settings.file.parent, self.settings.errata)
+        settings = self.settings
+        return find_suite(settings.suite, settings.file.parent, settings.errata, settings.encoding)
 
     @cached_property
     def suite(self) -> Suite:

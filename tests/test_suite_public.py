@@ -378,3 +378,51 @@ def test_a_total_with_a_session_missing_is_no_task(reference_data, tmp_path):
     suite = load("cut", tmp_path)
     assert [task.id for task in suite.users[0].tasks if "step" not in task.id] == []
     assert "(3)" in note(suite, "evidence dropped with its task")
+
+
+@pytest.mark.parametrize("flat", [False, True])
+def test_locomo_as_a_file_for_each_conversation(reference_data, tmp_path, flat):
+    samples = raw(reference_data / "locomo/locomo10.json")[:2]
+    save(tmp_path / "both.json", samples)
+    for name, one in zip(("9", "10"), samples, strict=True):
+        save(
+            tmp_path / f"zip/{name}.json", one["conversation"] | {"qa": one["qa"]} if flat else one
+        )
+    whole, parts = load("both.json", tmp_path).users, load("zip", tmp_path).users
+    assert [user.id for user in parts] == (["9", "10"] if flat else [user.id for user in whole])
+    assert [(u.sessions, u.queries, u.tasks) for u in parts] == [
+        (u.sessions, u.queries, u.tasks) for u in whole
+    ]
+    assert load("zip/10.json", tmp_path).users[0].queries == whole[1].queries
+
+
+def test_madial_without_owners_or_ids_as_in_its_english_half(reference_data, tmp_path):
+    def without(item, *keys):
+        return {key: value for key, value in item.items() if key not in keys}
+
+    folder = reference_data / "madial"
+    bank = [
+        {key: without(item, "id", "user-id") for key, item in line.items()}
+        for line in lines(folder / BANK)
+    ]
+    bank.append({"999": {"time": "2023-01-01", "scene": "Other", "event": "It rained."}})
+    for name, items in (
+        (BANK, bank),
+        (DIALOGUES, [without(d, "id") for d in lines(folder / DIALOGUES)]),
+    ):
+        (tmp_path / name).write_text("\n".join(map(json.dumps, items)))
+    bare, stated = load(".", tmp_path), load("madial", reference_data)
+    assert [(u.id, u.facts) for u in bare.users] == [(u.id, u.facts) for u in stated.users]
+    assert [[q.needs for q in u.queries] for u in bare.users] == [
+        [q.needs for q in u.queries] for u in stated.users
+    ]
+    assert note(bare, "whose they are").endswith("999.")
+
+
+@pytest.mark.parametrize(
+    "text", ['{"ann": {"history": []}, "bo": {}}', '[{"q": "a"}, {"q": "b"}]', '{"q": 1}\n{"q": 2}']
+)
+def test_another_benchmark_gets_one_message(tmp_path, text):
+    (tmp_path / "other.json").write_text(text)
+    with pytest.raises(InputError, match=r"neither a suite.*LoCoMo, LongMemEval, MADial, Memora"):
+        load("other.json", tmp_path)

@@ -112,7 +112,7 @@ def test_a_value_that_changes_back_is_not_outdated(tmp_path):
         (SMALL, "", "the suite is empty"),
         (SMALL, "users: []", "the suite is empty"),
         (SMALL, "just words", "should hold keys and values"),
-        (SMALL, "users: &a [*a]", "too deep"),
+        (SMALL, "users: &a [*a]", "Remove the aliases"),
     ],
 )
 def test_faults_name_the_line_and_the_cure(tmp_path, old, new, words):

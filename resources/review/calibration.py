@@ -66,7 +66,7 @@ def calibrate(project: Project, path: Path | None, fit: bool) -> Report:
 
 
 def _labelled(project: Project, path: Path) -> list[Row]:
-    rows = sheets.read(path, Drawn.read(project.store.root).items)
+    rows = sheets.read(path, Drawn.read(project.store.root).items, project.settings.encoding)
     if not (labelled := [row for row in rows if row.label is not None]):
         raise InputError.at(path, None, "no row has a label. Put 1 or 0 in the `label` column.")
     return labelled

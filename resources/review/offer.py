@@ -59,7 +59,9 @@ def _next_free(project: Project, first: Path) -> Path:
     numbers, path = count(2), first
     while not _is_free(path):
         try:
-            rows = sheets.read(path, Drawn.read(project.store.root).items)
+            rows = sheets.read(
+                path, Drawn.read(project.store.root).items, project.settings.encoding
+            )
         except InputError:
             rows = []
         labelled = [row.item.id for row in rows if row.label is not None]

@@ -125,7 +125,7 @@ def _write_workbook(path: Path, rows: Sequence[Sequence[str]]) -> None:
 def is_untouched(path: Path) -> bool:
     """Whether the file is a sheet into which nobody has typed a label, a note or a row."""
     try:
-        rows = [cells for _, cells in _records(path)]
+        rows = [cells for _, cells in _records(path, None)]
     except InputError:
         return False
     ours = {*_WIDTHS} - {"label"}
@@ -135,10 +135,10 @@ def is_untouched(path: Path) -> bool:
     )
 
 
-def read(path: Path, drawn: Mapping[str, Item]) -> list[Row]:
+def read(path: Path, drawn: Mapping[str, Item], encoding: str | None = None) -> list[Row]:
     """`drawn` has the cases that were put on sheets: an id undoes what Excel did to a text."""
     rows = []
-    for line, cells in _records(path):
+    for line, cells in _records(path, encoding):
         kind = fold(cells["kind"])
         if kind not in _SUBJECTS:
             # Such as a total or a signature under the table.
@@ -161,7 +161,7 @@ def read(path: Path, drawn: Mapping[str, Item]) -> list[Row]:
     return rows
 
 
-def _records(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
+def _records(path: Path, encoding: str | None) -> Iterator[tuple[int, dict[str, str]]]:
     raw = read_bytes(path)
     if raw.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError.at(
@@ -170,7 +170,7 @@ def _records(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
     if raw.startswith(b"PK\x03\x04"):
         records = read_workbook(raw, path, _WIDTHS)
     else:
-        records = read_records(raw, path, _WIDTHS)
+        records = read_records(raw, path, _WIDTHS, encoding)
     for line, fields in records:
         if isinstance(fields, str):
             raise InputError.at(path, line, fields)

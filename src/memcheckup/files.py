@@ -1,9 +1,9 @@
 """Reading text as people save it, and writing files whole or not at all."""
 
-import codecs
 import hashlib
 import json
 import os
+import re
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,14 +11,10 @@ from pathlib import Path
 
 from memcheckup.errors import CheckupError, InputError
 
-# UTF-32 comes first: its little-endian mark begins with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
+_UNICODE = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+# Of two that fit equally well, the earlier is taken.
+_CODE_PAGES = ["gb18030", "cp950", "cp1252"]
+_LONG_ASCII = re.compile(rb"([\x01-\x7f]{16})(?:[\x01-\x7f]{4})++")
 
 
 def read_bytes(path: Path) -> bytes:
@@ -33,57 +29,42 @@ def unreadable(path: Path, error: OSError) -> InputError:
     return InputError.at(path, None, message)
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, encoding: str | None = None) -> str:
     """The file's text with plain newlines, whatever encoding it was saved in."""
-    return decode(read_bytes(path), path).replace("\r\n", "\n").replace("\r", "\n")
+    return decode(read_bytes(path), path, encoding)
 
 
-def decode(raw: bytes, path: Path) -> str:
-    """Decode UTF-8, UTF-16, UTF-32, GB18030 or Windows-1252, and refuse anything else."""
-    encoding = _encoding(raw)
+def decode(raw: bytes, path: Path, encoding: str | None = None) -> str:
+    encoding = encoding_of(raw, encoding)
     try:
-        return raw.decode(encoding).lstrip("\ufeff")
-    except UnicodeDecodeError as error:
-        line = raw[: error.start].decode(encoding, "replace").count("\n") + 1
-        message = f"these bytes are not {encoding} text. Save the file as UTF-8."
-        raise InputError.at(path, line, message) from None
+        text = raw.decode(encoding)
+    except UnicodeError as error:
+        raise undecodable(path, 1, encoding, error) from None
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def is_wide(raw: bytes) -> bool:
-    """Whether a text that begins so is in UTF-16 or UTF-32."""
-    return _shown_encoding(raw) not in (None, "utf-8-sig")
+def encoding_of(raw: bytes, setting: str | None) -> str:
+    """`setting` is for files that are not UTF-8. Where nothing fits, the answer is UTF-8."""
+    from charset_normalizer import from_bytes
+
+    # It weighs five short stretches, which in a table would be mostly ids and times.
+    sample = _LONG_ASCII.sub(rb"\1", raw)
+    # Left to choose, it takes UTF-8 with many emoji for Chinese.
+    is_utf8 = sample.decode("utf-8", "ignore").encode() == sample
+    if setting and not is_utf8:
+        return setting
+    choices = _UNICODE if is_utf8 else _UNICODE + _CODE_PAGES
+    matches = from_bytes(sample, cp_isolation=choices, preemptive_behaviour=False)
+    tied = [match.encoding for match in matches if not matches[0] < match]
+    return min(tied, key=choices.index, default="utf_8")
 
 
-def _shown_encoding(raw: bytes) -> str | None:
-    for mark, encoding in _MARKS:
-        if raw.startswith(mark):
-            return encoding
-    head = raw[:4096]
-    if head.count(0) > len(head) / 8:
-        return "utf-16-le" if head[1::2].count(0) > head[::2].count(0) else "utf-16-be"
-    return None
-
-
-def _encoding(raw: bytes) -> str:
-    if shown := _shown_encoding(raw):
-        return shown
-    text = raw.decode("utf-8", "replace")
-    broken = text.count("\ufffd") - raw.count("\ufffd".encode())
-    # Text that is mostly valid UTF-8 is damaged UTF-8, which must be refused and not garbled.
-    if not broken or _non_ascii(text) - broken > 2 * broken:
-        return "utf-8"
-    return "gb18030" if _is_chinese(raw) else "cp1252"
-
-
-def _non_ascii(text: str) -> int:
-    return len(text) - len(text.encode("ascii", "ignore"))
-
-
-def _is_chinese(raw: bytes) -> bool:
-    """An accented letter and the next one also decode as GB18030, but to rare characters."""
-    text = raw.decode("gb18030", "replace")
-    common = _non_ascii(text.encode("gb2312", "ignore").decode("gb2312"))
-    return common > _non_ascii(text) / 2
+def undecodable(path: Path, line: int, encoding: str, error: UnicodeError) -> InputError:
+    """`line` is where the bytes that were being decoded begin."""
+    if isinstance(error, UnicodeDecodeError):
+        line += error.object[: error.start].decode(encoding, "replace").count("\n")
+    cure = 'Save the file as UTF-8, or name its encoding in the settings, as in encoding = "big5".'
+    return InputError.at(path, line, f"these bytes are not {encoding.replace('_', '-')}. {cure}")
 
 
 @contextmanager

@@ -50,9 +50,10 @@ def check(
 
     if path is None:
         settings = load_settings(config)
-        source = find_suite(settings.suite, config.parent, settings.errata)
+        source = find_suite(settings.suite, config.parent, settings.errata, settings.encoding)
     else:
-        settings, source = _settings(config), find_suite(path, Path())
+        settings = _settings(config)
+        source = find_suite(path, Path(), encoding=settings.encoding)
     report = check_suite(source, settings.k, load_lines(settings))
     if form is Plain.json:
         emit(json.dumps(_as_json(report), indent=1, ensure_ascii=False))

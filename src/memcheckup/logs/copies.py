@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import hashlib
+import io
 import tempfile
 import zlib
 from collections.abc import Iterator
@@ -10,10 +11,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-import polars as pl
-
 from memcheckup.errors import InputError
-from memcheckup.files import decode, is_wide, unreadable
+from memcheckup.files import encoding_of, undecodable, unreadable
+from memcheckup.logs.records import MAX_LINE_CHARACTERS
 from memcheckup.logs.spill import room
 
 BLOCK = 2**23
@@ -22,6 +22,9 @@ MAX_WHOLE_BYTES = 2**31
 """For what has to be in memory all at once."""
 # Logs shrink to a fifth or a twentieth. What unpacks to far more would only fill the disk.
 _MOST_GROWTH = 200
+_SAMPLE = 2**20
+# In UTF-8, GB18030 and Big5 no other byte is part of a longer character.
+_MAY_CONTINUE = bytes(range(0x30, 0x100))
 
 
 def unpacked(path: Path) -> Iterator[bytes]:
@@ -64,48 +67,68 @@ def copy_of(path: Path) -> Iterator[tuple[IO[bytes], str]]:
         yield copy, hashed.hexdigest()
 
 
+def line(file: IO[bytes]) -> bytes:
+    """The next line of UTF-8. Of one that is too long, only enough to show it."""
+    # A character takes up to four bytes.
+    most = 4 * (MAX_LINE_CHARACTERS + 2)
+    start = rest = file.readline(most)
+    if len(start) < most or start.endswith(b"\n"):
+        return start
+    while rest and not rest.endswith(b"\n"):
+        rest = file.readline(BLOCK)
+    return start.decode("utf-8", "ignore")[0].encode() + b"?" * MAX_LINE_CHARACTERS + b"\n"
+
+
 def blocks(file: IO[bytes]) -> Iterator[bytes]:
     """Each ends where a line does."""
     while block := file.read(BLOCK):
-        yield block + file.readline(MAX_WHOLE_BYTES)
+        ended = block.rfind(b"\n") + 1
+        file.seek(ended - len(block), 1)
+        yield block[:ended] + line(file)
 
 
 def whole(file: IO[bytes], path: Path) -> bytes:
     if file.seek(0, 2) > MAX_WHOLE_BYTES:
-        cure = "Split it, or save it as Parquet, or as CSV or JSON Lines in UTF-8."
+        cure = "Split it, or save it as Parquet, CSV or JSON Lines."
         raise InputError.at(path, None, f"this holds more than 2 GiB. {cure}")
     file.seek(0)
     return file.read()
 
 
-def make_plain(file: IO[bytes], path: Path) -> None:
-    """Rewrite text as UTF-8 with no mark at either end, and with \\n after every line."""
-    wide = is_wide(file.read(4096))
+@contextmanager
+def plain(file: IO[bytes], path: Path, setting: str | None) -> Iterator[IO[bytes]]:
+    """Its text as UTF-8 with no mark at either end, and with \\n after every line."""
+    encoding = encoding_of(_sample(file), setting)
+    decoder = codecs.getincrementaldecoder(encoding)()
+    newlines = io.IncrementalNewlineDecoder(None, translate=True)
     file.seek(0)
-    if wide or not all(map(_is_utf8, blocks(file))):
-        text = decode(whole(file, path), path).encode()
-        file.seek(0)
-        file.write(text)
-        file.truncate()
-    file.seek(0)
-    read = written = 0
-    for block in blocks(file):
-        plain = block.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in block else block
-        while not written and plain.startswith(codecs.BOM_UTF8):
-            plain = plain[len(codecs.BOM_UTF8) :]
-        if not block.endswith(b"\n"):
-            plain = plain.rstrip(b"\x1a") + b"\n"
-        if written < read or plain is not block:
-            file.seek(written)
-            file.write(plain)
-        read, written = read + len(block), written + len(plain)
-        file.seek(max(read, written))
-    file.truncate(written)
-    file.seek(0)
+    with room(), tempfile.TemporaryFile() as copy:
+        ended = True
+        while block := file.read(BLOCK):
+            try:
+                text = newlines.decode(decoder.decode(block))
+            except UnicodeError as error:
+                copy.seek(0)
+                before = sum(part.count(b"\n") for part in iter(lambda: copy.read(BLOCK), b""))
+                raise undecodable(path, before + 1, encoding, error) from None
+            text = text.rstrip("\x1a") if len(block) < BLOCK else text
+            copy.write((text if copy.tell() else text.lstrip("\ufeff")).encode())
+            ended = text.endswith("\n") if text else ended
+        # A log that is still being written may end inside a character.
+        cut = "\ufffd" * bool(decoder.getstate()[0])
+        copy.write(f"{cut}\n".encode() if cut or not ended else b"")
+        # Give back its room.
+        file.truncate(0)
+        copy.seek(0)
+        yield copy
 
 
-def _is_utf8(block: bytes) -> bool:
-    try:
-        return block.isascii() or pl.Series([block]).cast(pl.String).null_count() == 0
-    except pl.exceptions.PolarsError:
-        return False
+def _sample(file: IO[bytes]) -> bytes:
+    """The first stretch that is not plain ASCII, up to the end of a character."""
+    file.seek(0)
+    while (sample := file.read(_SAMPLE)).isascii() and b"\0" not in sample:
+        if not sample:
+            return b""
+    sample = (sample + file.read(_SAMPLE)).rstrip(_MAY_CONTINUE)
+    # The padding completes the last unit of UTF-16 or UTF-32.
+    return sample + b"\0" * (-len(sample) % 4) if b"\0" in sample else sample

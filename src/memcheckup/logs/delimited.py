@@ -7,7 +7,6 @@ cannot differ.
 import csv
 import io
 from collections.abc import Collection, Iterator, Sequence
-from itertools import islice
 from pathlib import Path
 from typing import IO
 
@@ -15,7 +14,9 @@ import numpy as np
 import polars as pl
 
 from memcheckup.errors import InputError
+from memcheckup.files import decode
 from memcheckup.logs import copies
+from memcheckup.logs.quoting import quotes_are_text
 from memcheckup.logs.records import MAX_LINE_CHARACTERS, TOO_LONG, Batch, Picker, Record, Table
 from memcheckup.logs.tables import HEADER_WITHIN, Cells, Header, known
 
@@ -23,9 +24,11 @@ _DELIMITERS = ",\t;|"
 _QUOTE, _NEWLINE = b'"\n'
 
 
-def read_records(raw: bytes, path: Path, names: Collection[str]) -> Iterator[Record]:
+def read_records(
+    raw: bytes, path: Path, names: Collection[str], encoding: str | None = None
+) -> Iterator[Record]:
     """A small file's rows, each with all its cells."""
-    copies.make_plain(file := io.BytesIO(raw or b"\n"), path)
+    file = io.BytesIO(decode(raw, path, encoding).rstrip("\x1a").encode() + b"\n")
     for batch in read_delimited(file, path, names, lambda keys: None):
         yield from batch.records
 
@@ -53,26 +56,43 @@ class _Reader:
     def __init__(self, file: IO[bytes], path: Path, names: Collection[str]) -> None:
         """It leaves the file at its header."""
         file.seek(0)
-        lines = list(islice(file, HEADER_WITHIN))
-        candidates = [
-            (known(cells, names), len(cells), index, delimiter)
-            for index, line in enumerate(line.decode()[:-1] for line in lines)
-            if len(line) <= MAX_LINE_CHARACTERS
-            for delimiter in _DELIMITERS
-            for cells in csv.reader([line], delimiter=delimiter, skipinitialspace=True)
-        ]
+        candidates = []
+        for index in range(HEADER_WITHIN):
+            start, line = file.tell(), copies.line(file).decode()
+            if line and len(line) <= MAX_LINE_CHARACTERS:
+                candidates += [
+                    (known(cells, names), len(cells) > 1, -index, len(cells), start, mark)
+                    for mark in _DELIMITERS
+                    for cells in csv.reader([line[:-1]], delimiter=mark, skipinitialspace=True)
+                ]
         if not candidates:
             raise InputError.at(path, 1, TOO_LONG)
-        *_, index, self._delimiter = max(candidates, key=lambda c: (c[0], c[1] > 1, -c[2], c[1]))
-        file.seek(sum(map(len, lines[:index])))
-        self._file, self._line = file, index + 1
+        _, _, index, _, start, self._delimiter = max(candidates, key=lambda one: one[:4])
+        file.seek(start)
+        self._quoted = self._delimiter != "\t" or not quotes_are_text(
+            copies.line(file).decode(),
+            (
+                line
+                for block in copies.blocks(file)
+                if b'"' in block
+                for line in block.decode().split("\n")
+            ),
+        )
+        file.seek(start)
+        self._file, self._line = file, 1 - index
 
     def cells(self, until: int, width: int) -> Iterator[Cells]:
         """The rows that begin before this offset. A broken quote costs its own line only."""
         file = self._file
         while (start := file.tell()) < until:
-            first, lines = self._line, map(bytes.decode, iter(file.readline, b""))
-            rows = csv.reader(lines, delimiter=self._delimiter, strict=True, skipinitialspace=True)
+            first, lines = self._line, map(bytes.decode, iter(lambda: copies.line(file), b""))
+            rows = csv.reader(
+                lines,
+                delimiter=self._delimiter,
+                quoting=csv.QUOTE_MINIMAL if self._quoted else csv.QUOTE_NONE,
+                strict=True,
+                skipinitialspace=True,
+            )
             try:
                 for cells in rows:
                     if width and len(cells) != width and first + rows.line_num > self._line + 1:
@@ -83,13 +103,14 @@ class _Reader:
                         return
             except csv.Error:
                 file.seek(start)
-                yield self._line, _loosely(file.readline().decode()[:-1], self._delimiter, width)
+                yield self._line, _loosely(copies.line(file).decode()[:-1], self._delimiter, width)
                 self._line += 1
 
     def table(self, header: Header, picked: dict[str, str]) -> Table | None:
         """The next block, if it is regular."""
         start, block = self._file.tell(), self._file.read(copies.BLOCK)
-        found = _regular_rows(block, ord(self._delimiter), len(header.names))
+        syntax = block if self._quoted else block.replace(b'"', b"'")
+        found = _regular_rows(syntax, ord(self._delimiter), len(header.names))
         if found is None:
             return None
         size, lines = found
@@ -97,7 +118,10 @@ class _Reader:
         own = [f"c{at}" for at in range(len(header.names))]
         text = b"".join((self._delimiter.join(own).encode(), b"\n", memoryview(block)[:size]))
         try:
-            rows = pl.read_csv(text, separator=self._delimiter, infer_schema=False)
+            quote = '"' if self._quoted else None
+            rows = pl.read_csv(
+                text, separator=self._delimiter, quote_char=quote, infer_schema=False
+            )
         except pl.exceptions.PolarsError:
             return None
         if rows.height != len(lines) or _has_blank_or_header(rows, header.cells):
@@ -146,7 +170,6 @@ def _has_blank_or_header(rows: pl.DataFrame, header: Sequence[str]) -> bool:
 def _loosely(line: str, delimiter: str, width: int) -> Sequence[str] | str:
     if len(line) > MAX_LINE_CHARACTERS:
         return TOO_LONG
-    # Many writers of TSV quote nothing, so a message may simply begin with a quotation mark.
     if delimiter == "\t" and line.count("\t") + 1 == width:
         return line.split("\t")
     if line.count('"') % 2 == 0:

@@ -37,18 +37,15 @@ def read_batches(file: IO[bytes], path: Path, settings: LogSettings) -> Iterator
     paths = [*settings.columns.model_dump().values(), *filter(None, [settings.messages])]
     own = {fold(name) for path in paths for name in (path, path.partition(".")[0])}
     if raw.startswith(b"PAR1"):
-        return read_parquet(file, path, pick)
+        yield from read_parquet(file, path, pick)
+        return
     if raw.startswith(b"PK\x03\x04"):
-        return batched(read_workbook(copies.whole(file, path), path, own | TRACE_COLUMNS))
+        yield from batched(read_workbook(copies.whole(file, path), path, own | TRACE_COLUMNS))
+        return
     for mark, kind in _UNREAD.items():
         if raw.startswith(mark):
             cure = "Save it as CSV, JSON Lines, Parquet or xlsx, plain or gzipped."
             raise InputError.at(path, None, f"this file is {kind}. {cure}")
-    copies.make_plain(file, path)
-    text = next((text for block in copies.blocks(file) if (text := block.decode().strip())), "")
-    file.seek(0)
-    if not text:
-        return iter(())
 
     columns = settings.columns
     # Not the version or the time, which an export's envelope may have too.
@@ -58,6 +55,12 @@ def read_batches(file: IO[bytes], path: Path, settings: LogSettings) -> Iterator
     def is_record(fields: Fields) -> bool:
         return not telling.isdisjoint(map(fold, fields)) or is_trace(fields)
 
-    if looks_like_json(text) or {".jsonl", ".ndjson", ".json"} & {*path.suffixes[-2:]}:
-        return read_json(file, path, is_record, pick)
-    return read_delimited(file, path, own | TRACE_COLUMNS, pick)
+    with copies.plain(file, path, settings.encoding) as text:
+        parts = iter(lambda: text.read(4096), b"")
+        start = next((part for part in parts if not part.isspace()), b"") + text.read(4096)
+        text.seek(0)
+        named_json = {".jsonl", ".ndjson", ".json"} & {*path.suffixes[-2:]}
+        if named_json or looks_like_json(start.decode("utf-8", "ignore")):
+            yield from read_json(text, path, is_record, pick)
+        elif start:
+            yield from read_delimited(text, path, own | TRACE_COLUMNS, pick)

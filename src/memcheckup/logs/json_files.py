@@ -1,8 +1,7 @@
 """JSON and JSON Lines, with the line on which each record begins."""
 
-import json
 import re
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import IO, Any
@@ -12,6 +11,7 @@ import polars as pl
 from memcheckup.errors import InputError
 from memcheckup.logs import copies
 from memcheckup.logs.json_lines import plain_lines
+from memcheckup.logs.json_stream import LARGE, Cursor, NotJsonError
 from memcheckup.logs.records import (
     DECODER,
     MAX_LINE_CHARACTERS,
@@ -22,14 +22,15 @@ from memcheckup.logs.records import (
     Fields,
     Picker,
     Record,
-    batched,
+    fold,
     too_deep,
 )
 
-_GAP = re.compile(r"[\s,\ufeff\x1a]*")
-_COLON = re.compile(r"\s*:\s*")
 _OBJECT_LINE = re.compile(r"^\ufeff?\{.*\}[ \t]*$", re.MULTILINE)
 _NOT_AN_OBJECT = "this is not a JSON object. Write each record as {…}."
+_TOO_LARGE = f"this record is longer than {MAX_LINE_CHARACTERS:,} characters. Export less in each."
+# Tracing formats nest their spans in these. Part of such a list means the same as in the whole.
+_SPAN_LISTS = {"resourcespans", "batches", "scopespans", "instrumentationlibraryspans", "spans"}
 
 Placed = tuple[int, Any]
 
@@ -42,11 +43,11 @@ def read_json(
     file: IO[bytes], path: Path, is_record: Callable[[Fields], bool], pick: Picker
 ) -> Iterator[Batch]:
     """The records of a list, of lines, or of an envelope such as `{"data": [...]}`."""
-    head = b"".join(islice(copies.blocks(file), 2)).decode()
-    if not _has_a_record_per_line(head, path):
-        yield from batched(_documents(copies.whole(file, path).decode(), path, is_record))
-        return
+    by_line = _has_a_record_per_line(b"".join(islice(copies.blocks(file), 2)).decode(), path)
     file.seek(0)
+    if not by_line:
+        yield from _documents(Cursor(file), path, is_record)
+        return
     first = 1
     for block in copies.blocks(file):
         lines = pl.Series([block[:-1]]).cast(pl.String).str.split("\n")[0]
@@ -110,54 +111,72 @@ def _envelope_key(value: Any, is_record: Callable[[Fields], bool]) -> str | None
     return keys[0] if len(keys) == 1 else None
 
 
-def _documents(text: str, path: Path, is_record: Callable[[Fields], bool]) -> Iterator[Record]:
-    line, counted = 1, 0
+def _documents(cursor: Cursor, path: Path, is_record: Callable[[Fields], bool]) -> Iterator[Batch]:
+    records: list[Record] = []
+    begun = 0
     try:
-        for start, value in _values(text, is_record):
-            line += text.count("\n", counted, start)
-            counted = start
-            yield line, TOO_DEEP if too_deep(value) else _fields(value)
+        for line, value in _values(cursor, is_record):
+            if value is LARGE:
+                raise InputError.at(path, line, _TOO_LARGE)
+            records.append((line, TOO_DEEP if too_deep(value) else _fields(value)))
+            if cursor.passed - begun > copies.BLOCK:
+                yield Batch(records)
+                records, begun = [], cursor.passed
     except RecursionError:
-        raise InputError.at(path, line, TOO_DEEP) from None
-    except ValueError as error:
-        place = error.lineno if isinstance(error, json.JSONDecodeError) else line
+        raise InputError.at(path, cursor.line, TOO_DEEP) from None
+    except NotJsonError as error:
         message = "this is not valid JSON, or the file is cut short. Export it again."
-        raise InputError.at(path, place, message) from None
+        raise InputError.at(path, error.line, message) from None
+    yield Batch(records)
 
 
-def _values(text: str, is_record: Callable[[Fields], bool]) -> Iterator[Placed]:
-    at = 0
-    while (at := _past(_GAP, text, at)) < len(text):
-        if text[at] == "[":
-            at = yield from _items(text, at)
+def _values(cursor: Cursor, is_record: Callable[[Fields], bool]) -> Iterator[Placed]:
+    while mark := cursor.next_mark():
+        for _ in cursor.items() if mark == "[" else [None]:
+            yield from _value(cursor, is_record, may_wrap=True)
+
+
+def _value(
+    cursor: Cursor, is_record: Callable[[Fields], bool], may_wrap: bool = False
+) -> Iterator[Placed]:
+    """The next value, or the records inside it."""
+    value = cursor.look()
+    if value is LARGE and cursor.next_mark() == "{":
+        yield from _parts(cursor, is_record, may_wrap)
+    elif may_wrap and (key := _envelope_key(value, is_record)):
+        for name in cursor.members():
+            listed = name == key and cursor.next_mark() == "["
+            for _ in cursor.items() if listed else [None]:
+                yield from (one for one in _value(cursor, is_record) if listed)
+    else:
+        yield cursor.line, value
+        cursor.skip()
+
+
+def _parts(cursor: Cursor, is_record: Callable[[Fields], bool], may_wrap: bool) -> Iterator[Placed]:
+    """An object that is too large to hold is an envelope, a tree of spans, or refused."""
+    opening, begun, found = cursor.line, cursor.passed, False
+    kept: Fields = {}
+    for name in cursor.members():
+        listed = cursor.next_mark() == "["
+        if listed and fold(name) in _SPAN_LISTS:
+            for _ in cursor.items():
+                for line, item in _value(cursor, is_record):
+                    yield line, item if item is LARGE else kept | {name: [item]}
+            found, begun = True, cursor.passed
             continue
-        value, end = DECODER.raw_decode(text, at)
-        if key := _envelope_key(value, is_record):
-            yield from _items(text, _start_of(key, text, at))
+        value = cursor.look()
+        wraps = may_wrap and listed and not is_record(kept)
+        if wraps and (value is LARGE or _envelope_key({name: value}, is_record)):
+            for _ in cursor.items():
+                for line, item in _value(cursor, is_record):
+                    found = found or (isinstance(item, dict) and is_record(item))
+                    yield (line, item) if found else (opening, LARGE)
+            begun = cursor.passed
+        elif value is LARGE or cursor.passed - begun > MAX_LINE_CHARACTERS:
+            yield opening, LARGE
         else:
-            yield at, value
-        at = end
-
-
-def _items(text: str, opening: int) -> Generator[Placed, None, int]:
-    at = opening + 1
-    while not text.startswith("]", at := _past(_GAP, text, at)):
-        value, end = DECODER.raw_decode(text, at)
-        yield at, value
-        at = end
-    return at + 1
-
-
-def _start_of(key: str, text: str, opening: int) -> int:
-    at = opening + 1
-    while True:
-        name, at = DECODER.raw_decode(text, _past(_GAP, text, at))
-        at = _past(_COLON, text, at)
-        if name == key and text[at] == "[":
-            return at
-        at = DECODER.raw_decode(text, at)[1]
-
-
-def _past(pattern: re.Pattern[str], text: str, at: int) -> int:
-    found = pattern.match(text, at)
-    return found.end() if found else at
+            kept[name] = value
+            cursor.skip()
+    if not found:
+        yield opening, LARGE

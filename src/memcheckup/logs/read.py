@@ -70,12 +70,15 @@ def read_logs(
 
     Rows pass twice, a batch at a time, since a file's last date may say how to read its first.
     """
+    logs = settings.logs.model_copy(
+        update={"encoding": settings.logs.encoding or settings.encoding}
+    )
     traces, zone = Traces(settings.logs), settings.online.timezone
     files = [_File(at, path, Habits(path, settings.logs, zone)) for at, path in enumerate(paths)]
     with closing(Spill[int]()) as spill:
         for file in files:
             with copy_of(file.path) as (copy, file.content):
-                batches = read_batches(copy, file.path, settings.logs)
+                batches = read_batches(copy, file.path, logs)
                 raw = (_columns(file, batch, traces, settings) for batch in batches)
                 for cells in ahead(partial(rows.tidied, settings=settings), raw):
                     file.habits.see(cells)

@@ -1,7 +1,5 @@
 """Rows under a header, and the two formats that are not text: xlsx and Parquet."""
 
-import io
-import zipfile
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import islice
@@ -11,7 +9,7 @@ from typing import IO, Any
 import polars as pl
 
 from memcheckup.errors import InputError
-from memcheckup.logs import copies
+from memcheckup.logs import copies, workbook
 from memcheckup.logs.records import BATCH_ROWS, Batch, Picker, Record, Table, as_text, fold
 
 HEADER_WITHIN = 50
@@ -60,41 +58,38 @@ def _is_header_again(cells: Sequence[Any], header: Sequence[Any]) -> bool:
 
 def read_workbook(raw: bytes, path: Path, names: Collection[str]) -> Iterator[Record]:
     """Every sheet that has the log's header, since a long log is continued on further sheets."""
-    sheets = _sheets(raw, path)
-    headers = [
-        max(
-            ((known(row, names), -index) for index, row in enumerate(rows[:HEADER_WITHIN])),
-            default=(0, 0),
+    headed = [
+        (*max(counts), sheet)
+        for sheet in workbook.sheets(raw, path, copies.MAX_WHOLE_BYTES)
+        if (
+            counts := [
+                (known((cell.value for cell in cells.values()), names), -number)
+                for number, cells in islice(sheet.rows(), HEADER_WITHIN)
+            ]
         )
-        for rows in sheets
     ]
-    most = max((count for count, _ in headers), default=0)
-    for rows, (count, index) in zip(sheets, headers, strict=True):
-        if rows and count >= most / 2:
-            numbered = islice(enumerate(rows, 1), -index, None)
-            yield from Header(next(numbered), path, names).records(numbered)
+    most = max((count for count, _, _ in headed), default=0)
+    for count, number, sheet in headed:
+        if count >= most / 2:
+            yield from _under_header(
+                (row for row in sheet.rows() if row[0] >= -number), path, names
+            )
 
 
-def _sheets(raw: bytes, path: Path) -> list[list[tuple[Any, ...]]]:
-    import openpyxl
-
-    try:
-        unpacked = sum(item.file_size for item in zipfile.ZipFile(io.BytesIO(raw)).infolist())
-        if unpacked > copies.MAX_WHOLE_BYTES:
-            raise InputError.at(path, None, "this unpacks to more than 2 GiB. Split it.")
-        sheets = []
-        for sheet in openpyxl.load_workbook(io.BytesIO(raw), True, data_only=True).worksheets:
-            # Some writers state a wrong size, which would silently cut the sheet short.
-            sheet.reset_dimensions()
-            rows = [tuple(row) for row in sheet.iter_rows(values_only=True)]
-            width = max(map(len, rows), default=0)
-            sheets.append([row + (None,) * (width - len(row)) for row in rows])
-    except InputError:
-        raise
-    except Exception:  # A damaged workbook raises whatever its zip or XML reader does.
-        message = "this is not a readable xlsx workbook. Unpack it, or save it as xlsx or CSV."
-        raise InputError.at(path, None, message) from None
-    return sheets
+def _under_header(
+    rows: Iterator[workbook.Row], path: Path, names: Collection[str]
+) -> Iterator[Record]:
+    values = ((line, {at: cell.value for at, cell in cells.items()}) for line, cells in rows)
+    line, header = next(values)
+    keys = dict(zip(header, Header((line, [*header.values()]), path, names).names, strict=True))
+    empty, last = dict.fromkeys(key for key in keys.values() if fold(key) in names), max(header)
+    for line, cells in values:
+        if cells == header or not any(str(cell).strip() for cell in cells.values()):
+            continue
+        if max(cells) > last:
+            yield line, "the row has a cell to the right of the header. Name its column."
+        else:
+            yield line, empty | {keys[at]: cell for at, cell in cells.items() if at in keys}
 
 
 def read_parquet(file: IO[bytes], path: Path, pick: Picker) -> Iterator[Batch]:

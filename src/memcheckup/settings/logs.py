@@ -2,11 +2,22 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, StrictBool, field_validator, model_validator
+from pydantic import AfterValidator, Field, StrictBool, field_validator, model_validator
 
 from memcheckup.validation import Strict
 
 Name = Annotated[str, Field(min_length=1)]
+
+
+def _encoding(name: str) -> str:
+    try:
+        "a".encode(name)
+    except (LookupError, ValueError):
+        raise ValueError('should name an encoding, such as "gb18030", "big5" or "cp1251"') from None
+    return name
+
+
+Encoding = Annotated[str, AfterValidator(_encoding)]
 
 
 class LogColumns(Strict):
@@ -55,6 +66,10 @@ class LogSettings(Strict):
     """Files, folders or globs that the log sensor and the schedule watch."""
     messages: Name | None = None
     """Where a record holds its list of messages, if each record is a whole dialogue."""
+    answer: Name | None = None
+    """Where a record holds the reply, if it has a question and its answer."""
+    encoding: Encoding | None = None
+    """Of logs that are not UTF-8, where it differs from that of the other files."""
     date_order: Literal["dmy", "mdy"] | None = None
     """Whether 01/02/2026 is in February or in January."""
     time_format: Name | None = None

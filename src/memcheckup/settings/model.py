@@ -13,7 +13,7 @@ from memcheckup.settings.compare import CompareSettings
 from memcheckup.settings.deploy import DeploySettings
 from memcheckup.settings.experiments import ExperimentSettings
 from memcheckup.settings.judge import JudgeSettings
-from memcheckup.settings.logs import LogSettings
+from memcheckup.settings.logs import Encoding, LogSettings
 from memcheckup.settings.online import OnlineSettings
 from memcheckup.settings.soak import SoakSettings
 from memcheckup.validation import Strict
@@ -94,6 +94,8 @@ class Settings(Strict):
     suite: str = Field(default="builtin:core", min_length=1)
     errata: str | None = Field(default=None, min_length=1)
     """A file of corrections to the suite's gold."""
+    encoding: Encoding | None = None
+    """Of suites, logs and review sheets that are not UTF-8. Without it, it is detected."""
     store: str = Field(default=".memcheckup", min_length=1)
     k: StrictInt = Field(default=5, ge=1)
     token_budget: StrictInt = Field(default=1000, ge=1)

@@ -1,4 +1,4 @@
-"""LoCoMo (Maharana et al., 2024), read from its own `locomo10.json`."""
+"""LoCoMo (Maharana et al., 2024), as one list of conversations, or as a file for each."""
 
 import re
 from datetime import UTC, datetime, timedelta
@@ -8,7 +8,7 @@ from typing import Any
 from memcheckup.contract import Session, Turn
 from memcheckup.suites import locomo_errata
 from memcheckup.suites.model import Fact, Query, Suite, SuiteSource, Task, User
-from memcheckup.suites.public import TASK_SAMPLE, Remarks, expecting, has_keys, only, records
+from memcheckup.suites.public import TASK_SAMPLE, Remarks, expecting, has_keys, head, only, records
 from memcheckup.text.dates import MONTHS
 
 NAME = "LoCoMo"
@@ -20,24 +20,35 @@ _TIME = re.compile(r"(\d+):(\d+) ([ap])m on (\d+) (\w{3})\w*,? (\d{4})", re.IGNO
 
 
 def detect(head: str) -> bool:
-    return head.startswith("[") and (has_keys(head, "qa") or has_keys(head, "speaker_a"))
+    # The questions or the turns may fill the beginning.
+    marks = (("speaker_a",), ("dia_id",), ("qa", "evidence"), ("qa", "conversation"))
+    return any(has_keys(head, *keys) for keys in marks)
 
 
 def files(found: list[Path]) -> list[Path]:
-    return [only(found, NAME)]
+    """One list, or a folder's files of one conversation each, as in the authors' zip."""
+    if lists := [path for path in found if head(path).startswith("[")]:
+        return [only(lists, NAME)]
+    only(sorted({path.parent for path in found}), NAME)
+    return sorted(found, key=lambda path: (len(path.name), path.name))
 
 
 def read(source: SuiteSource) -> Suite:
-    [(path, text)] = source.files.items()
-    samples, remarks = records(path, text), Remarks(NAME)
+    remarks = Remarks(NAME)
+    samples = [
+        (path, number, sample)
+        for path, text in source.files.items()
+        for number, sample in enumerate(records(path, text), 1)
+    ]
     if source.errata:
-        with expecting(path, "a conversation", NAME):
-            questions = [list(sample["qa"]) for sample in samples]
+        with expecting(source.path, "a conversation", NAME):
+            questions = [list(sample["qa"]) for _, _, sample in samples]
             locomo_errata.apply(*source.errata, questions, remarks)
     users: dict[str, User] = {}
-    for number, sample in enumerate(samples, 1):
+    for path, number, sample in samples:
         with expecting(path, f"conversation {number}", NAME):
-            user = _user(sample, str(sample.get("sample_id", number)), remarks)
+            unnamed = path.stem if len(source.files) > 1 else number
+            user = _user(sample, str(sample.get("sample_id", unnamed)), remarks)
             if users.setdefault(user.id, user) is not user:
                 raise ValueError(f"sample_id '{user.id}' is used twice")
     return Suite(
@@ -46,7 +57,7 @@ def read(source: SuiteSource) -> Suite:
 
 
 def _user(sample: dict[str, Any], user_id: str, remarks: Remarks) -> User:
-    sessions = _sessions(sample["conversation"])
+    sessions = _sessions(sample.get("conversation", sample))
     turns = {turn.id: turn for session in sessions for turn in session.turns}
     facts: dict[str, Fact] = {}
     queries, tasks = [], []

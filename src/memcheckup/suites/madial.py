@@ -1,7 +1,7 @@
 """MADial-Bench (He et al., 2025): two children's memories, and dialogues that call for them."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from datetime import datetime, timedelta
 from itertools import groupby
 from pathlib import Path
@@ -26,7 +26,11 @@ def detect(head: str) -> bool:
 
 
 def _is_bank(head: str) -> bool:
-    return has_keys(head, "event", "user-id", "time") and not has_keys(head, "test-turn")
+    return (
+        has_keys(head, "event", "time")
+        and any(has_keys(head, key) for key in ("user-id", "scene"))
+        and not has_keys(head, "test-turn")
+    )
 
 
 def _is_dialogues(head: str) -> bool:
@@ -57,11 +61,13 @@ def _language(path: Path) -> list[str]:
 def read(source: SuiteSource) -> Suite:
     (bank_path, bank_text), (path, text) = source.files.items()
     remarks = Remarks(NAME)
-    banks = _banks(bank_path, bank_text)
+    dialogues = records(path, text)
+    banks = _banks(bank_path, bank_text, _Owners(path, dialogues), remarks)
     queries: dict[str, dict[str, Query]] = {owner: {} for owner in banks}
     speakers: dict[str, Counter[str]] = {owner: Counter() for owner in banks}
-    for number, item in enumerate(records(path, text), 1):
+    for number, item in enumerate(dialogues, 1):
         with expecting(path, f"dialogue {number}", NAME):
+            item.setdefault("id", number)
             owner = str(item["user-id"])
             if query := _query(item, {id_ for _, id_, _ in banks[owner]}, speakers[owner], remarks):
                 if query.id in queries[owner]:
@@ -79,18 +85,47 @@ def read(source: SuiteSource) -> Suite:
     return Suite(source.name, tuple(users), notes=remarks.notes())
 
 
-def _banks(path: Path, text: str) -> dict[str, list[_Memory]]:
+class _Owners:
+    """Whose each memory is. The English memories do not say, but their dialogues show it."""
+
+    def __init__(self, path: Path, dialogues: list[Any]) -> None:
+        self._citing: dict[str, Counter[str]] = defaultdict(Counter)
+        self._named: dict[str, Counter[str]] = defaultdict(Counter)
+        for number, item in enumerate(dialogues, 1):
+            with expecting(path, f"dialogue {number}", NAME):
+                owner = str(item["user-id"])
+                for memory in item["relevant-id"]:
+                    self._citing[str(memory)][owner] += 1
+                for spoken in filter(None, map(_LINE.match, item["dialogue"])):
+                    self._named[spoken[1]][owner] += 1
+        self._named.pop("Assistant", None)
+
+    def of(self, id_: str, event: str) -> str | None:
+        """The user whose dialogues call for it, or else the one whom it names first."""
+        named = [
+            (found.start(), name)
+            for name in self._named
+            if (found := re.search(rf"\b{re.escape(name)}\b", event, re.ASCII))
+        ]
+        votes = self._citing.get(id_) or (self._named[min(named)[1]] if named else None)
+        return votes.most_common(1)[0][0] if votes else None
+
+
+def _banks(path: Path, text: str, owners: _Owners, remarks: Remarks) -> dict[str, list[_Memory]]:
     banks: dict[str, list[_Memory]] = {}
     seen = set()
     for number, record in enumerate(records(path, text), 1):
         with expecting(path, f"memory {number}", NAME):
-            for item in [record] if "event" in record else record.values():
-                owner, id_ = str(item["user-id"]), str(item["id"])
+            for key, item in [(number, record)] if "event" in record else record.items():
+                id_, event = str(item.get("id", key)), clean(item["event"])
+                owner = str(item["user-id"]) if "user-id" in item else owners.of(id_, event)
+                if owner is None:
+                    remarks.add("memories left out, as nothing shows whose they are", id_)
+                    continue
                 if (owner, id_) in seen:
                     raise ValueError(f"id {id_} is used twice")
                 seen.add((owner, id_))
-                memory = (parse_time(item["time"]), id_, clean(item["event"]))
-                banks.setdefault(owner, []).append(memory)
+                banks.setdefault(owner, []).append((parse_time(item["time"]), id_, event))
     return banks
 
 

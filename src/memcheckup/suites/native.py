@@ -4,15 +4,18 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from difflib import get_close_matches
 from pathlib import Path
 
 from memcheckup.contract import Session, Turn
-from memcheckup.errors import suggest
+from memcheckup.errors import InputError, suggest
 from memcheckup.suites import shapes, sheet_cells
 from memcheckup.suites.document import Document, Finding, Place
 from memcheckup.suites.model import Fact, Query, Suite, SuiteSource, Task, User
+from memcheckup.suites.public import has_keys
 from memcheckup.suites.schema import QueryEntry, TaskEntry, UserEntry
 from memcheckup.suites.sheet import SheetFile
+from memcheckup.suites.source import PUBLIC
 from memcheckup.suites.yaml_file import YamlFile
 from memcheckup.validation import Location
 
@@ -84,7 +87,35 @@ def _open(path: Path, text: str) -> Document:
     if sheet_cells.is_table(path, text):
         return SheetFile(path, text)
     # JSON is YAML too, except that it may be indented with tabs.
-    return YamlFile(path, text.replace("\t", " ") if path.suffix.lower() == ".json" else text)
+    is_json = path.suffix.lower() in (".json", ".jsonl")
+    # Another benchmark's file may be large, or JSON Lines, which YAML would not read.
+    unfit = len(text) > 2**20 or re.match(r"\{.*\} *\n\{", text)
+    if is_json and unfit and not has_keys(text, "users"):
+        raise _foreign(path)
+    file = YamlFile(path, text.replace("\t", " ") if is_json else text)
+    if _is_foreign(file.content):
+        raise _foreign(path)
+    return file
+
+
+def _is_foreign(content: object) -> bool:
+    """Whether it has nothing of a suite, not even a misspelled or a misplaced key."""
+    if isinstance(content, list):
+        content = content[0] if content and isinstance(content[0], dict) else None
+    if not content or not isinstance(content, dict):
+        return False
+    own = ("users", "sessions", "facts", "complete_gold", "draft", "$schema")
+    if content.keys() <= {"format", "description"}:
+        return False
+    return not any(get_close_matches(key[:50].lower(), own, cutoff=0.8) for key in content)
+
+
+def _foreign(path: Path) -> InputError:
+    message = (
+        "this is neither a suite, which has a list of `users`, nor one of the public sets that "
+        f"are read: {', '.join(PUBLIC)}. `memcheckup init` writes an example of a suite."
+    )
+    return InputError.at(path, None, message)
 
 
 class _UserReader:

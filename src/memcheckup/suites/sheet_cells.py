@@ -1,11 +1,9 @@
 """A CSV file or a workbook as grids of text, with what a spreadsheet did to the cells undone."""
 
 import csv
-import io
 import json
 import re
-import warnings
-import zipfile
+from bisect import bisect
 from collections.abc import Callable, Sequence
 from datetime import datetime, time, timedelta
 from pathlib import Path
@@ -13,6 +11,8 @@ from typing import Any
 
 from memcheckup.errors import InputError
 from memcheckup.files import decode, read_bytes
+from memcheckup.logs import workbook
+from memcheckup.logs.quoting import quotes_are_text
 from memcheckup.logs.records import MAX_LINE_CHARACTERS, as_text
 from memcheckup.text.dates import MONTHS
 
@@ -20,6 +20,7 @@ ENDINGS = (".csv", ".tsv", ".xlsx")
 HEADER_WITHIN = 50
 _WORKBOOK = "\0workbook"
 _MAX_UNPACKED_BYTES = 2**28
+_MAX_CELLS = 10_000_000
 
 Cell = str | list[str] | None
 """Text, a date as [ISO, as shown], or None for the continuation of a merged cell above."""
@@ -27,15 +28,16 @@ Grid = list[tuple[int, list[Cell]]]
 """The rows that hold anything, each with its number."""
 
 
-def text_of(path: Path) -> str:
+def text_of(path: Path, encoding: str | None = None) -> str:
     """A suite file's text. A workbook's is its cells, which outlast its being saved again."""
     raw = read_bytes(path)
     if raw.startswith(b"PK\x03\x04"):
-        return _WORKBOOK + json.dumps(_workbook(raw, path))
+        sheets = workbook.sheets(raw, path, _MAX_UNPACKED_BYTES)
+        return _WORKBOOK + json.dumps([(sheet.title, _grid(sheet, path)) for sheet in sheets])
     if raw.startswith(b"\xd0\xcf\x11\xe0"):
         message = "this is an old or password-protected workbook. Save it as xlsx or CSV."
         raise InputError.at(path, None, message)
-    return decode(raw, path).replace("\r\n", "\n").replace("\r", "\n")
+    return decode(raw, path, encoding)
 
 
 def is_table(path: Path, text: str) -> bool:
@@ -53,7 +55,14 @@ def grids(path: Path, text: str, known: Callable[[Sequence[Cell]], int]) -> dict
         key=lambda one: known(next(csv.reader([lines[one[0]][:10_000]], delimiter=one[1]), [])),
     )
     rest = (line + "\n" for line in lines[start:])
-    reader = csv.reader(rest, delimiter=separator, strict=True, skipinitialspace=True)
+    unquoted = separator == "\t" and quotes_are_text(lines[start], lines[start + 1 :])
+    reader = csv.reader(
+        rest,
+        delimiter=separator,
+        quoting=csv.QUOTE_NONE if unquoted else csv.QUOTE_MINIMAL,
+        strict=True,
+        skipinitialspace=True,
+    )
     grid: Grid = []
     line = start + 1
     try:
@@ -67,37 +76,20 @@ def grids(path: Path, text: str, known: Callable[[Sequence[Cell]], int]) -> dict
     return {None: grid}
 
 
-def _workbook(raw: bytes, path: Path) -> list[tuple[str, Grid]]:
-    import openpyxl
-
-    try:
-        unpacked = sum(item.file_size for item in zipfile.ZipFile(io.BytesIO(raw)).infolist())
-        if unpacked > _MAX_UNPACKED_BYTES:
-            raise InputError.at(path, None, "this unpacks to more than 256 MiB. Split it.")
-        with warnings.catch_warnings():
-            # About styles and validations that it would lose if it saved the file.
-            warnings.simplefilter("ignore")
-            book = openpyxl.load_workbook(io.BytesIO(raw), data_only=True)
-        return [(sheet.title, _grid(sheet)) for sheet in book.worksheets]
-    except InputError:
-        raise
-    except Exception:  # A damaged workbook raises whatever its zip or XML reader does.
-        message = "this is not a readable xlsx workbook. Save it as xlsx or CSV."
-        raise InputError.at(path, None, message) from None
-
-
-def _grid(sheet: Any) -> Grid:
-    # `iter_rows` would make every cell up to the last styled one, which may be a billion.
-    used = {at: cell for at, cell in sheet._cells.items() if cell.value is not None}
-    width = max((column for _, column in used), default=0)
-    rows: dict[int, list[Cell]] = {row: [""] * width for row, _ in used}
-    for (row, column), cell in used.items():
-        rows[row][column - 1] = _shown(cell.value, cell.number_format)
-    for merged in sheet.merged_cells.ranges:
-        for row in range(merged.min_row + 1, merged.max_row + 1):
-            if row in rows and merged.min_col <= width:
-                rows[row][merged.min_col - 1] = None
-    return sorted(rows.items())
+def _grid(sheet: workbook.Sheet, path: Path) -> Grid:
+    rows: dict[int, dict[int, Cell]] = {}
+    width = 0
+    for row, cells in sheet.rows():
+        rows[row] = {at: _shown(cell.value, cell.number_format) for at, cell in cells.items()}
+        width = max(width, *cells)
+        if len(rows) * width > _MAX_CELLS:
+            message = f"sheet '{sheet.title}' spans more than {_MAX_CELLS:,} cells."
+            raise InputError.at(path, None, f"{message} Delete what lies beside its table.")
+    numbers = sorted(rows)
+    for merged in sheet.merged:
+        for row in numbers[bisect(numbers, merged.min_row) : bisect(numbers, merged.max_row)]:
+            rows[row][merged.min_col] = None
+    return [(row, [rows[row].get(at, "") for at in range(1, width + 1)]) for row in numbers]
 
 
 def _shown(value: Any, form: str) -> Cell:

@@ -19,7 +19,9 @@ _OWN_ENDINGS = (".yaml", ".yml", ".json", *sheet_cells.ENDINGS)
 _MAX_DEPTH = 3
 
 
-def find_suite(spec: str, base: Path, errata: str | None = None) -> SuiteSource:
+def find_suite(
+    spec: str, base: Path, errata: str | None = None, encoding: str | None = None
+) -> SuiteSource:
     """`spec` is `builtin:NAME`, or a file or a folder of files relative to `base`."""
     if spec.startswith(BUILTIN):
         if spec.removeprefix(BUILTIN) not in _BUNDLED:
@@ -38,8 +40,9 @@ def find_suite(spec: str, base: Path, errata: str | None = None) -> SuiteSource:
         if public != locomo.NAME:
             message = f"errata apply only to LoCoMo, and the suite is {name}. Remove `errata`."
             raise InputError.at(file, None, message)
-        corrections = file, read_text(file)
-    texts = {file: read_text(file) if public else sheet_cells.text_of(file) for file in paths}
+        corrections = file, read_text(file, encoding)
+    read = read_text if public else sheet_cells.text_of
+    texts = {file: read(file, encoding) for file in paths}
     return SuiteSource(name, path, texts, public, corrections)
 
 

@@ -13,15 +13,48 @@ from memcheckup.errors import InputError
 from memcheckup.suites.document import Document, Finding, Place
 from memcheckup.validation import Location
 
-_MAX_VALUES = 2_000_000
+_MAX_VALUES = 1_000_000
+_MAX_CHARACTERS = 32_000_000
 _MAX_DEPTH = 20
+_TOO_LARGE = (
+    f"with its aliases written out, this has more than {_MAX_VALUES:,} values or "
+    f"{_MAX_CHARACTERS:,} characters. Remove the aliases, or split it into a folder of files."
+)
+
+
+class _Loader(yaml.SafeLoader):
+    """It counts what an alias stands for each time that it is used."""
+
+    def __init__(self, path: Path, text: str) -> None:
+        if len(text) > _MAX_CHARACTERS:
+            raise InputError.at(path, None, _TOO_LARGE)
+        super().__init__(text)
+        self._path, self._values, self._characters = path, 0, 0
+        self._sizes: dict[str, tuple[int, int]] = {}
+
+    def compose_node(self, parent: Any, index: Any) -> Any:
+        event = self.peek_event()  # type: ignore[no-untyped-call]
+        values, characters = self._values, self._characters
+        node = super().compose_node(parent, index)
+        if isinstance(event, yaml.AliasEvent):
+            # One with no size yet stands inside what it names, and so has no end.
+            more = self._sizes.get(str(event.anchor), (_MAX_VALUES, 0))
+        else:
+            more = 1, len(getattr(event, "value", ""))
+        self._values, self._characters = self._values + more[0], self._characters + more[1]
+        if self._values > _MAX_VALUES or self._characters > _MAX_CHARACTERS:
+            raise InputError.at(self._path, event.start_mark.line + 1, _TOO_LARGE)
+        if event.anchor:
+            size = self._values - values, self._characters - characters
+            self._sizes.setdefault(event.anchor, size)
+        return node
 
 
 class YamlFile(Document):
     def __init__(self, path: Path, text: str) -> None:
         super().__init__(path)
         try:
-            root = yaml.compose(text, Loader=yaml.SafeLoader)
+            root = _Loader(path, text).get_single_node()
         except yaml.YAMLError as error:
             mark = getattr(error, "problem_mark", None)
             line = mark.line if mark else text[: getattr(error, "position", 0)].count("\n")
@@ -38,8 +71,8 @@ class YamlFile(Document):
 
     def _plain(self, node: yaml.Node, where: Location) -> Any:
         self.places.setdefault(where, Place(self.path, node.start_mark.line + 1))
-        if len(where) > _MAX_DEPTH or len(self.places) > _MAX_VALUES:
-            message = "this is too deep or too large for a suite. Remove its aliases."
+        if len(where) > _MAX_DEPTH:
+            message = "this is too deep for a suite. Check its indentation."
             raise self.place(where).refusal(message)
         if isinstance(node, yaml.SequenceNode):
             return [self._plain(item, (*where, at)) for at, item in enumerate(node.value)]
