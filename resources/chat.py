@@ -11,6 +11,7 @@ from memcheckup.resources.completion import Completion, read_completion
 from memcheckup.resources.systems.breaker import PROBE, Breaker, blanked
 from memcheckup.resources.systems.faults import SystemFault, Transient
 from memcheckup.resources.systems.lanes import Lanes
+from memcheckup.resources.systems.reasoning import accepted
 from memcheckup.resources.systems.retries import Outage, retrying
 from memcheckup.resources.web import StatusFault, exchange, json_of
 from memcheckup.settings import Settings
@@ -126,7 +127,7 @@ class Chat:
     def _post(self, body: Mapping[str, Any]) -> Any:
         if self._over.is_set():
             raise blanked(self._end, self._redact)
-        sent = {key: value for key, value in body.items() if value is not None}
+        sent = accepted({key: value for key, value in body.items() if value is not None})
         # ASCII escapes carry any text, even half a surrogate pair.
         content = json.dumps(sent).encode()
         try:

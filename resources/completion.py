@@ -7,16 +7,18 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from memcheckup.resources.systems.faults import SystemFault, Transient
+from memcheckup.resources.systems.reasoning import without_reasoning
 
-_THOUGHT = re.compile(r"<(think|thinking)>.*?</\1>", re.S)
-# Some chat templates open the tag themselves, so that only its end is in the reply.
-_OPENED_BY_TEMPLATE = re.compile(r"\A.*</think(?:ing)?>", re.S)
 _UNPARSED_CALL = re.compile(r"<tool_call>|\[TOOL_CALLS\]|<\|python_tag\|>|<function=")
 _CUT_OFF = ("length", "max_tokens", "model_length")
 _FILTERED = ("content_filter", "safety", "refusal", "sensitive", "recitation")
 _BROKEN_OFF = ("error", "abort", "insufficient_system_resource")
 # Reasoning models want these back with their tool calls.
 _HANDED_BACK = ("reasoning_content", "reasoning_details")
+
+
+class EmptyReply(SystemFault):
+    """The model ended in the usual way, and said nothing."""
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,7 @@ def read_completion(body: Any, tools_offered: bool) -> Completion:
         raise SystemFault("The model called a tool, though none was offered.")
     text = without_reasoning(content)
     if not text and not calls:
-        raise SystemFault("The reply is empty. If the model reasons first, raise `max_tokens`.")
+        raise EmptyReply("The reply is empty. If the model reasons first, raise `max_tokens`.")
     if tools_offered and not calls and _UNPARSED_CALL.search(text):
         raise SystemFault("The server gave a tool call as text. Turn on its tool-call parser.")
     again = {"role": "assistant", "content": content}
@@ -66,12 +68,6 @@ def read_completion(body: Any, tools_offered: bool) -> Completion:
     usage = body["usage"] if isinstance(body.get("usage"), dict) else {}
     tokens = (token_count(usage.get(key)) for key in ("prompt_tokens", "completion_tokens"))
     return Completion(text, calls, next(tokens), next(tokens), again | called)
-
-
-def without_reasoning(text: str) -> str:
-    """The text less its <think> parts. One that never ends takes the rest with it."""
-    text = _OPENED_BY_TEMPLATE.sub("", _THOUGHT.sub("", text))
-    return re.split("<think(?:ing)?>", text)[0].strip()
 
 
 def token_count(value: Any) -> int | None:
@@ -97,7 +93,8 @@ def _check_ending(reason: str) -> None:
 
 def _content(content: Any) -> str:
     if isinstance(content, list):
-        content = "".join(part["text"] for part in content if part["type"] == "text")
+        said = (part for part in content if part["type"] == "text" and not part.get("thought"))
+        content = "".join(part["text"] for part in said)
     # Half a surrogate pair, from text cut in the middle of an emoji, cannot be stored.
     return "" if content is None else str(content.encode("utf-8", "replace").decode())
 

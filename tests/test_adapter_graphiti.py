@@ -7,7 +7,7 @@ from datetime import timedelta
 
 import pytest
 from adapter_contract import AWKWARD, NOW, THEN, Contract, holding, new_user, opened, session, write
-from chat_servers import ChatDouble, fails
+from chat_servers import ChatDouble, fails, says
 from library_support import (
     SECRET,
     assert_serves_users_at_once,
@@ -18,7 +18,7 @@ from library_support import (
 )
 
 from memcheckup import Edge
-from memcheckup.resources.systems.faults import SystemFault
+from memcheckup.resources.systems.faults import SystemFault, Transient
 
 
 def between(tag, prompt):
@@ -163,6 +163,39 @@ class TestOnKuzu(Contract):
         assert SECRET not in str(fault.value)
         system.add(user, two_people())
         assert [memory.sources for memory in system.memories(user)] == [("D1:1",), ("D1:2",)]
+
+    @pytest.mark.parametrize(
+        ("failure", "kind"),
+        [
+            (fails(503, retry_after=0.001), Transient),
+            ('{"valid_at": 7}', Transient),
+            (says('{"valid_at', "length"), SystemFault),
+        ],
+    )
+    def test_a_fact_that_could_not_be_dated_is_not_stored(self, system, double, failure, kind):
+        moved = THEN + timedelta(days=30)
+        dates = [failure, f'<thought>{{}}?</thought>{{"valid_at": "{moved}", "invalid_at": null}}']
+
+        def undated(request):
+            if request["response_format"]["json_schema"]["name"] == "EdgeTimestamps":
+                return dates[0]
+            return re.sub(r'"valid_at": "[^"]+"', '"valid_at": null', one_fact_a_turn(request))
+
+        write(system, user := new_user(), session("I live in Leeds."))
+        later, double.script = session("I live in York.", id="s2", time=moved), [undated]
+        try:
+            with pytest.raises(SystemFault, match="Graphiti's LLM failed") as fault:
+                system.add(user, later)
+            assert (type(fault.value), len(system.memories(user))) == (kind, 1)
+            del dates[0]
+            system.add(user, later)
+        finally:
+            double.script = [one_fact_a_turn]
+        assert [memory.retired_at for memory in system.memories(user)] == [moved, None]
+
+    def test_graphitis_own_temperature_and_length_are_not_sent(self, system, double):
+        write(system, new_user(), session("I keep bees."))
+        assert double.requests[-1].keys() == {"model", "messages", "response_format"}
 
 
 def test_the_llms_settings_are_sent_and_old_facts_can_be_left_out(double, tmp_path):

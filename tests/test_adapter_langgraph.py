@@ -143,7 +143,7 @@ class TestTheDefaultStore(Contract):
 
 
 class TestAStoreWithTheHabitsOfSql(TestTheDefaultStore):
-    options = store("like_sql", field="note", namespace=["app", "{langgraph_user_id}"])
+    options = store("like_sql", field="note", namespace=["app", "{langgraph_user_id}", "notes"])
 
 
 @pytest.mark.parametrize("name", ["only_async", "connected", "managed"])
@@ -272,6 +272,36 @@ def test_what_fails_under_langmem_is_an_error_and_not_a_loss(theirs, tmp_path, m
                 system.add("ada", session("I keep bees."))
     assert busy.value.wait == 7
     assert SECRET not in str(refused.value)
+
+
+def test_a_failure_after_a_users_first_session_is_an_error_after_one_request(tmp_path):
+    failures = [
+        (fails(429), Transient),
+        (fails(500), Transient),
+        (fails(401), SystemFault),
+        (says(""), Transient),
+        (calls('{"content": "Lives in', name="Memory"), Transient),
+        (says("Ada lives", "length"), SystemFault),
+        (says(None, refusal="No."), SystemFault),
+    ]
+    double = ChatDouble(remembers_each_turn, *(step for step, _ in failures), remembers_each_turn)
+    with double, opened(tmp_path, "langgraph", {"langmem": llm(double)}) as system:
+        write(system, "ada", session("I keep bees."))
+        for count, (_, kind) in enumerate(failures, 2):
+            with pytest.raises(SystemFault, match="LangMem's LLM failed") as fault:
+                system.add("ada", session("I live in York.", id="s2"))
+            assert (type(fault.value), len(double.requests)) == (kind, count)
+        write(system, "ada", session("I live in York.", id="s2"))
+        assert [it.text for it in system.memories("ada")] == ["I keep bees.", "I live in York."]
+
+
+def test_a_store_that_matches_by_prefix_is_seen_to_leak(theirs, tmp_path):
+    theirs(LikeSql)
+    with opened(tmp_path, "langgraph", store("THEIRS")) as system:
+        write(system, "u10", session("I keep bees."))
+        assert [it.text for it in system.search("u1", "bees", 5, NOW)] == ["Ada: I keep bees."]
+        system.optional("delete_user", "u1")
+        assert len(system.memories("u10")) == 1
 
 
 def test_a_resumed_run_finds_langmems_dates_and_clean_up_takes_them(theirs, tmp_path):

@@ -7,10 +7,11 @@ import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date, timedelta
+from types import SimpleNamespace
 
 import pytest
 from adapter_contract import NOW, THEN, Contract, new_user, opened, session, version, write
-from chat_servers import ChatDouble, fails
+from chat_servers import ChatDouble, fails, says
 from harness import TESTS
 from library_support import (
     SECRET,
@@ -154,11 +155,88 @@ def test_a_memory_that_the_store_refuses_is_an_error_and_not_a_loss(tmp_path, mo
             system.add("ada", two_people())
 
 
-def test_an_unreadable_reply_is_mem0s_own_loss_and_is_mentioned(tmp_path, capfd):
-    with ChatDouble("Sure!") as llm, opened(tmp_path, "mem0", inferring(llm)) as system:
-        write(system, "ada", two_people())
-        assert system.memories("ada") == []
-    assert "was not JSON" in capfd.readouterr().err
+def test_a_reply_that_is_not_whole_is_an_error_and_not_nothing_to_remember(tmp_path):
+    lasting = {
+        "token limit": says(extracts("Likes tea.")[:-9], "length"),
+        "filter": says(None, "content_filter"),
+        "refused": says(None, refusal="No."),
+    }
+    passing = ["", "I cannot help with that.", extracts("Likes tea.")[:-9], '{"facts": ["Tea."]}']
+    with ChatDouble("") as llm, opened(tmp_path, "mem0", inferring(llm)) as system:
+        for words, reply in lasting.items():
+            llm.script = [reply]
+            with pytest.raises(SystemFault, match=words) as fault:
+                system.add("ada", two_people())
+            assert not isinstance(fault.value, Transient)
+        for reply in passing:
+            llm.script = [reply]
+            with pytest.raises(Transient) as fault:
+                system.add("ada", two_people())
+            assert fault.value.untouched
+        llm.script = [extracts(), "{}", f"<thought>Tea?</thought>```json\n{extracts('Tea.')}\n```"]
+        write(system, "ada", two_people(), two_people(), two_people())
+        assert [memory.text for memory in system.memories("ada")] == ["Tea."]
+
+
+@pytest.mark.parametrize(
+    ("given", "sent"),
+    [
+        ({"model": "gpt-5-mini"}, {}),
+        ({"model": "o4-mini", "max_tokens": 99}, {"max_completion_tokens": 99}),
+        ({"model": "gpt-5.4", "temperature": 0.3}, {"temperature": 0.3}),
+        ({"model": "gpt-4.1"}, {"temperature": 0.1, "top_p": 0.1, "max_tokens": 2000}),
+    ],
+)
+def test_mem0s_defaults_are_not_sent_to_a_model_that_refuses_them(tmp_path, given, sent):
+    with ChatDouble(extracts()) as llm:
+        options = inferring(llm)
+        options["config"]["llm"]["config"] |= given
+        with opened(tmp_path, "mem0", options) as system:
+            write(system, "ada", two_people())
+    [request] = llm.requests
+    assert {key: request[key] for key in request.keys() - {"messages", "response_format"}} == (
+        sent | {"model": given["model"]}
+    )
+
+
+def test_a_failed_rerank_is_an_error_and_not_a_neutral_score(tmp_path):
+    with ChatDouble(fails(401), "It depends.", says("", "length"), "0.9") as llm:
+        reranker = {"provider": "llm_reranker", "config": inferring(llm)["config"]}
+        with opened(tmp_path, "mem0", {"config": {"reranker": reranker}}) as system:
+            write(system, "ada", session("I keep bees."))
+            for words in ("401", "no score", "token limit"):
+                with pytest.raises(SystemFault, match=f"reranker failed.*{words}"):
+                    system.search("ada", "bees", 5, NOW)
+            assert [memory.score for memory in system.search("ada", "bees", 5, NOW)] == [0.9]
+
+
+def test_a_local_reranker_that_fails_is_an_error(tmp_path, monkeypatch):
+    config = {"model": "unused", "device": "cpu"}
+    model = SimpleNamespace(predict=lambda pairs, **options: [0.25] * len(pairs))
+    options = {"config": {"reranker": {"provider": "sentence_transformer", "config": config}}}
+    with opened(tmp_path, "mem0", {}):
+        loader = "mem0.reranker.sentence_transformer_reranker.CrossEncoder"
+        monkeypatch.setattr(loader, lambda *names, **options: model)
+    with opened(tmp_path, "mem0", options) as system:
+        write(system, "ada", session("I keep bees."))
+        assert [memory.score for memory in system.search("ada", "bees", 5, NOW)] == [0.25]
+        model.predict = lambda pairs, **options: 1 / 0
+        with pytest.raises(SystemFault, match="reranker failed: ZeroDivisionError"):
+            system.search("ada", "bees", 5, NOW)
+
+
+def test_an_outage_that_a_vector_store_catches_is_an_error(tmp_path, monkeypatch):
+    def down(self, text):
+        raise ConnectionError("reset")
+
+    with opened(tmp_path, "mem0", {}) as system:
+        write(system, "ada", session("I keep bees."))
+        encoder = type("Encoder", (), {"embed": down})
+        monkeypatch.setattr(
+            "mem0.vector_stores.qdrant.Qdrant._get_bm25_encoder", lambda _: encoder()
+        )
+        with pytest.raises(Transient, match="carried on after a failure: ConnectionError"):
+            system.search("ada", "bees", 5, NOW)
 
 
 @pytest.mark.parametrize(

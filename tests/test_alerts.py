@@ -2,8 +2,14 @@ import email
 import email.policy
 from datetime import timedelta
 
+import apprise
+import pytest
 from aiosmtpd.controller import Controller
+from chat_servers import ChatDouble, Raw
 from harness import WEEK, Hook, free_port
+
+from memcheckup.resources.alerts.outbox import Outbox
+from memcheckup.resources.project import Project
 
 RUN = ("run", "v1", "--steps", "retrieval")
 
@@ -69,6 +75,22 @@ def test_a_failed_delivery_is_kept_and_changes_no_verdict(team, hook, monkeypatc
         team(*RUN)
         for server in (hook, other):
             assert [message["type"] for message in server.messages] == ["failure", "success"]
+
+
+@pytest.mark.parametrize("url", ["dingtalk://abcdef0123456789", "wecombot://abcdef-0123"])
+def test_a_refusal_with_status_200_is_no_delivery(team, monkeypatch, caplog, url):
+    monkeypatch.setattr("logging.Logger.callHandlers", lambda _, it: caplog.handler.handle(it))
+    refused, taken = Raw({"errcode": 310000, "errmsg": url}), Raw({"errcode": 0, "errmsg": "ok"})
+    with ChatDouble(refused, taken) as bot:
+        plugin = type(apprise.Apprise.instantiate(url))
+        monkeypatch.setattr(plugin, "notify_url", f"{bot.url}/chat/completions")
+        team.settings(f'[alerts]\nurls = ["{url}"]', v1=None)
+        outbox = Outbox(Project.open(team.folder / "checkup.toml"))
+        with outbox.open() as ledger:
+            ledger.pending.append(outbox.message("Failed", "ndcg_at_k", good=False))
+        assert len(ledger.pending) == 1
+        assert "errcode 310000" in caplog.text and "abcdef" not in caplog.text
+        assert (outbox.retry(), len(bot.requests)) == (0, 2)
 
 
 def test_an_alert_waits_for_a_mistyped_url_to_be_mended(team, hook):

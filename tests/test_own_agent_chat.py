@@ -6,6 +6,7 @@ import traceback
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from adapter_contract import NOW, opened
 from chat_servers import DROP, HANG, TRICKLE, ChatDouble, Raw, calls, fails, says
 from harness import free_port
 from hypothesis import given
@@ -34,9 +35,9 @@ def serve(monkeypatch):
 
     def serve(*script, url="{url}", timeout=60, tries=3, **keys):
         double = ChatDouble(*script)
-        keys = {"api_key": "${CHAT_PASS}"} | keys
+        keys = {"api_key": "${CHAT_PASS}", "model": "m"} | keys
         base_url = url.format(url=double.url, port=double.server_port)
-        endpoint = Endpoint(base_url=base_url, model="m", **keys)
+        endpoint = Endpoint(base_url=base_url, **keys)
         opened.append((double, Chat(endpoint, CallSettings(timeout=timeout, retries=tries - 1))))
         return opened[-1]
 
@@ -135,11 +136,44 @@ def test_what_is_not_a_whole_reply_is_a_fault_and_is_not_asked_again(serve, step
         "<think>Graz?\nNo.</think>\n\nLyon",
         "Graz? No.</think>Lyon",
         "<thinking>Graz</thinking>Lyon<think>or Graz</think>",
+        "<thought>Graz? [1] says so.</thought>Lyon",
+        "Graz? No.</thought>Lyon<thought>or Graz",
+        "<Reasoning>Graz</Reasoning> Lyon",
+        "<seed:think>Graz</seed:think>Lyon",
+        "[THINK]Graz[/THINK]Lyon",
+        "<|channel>thought\nGraz<channel|>Lyon",
+        "<|channel|>analysis<|message|>Graz<|end|><|channel|>final<|message|>Lyon",
+        [{"type": "text", "text": "Graz?", "thought": True}, {"type": "text", "text": "Lyon"}],
         [{"type": "thinking", "thinking": "Graz?"}, {"type": "text", "text": "Lyon"}],
     ],
 )
 def test_reasoning_is_not_the_answer(content):
     assert read_completion(says(content).body, False).text == "Lyon"
+
+
+def test_a_systems_own_answer_is_without_its_reasoning(tmp_path):
+    (tmp_path / "echoes.py").write_text(
+        "class Echo:\n    add = print\n    def answer(self, user, prompt, *_): return prompt\n"
+    )
+    with opened(tmp_path, "python:echoes:Echo", {}) as system:
+        assert system.answer("ada", "<thought>Graz?</thought>Lyon", (), NOW, True) == "Lyon"
+        with pytest.raises(SystemFault, match="only its reasoning"):
+            system.answer("ada", "<thought>Lyon, or", (), NOW, True)
+
+
+@pytest.mark.parametrize(
+    ("model", "name"),
+    [
+        ("gpt-5-mini", "max_completion_tokens"),
+        ("openai/o4-mini", "max_completion_tokens"),
+        ("gpt-4o", "max_tokens"),
+        ("marco-o1", "max_tokens"),
+    ],
+)
+def test_a_length_is_sent_under_the_name_that_the_model_takes(serve, model, name):
+    double, chat = serve("Hi", model=model, max_tokens=90)
+    chat.complete(HELLO)
+    assert double.requests == [{"model": model, "messages": HELLO, name: 90}]
 
 
 JSON = st.recursive(

@@ -14,6 +14,7 @@ from graphiti_core.utils.datetime_utils import ensure_utc
 from graphiti_core.utils.maintenance.graph_data_operations import clear_data
 
 from memcheckup.contract import Edge, Memory, Session
+from memcheckup.resources.adapters.graphiti_watch import reported, watch_llm
 from memcheckup.resources.adapters.libraries import Scope, spoken
 from memcheckup.resources.systems.faults import SystemFault
 
@@ -36,6 +37,7 @@ class Graph:
     def __init__(self, graphiti: Any, scope: Scope, current_only: bool) -> None:
         self._graphiti, self._scope, self._current_only = graphiti, scope, current_only
         self._groups: dict[str, _Group] = {}
+        watch_llm(graphiti, scope)
 
     def add(self, user: str, session: Session) -> None:
         group = self._group(user)
@@ -53,7 +55,7 @@ class Graph:
                         reference_time=session.time + timedelta(microseconds=at),
                         group_id=user,
                     )
-                    group.episodes[self._scope.wait(adding).episode.uuid] = said
+                    group.episodes[self._scope.wait(reported(adding)).episode.uuid] = said
 
     def search(self, user: str, query: str, k: int, now: datetime) -> list[Memory]:
         # `Graphiti.search` writes K into this recipe, where `add_episode` would then read it.

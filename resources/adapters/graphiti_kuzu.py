@@ -3,7 +3,6 @@
 import asyncio
 import re
 import warnings
-from functools import partial
 from typing import Any
 
 import kuzu
@@ -18,7 +17,9 @@ from openai import AsyncOpenAI
 
 from memcheckup.resources.adapters.graphiti_options import GraphitiLlm
 from memcheckup.resources.adapters.libraries import Scope
+from memcheckup.resources.adapters.watch import whole
 from memcheckup.resources.models import Models
+from memcheckup.resources.systems.reasoning import TUNING, accepted
 
 
 class _Driver(KuzuDriver):
@@ -56,15 +57,28 @@ class _LocalEmbedder(EmbedderClient):
         return list((await asyncio.to_thread(Models().embed, input_data_list)).tolist())
 
 
+def _check_completions(completions: Any, llm: GraphitiLlm) -> None:
+    """Graphiti's own temperature and length are left out, since many models refuse them."""
+    real = completions.create
+    chosen = llm.model_dump(include={"model", "temperature", "max_tokens"}, exclude_none=True)
+    body = accepted(chosen | llm.options)
+
+    async def create(**request: Any) -> Any:
+        asked = {key: value for key, value in request.items() if key not in TUNING}
+        reply = await real(**asked, extra_body=body)
+        text = whole(reply).text
+        reply.choices[0].message.content = text
+        return reply
+
+    completions.create = create
+
+
 def embedded(llm: GraphitiLlm, scope: Scope, timeout: float) -> Any:
     client = AsyncOpenAI(
         base_url=llm.base_url, api_key=llm.key, default_headers=llm.headers, timeout=timeout
     )
     scope.callback(lambda: scope.wait(client.close()))
-    # Graphiti sends its own temperature and length, and the body's last word is this.
-    chosen = llm.model_dump(include={"temperature", "max_tokens"}, exclude_none=True)
-    completions = client.chat.completions
-    completions.create = partial(completions.create, extra_body=chosen | llm.options)
+    _check_completions(client.chat.completions, llm)
     config = LLMConfig(model=llm.model, small_model=llm.model)
     if llm.embedding_model:
         embedder = OpenAIEmbedder(OpenAIEmbedderConfig(embedding_model=llm.embedding_model), client)

@@ -13,7 +13,8 @@ from memcheckup.contract import Memory, Session
 from memcheckup.resources.adapters.langgraph_options import LangMem, Options
 from memcheckup.resources.adapters.langgraph_store import Store
 from memcheckup.resources.adapters.libraries import Scope, load, message, silence
-from memcheckup.resources.systems.faults import SetupError
+from memcheckup.resources.adapters.watch import reporting, watching, whole
+from memcheckup.resources.systems.faults import SetupError, Transient
 
 _DATES = "checkup-dates"
 
@@ -35,6 +36,22 @@ class _Draft(BaseStore):
         self.puts.append(put)
 
 
+class _Model(ChatOpenAI):
+    """Once a user has memories, trustcall takes any error for a bad reply and asks again until its
+    steps run out. Then it keeps nothing, as it does of a reply that is cut off or refused."""
+
+    def _generate(self, *arguments: Any, **options: Any) -> Any:
+        with watching("LangMem's LLM failed", untouched=True):
+            result = super()._generate(*arguments, **options)
+            if result.generations[0].message.invalid_tool_calls:
+                raise Transient("The arguments of a tool call are not JSON.")
+            return result
+
+    def _create_chat_result(self, response: Any, *arguments: Any, **options: Any) -> Any:
+        whole(response, tools_offered=True)
+        return super()._create_chat_result(response, *arguments, **options)
+
+
 class Extracted(Store):
     def __init__(self, options: Options, llm: LangMem, scope: Scope, timeout: float) -> None:
         silence("extraction")  # The logger of trustcall, which LangMem calls its model through.
@@ -44,7 +61,7 @@ class Extracted(Store):
                 raise SetupError(f"langmem.schemas: {name} is not a pydantic model. Name one.")
         self._arguments = llm.arguments | {"schemas": schemas or None}
         self._fields = [name for it in schemas for name in it.model_fields] or ["content"]
-        self._model = ChatOpenAI(
+        self._model = _Model(
             base_url=llm.base_url,
             model=llm.model,
             api_key=llm.key,
@@ -54,6 +71,7 @@ class Extracted(Store):
             extra_body=llm.options or None,
             timeout=timeout,
             max_retries=0,
+            disable_streaming=True,
         )
         self._said: dict[tuple[str, ...], dict[str, str]] = {}
         super().__init__(options, scope, "content" if schemas else "content.content")
@@ -68,7 +86,7 @@ class Extracted(Store):
         # LangMem has no notion of time, so "yesterday" could not be resolved.
         when = f"This conversation took place on {session.time:%Y-%m-%d at %H:%M} UTC."
         messages = [{"role": "system", "content": when}, *map(message, session.turns)]
-        with tracing_context(enabled=False):
+        with tracing_context(enabled=False), reporting():
             manager.invoke({"messages": messages})
         dates = self._dates(namespace)
         dates |= {put.key: session.time.isoformat() for put in draft.puts}

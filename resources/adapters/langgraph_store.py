@@ -60,8 +60,8 @@ class Store(ABC):
         self._scope.close()
 
     def _namespace(self, user: str) -> tuple[str, ...]:
-        # SQL stores match a namespace as a prefix of text, so no user's may begin another's.
-        return tuple(label.replace(USER, f"{user}~") for label in self._template)
+        # As in production: a mark after the id would hide a store that matches by prefix.
+        return tuple(label.replace(USER, user) for label in self._template)
 
     def _batch(self, operations: Sequence[Any]) -> list[Any]:
         with self._lock:

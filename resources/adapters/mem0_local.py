@@ -3,11 +3,13 @@
 import inspect
 import logging
 import re
+import sys
 import tempfile
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
 from datetime import date, datetime
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -17,19 +19,23 @@ from memcheckup.contract import Memory, Session
 from memcheckup.errors import suggest
 from memcheckup.resources.adapters.libraries import notice, spoken
 from memcheckup.resources.adapters.mem0_config import open_memory
+from memcheckup.resources.adapters.mem0_models import (
+    check_completions,
+    require_memories,
+    watch_reranker,
+)
 from memcheckup.resources.adapters.mem0_options import Options
 from memcheckup.resources.adapters.mem0_records import memory, writes
-from memcheckup.resources.systems.faults import SetupError, SystemFault, Transient
+from memcheckup.resources.adapters.watch import reporting, watching
+from memcheckup.resources.systems.faults import SetupError, SystemFault, Transient, as_fault
 
 _LISTED_AT_ONCE = 1000
 _PROMPT_DATES = re.compile(r"(?s)(.*## Observation Date\n)\S+(\n\n## Current Date\n)\S+")
-# What mem0 logs where it carries on after a failure.
-_LOSSES = ("Failed to embed memory", "Failed to insert memory", "Reranking failed")
+_EMBEDDER = "mem0's embedder failed"
 _NOTICES = {
     "fastembed not installed": "keyword search is off, since fastembed is not installed.",
     "Failed to load BM25": "keyword search is off, since its encoder did not load.",
     "Failed to load spaCy full": "entity matching is off, since spaCy or its model is missing.",
-    "Error parsing extraction": "a reply of its LLM was not JSON, so it kept nothing of a session.",
 }
 
 
@@ -39,7 +45,7 @@ class _Call(threading.local):
     def __init__(self) -> None:
         self.day: date | None = None
         self.vectors: dict[str, list[float]] = {}
-        self.losses: list[str] = []
+        self.swallowed: SystemFault | None = None
         self.lock: threading.Lock | None = None
 
     @contextmanager
@@ -56,16 +62,24 @@ _call = _Call()
 
 
 class _Listener(logging.Handler):
+    """Each vector store catches errors in places of its own, where no call can be watched. It logs
+    while it handles one, so the error itself is at hand, whatever the words."""
+
     def emit(self, record: logging.LogRecord) -> None:
-        text = record.getMessage()
-        if text.startswith(_LOSSES):
-            _call.losses.append(text)
-        for start, words in _NOTICES.items():
-            if text.startswith(start):
-                notice(f"mem0: {words}")
+        text, error = record.getMessage(), sys.exception()
+        if words := [words for start, words in _NOTICES.items() if text.startswith(start)]:
+            notice(f"mem0: {words[0]}")
+        elif isinstance(error, Exception) and not _call.swallowed:
+            fault = as_fault(error)
+            # A lesser failure that would come every time is how this store works in production.
+            if isinstance(fault, Transient) or record.levelno >= logging.ERROR:
+                fault.args = (f"mem0 carried on after a failure: {fault}",)
+                _call.swallowed = fault
 
 
 logging.getLogger("mem0").addHandler(_Listener())
+# A failed keyword search is logged at this level.
+logging.getLogger("mem0").setLevel(logging.DEBUG)
 
 
 class _Embedder:
@@ -77,12 +91,22 @@ class _Embedder:
     def embed(self, text: str, memory_action: str | None = None) -> Any:
         if text in _call.vectors:
             return _call.vectors[text]
-        with _call.unlocked():
+        with _call.unlocked(), watching(_EMBEDDER):
             return self._embedder.embed(text, memory_action)
 
     def embed_batch(self, texts: list[str], memory_action: str = "add") -> Any:
-        with _call.unlocked():
-            return self._embedder.embed_batch(texts, memory_action)
+        # Where a write's batch fails, mem0 tries each text alone.
+        with _call.unlocked(), nullcontext() if memory_action == "add" else watching(_EMBEDDER):
+            vectors = self._embedder.embed_batch(texts, memory_action)
+            if len(vectors) != len(texts):
+                raise Transient(f"The embedder gave {len(vectors)} vectors for {len(texts)} texts.")
+            return vectors
+
+
+def _insert(store: Any, vectors: list[Any], **records: Any) -> Any:
+    """Where a batch fails, mem0 tries each memory alone, and drops those that fail again."""
+    with watching("Failed to insert a memory") if len(vectors) == 1 else nullcontext():
+        return type(store).insert(store, vectors=vectors, **records)
 
 
 class _DatedLlm:
@@ -97,8 +121,19 @@ class _DatedLlm:
         prompt, found = _PROMPT_DATES.subn(dates, last["content"], count=1)
         if not found:
             raise SystemFault("This release's prompt cannot be dated. Install mem0ai 2.2.")
-        with _call.unlocked():
-            return self._llm.generate_response([*earlier, last | {"content": prompt}], **options)
+        with _call.unlocked(), watching("mem0's LLM failed", untouched=True):
+            reply = self._llm.generate_response([*earlier, last | {"content": prompt}], **options)
+            require_memories(reply)
+            return reply
+
+
+def _watch(library: Any, config: dict[str, Any]) -> None:
+    check_completions(library.llm, config.get("llm", {}).get("config", {}))
+    library.llm = _DatedLlm(library.llm)
+    library.embedding_model = _Embedder(library.embedding_model)
+    library.vector_store.insert = partial(_insert, library.vector_store)
+    if library.reranker:
+        watch_reranker(library.reranker, config["reranker"].get("config", {}))
 
 
 class Local:
@@ -111,8 +146,7 @@ class Local:
         self._search = {"rerank": "reranker" in options.config} | options.search
         self._scratch = tempfile.TemporaryDirectory(prefix="memcheckup-mem0-")
         self._mem0, self._local = open_memory(options.config, folder, Path(self._scratch.name))
-        self._mem0.embedding_model = _Embedder(self._mem0.embedding_model)
-        self._mem0.llm = _DatedLlm(self._mem0.llm)
+        _watch(self._mem0, options.config)
         self._lock = threading.Lock()
         self._written: dict[str, list[str]] = {}
         self._writing: dict[str, threading.Lock] = {}
@@ -168,6 +202,7 @@ class Local:
             if self._local:
                 stack.enter_context(self._lock)
                 _call.lock = self._lock
-            yield
-            if _call.losses:
-                raise Transient(f"mem0 carried on after a failure: {_call.losses[0]}")
+            with reporting():
+                yield
+            if _call.swallowed:
+                raise _call.swallowed

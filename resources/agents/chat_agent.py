@@ -12,7 +12,7 @@ from memcheckup.resources.systems.faults import SystemFault, storable
 from memcheckup.settings.agent import AgentSettings
 from memcheckup.settings.model import CallSettings
 
-REVISION = 1
+REVISION = 2
 """Raised whenever a change here, in the prompts or in the citations can alter a reply."""
 MOST_CALLS = 5
 """Tool calls for one task. Without a limit, an agent could page through the whole store."""

@@ -16,7 +16,7 @@ from typing import Any
 from memcheckup.errors import suggest
 from memcheckup.resources.agents import prompts
 from memcheckup.resources.agents.base import Request, Response, fair_order
-from memcheckup.resources.completion import token_count, without_reasoning
+from memcheckup.resources.completion import token_count
 from memcheckup.resources.systems.breaker import PROBE, Breaker, blanked
 from memcheckup.resources.systems.faults import (
     SetupError,
@@ -26,11 +26,12 @@ from memcheckup.resources.systems.faults import (
     storable,
 )
 from memcheckup.resources.systems.lanes import Lanes
+from memcheckup.resources.systems.reasoning import without_reasoning
 from memcheckup.resources.systems.retries import retrying
 from memcheckup.settings.model import CallSettings
 from memcheckup.settings.secrets import redactor
 
-REVISION = 1
+REVISION = 2
 """Raised whenever a change can alter what the callable is given, or how its reply is read."""
 _PARAMETERS = ("prompt", "options", "memories", "look_up", "now")
 _KEYS = ("text", "grounds", "tokens_in", "tokens_out")

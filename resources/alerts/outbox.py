@@ -111,20 +111,27 @@ def _send(url: str, message: Message) -> str | None:
     """None on success, and otherwise what went wrong, without the URL."""
     import apprise
 
+    from memcheckup.resources.alerts.refusals import refusals
+
     # Its warnings can quote the URL.
     logging.getLogger("apprise").setLevel(logging.CRITICAL + 1)
     client = apprise.Apprise()
     try:
         if not client.add(expand(url)):
             return "is not a URL that Apprise knows"
-        sent = client.notify(
-            title=message.title,
-            body=message.body,
-            body_format=apprise.NotifyFormat.TEXT,
-            notify_type=apprise.NotifyType.SUCCESS if message.good else apprise.NotifyType.FAILURE,
-        )
+        kind = apprise.NotifyType.SUCCESS if message.good else apprise.NotifyType.FAILURE
+        with refusals() as codes:
+            sent = client.notify(
+                title=message.title,
+                body=message.body,
+                body_format=apprise.NotifyFormat.TEXT,
+                notify_type=kind,
+            )
     except UnsetVariableError as error:
         return f"needs the environment variable {error.args[0]}"
     except Exception as error:
         return f"failed with {type(error).__name__}"
+    if codes:
+        # The service's own words could quote the URL.
+        return f"refused the alert with errcode {codes[0]}. Check the bot's key and security rules"
     return None if sent else "did not take the alert"

@@ -15,6 +15,7 @@ from memcheckup.resources.systems.faults import SetupError, SystemFault, TimedOu
 from memcheckup.resources.systems.host import Host
 from memcheckup.resources.systems.lanes import Lanes
 from memcheckup.resources.systems.process import HostProcess
+from memcheckup.resources.systems.reasoning import without_reasoning
 from memcheckup.resources.systems.retries import Outage
 from memcheckup.resources.systems.spec import SystemSpec
 from memcheckup.settings.secrets import redactor
@@ -83,7 +84,10 @@ class Driver:
     def answer(
         self, user: str, prompt: str, options: Sequence[str], now: datetime, memory: bool
     ) -> str:
-        return str(self._call("answer", user, prompt, list(options), now, memory)[0])
+        reply = str(self._call("answer", user, prompt, list(options), now, memory)[0])
+        if not (answer := without_reasoning(reply)) and reply.strip():
+            raise SystemFault("answer() gave only its reasoning. Raise its model's token limit.")
+        return answer
 
     def optional(self, method: str, *arguments: Any) -> bool:
         """Call a method that a system may lack. Returns whether it has it."""

@@ -1,0 +1,37 @@
+"""Graphiti drops a failed call for a fact's dates, and a fact with no date retires nothing."""
+
+from collections.abc import Awaitable
+from typing import Any
+from unittest.mock import patch
+
+from graphiti_core.prompts.extract_edges import EdgeTimestamps
+from pydantic import ValidationError
+
+from memcheckup.resources.adapters.libraries import Result, Scope
+from memcheckup.resources.adapters.watch import reporting, watching
+from memcheckup.resources.systems.faults import Transient
+
+
+def watch_llm(graphiti: Any, scope: Scope) -> None:
+    """Until the scope closes, a failed call ends its episode, of which nothing is stored yet."""
+    runtime = getattr(graphiti, "llm_runtime", None)
+    owner, name = (runtime, "complete") if runtime else (graphiti.llm_client, "generate_response")
+    real = getattr(owner, name)
+
+    async def ask(*arguments: Any, **options: Any) -> Any:
+        with watching("Graphiti's LLM failed"):
+            reply = await real(*arguments, **options)
+            if options.get("response_model") is EdgeTimestamps:
+                try:
+                    EdgeTimestamps.model_validate(reply)
+                except ValidationError:
+                    raise Transient("The reply does not hold a fact's dates.") from None
+            return reply
+
+    scope.enter_context(patch.object(owner, name, ask))
+
+
+async def reported(work: Awaitable[Result]) -> Result:
+    """Inside the event loop, which would stop if the failure left it as anything but a fault."""
+    with reporting():
+        return await work
