@@ -5,17 +5,27 @@ from itertools import product
 
 import polars as pl
 import pytest
-from diagnosis_rows import rows, tables
+from diagnosis_rows import CHAT, PET, RIGHT, WRONG, diagnosed, rows, tables
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from test_pass_lines import figure, judge
 
-from memcheckup.card import regression
+from memcheckup.card import regression, roots
+from memcheckup.card.evidence import Evidence
 from memcheckup.metrics import offline, online
 from memcheckup.metrics.catalog import OFFLINE_BY_ID
 from memcheckup.resources.judges.gold import GoldJudge
 from memcheckup.resources.judges.panel import Panel
-from memcheckup.rows import FactOutcome, FactRow, frame
+from memcheckup.resources.offline import unsure as rescoring
+from memcheckup.rows import (
+    FactOutcome,
+    FactRow,
+    MemoryOutcome,
+    MemoryRow,
+    TaskOutcome,
+    TaskRow,
+    frame,
+)
 
 AGENT = '[agent]\nuse = "python:test_review:reply"\n'
 
@@ -83,6 +93,37 @@ def test_unsure_cases_count_in_no_regression(lost, unsure, verdict):
     found = regression.compare("v1", version(old), version(new))
     assert (found.verdict, found.metrics["retention"].unsure) == (verdict, unsure)
     assert len(found.flipped) == lost - unsure
+
+
+def test_a_task_that_is_surely_wrong_blames_no_layer_where_its_cause_is_unsure():
+    made = rows(store=(PET,), found=())
+    assert diagnosed(made, ["tasks"])[1].layer == "write"
+    for row in (row for row in made if isinstance(row, TaskRow)):
+        stored = replace(row, stored=True, store_right=True, cause="stored but not retrieved")
+        row.otherwise = rescoring.otherwise(TaskOutcome, row, [stored])
+    failed, found = diagnosed(made, ["tasks"])
+    assert (failed, found.layer, found.flags, found.causes) == ({"task_gain"}, None, (), {})
+    assert [(cost.layer, cost.points) for cost in found.costs if cost.tasks] == [(None, 1)]
+    assert "unsure of most of the cases" in found.remarks[0]
+
+
+def test_a_memory_that_may_state_a_fact_is_neither_junk_nor_a_search_that_missed():
+    made = rows(store=(CHAT, PET), found=())
+    assert {flag.id for flag in diagnosed(made, ["write"])[1].flags} >= {"junk"}
+    for row in (row for row in made if isinstance(row, MemoryRow) and not row.states):
+        row.unsure, row.otherwise = ["new"], [MemoryOutcome(states=["new"])]
+    assert "junk" not in {flag.id for flag in diagnosed(made, ["write"])[1].flags}
+    evidence = Evidence(tables(made, ["write", "retrieval"]))
+    assert roots.root("ndcg_at_k", evidence).layer is None
+
+
+@pytest.mark.parametrize(("guesses", "said"), [(False, True), (True, False)])
+def test_right_answers_from_no_memory_point_at_the_judge_unless_the_agent_guesses(guesses, said):
+    unseen = {"found": (CHAT,), "store": (CHAT, PET), "cause": None}
+    lucky = unseen | {"memory": WRONG, "baseline": RIGHT, "cause": "never stored"}
+    made = rows((6, unseen | {"memory": RIGHT, "baseline": WRONG}), (5 * guesses, lucky))
+    remarks = " ".join(diagnosed(made, ["tasks"])[1].remarks)
+    assert ("no memory: 6. That points at the judge" in remarks) == said
 
 
 def week(canary, control):
@@ -160,3 +201,13 @@ def test_a_run_with_unsure_judges(team, doubting):
     assert {"retention", "consistency", "ndcg_at_k"} <= result.having("inconclusive")
     assert {"task_gain", "leak_rate", "stale_rate"} <= result.having("pass")
     assert "8 unsure, so 75.0–100.0%" in team("card", "--format", "markdown").out
+    diagnosis = result.only["diagnosis"]
+    assert (diagnosis["layer"], diagnosis["flags"]) == (None, [])
+    assert "points at the judge" in diagnosis["remarks"][0]
+    assert {case["unsure"] for case in result.only["failing_cases"]} == {True}
+
+    task, query, stored = team.json("explain", "v1", "u0/employer").card["stories"]
+    assert [(s["unsure"], s["layer"]) for s in (query, stored)] == [(True, None)] * 2
+    assert task["facts"][-1]["nearest"]["text"] == "My employer is Nokia."
+    told = team("explain", "v1", "u0/employer").out
+    assert 'another value; unsure): "My employer is Nokia."' in told

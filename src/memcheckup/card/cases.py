@@ -4,17 +4,18 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
 from memcheckup.card import prose
-from memcheckup.card.evidence import Row, case_of, is_retired
+from memcheckup.card.evidence import Row, case_of, is_retired, is_unsure
 from memcheckup.card.model import Case
 from memcheckup.metrics.measures import FAILED, SCORED, Tables
 from memcheckup.metrics.write import CONSISTENT, RETAINED
 from memcheckup.steps import Step
 
 _LONGEST_TEXT = 600
+UNSURE = "The judge is unsure of this."
 
 
 def failing_cases(step: Step, tables: Tables) -> list[Case]:
-    """Wrong cases first, and then those that ended in an error. A task's repeats count as one."""
+    """Wrong cases, then unsure ones, then errors. A task's repeats count as one."""
     scored = {name: rows.filter(SCORED) for name, rows in tables.items()}
     errors = [
         _case(step, row, row["error"], error=True)
@@ -24,7 +25,7 @@ def failing_cases(step: Step, tables: Tables) -> list[Case]:
         .unique(["user", "case"], keep="first", maintain_order=True)
         .iter_rows(named=True)
     ]
-    return [*_FINDERS[step](scored), *errors]
+    return [*sorted(_FINDERS[step](scored), key=lambda case: case.unsure), *errors]
 
 
 def of_fact(row: Row, problem: str = "No active memory states this fact.") -> Case:
@@ -65,15 +66,24 @@ def of_search(row: Row, problem: str) -> Case:
 
 
 def _write(tables: Tables) -> Iterator[Case]:
-    yield from map(of_fact, tables["facts"].filter(~RETAINED).iter_rows(named=True))
-    yield from map(of_change, tables["changes"].filter(~CONSISTENT).iter_rows(named=True))
+    for row in tables["facts"].filter(~RETAINED).iter_rows(named=True):
+        yield _marked(of_fact(row), row, lambda way: not way["held_by"])
+    for row in tables["changes"].filter(~CONSISTENT).iter_rows(named=True):
+        yield _marked(of_change(row), row, change_faults)
+
+
+def _marked(case: Case, row: Row, problem: Callable[[Row], object]) -> Case:
+    if not is_unsure(row, problem):
+        return case
+    return case.model_copy(update={"problem": f"{case.problem} {UNSURE}", "unsure": True})
 
 
 def _retrieval(tables: Tables) -> Iterator[Case]:
     rows = tables["queries"].sort(
         "leak", "ndcg", descending=[True, False], nulls_last=True, maintain_order=True
     )
-    return (of_query(row) for row in rows.iter_rows(named=True) if _query_problem(row))
+    for row in filter(_query_problem, rows.iter_rows(named=True)):
+        yield _marked(of_query(row), row, _query_problem)
 
 
 def _query_problem(row: Row) -> str:
@@ -95,7 +105,7 @@ def _tasks(tables: Tables) -> Iterator[Case]:
         failed.setdefault(case_of(row), []).append(row)
     for task, (first, *more) in failed.items():
         often = f" It failed {len(more) + 1} of {repeats[task]} times." if repeats[task] > 1 else ""
-        yield of_task(first, _task_problem(first) + often)
+        yield _marked(of_task(first, _task_problem(first) + often), first, _task_problem)
 
 
 def _task_problem(row: Row) -> str:

@@ -17,6 +17,7 @@ _ORDER: tuple[Layer, ...] = get_args(Layer)
 _CASES, _REMEDIES = 3, 3
 _STRAY_LEAKS = 0.01
 """Fewer leaks than this may be two users who say the same, so they outrank nothing."""
+_NO_LAYER = "The judge is unsure of most of the cases that would show which layer is at fault."
 
 
 def diagnose(
@@ -36,20 +37,21 @@ def diagnose(
     # That a layer loses tasks is no news where it has failed a line.
     known = {f"{root.layer}_cost" for root in found.values()}
     raised = [each for each in _flags(evidence, flagged, stand_in) if each.flag.id not in known]
-    leading = [found[name].layer for name in _leading(failed, found)]
+    leading = [its for name in _leading(failed, found) if (its := found[name].layer)]
     layer = min(leading or [each.flag.layer for each in raised], key=_ORDER.index, default=None)
     # A metric of the layer itself names the fault better than a knock-on effect does.
     own = sorted((r for r in found.values() if r.layer == layer), key=lambda r: bool(r.because))
     own += [Root(r.flag.layer, [r.remedy], r.cases) for r in raised if r.flag.layer == layer]
     remedies = dict.fromkeys(remedy for each in own for remedy in each.remedies)
     causes = Counter(task["cause"] for task in evidence.failed_tasks if task["cause"])
+    untraced = (f"{_NO_LAYER} {roots.SETTLE}",) if found and not layer else ()
     return Diagnosis(
         layer=layer,
         reason=_reason(layer, found, evidence, k),
         remedies=tuple(remedies)[:_REMEDIES],
         cases=_some([each.cases for each in own]),
         flags=tuple(each.flag for each in raised),
-        remarks=funnel.remarks(evidence),
+        remarks=(*untraced, *funnel.remarks(evidence)),
         funnel=funnel.funnel(evidence),
         costs=funnel.costs(evidence),
         causes=dict(causes.most_common()),
@@ -82,8 +84,9 @@ def _leading(failed: Mapping[str, Reading], found: Mapping[str, Root]) -> list[s
     for name in ("task_gain", "task_success"):
         if name in found and found[name].traced:
             return [name]
-    clear = [name for name in found if not failed[name].marginal and name != "leak_rate"]
-    return clear or list(found)
+    named = [name for name in found if found[name].layer]
+    clear = [name for name in named if not failed[name].marginal and name != "leak_rate"]
+    return clear or named
 
 
 def _reason(

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Literal
 
@@ -36,8 +36,36 @@ def states_nothing(memory: Row) -> bool:
     return not (memory["states"] or memory["states_as_past"])
 
 
+def ways(row: Row) -> list[Row]:
+    """The row by the judges' best guess, and then as its unsure verdicts could also leave it."""
+    others = row.get("otherwise")
+    return [row | way | {"otherwise": ()} for way in ({}, *others)] if others else [row]
+
+
+def surely(holds: Callable[[Row], object]) -> Callable[[Row], bool]:
+    """Whether it holds of a row however the unsure verdicts fall."""
+    return lambda row: all(map(holds, ways(row)))
+
+
+def is_unsure(row: Row, of: Callable[[Row], object]) -> bool:
+    first, *others = map(of, ways(row))
+    return any(other != first for other in others)
+
+
+def is_surely_stale(search: Row, hit: Row) -> bool:
+    guessed = set(hit["states"]).intersection(hit.get("unsure", ()))
+    return bool(hit["stale"]) and guessed <= set(search["needs"])
+
+
+def is_unsure_task(task: Row) -> bool:
+    """Whether it failed, or whose fault that is, turns on an unsure verdict."""
+    return is_unsure(task, lambda way: (way["memory"]["right"], layer_of_task(way)))
+
+
 def layer_of_task(task: Row) -> Layer | None:
     """Whose fault a failed task is. An outdated fact that is still active is the write layer's."""
+    if task.get("otherwise") and is_unsure_task(task):
+        return None
     if task["cause"] == "an outdated fact won" and task["store_right"] is False:
         return "write"
     return _LAYER_OF_CAUSE.get(task["cause"])
@@ -56,7 +84,10 @@ class Evidence:
         self.queries = self._scored("retrieval", "queries")
         self.all_tasks = self._scored("tasks", "tasks")
         self.tasks = [task for task in self.all_tasks if task["kind"] == "needs memory"]
-        self.failed_tasks = [task for task in self.tasks if not task["memory"]["right"]]
+        wrong = [task for task in self.tasks if not task["memory"]["right"]]
+        self.failed_tasks = [task for task in wrong if not is_unsure_task(task)]
+        self.unsure_tasks = [task for task in wrong if is_unsure_task(task)]
+        """They failed by the judges' best guess, and blame no layer."""
 
     @property
     def saw_store(self) -> bool:
@@ -83,6 +114,12 @@ class Evidence:
         }
         held |= {fact: True for hit in search["results"] for fact in hit["states"] if fact in held}
         return None if None in held.values() else {fact for fact in held if not held[fact]}
+
+    def is_settled(self, search: Row) -> bool:
+        """Whether the judge is sure of what a search found, and of whether the rest is stored."""
+        found = {fact for hit in search["results"] for fact in hit["states"]}
+        lacking = {(search["user"], fact) for fact in search["needs"] if fact not in found}
+        return lacking.isdisjoint(self._unsure) and not is_unsure(search, lambda s: s.get("ndcg"))
 
     def keeps_old(self, search: Row, hit: Row) -> bool | None:
         """Whether the outdated fact in a result is active in the store too."""
@@ -118,13 +155,14 @@ class Evidence:
             if (states - seen) & set(search["needs"]):
                 faults.append(None)
             elif hit["stale"]:
-                faults.append("consistency" if self.keeps_old(search, hit) else None)
+                kept = is_surely_stale(search, hit) and self.keeps_old(search, hit)
+                faults.append("consistency" if kept else None)
             elif not memory or texts[memory["text"]] > self.copies(user, memory):
                 faults.append(None)
-            elif states and states <= seen:
+            elif states.difference(hit.get("unsure", ())) and states <= seen:
                 faults.append("duplicate_rate")
             else:
-                junk = memory["complete_gold"] and states_nothing(memory)
+                junk = memory["complete_gold"] and surely(states_nothing)(memory)
                 faults.append("store_precision" if junk else None)
             seen |= states
         return faults
@@ -155,6 +193,17 @@ class Evidence:
     @cached_property
     def _stated(self) -> set[tuple[str, str]]:
         return {(each["user"], fact) for each in self.active for fact in each["states"]}
+
+    @cached_property
+    def _unsure(self) -> set[tuple[str, str]]:
+        """The facts that the store may or may not hold."""
+        unsure, sure = set[tuple[str, str]](), set[tuple[str, str]]()
+        for memory in self.active:
+            own = {(memory["user"], fact) for fact in memory.get("unsure", ())}
+            unsure |= own
+            sure |= {(memory["user"], fact) for fact in memory["states"]} - own
+        unsure |= {(t["user"], fact) for t in self.tasks for fact in t.get("unsure_held", ())}
+        return unsure - sure
 
     @cached_property
     def _by_text(self) -> dict[tuple[str, str], Row]:

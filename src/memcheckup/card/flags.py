@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from memcheckup.card import cases
-from memcheckup.card.evidence import Evidence, Row, case_of, states_nothing
+from memcheckup.card.evidence import Evidence, Row, case_of, states_nothing, surely, ways
 from memcheckup.card.model import Case, Flag
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.stats import intervals
@@ -49,9 +49,13 @@ class Check:
         case: Callable[[Row], Case],
         out_of: Callable[[Row], float] = lambda _: 1,
     ) -> Iterator[Raised]:
-        found = share(rows, faulty, out_of)
+        def least(row: Row) -> float:
+            """An unsure case gets the benefit of the doubt."""
+            return min(map(faulty, ways(row)))
+
+        found = share(rows, least, out_of)
         if len(set(map(case_of, rows))) >= FEWEST_CASES and (found.low or 0) > self.tolerance:
-            worst = sorted(filter(faulty, rows), key=faulty, reverse=True)
+            worst = sorted(filter(least, rows), key=least, reverse=True)
             yield self.raised(found, [case(row) for row in worst])
 
     def raised(self, found: Estimate, shown: Sequence[Case]) -> Raised:
@@ -110,7 +114,7 @@ def junk(evidence: Evidence) -> Iterator[Raised]:
 def _conflicting_merges(evidence: Evidence) -> Iterator[Raised]:
     """One is enough if the system calls it a merge or a person rejected it. The others rest on
     the judge alone, which may misread "moved from Leeds to York"."""
-    merges = [row for row in evidence.merges if row["conflicting"] and not row["approved"]]
+    merges = [*filter(surely(lambda m: m["conflicting"] and not m["approved"]), evidence.merges)]
     sure = any(row["merged_from"] or row["approved"] is False for row in merges)
     if sure or len(merges) > FALSE_ACCEPTS * max(len(evidence.changes), FEWEST_CASES):
         verb = "memory joins" if len(merges) == 1 else "memories join"

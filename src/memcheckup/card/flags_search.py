@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 
 from memcheckup.card import cases, wording
-from memcheckup.card.evidence import Evidence, Row, is_retired, layer_of_task
+from memcheckup.card.evidence import Evidence, Row, is_retired, is_surely_stale, layer_of_task
 from memcheckup.card.flags import FALSE_ACCEPTS, JUDGE_ERROR, Check, Raised, share
 from memcheckup.metrics import ranking
 from memcheckup.metrics.catalog import METRICS
@@ -85,7 +85,7 @@ _NO_LOOK_UP = Check(
 
 def of_retrieval(evidence: Evidence) -> Iterator[Raised]:
     queries = evidence.queries
-    answerable = [query for query in queries if query["needs"]]
+    answerable = [query for query in queries if query["needs"] and evidence.is_settled(query)]
     yield from _PADDING.over(
         queries,
         lambda query: _filler(evidence, query),
@@ -153,7 +153,11 @@ def _leaky(task: Row) -> bool:
 
 
 def _stale(task: Row) -> bool:
-    return any(hit["stale"] for hit in task["results"])
+    return any(is_surely_stale(task, hit) for hit in task["results"])
+
+
+def _may_state(hit: Row) -> set[str]:
+    return {*hit["states"], *hit.get("unsure", ())}
 
 
 def _filler(evidence: Evidence, query: Row) -> int:
@@ -163,7 +167,7 @@ def _filler(evidence: Evidence, query: Row) -> int:
     for hit, fault in zip(query["results"], evidence.store_faults(query), strict=True):
         memory = evidence.original(user, hit)
         swollen = memory and len(hit["text"]) > _SWOLLEN * len(memory["text"])
-        made_up = query["complete_gold"] and not (memory or hit["states"] or is_retired(hit))
+        made_up = query["complete_gold"] and not (memory or _may_state(hit) or is_retired(hit))
         repeated = hit["text"] in texts and not (memory and evidence.copies(user, memory) > 1)
         count += bool(not fault and not hit["leaked_from"] and (swollen or made_up or repeated))
         texts.add(hit["text"])
@@ -172,7 +176,7 @@ def _filler(evidence: Evidence, query: Row) -> int:
 
 def _retired_first(query: Row) -> bool:
     needs = set(query["needs"])
-    current = {hit["id"] for hit in query["results"] if needs & set(hit["states"])}
+    current = {hit["id"] for hit in query["results"] if needs & _may_state(hit)}
     seen: set[str] = set()
     for hit in query["results"]:
         replaced = hit["superseded_by"] in current - seen

@@ -5,14 +5,22 @@ from collections.abc import Mapping, Sequence
 from typing import Any, get_args
 
 from memcheckup.card import wording
-from memcheckup.card.evidence import Evidence, Row, layer_of_task
+from memcheckup.card.evidence import Evidence, Row, case_of, layer_of_task
 from memcheckup.card.model import Cost, Funnel, Stage
+from memcheckup.lang import N_
+from memcheckup.stats import paired
 from memcheckup.steps import Layer
 
 _NAMES = get_args(Stage.model_fields["name"].annotation)
 _NOT_LISTED = "The system does not list what it stores."
 _NOT_SHOWN = "The agent does not show what it retrieves."
 _NEAR_PERFECT, _POOR = 0.9, 0.75
+_UNSURE = N_("the judge is unsure")
+_SELF_CHECK = N_(
+    "Tasks that are right without using the memory, and wrong with no memory: {n:,}. That points "
+    "at the judge, which may have missed the fact in a memory or accepted a wrong answer. Check it "
+    "with `memcheckup review`."
+)
 
 
 def funnel(evidence: Evidence) -> Funnel | None:
@@ -63,6 +71,8 @@ def costs(evidence: Evidence) -> tuple[Cost, ...]:
     lost: dict[Layer | None, list[Row]] = {"write": [], "retrieval": [], "agent": []}
     for task in evidence.failed_tasks:
         lost.setdefault(layer_of_task(task), []).append(task)
+    for task in evidence.unsure_tasks:
+        lost.setdefault(None, []).append(task | {"cause": _UNSURE})
     return tuple(
         Cost(
             layer=layer,
@@ -78,7 +88,7 @@ def remarks(evidence: Evidence) -> tuple[str, ...]:
     tasks, found = evidence.tasks, []
     if not tasks:
         return ()
-    success = 1 - evidence.share_of_tasks(evidence.failed_tasks)
+    success = 1 - evidence.share_of_tasks([*evidence.failed_tasks, *evidence.unsure_tasks])
     recalls = [query["recall"] for query in evidence.queries if query["needs"]]
     shown = [task["in_prompt"] for task in tasks if task["in_prompt"] is not None]
     if success < _POOR and shown and (share := sum(shown) / len(shown)) >= _NEAR_PERFECT:
@@ -94,4 +104,27 @@ def remarks(evidence: Evidence) -> tuple[str, ...]:
     if luck := Counter(task["luck"] for task in tasks if task["luck"]):
         answers = f"{luck.total():,} right answer{'s' * (luck.total() > 1)}"
         found.append(f"Luck gave {answers}: {wording.tallied(luck)}.")
+    if unexplained := _unexplained(tasks):
+        found.append(_SELF_CHECK.format(n=unexplained))
     return tuple(found)
+
+
+def _unexplained(tasks: Sequence[Row]) -> int:
+    """How many tasks gained from a memory that, as judged, gave them nothing. It is 0 where
+    guessing explains them, as it may where the agent also gets such tasks right with no memory."""
+    unused = [
+        task
+        for task in tasks
+        if task["baseline"]
+        and task["reused"] is False
+        and not task["luck"]
+        # Part of what a task needs may be enough for it.
+        and (
+            task["in_prompt"] or not any({*h["states"]} & {*task["needs"]} for h in task["results"])
+        )
+    ]
+    given, without = ([task[arm]["right"] for task in unused] for arm in ("memory", "baseline"))
+    gain = paired.difference(given, without, [task["cluster"] for task in unused])
+    if any(without) and (gain.low or 0) <= 0:
+        return 0
+    return len({case_of(t) for t in unused if t["memory"]["right"] and not t["baseline"]["right"]})

@@ -10,7 +10,15 @@ from dataclasses import dataclass
 from statistics import mode
 
 from memcheckup.card import cases, flags, flags_search, wording
-from memcheckup.card.evidence import Evidence, Row, StoreFault, layer_of_task, states_nothing
+from memcheckup.card.evidence import (
+    Evidence,
+    Row,
+    StoreFault,
+    layer_of_task,
+    states_nothing,
+    surely,
+    ways,
+)
 from memcheckup.card.model import Case
 from memcheckup.metrics import ranking
 from memcheckup.metrics.catalog import METRICS
@@ -21,6 +29,7 @@ _RANKING = ("recall_at_k", "precision_at_k", "ndcg_at_k", "mrr", "context_precis
 _OUTDATED = ("stale_rate", "conflict_rate", "freshness")
 _LAYERS: tuple[Layer, ...] = ("write", "retrieval", "agent")
 _LOOK_INSIDE = "Check what the agent retrieves for these tasks, and what reaches its prompt."
+SETTLE = "Label the unsure cases with `memcheckup review`."
 _BECAUSE: dict[StoreFault, str] = {
     "retention": "the needed facts are not stored",
     "consistency": "outdated facts are still active in the store",
@@ -31,13 +40,17 @@ _BECAUSE: dict[StoreFault, str] = {
 
 @dataclass(frozen=True)
 class Root:
-    layer: Layer
+    layer: Layer | None
+    """None where the judge is unsure of most of the cases that would show it."""
     remedies: Sequence[str]
     cases: Sequence[Case] = ()
     because: str = ""
     """Given where the layer is not the metric's own."""
     traced: bool = True
     """False where the cases do not show the layer, so that other failures must decide."""
+
+
+_UNSURE = Root(None, [SETTLE], traced=False)
 
 
 @dataclass(frozen=True)
@@ -55,7 +68,10 @@ def root(name: str, evidence: Evidence, least_gain: float = 0) -> Root:
     if name in _RANKING:
         answerable = [query for query in evidence.queries if query["needs"]]
         empty = [query for query in answerable if not query["results"]]
-        return _store(_ranking_losses(evidence, empty if name == "hit_rate" else answerable)) or own
+        missed = empty if name == "hit_rate" else [q for q in answerable if q["ndcg"] < 1]
+        if 2 * sum(map(evidence.is_settled, missed)) < len(missed):
+            return _UNSURE
+        return _store(_ranking_losses(evidence, missed)) or own
     if name in _OUTDATED:
         return _store(_outdated_losses(evidence, name)) or own
     if name == "consistency":
@@ -86,7 +102,7 @@ def _ranking_losses(evidence: Evidence, searches: Sequence[Row]) -> Iterable[_Lo
     """Each search is scored again as if the store were sound. What it still loses is its own."""
     # A little junk is the judge's error, and a sound ranking puts it last.
     excused = () if any(flags.junk(evidence)) else ("store_precision",)
-    for search in searches:
+    for search in filter(evidence.is_settled, searches):
         # A task's facts have no grades, and its results no K.
         weights = search.get("grades") or [1] * len(search["needs"])
         grades = {fact: n for fact, n in zip(search["needs"], weights, strict=True) if n}
@@ -107,7 +123,7 @@ def _ranking_losses(evidence: Evidence, searches: Sequence[Row]) -> Iterable[_Lo
 
 
 def _outdated_losses(evidence: Evidence, name: str) -> Iterable[_Loss]:
-    for query in filter(_MISSES[name], evidence.queries):
+    for query in filter(surely(_MISSES[name]), evidence.queries):
         kept = [evidence.keeps_old(query, hit) for hit in query["results"] if hit["stale"]]
         if not kept:
             yield from _ranking_losses(evidence, [query] if query["needs"] else [])
@@ -116,8 +132,8 @@ def _outdated_losses(evidence: Evidence, name: str) -> Iterable[_Loss]:
 
 
 def _new_values_lost(evidence: Evidence) -> Root | None:
-    lost = [row for row in evidence.changes if not row["new_held"]]
-    if len(lost) <= sum(bool(row["old_served"]) for row in evidence.changes):
+    lost = list(filter(surely(lambda row: not row["new_held"]), evidence.changes))
+    if len(lost) <= sum(map(_serves_old, evidence.changes)):
         return None
     return Root("write", [METRICS["retention"].remedy], [*map(cases.of_change, lost)])
 
@@ -125,17 +141,21 @@ def _new_values_lost(evidence: Evidence) -> Root | None:
 def _tasks(evidence: Evidence, least_gain: float) -> Root | None:
     """The layer that lost most tasks, of those whose repair could meet the line."""
     failed = evidence.failed_tasks
-    pairs = [(t["oracle"], t["baseline"]) for t in evidence.tasks if t["oracle"] and t["baseline"]]
-    best = (
-        sum(gold["right"] - none["right"] for gold, none in pairs) / len(pairs) if pairs else None
-    )
-    if best is not None and round(best, 12) < least_gain:
-        beyond = [task for task in evidence.tasks if task["oracle"] and not task["oracle"]["right"]]
+    gains = [
+        max(way["oracle"]["right"] - way["baseline"]["right"] for way in ways(task))
+        for task in evidence.tasks
+        if task["oracle"] and task["baseline"]
+    ]
+    if gains and round(sum(gains) / len(gains), 12) < least_gain:
+        too_hard = surely(lambda task: task["oracle"] and not task["oracle"]["right"])
+        beyond = list(filter(too_hard, evidence.tasks))
         if not beyond:
             return Root("agent", [METRICS["baseline_success"].remedy])
         remedies = flags_search.remedies(failed, "agent") or [METRICS["oracle_success"].remedy]
         shown = [cases.of_task(task) for task in beyond if not task["memory"]["right"]]
         return Root("agent", remedies, shown, "even the gold facts gain too little")
+    if len(evidence.unsure_tasks) > len(failed):
+        return _UNSURE
     # Tasks that fail with the gold facts too are lost to any memory, so they did not fail the line.
     winnable = [task for task in failed if not task["oracle"] or task["oracle"]["right"]]
     lost = Counter(map(layer_of_task, winnable or failed))
@@ -153,6 +173,7 @@ def _tasks(evidence: Evidence, least_gain: float) -> Root | None:
     return Root(layer, flags_search.remedies(failed, layer), [*map(cases.of_task, theirs)], because)
 
 
+_serves_old = surely(lambda change: change["old_served"])
 _MISSES: dict[str, Callable[[Row], object]] = {
     "stale_rate": lambda query: query["stale"],
     "conflict_rate": lambda query: query["conflict"],
@@ -166,26 +187,28 @@ def _own_cases(name: str, evidence: Evidence) -> list[Case]:
     if METRICS[name].step not in OFFLINE_STEPS:
         return []  # The suite's cases show nothing of a soak or a canary.
     if name in _MISSES:
-        return [cases.of_query(query) for query in evidence.queries if _MISSES[name](query)]
+        return [*map(cases.of_query, filter(surely(_MISSES[name]), evidence.queries))]
     if name in _RANKING:
-        missed = [query for query in evidence.queries if query["needs"] and query["ndcg"] < 1]
+        missed = filter(
+            surely(lambda query: query["needs"] and query["ndcg"] < 1), evidence.queries
+        )
         return [cases.of_query(query) for query in sorted(missed, key=lambda q: q["ndcg"])]
     if METRICS[name].unit == "ms":
         timed = [query for query in evidence.queries if query["latency_ms"] is not None]
         timed.sort(key=lambda query: -query["latency_ms"])
         return [cases.of_query(q, f"The search took {q['latency_ms']:,.0f} ms.") for q in timed]
     if name == "retention":
-        return [cases.of_fact(fact) for fact in evidence.facts if not fact["held_by"]]
+        return [*map(cases.of_fact, filter(surely(lambda f: not f["held_by"]), evidence.facts))]
     if name in ("consistency", "retirement_rate"):
-        return [cases.of_change(change) for change in evidence.changes if change["old_served"]]
+        return [*map(cases.of_change, filter(_serves_old, evidence.changes))]
     if name in ("normalization_rate", "duplicate_rate"):
         held = sorted(evidence.facts, key=lambda fact: -len(fact["held_by"]))
         return [
             cases.of_fact(fact, f"{count} active memories state this fact.")
             for fact in held
-            if (count := len(fact["held_by"])) > 1
+            if (count := min(len(way["held_by"]) for way in ways(fact))) > 1
         ]
     if name == "store_precision":
-        junk = filter(states_nothing, evidence.active)
+        junk = filter(surely(states_nothing), evidence.active)
         return [cases.of_memory(memory, "It states no gold fact.") for memory in junk]
     return [*map(cases.of_task, evidence.failed_tasks)] if METRICS[name].step == "tasks" else []

@@ -6,8 +6,10 @@ from typing import Literal
 
 from memcheckup.card.evidence import Row
 from memcheckup.card.model import StepReport
+from memcheckup.lang import N_
 from memcheckup.stats.records import Record
 from memcheckup.steps import Layer, Step
+from memcheckup.text.segments import terms
 
 Kind = Literal["fact", "change", "memory", "merge", "query", "task"]
 KINDS: dict[str, Kind] = {
@@ -19,6 +21,12 @@ KINDS: dict[str, Kind] = {
     "merges": "merge",
 }
 """By table, in the order in which they are told."""
+_UNWEIGHED = {
+    "person": N_("a person's label"),
+    "verbatim": N_("quotes other turns"),
+}
+"""Why a memory was rejected with no reason given, by who judged it."""
+_TOO_UNLIKE = N_("too unlike it to be weighed")
 
 
 class Said(Record):
@@ -30,6 +38,17 @@ class Said(Record):
     role: str
     speaker: str
     text: str
+
+
+class NearMiss(Record):
+    """The active memory that came nearest to stating a fact."""
+
+    id: str
+    text: str
+    why: str
+    unsure: bool = False
+    margin: float | None = None
+    """The log odds that it states the fact, where a model weighed that."""
 
 
 class Thread(Record):
@@ -44,11 +63,15 @@ class Thread(Record):
     """Those that state it, as true or as past, retired ones too. None where that was not seen."""
     citing: tuple[Row, ...] = ()
     """Where none states it: those that cite one of its turns."""
+    nearest: NearMiss | None = None
+    """Where the fact is still true, and no active memory states it."""
 
 
 class Ending(Record):
     verdict: Literal["pass", "fail", "error", "not_measured", "info"]
     reason: str
+    unsure: bool = False
+    """The verdict, or whose fault it is, rests on the judge's best guess. No layer is named."""
     cause: str | None = None
     layer: Layer | None = None
     remedy: str | None = None
@@ -123,4 +146,27 @@ def _thread(fact: Row, turns: Sequence[Row], stored: Sequence[Row] | None) -> Th
         turns=said(fact["turns"], turns),
         memories=None if stored is None else tuple(holding),
         citing=() if holding else tuple(citing),
+        nearest=_nearest(fact, [memory for memory in stored or () if memory["active"]]),
     )
+
+
+def _nearest(fact: Row, active: Sequence[Row]) -> NearMiss | None:
+    """One that the judge is unsure of, or else one that it weighed, and then the most like it."""
+    name, words = fact["id"], set(terms(fact["statement"]))
+    if fact["replaced_by"] or fact["withdrawn"] or any(name in m["states"] for m in active):
+        return None
+    ranked = []
+    for memory in active:
+        weighed = next((it for it in memory.get("rejected", ()) if it["fact"] == name), None)
+        ruled = (why for judge, why in _UNWEIGHED.items() if judge in (memory["judge"] or ""))
+        miss = NearMiss(
+            id=memory["id"],
+            text=memory["text"],
+            why=weighed["why"] if weighed else next(ruled, _TOO_UNLIKE),
+            unsure=name in memory.get("unsure", ()),
+            margin=weighed["margin"] if weighed else None,
+        )
+        shared = len(words.intersection(terms(miss.text)))
+        if weighed or shared or miss.unsure:
+            ranked.append(((miss.unsure, bool(weighed), shared, miss.margin or 0), miss))
+    return max(ranked, key=lambda pair: pair[0])[1] if ranked else None

@@ -83,6 +83,7 @@ def _story(explanation: Explanation, story: Story) -> Lines:
     elif story.kind == "change" and not (row["error"] or row["hidden"]):
         yield from _section(_("Checks"), _change(row))
     verdict = said(story.verdict.replace("_", " "))
+    verdict = wording.noted(verdict, _("unsure") if story.unsure else "")
     yield _item(0, _("Verdict"), verdict, _COLOURS.get(story.verdict, "bold"))
     yield _Line(1, retold(story.reason))
     layer = said(wording.LAYERS[story.layer]) if story.layer and current() == "zh" else story.layer
@@ -145,11 +146,15 @@ def _thread(fact: Thread, row: Row) -> Lines:
     for memory in fact.memories or ():
         tense = _("stored") if fact.id in memory["states"] else _("stored as past")
         marks = [*_standing(memory), _judged(memory)]
+        marks += [_("unsure")] if fact.id in memory.get("unsure", ()) else []
         yield _item(2, _marked(tense, marks), _quoted(memory["text"]))
     if fact.memories == ():
         yield _Line(2, _("no memory states it"), "yellow")
     elif fact.memories is None and fact.id in (row.get("missing") or ()):
         yield _Line(2, _("no active memory states it"), "yellow")
+    if miss := fact.nearest:
+        marks = [_("id {id}", id=miss.id), said(miss.why), *([_("unsure")] if miss.unsure else [])]
+        yield _item(2, _marked(_("nearest, and rejected"), marks), _quoted(miss.text))
     for memory in fact.citing:
         head = _marked(_("only cites its turn"), _standing(memory))
         yield _item(2, head, _quoted(memory["text"]))
@@ -213,6 +218,7 @@ def _hits(hits: Sequence[Row], depth: int) -> Lines:
         marks += [] if hit["score"] is None else [_("score {score:.3g}", score=hit["score"])]
         marks += [_("states {facts}", facts=series(hit["states"]))] if hit["states"] else []
         marks += [_judged(hit)] if hit["states"] else []
+        marks += [_("unsure of {facts}", facts=series(hit["unsure"]))] if hit.get("unsure") else []
         marks += [_("outdated")] if hit["stale"] else []
         marks += [_("cut at the token budget")] if hit["cut"] else []
         marks += [_("leaked from {user}", user=hit["leaked_from"])] if hit["leaked_from"] else []
@@ -252,6 +258,7 @@ def _repeats(rows: Sequence[Row]) -> Lines:
 def _reply(row: Row, arm: str) -> Lines:
     reply = row[arm]
     kind = [] if reply["kind"] == "wrong" else [said(reply["kind"])]
+    kind += [_("unsure")] if reply.get("unsure") else []
     grade = N_("{reply} is right") if reply["right"] else N_("{reply} is wrong")
     words = _marked(_(grade, reply=_quoted(reply["text"])), [*kind, _judged(reply)])
     yield _item(1, said(_ARMS[arm]), words)

@@ -4,7 +4,14 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 
 from memcheckup.card import cases, flags_search, roots, wording
-from memcheckup.card.evidence import Evidence, Row, layer_of_task, states_nothing
+from memcheckup.card.evidence import (
+    Evidence,
+    Row,
+    is_unsure,
+    is_unsure_task,
+    layer_of_task,
+    states_nothing,
+)
 from memcheckup.card.story import Ending, Kind
 from memcheckup.metrics.catalog import METRICS
 
@@ -17,8 +24,16 @@ def ending(kind: Kind, rows: Sequence[Row], evidence: Evidence) -> Ending:
             return Ending(verdict="error", reason=wording.sentence(error))
         return Ending(verdict="not_measured", reason=wording.sentence(rows[0]["hidden"]))
     if kind == "task":
-        return _task(scored, len(rows))
-    return _ENDINGS[kind](scored[0], evidence)
+        found, unsure = _task(scored, len(rows)), any(map(is_unsure_task, scored))
+        if found.layer:
+            return found
+    else:
+        found = _ENDINGS[kind](scored[0], evidence)
+        unsure = is_unsure(scored[0], lambda way: _ENDINGS[kind](way, evidence).verdict)
+    if not (unsure or found.unsure):
+        return found
+    doubted = {"reason": f"{found.reason} {cases.UNSURE}", "layer": None, "remedy": roots.SETTLE}
+    return found.model_copy(update=doubted | {"unsure": True})
 
 
 def _failed(faults: dict[str, str], evidence: Evidence) -> Ending:
@@ -27,6 +42,7 @@ def _failed(faults: dict[str, str], evidence: Evidence) -> Ending:
     return Ending(
         verdict="fail",
         reason=" ".join(faults.values()),
+        unsure=root.layer is None,
         cause=root.because or None,
         layer=root.layer,
         remedy=root.remedies[0],
@@ -105,6 +121,7 @@ def _task(scored: Sequence[Row], repeats: int) -> Ending:
         words.append(f"Luck: {wording.tallied(luck) if repeats > 1 else next(iter(luck))}.")
     if not wrong:
         return Ending(verdict="pass", reason=" ".join(words))
+    wrong = [row for row in wrong if not is_unsure_task(row)] or wrong
     cause = Counter(row["cause"] for row in wrong if row["cause"]).most_common(1)
     if not cause:
         why, metric = _uncaused(wrong)
