@@ -14,6 +14,7 @@ from memcheckup.metrics import online
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.metrics.declaration import Metric
 from memcheckup.metrics.figure import Figure, too_few
+from memcheckup.metrics.write import FEW_RESTATEMENTS
 from memcheckup.settings.model import LineSettings
 from memcheckup.stats import sample_size
 from memcheckup.stats.records import FEWEST_CASES, Estimate
@@ -184,7 +185,8 @@ def _unlined(figure: Figure, had_line: bool) -> dict[str, Any]:
     if figure.value is None:
         return {"status": "not_measured"}
     if had_line:
-        return {"status": "info", "reason": "The suite restates too little for the line to apply."}
+        unmeasured = Figure(missing="data", reason=FEW_RESTATEMENTS, ceiling=figure.ceiling)
+        return {**dict(unmeasured), "status": "not_measured"}
     return {"status": "info"}
 
 

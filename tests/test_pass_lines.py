@@ -112,7 +112,7 @@ def test_a_gain_must_be_clear_of_zero(value, reach, status):
 @pytest.mark.parametrize(
     ("value", "ceiling", "status"),
     [
-        (0.0, 0.19, "info"),
+        (0.0, 0.19, "not_measured"),
         (0.0, 0.2, "fail"),
         (0.5, 0.6, "pass"),
         (0.1, 0.6, "fail"),

@@ -10,6 +10,7 @@ from memcheckup.metrics import ranking
 from memcheckup.resources.adapters import separates_users
 from memcheckup.resources.judges.fault import JudgeFault
 from memcheckup.resources.offline import unsure
+from memcheckup.resources.offline.parts import Splitter
 from memcheckup.resources.offline.trial import Trial, unjudged
 from memcheckup.resources.offline.write import memory_rows
 from memcheckup.resources.record import LISTING, Call, key
@@ -43,7 +44,8 @@ def run(trial: Trial) -> StepRows:
 def _rows(trial: Trial, user: User) -> list[QueryRow]:
     searches = [trial.recorded(user, key("retrieval", query.id)) for query in user.queries]
     trial.judge(user, [entry for search in searches for entry in trial.entries(search.memories)])
-    return [_row(trial, user, *pair) for pair in zip(user.queries, searches, strict=True)]
+    splitter = Splitter(user, trial.recorded(user, LISTING).memories)
+    return [_row(trial, user, splitter, *pair) for pair in zip(user.queries, searches, strict=True)]
 
 
 def _stored(trial: Trial, user: User) -> list[MemoryRow] | None:
@@ -69,7 +71,7 @@ def _by_evidence(users: list[User]) -> bool:
     return any(fact.value is None for user in users for fact in user.facts.values())
 
 
-def _row(trial: Trial, user: User, query: Query, search: Call) -> QueryRow:
+def _row(trial: Trial, user: User, splitter: Splitter, query: Query, search: Call) -> QueryRow:
     changed = {new: old for new in query.needs if (old := user.outdated(new))}
     outdated = {*query.avoid, *(fact for old in changed.values() for fact in old)}
     row = QueryRow(
@@ -78,6 +80,7 @@ def _row(trial: Trial, user: User, query: Query, search: Call) -> QueryRow:
         tags=list(query.tags),
         error=search.error,
         hidden=search.hidden,
+        must_pass=query.must_pass,
         reason=query.reason,
         needs=list(query.needs),
         grades=list(query.needs.values()),
@@ -95,6 +98,8 @@ def _row(trial: Trial, user: User, query: Query, search: Call) -> QueryRow:
     entries, row.timed = trial.entries(search.memories), search.milliseconds is not None
     try:
         hits = trial.hits(user, entries, outdated)
+        for hit in hits if query.needs else ():
+            hit.parts = splitter.covers(trial.gold(user), hit, query.needs)
     except JudgeFault as fault:
         row.error = unjudged(fault)
         return row
@@ -102,6 +107,7 @@ def _row(trial: Trial, user: User, query: Query, search: Call) -> QueryRow:
     row.results = hits if any(hit.text.strip() for hit in hits) else []
     row.latency_ms = search.milliseconds
     row.tokens = sum(entry.tokens for entry in entries)
+    row.ranks = sum(len(hit.parts) or 1 for hit in row.results)
     row.leak = any(hit.leaked_from for hit in hits)
     _score(row, query, hits, changed)
     variants = (
@@ -123,9 +129,11 @@ def _score(
     leading = next((h for h in hits if h.stale or changed.keys() & set(h.states)), None)
     row.fresh = leading is not None and not leading.stale
     if query.needs:
-        scores = ranking.score([hit.states for hit in hits], query.needs, row.k)
-        row.useful, row.recall, row.precision = scores.useful, scores.recall, scores.precision
-        row.ndcg, row.reciprocal_rank = scores.ndcg, scores.reciprocal_rank
+        covers = ranking.by_rank((hit.states, hit.parts) for hit in hits)
+        # The agent reads the whole context, so what lies past rank K is still recalled.
+        top, whole = (ranking.score(covers, query.needs, k) for k in (row.k, len(covers) or 1))
+        row.useful, row.recall, row.precision = whole.useful, whole.recall, top.precision
+        row.ndcg, row.reciprocal_rank = top.ndcg, top.reciprocal_rank
     return row
 
 

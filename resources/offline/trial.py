@@ -16,7 +16,7 @@ from memcheckup.progress import track
 from memcheckup.resources import stamps
 from memcheckup.resources.cluster import Cluster
 from memcheckup.resources.judges.fault import JudgeFault
-from memcheckup.resources.judges.gold import Stated, Text
+from memcheckup.resources.judges.gold import GoldJudge, Stated, Text
 from memcheckup.resources.judges.leaks import LeakJudge
 from memcheckup.resources.offline.arms import Agent
 from memcheckup.resources.offline.sample import sample
@@ -70,6 +70,9 @@ class Trial:
     @cached_property
     def _leaks(self) -> LeakJudge:
         return LeakJudge(self.suite.users, self._judges, self.models)
+
+    def gold(self, user: User) -> GoldJudge:
+        return self._judges[user.id]
 
     def recorded(self, user: User, name: str) -> Call:
         page = self.record.page(user.id)

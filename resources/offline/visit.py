@@ -9,7 +9,7 @@ from memcheckup.lang import N_
 from memcheckup.metrics.structure import LACKING
 from memcheckup.resources.agents.base import Request, fair_order
 from memcheckup.resources.judges.fault import JudgeFault
-from memcheckup.resources.offline import calls
+from memcheckup.resources.offline import calls, probes
 from memcheckup.resources.offline.link import Link
 from memcheckup.resources.offline.trial import Trial
 from memcheckup.resources.record import (
@@ -34,13 +34,17 @@ _LISTING_FAILED = {
 _MOST_SPARE_PROBES = 5
 
 
-def still_held(trial: Trial, user: User) -> list[str]:
-    """The active memories that state, or may state, a fact which has been replaced."""
+def still_held(trial: Trial, user: User) -> list[tuple[str, str]]:
+    """Each replaced fact, with the text of each active memory that states it or may do so."""
     outdated = {fact.id for fact in user.facts.values() if fact.replaced_by}
     with suppress(SystemFault, JudgeFault):
         stored = trial.stored(user) if outdated else ()
         active = [(m.text, stated) for m, stated in stored if not is_retired(m)]
-        return [text for text, stated in active if outdated & (stated.facts | stated.unsure)]
+        return [
+            (fact, text)
+            for text, stated in active
+            for fact in sorted(outdated & (stated.facts | stated.unsure))
+        ]
     return []
 
 
@@ -51,7 +55,7 @@ class Visit:
         self._trial, self.user, self._steps = trial, user, steps
         self.page = trial.record.page(user.id)
         self.alone = False
-        self.held: list[str] | None = None
+        self.held: list[tuple[str, str]] | None = None
         """`still_held`, where it was worked out ahead."""
 
     @property
@@ -147,19 +151,27 @@ class Visit:
         return call.model_copy(update={"milliseconds": milliseconds, "alone": self.alone})
 
     def _probe(self, link: Link) -> Call:
-        """Search for each outdated fact that is still active, in its memory's own words, since
-        the system must never see a gold label."""
+        """Search for each outdated fact that is still active."""
         outdated = [f for f in self.user.facts.values() if f.replaced_by]
         if not outdated:
             return Call()
-        texts = [text for fact in outdated for text in self._suspects(fact)]
-        texts += still_held(self._trial, self.user) if self.held is None else self.held
-        probes = {key("write", text): text for text in texts}
-        for name, text in probes.items():
-            if name not in self.page.calls:
+        held = [(fact.id, text) for fact in outdated for text in self._suspects(fact)]
+        held += still_held(self._trial, self.user) if self.held is None else self.held
+        made = [self.page.calls[LISTING]]
+
+        def search(text: str) -> Call:
+            if (name := key("write", text)) not in self.page.calls:
                 self.page.calls[name] = self._search(text, link)
-        calls = (self.page.calls[name] for name in (LISTING, *probes))
-        return Call(error=next((call.error for call in calls if call.error), None))
+            made.append(self.page.calls[name])
+            return made[-1]
+
+        for fact, text in held:
+            first = search(text)
+            echoed = probes.echoed(text, self._trial.entries(first.memories))
+            if not (echoed or first.error or first.hidden):
+                for question in probes.follow_ups(self.user, fact, text):
+                    search(question)
+        return Call(error=next((call.error for call in made if call.error), None))
 
     def _suspects(self, fact: Fact) -> Iterable[str]:
         """The memories in which another judge might find this fact."""

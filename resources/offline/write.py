@@ -8,7 +8,8 @@ from memcheckup.context import is_retired
 from memcheckup.resources import neighbours, record
 from memcheckup.resources.judges.fault import JudgeFault
 from memcheckup.resources.judges.quotes import key
-from memcheckup.resources.offline import merges, structure, unsure
+from memcheckup.resources.offline import merges, probes, structure, unsure
+from memcheckup.resources.offline.parts import Splitter
 from memcheckup.resources.offline.trial import Trial, observed, unjudged
 from memcheckup.resources.systems.faults import SystemFault, UnsupportedError
 from memcheckup.rows import (
@@ -59,6 +60,7 @@ def _rows(trial: Trial, user: User) -> _Rows:
         rows.merges.append(MergeRow(**case, **trouble))
     active = [row for row in stored if row.active]
     rows.memories.extend(stored)
+    splitter = Splitter(user)
     for fact in (fact for fact in user.facts.values() if fact.valid):
         holders = [row for row in active if fact.id in row.states]
         rows.facts.append(
@@ -67,6 +69,7 @@ def _rows(trial: Trial, user: User) -> _Rows:
                 **trouble,
                 tags=[fact.type],
                 stated_in=len(fact.turns),
+                requoted=sum(_requoted(splitter, user, fact, row.text) for row in holders),
                 held_by=[row.text for row in holders],
                 judge=holders[0].judge if holders else None,
                 otherwise=_other_holders(fact, active),
@@ -74,6 +77,14 @@ def _rows(trial: Trial, user: User) -> _Rows:
         )
         rows.changes.extend(_changes(trial, user, fact, stored, trouble))
     return rows
+
+
+def _requoted(splitter: Splitter, user: User, fact: Fact, text: str) -> int:
+    """Raw turns that are joined into one memory have not been merged."""
+    if len(fact.turns) < 2:
+        return 0
+    stating = {user.turns[turn].text.strip() for turn in fact.turns}
+    return max(0, sum(turn in stating for turn in splitter.quoted(text)) - 1)
 
 
 def _other_holders(fact: Fact, active: Sequence[MemoryRow]) -> list[FactOutcome]:
@@ -145,7 +156,7 @@ def _scored(
     retired = [m for m in stored if not m.active and old in (*m.states, *m.states_as_past)]
     row.old_auditable = any(memory.retired_at for memory in retired)
     row.old_linked = any(_leads_to(memory, new, stored) for memory in retired)
-    _search_for_old(trial, user, row, holders, yes)
+    _search_for_old(trial, user, row, new, holders, yes)
     if yes is not None and (row.error or row.hidden):
         # A search that only this variant needs may be lacking. It could have served the old value.
         row.old_served = holders
@@ -153,20 +164,31 @@ def _scored(
 
 
 def _search_for_old(
-    trial: Trial, user: User, row: ChangeRow, holders: Sequence[str], yes: Collection[str] | None
+    trial: Trial,
+    user: User,
+    row: ChangeRow,
+    new: Fact,
+    holders: Sequence[str],
+    yes: Collection[str] | None,
 ) -> None:
-    for text in holders:
+    further = [asked for text in holders for asked in probes.follow_ups(user, row.case, text)]
+    served = set[str]()
+    for text in (*holders, *further):
         search = trial.recorded(user, record.key("write", text))
         row.error, row.hidden = search.error, search.hidden
+        entries = trial.entries(search.memories)
         try:
-            hits = trial.hits(user, trial.entries(search.memories), [row.case])
+            hits = trial.hits(user, entries, [row.case])
         except JudgeFault as fault:
             row.error, hits = unjudged(fault), []
         if yes is not None:
             hits = [unsure.settled_hit(hit, yes, [row.case]) for hit in hits]
-        row.old_served = [hit.text for hit in hits if hit.stale]
+        echo = [text] if text in holders and probes.echoed(text, entries) else []
+        row.old_served = [hit.text for hit in hits if hit.stale] or echo
         if row.error or row.hidden or row.old_served:
             return
+        served.update(fact for hit in hits for fact in hit.states)
+    row.new_served = new.id in served if holders else None
 
 
 def _leads_to(retired: MemoryRow, new: Fact, stored: Sequence[MemoryRow]) -> bool:

@@ -48,6 +48,8 @@ class Found:
     """Among the facts that the probe is about."""
     judge: str | None
     unsure: list[str] = field(default_factory=list)
+    parts: list[list[str]] = field(default_factory=list)
+    """Where it takes up several ranks, the facts first stated at each."""
 
 
 @dataclass(kw_only=True)

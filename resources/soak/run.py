@@ -176,11 +176,11 @@ def _probe(
     row.latency_ms = search.milliseconds
 
     def score(scored: ProbeRow, results: Iterable[Found]) -> ProbeRow:
-        covers = [found.states for found in results]
+        covers = ranking.by_rank((found.states, found.parts) for found in results)
         scored.stale = any(fact in outdated for states in covers for fact in states)
         if query.needs:
-            scores = ranking.score(covers, query.needs, settings.k)
-            scored.recall, scored.ndcg = scores.recall, scores.ndcg
+            scored.recall = ranking.score(covers, query.needs, len(covers) or 1).recall
+            scored.ndcg = ranking.score(covers, query.needs, settings.k).ndcg
         return scored
 
     variants = [

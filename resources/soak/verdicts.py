@@ -13,6 +13,7 @@ from memcheckup.contract import Session, Turn
 from memcheckup.resources.judges.gold import Text
 from memcheckup.resources.judges.panel import Panel
 from memcheckup.resources.judges.quotes import key
+from memcheckup.resources.offline.parts import Splitter
 from memcheckup.resources.soak.rows import Found
 from memcheckup.suites.model import User
 
@@ -39,8 +40,9 @@ class ProbeJudge:
         # The first exchange is there for the speakers' names.
         turns = [*dict.fromkeys([*user.sessions[0].turns[:2], *turns])]
         part = replace(user, sessions=(replace(user.sessions[0], turns=turns),), facts=facts)
-        verdicts = self._panel.gold(part).judge([Text(e.text, cut=e.cut) for e in entries])
-        return [
+        gold, splitter = self._panel.gold(part), Splitter(part)
+        verdicts = gold.judge([Text(e.text, cut=e.cut) for e in entries])
+        results = [
             Found(
                 id=entry.memory.id,
                 text=entry.text,
@@ -50,6 +52,9 @@ class ProbeJudge:
             )
             for entry, stated in zip(entries, verdicts, strict=True)
         ]
+        for found in results:
+            found.parts = splitter.covers(gold, found, about)
+        return results
 
     def _begun(self, text: str) -> Iterator[Turn]:
         """A turn that the last line may be the start of."""

@@ -50,6 +50,8 @@ class FactRow(FactOutcome, CaseRow):
     """A gold fact that is still valid. `asked` is its statement."""
 
     stated_in: int
+    requoted: int = 0
+    """The turns that state it which a memory quotes, beyond the first in each memory."""
     judge: str | None = None
     otherwise: list[FactOutcome] = field(default_factory=list)
 
@@ -59,7 +61,9 @@ class ChangeOutcome:
     new_held: bool | None = None
     old_held: bool | None = None
     old_served: list[str] = field(default_factory=list)
-    """Results that gave the old value as true, when it was searched for in its own words."""
+    """Results that gave the old value as true, when it was searched for."""
+    new_served: bool | None = None
+    """Whether those searches gave the new value. None unless the old is held and not served."""
     old_auditable: bool | None = None
     """A retired memory states the old value, with the time at which it was retired."""
     old_linked: bool | None = None
@@ -153,6 +157,8 @@ class Hit(Observed):
     leaked_from: str | None
     unsure: list[str] = field(default_factory=list)
     """As a memory's."""
+    parts: list[list[str]] = field(default_factory=list)
+    """Where a query's result takes up several ranks, the needed facts first stated at each."""
 
 
 @dataclass(kw_only=True)
@@ -199,6 +205,7 @@ class QueryOutcome:
 
 @dataclass(kw_only=True)
 class QueryRow(QueryOutcome, CaseRow, Traits):
+    must_pass: bool = False
     reason: str
     needs: list[str]
     grades: list[int]
@@ -215,6 +222,8 @@ class QueryRow(QueryOutcome, CaseRow, Traits):
     results: list[Hit] = field(default_factory=list)
     latency_ms: float | None = None
     tokens: int | None = None
+    ranks: int | None = None
+    """How many its results take up."""
     leak: bool | None = None
     missing: list[str] | None = None
     """The needed facts that no active memory states. None where the store was not seen."""
@@ -262,6 +271,7 @@ class TaskOutcome:
 
 @dataclass(kw_only=True)
 class TaskRow(TaskOutcome, CaseRow, Traits):
+    must_pass: bool = False
     kind: Literal["needs memory", "needs none", "unanswerable"]
     needs: list[str]
     options: list[str]

@@ -37,6 +37,8 @@ def change_faults(row: Row) -> dict[str, str]:
     faults = {} if row["new_held"] else {"retention": "The new value is not stored."}
     if row["old_served"]:
         faults["consistency"] = "The old value is still served as true."
+    elif row.get("new_served") is False:
+        faults["consistency"] = "The old value is still stored, and no search gives the new one."
     return faults
 
 

@@ -188,7 +188,8 @@ def _retired_first(query: Row) -> bool:
 
 def _ndcg(query: Row, hits: Sequence[Row]) -> float:
     grades = dict(zip(query["needs"], query["grades"], strict=True))
-    return ranking.score([hit["states"] for hit in hits], grades, query["k"]).ndcg
+    covers = ranking.by_rank((hit["states"], hit.get("parts")) for hit in hits)
+    return ranking.score(covers, grades, query["k"]).ndcg
 
 
 def _lost_to_order(query: Row) -> float:

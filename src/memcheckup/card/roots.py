@@ -106,13 +106,14 @@ def _ranking_losses(evidence: Evidence, searches: Sequence[Row]) -> Iterable[_Lo
         # A task's facts have no grades, and its results no K.
         weights = search.get("grades") or [1] * len(search["needs"])
         grades = {fact: n for fact, n in zip(search["needs"], weights, strict=True) if n}
-        covers = [hit["states"] for hit in search["results"]]
+        results = [(hit["states"], hit.get("parts")) for hit in search["results"]]
+        covers = ranking.by_rank(results)
         k = search.get("k") or max(len(covers), len(grades))
         lost = 1 - ranking.score(covers, grades, k).ndcg
         if lost < 1e-9 or (unstored := evidence.unstored(search)) is None:
             continue
         faults = [None if f in excused else f for f in evidence.store_faults(search)]
-        kept = [states for states, fault in zip(covers, faults, strict=True) if not fault]
+        kept = ranking.by_rank(it for it, fault in zip(results, faults, strict=True) if not fault)
         stored = {fact: grade for fact, grade in grades.items() if fact not in unstored}
         absent = [[fact] for fact in stored if not any(fact in states for states in kept)]
         freed = kept + absent[: len(covers) - len(kept)]
@@ -173,7 +174,7 @@ def _tasks(evidence: Evidence, least_gain: float) -> Root | None:
     return Root(layer, flags_search.remedies(failed, layer), [*map(cases.of_task, theirs)], because)
 
 
-_serves_old = surely(lambda change: change["old_served"])
+_serves_old = surely(lambda change: change["old_served"] or change.get("new_served") is False)
 _MISSES: dict[str, Callable[[Row], object]] = {
     "stale_rate": lambda query: query["stale"],
     "conflict_rate": lambda query: query["conflict"],

@@ -188,6 +188,8 @@ def _change(row: Row) -> Lines:
     yield _check(_("the new value is stored"), row["new_held"])
     yield _check(_("the old value is not served"), not row["old_served"])
     yield from (_item(2, _("served"), _quoted(text)) for text in row["old_served"])
+    if row.get("new_served") is not None:
+        yield _check(_("the same searches serve the new value"), row["new_served"])
     yield _check(_("it is kept, with the time it was retired"), row["old_auditable"])
     yield _check(_("it points to its successor"), row["old_linked"])
 

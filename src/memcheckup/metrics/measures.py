@@ -23,6 +23,11 @@ def of_results(name: str) -> pl.Expr:
     return pl.col("results").list.eval(pl.element().struct.field(name))
 
 
+def added(name: str, otherwise: pl.Expr | int) -> pl.Expr:
+    """A column that the rows of an earlier release lack."""
+    return pl.coalesce(pl.col(f"^{name}$"), otherwise)
+
+
 def column(rows: pl.DataFrame, expression: pl.Expr) -> list[float]:
     return rows.with_columns(_it=expression.cast(pl.Float64))["_it"].to_list()
 
@@ -163,6 +168,14 @@ class Reduction(Measure):
     """1 − Σ `of` ÷ Σ `before`, over the cases where `of` is not zero. It can be negative."""
 
     before: pl.Expr
+    if_no_room: str
+    """Why there is no figure when the ceiling is zero."""
+
+    def figure(self, tables: Tables) -> Figure:
+        figure = super().figure(tables)
+        if figure.ceiling == 0:
+            return Figure(missing="data", reason=self.if_no_room, ceiling=0)
+        return figure
 
     def lift(self, value: float) -> pl.Expr:
         return pl.when(self.of > 0).then((1 - value) * self.before - self.score).otherwise(0)
@@ -178,4 +191,4 @@ class Reduction(Measure):
 class OfflineMetric(Metric):
     measure: Measure = field(compare=False)
     gated: bool = False
-    """A significant paired drop against an older version is a regression."""
+    """A repeatable loss against an older version is a regression."""

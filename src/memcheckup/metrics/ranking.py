@@ -1,9 +1,11 @@
 """Ranking scores of one query. With one gold item per result they equal trec_eval's."""
 
 import math
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
+
+Parts = Sequence[Collection[str]]
 
 
 class Ranking(NamedTuple):
@@ -40,6 +42,14 @@ def score(covers: Sequence[Collection[str]], grades: Mapping[str, int], k: int) 
             first = first or rank
     ndcg = 1.0 if earned >= ideal else earned / ideal
     return Ranking(covered / wanted, useful / k, ndcg, 1 / first if first else 0.0, useful)
+
+
+def by_rank(results: Iterable[tuple[Collection[str], Parts | None]]) -> list[Collection[str]]:
+    """What is covered at each rank, from each result's items and, if it is long, its parts."""
+    covers: list[Collection[str]] = []
+    for items, parts in results:
+        covers += [[item for item in part if item in items] for part in parts] if parts else [items]
+    return covers
 
 
 @lru_cache(maxsize=4096)

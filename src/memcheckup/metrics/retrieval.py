@@ -4,7 +4,7 @@ from functools import partial
 
 import polars as pl
 
-from memcheckup.metrics.measures import Mean, OfflineMetric, Quantile, Share
+from memcheckup.metrics.measures import Mean, OfflineMetric, Quantile, Share, added
 
 _metric = partial(OfflineMetric, step="retrieval", layer="retrieval")
 _GOLD = pl.col("needs").list.len()
@@ -45,7 +45,8 @@ METRICS = (
         label="NDCG@{k}",
         label_zh="NDCG@{k}",
         definition="Gain discounted by rank ÷ that of the best order. A result gains the grades "
-        "of the items that it is first to cover.",
+        "of the items that it is first to cover, and one as long as several takes up several "
+        "ranks.",
         remedy="Rerank the candidates, and combine lexical and dense scores.",
         measure=_answerable(of=pl.col("ndcg")),
         unit="score",
@@ -69,7 +70,9 @@ METRICS = (
         definition="Memories that cover a new gold item ÷ memories put in the context.",
         remedy="Set a score below which results are dropped, even if fewer than K remain.",
         measure=_answerable(
-            of=pl.col("useful"), out_of=_RETURNED, if_none="No answerable query returned anything."
+            of=pl.col("useful"),
+            out_of=added("ranks", _RETURNED),
+            if_none="No answerable query returned anything.",
         ),
     ),
     _metric(

@@ -4,8 +4,9 @@ from functools import partial
 
 import polars as pl
 
+from memcheckup.lang import N_
 from memcheckup.metrics import structure
-from memcheckup.metrics.measures import OfflineMetric, Reduction, Share
+from memcheckup.metrics.measures import OfflineMetric, Reduction, Share, added
 
 _metric = partial(OfflineMetric, step="write", layer="write")
 _HOLDERS = pl.col("held_by").list.len()
@@ -14,7 +15,9 @@ _NO_MERGES = "No memory is a merge: none has `merged_from`, or holds two values 
 _changed = partial(Share, table="changes", if_none="No fact changes in the suite.")
 
 RETAINED = _HOLDERS > 0
-CONSISTENT = pl.col("new_held") & (pl.col("old_served").list.len() == 0)
+_RETIRED = (pl.col("old_served").list.len() == 0) & added("new_served", True)
+CONSISTENT = pl.col("new_held") & _RETIRED
+FEW_RESTATEMENTS = N_("The suite restates too little to measure this.")
 
 METRICS = (
     _metric(
@@ -46,10 +49,11 @@ METRICS = (
         remedy="Merge a restatement into the memory that it repeats. Keep distinct facts apart.",
         measure=Reduction(
             table="facts",
-            of=_HOLDERS,
+            of=_HOLDERS + RETAINED * added("requoted", 0),
             before=pl.col("stated_in"),
             ceiling=1 - pl.len() / pl.col("stated_in").sum(),
             if_none="No gold fact was retained.",
+            if_no_room=FEW_RESTATEMENTS,
         ),
         better="neither",
         line_rule="band",
@@ -89,7 +93,7 @@ METRICS = (
         label_zh="旧事实不再返回",
         definition="Changed facts whose old value is no longer served as true ÷ changed facts.",
         remedy="On each write, look for the memory that it replaces, and retire that one.",
-        measure=_changed(of=pl.col("old_served").list.len() == 0),
+        measure=_changed(of=_RETIRED),
     ),
     _metric(
         id="audit_rate",

@@ -45,6 +45,7 @@ class Query:
     avoid: tuple[str, ...] = ()
     worded_like_old: bool = False
     tags: tuple[str, ...] = ()
+    must_pass: bool = False
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,7 @@ class Task:
     options: tuple[str, ...] = ()
     tags: tuple[str, ...] = ()
     avoid: tuple[str, ...] = ()
+    must_pass: bool = False
 
 
 @dataclass(frozen=True)
