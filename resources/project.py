@@ -19,7 +19,7 @@ from memcheckup.resources import storage
 from memcheckup.resources.agents.build import check_agent
 from memcheckup.resources.cache import Cache
 from memcheckup.resources.judges.panel import Panel
-from memcheckup.resources.labels import frames, standing
+from memcheckup.resources.labels import disputes, frames, standing
 from memcheckup.resources.labels.ledger import Drawn, Ledger
 from memcheckup.resources.logs.figures import WeekFigures, of_week
 from memcheckup.resources.logs.store import LogStore
@@ -28,6 +28,7 @@ from memcheckup.resources.store import Attempt, Store
 from memcheckup.resources.systems.fingerprint import fingerprint
 from memcheckup.resources.systems.spec import SystemSpec
 from memcheckup.settings import Settings, load_settings
+from memcheckup.stats.records import Estimate
 from memcheckup.steps import OFFLINE_STEPS, Step
 from memcheckup.suites import read_suite
 from memcheckup.suites.model import Suite
@@ -124,7 +125,8 @@ class Project:
         """A finished attempt's figures, from its rows, against today's pass lines."""
         if step == "online":
             return self.judge(self.week(attempt).figures)
-        return self.judge_attempt(_figures(step, attempt), attempt)
+        found = self.judge_attempt(_figures(step, attempt), attempt)
+        return disputes.by_corrected_rates(found, self._corrected(step, attempt), self.judge)
 
     def week(self, attempt: Attempt) -> WeekFigures:
         return of_week(self.cache, attempt, self.settings.online, self.tested)
@@ -137,13 +139,19 @@ class Project:
         for name, figure in measured.items():
             if not (figure.missing or name in unjudged) and (doubts := self.doubts(name, attempt)):
                 figures[name] = figure.model_copy(update={"doubts": (*doubts, *figure.doubts)})
-        return self.judge(figures)
+        found = self.judge(figures)
+        for name, reading in found.items():
+            failed = reading.status == "fail" and name not in unjudged
+            if failed and (why := self._disputes(name, attempt)):
+                found[name] = disputes.reopened(reading, " ".join(why))
+        return found
 
     def doubted(self, comparison: Comparison, attempts: Mapping[Step, Attempt]) -> Comparison:
         """The comparison, undecided on each metric whose judge is not to be relied on."""
         changes, reasons = dict(comparison.metrics), list[str]()
         for name, change in comparison.metrics.items():
-            doubts = self.doubts(name, attempts[METRICS[name].step])
+            doubts = self.doubts(name, attempt := attempts[METRICS[name].step])
+            doubts += self._disputes(name, attempt) if change.status == "fail" else []
             if doubts and change.status in ("pass", "fail"):
                 changes[name] = change.model_copy(update={"status": "inconclusive"})
                 reasons += doubts
@@ -161,6 +169,17 @@ class Project:
             if judge.state == "failed" or (required and judge.state != "trusted")
         ]
 
+    def _disputes(self, metric: str, attempt: Attempt) -> list[str]:
+        judges = {kind: self.panel.trust(kind, attempt.end) for kind in standing.rests_on(metric)}
+        return [j.sentence for kind, j in judges.items() if standing.could_explain(metric, kind, j)]
+
+    def _corrected(self, step: Step, attempt: Attempt) -> dict[str, Estimate]:
+        labels = self.panel.ledger.labels
+        frame = frames.frame(step, attempt.tables) if labels else None
+        sample = frame and Drawn.read(self.store.root).samples.get(frame.id)
+        rate = frames.corrected(sample, labels) if sample else None
+        return {frame.metric: rate} if frame and rate else {}
+
     def trust(self, version: str) -> Trust:
         """What people's labels say of the judges behind a version's results."""
         attempts = {step: self.store.current(step, version) for step in OFFLINE_STEPS}
@@ -173,13 +192,9 @@ class Project:
                 judges[kind] = max(found, key=lambda judge: judge.state == "failed")
         if self.store.weeks(version):
             judges |= {kind: self.panel.trust(kind) for kind in ONLINE_KINDS}
-        ledger, corrected = self.panel.ledger, {}
-        samples = Drawn.read(self.store.root).samples if ledger.labels else {}
-        for step, attempt in done.items() if samples else ():
-            frame = frames.frame(step, attempt.tables)
-            sample = frame and samples.get(frame.id)
-            if frame and sample and (rate := frames.corrected(sample, ledger.labels)):
-                corrected[frame.metric] = rate
+        ledger, corrected = self.panel.ledger, dict[str, Estimate]()
+        for step, attempt in done.items():
+            corrected |= self._corrected(step, attempt)
         notes = standing.notes(judges, any(kind in ledger.measurements for kind in judges))
         return Trust(judges=judges, corrected=corrected, notes=notes)
 

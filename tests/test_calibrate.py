@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import math
+import string
 from datetime import datetime
 
 import numpy as np
@@ -15,7 +16,8 @@ from sklearn.metrics import cohen_kappa_score, confusion_matrix
 from statsmodels.stats.proportion import proportion_confint
 
 from memcheckup.resources.judges import pairs, panel
-from memcheckup.resources.labels import standing
+from memcheckup.resources.labels import counting, standing
+from memcheckup.resources.labels.ledger import Item, Measurement
 from memcheckup.resources.project import Project
 from memcheckup.resources.review import sheets
 from memcheckup.stats import agreement as stats
@@ -30,6 +32,7 @@ ROWS = [
     ("answer", "What is my sport?", "golf", "I don't know.", 1),
 ]
 FIGURES = {"n": 5, "agreement": 0.6, "kappa": 1 / 6, "false_accept": 0.5, "false_reject": 1 / 3}
+FIGURES |= {"unsure": 0}
 
 
 def as_csv(rows, header=HEADER, delimiter=","):
@@ -43,7 +46,7 @@ def answers(right=0, wrong=0, accepted=0, rejected=0):
     cases = [(True, 1)] * right + [(False, 0)] * wrong
     cases += [(True, 0)] * accepted + [(False, 1)] * rejected
     return [
-        ("answer", f"Question {at}?", "Leeds", "Leeds" if says else "I don't know.", label)
+        ("answer", f"Question {at}?", f"{at}", f"{at if says else at + 5000}", label)
         for at, (says, label) in enumerate(cases)
     ]
 
@@ -66,7 +69,15 @@ def test_the_figures_need_no_run_and_are_never_helped_by_kept_labels(calibrate, 
     assert again["kinds"] == {"answer": pytest.approx(FIGURES)}
     assert again["disagreeing"] == [4, 6]
     table = team("calibrate", "labels.csv").out
-    assert table.splitlines()[1].split() == ["answer", "5", "60.0%", "0.17", "50.0%", "33.3%"]
+    assert table.splitlines()[1].split() == [
+        "answer",
+        "5",
+        "60.0%",
+        "0.17",
+        "50.0%",
+        "33.3%",
+        "0.0%",
+    ]
     assert "too few labels" in table
 
 
@@ -81,6 +92,7 @@ def test_every_kind_is_judged_and_an_undefined_figure_is_null(calibrate):
     )["kinds"]
     one_class = {"n": 1, "agreement": 1, "kappa": None, "false_accept": None, "false_reject": 0}
     both = {"n": 2, "agreement": 1, "kappa": 1, "false_accept": 0, "false_reject": 0}
+    assert all(figures.pop("unsure") == 0 for figures in kinds.values())
     assert kinds == {"fact": one_class, "repeat": one_class, "correction": both}
 
 
@@ -183,8 +195,60 @@ def test_the_rule_of_trust(calibrate, counts, state):
     assert calibrate(answers(*counts))["trust"]["answer"]["state"] == state
 
 
-def test_a_near_miss_does_not_read_as_the_mark(calibrate):
-    sentence = calibrate(answers(1000, 898, 211))["trust"]["answer"]["sentence"]
+def checked(texts, label, kind="answer", verdict=None, unsure=False, expected="Leeds"):
+    said = label if verdict is None else verdict
+    items = (
+        Item(kind=kind, question=f"{at}?", expected=expected, actual=text)
+        for at, text in enumerate(texts)
+    )
+    return [counting.Checked(item, label, said, unsure) for item in items]
+
+
+def state_of(*cases):
+    return standing.state(counting.counted([case for some in cases for case in some]).figures)
+
+
+RIGHT = checked([f"Leeds {at}" for at in range(25)], True)
+
+
+@pytest.mark.parametrize(
+    ("texts", "state"),
+    [
+        ([f"York {at}" for at in range(12)], "trusted"),
+        (["Thanks for asking!", "thanks for asking"] * 9, "too few labels"),
+        ([f"I don't know your {word}." for word in string.ascii_lowercase], "too few labels"),
+        ([f"An agent will reply under the ticket {at}." for at in range(17)], "too few labels"),
+    ],
+)
+def test_canned_texts_count_once_toward_trust(texts, state):
+    assert state_of(RIGHT, checked(texts, False)) == state
+
+
+def test_a_canned_text_that_is_misjudged_each_time_still_fails_the_judge():
+    wrong = checked([f"York {at}" for at in range(12)], False)
+    assert state_of(RIGHT, wrong, checked(["Hello!"] * 9, False, verdict=True)) == "failed"
+
+
+def test_a_memory_counts_once_for_each_fact_that_it_states():
+    def of(memory, label, count):
+        facts = (f"{label} {word}" for word in string.ascii_lowercase[:count])
+        return [checked([memory], label, "fact", expected=fact)[0] for fact in facts]
+
+    long = [case for text in "abc" for label in (True, False) for case in of(text, label, 6)]
+    assert state_of(long) == "trusted"
+    assert state_of(of("a", True, 26), of("Said hello", False, 17)) == "too few labels"
+
+
+def test_the_unsure_cases_that_lead_a_sheet_do_not_fail_the_judge():
+    wrong, missed = [f"York {at}" for at in range(12)], [f"L{at}" for at in range(12)]
+    for unsure, state in ((True, "trusted"), (False, "failed")):
+        guesses = checked(missed, True, verdict=False, unsure=unsure)
+        assert state_of(RIGHT, checked(wrong, False), guesses) == state
+
+
+def test_a_near_miss_does_not_read_as_the_mark():
+    figures = stats.agreement([True] * 1211 + [False] * 898, [True] * 1000 + [False] * 1109)
+    sentence = standing.describe("answer", Measurement(figures=figures, judge=""), True).sentence
     assert "failed calibration: 89.9% agreement" in sentence
 
 
@@ -217,6 +281,7 @@ def test_a_fit_moves_the_threshold_after_the_figures_are_taken(
     rows = scored((at / 10, at > 20) for at in range(1, 41))
     found = calibrate(rows, "--fit")
     assert found["kinds"]["answer"]["agreement"] == 0.5
+    assert found["kinds"]["answer"]["unsure"] == 13 / 40
     assert found["thresholds"] == {"answer": pytest.approx(2.05)}
     assert (trust(team).state, trust(team).cross_validated) == ("trusted", True)
     assert calibrate(rows)["kinds"]["answer"]["agreement"] == 1

@@ -3,6 +3,7 @@
 import csv
 import json
 import runpy
+from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
 
@@ -13,16 +14,20 @@ from harness import WEEK
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from test_calibrate import answers, as_csv
+from test_pass_lines import figure
+from test_pass_lines import judge as judged
 
 from memcheckup import Memory
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.resources.cards.build import Scope, version_card
-from memcheckup.resources.labels import standing
-from memcheckup.resources.labels.ledger import Item
+from memcheckup.resources.judges.gold import GoldJudge
+from memcheckup.resources.labels import disputes, standing
+from memcheckup.resources.labels.ledger import Drawn, Item
 from memcheckup.resources.project import Project
-from memcheckup.resources.review import sheets
+from memcheckup.resources.review import origins, sampling, sheets
 from memcheckup.resources.review.calibration import calibrate
 from memcheckup.stats.agreement import Stratum, corrected
+from memcheckup.stats.records import Estimate
 
 AGENT = '[agent]\nuse = "python:test_review:reply"\n'
 
@@ -30,6 +35,10 @@ AGENT = '[agent]\nuse = "python:test_review:reply"\n'
 def reply(prompt, options, memories):
     named = [option for option in options if any(option in str(memory) for memory in memories)]
     return named[0] if named else min(options)
+
+
+def declining(prompt, options, memories):
+    return next((each for each in options if each in str(memories)), "Sorry, I don't know.")
 
 
 class Merging(planted.Sound):
@@ -61,8 +70,9 @@ def rows_of(team, step, table, version="v1", week=None):
     return project.store.current(step, version, week).tables[table]
 
 
-def test_one_sheet_can_earn_trust_and_the_next_goes_on_to_the_other_judge(team):
-    team.settings(AGENT, v1="forgets employers")
+def test_the_judge_of_the_failed_line_earns_trust_on_one_sheet_and_the_other_on_the_next(team):
+    # Its wrong replies are all one decline, so the sheet has to find other cases to reject.
+    team.settings(AGENT.replace("reply", "declining"), v1="forgets employers")
     before = team.json("run", "v1", "--steps", "write,tasks").only
     assert before["trust"]["judges"]["answer"]["state"] == "uncalibrated"
     assert "review-v1.csv" in team("review", "v1").out
@@ -82,7 +92,7 @@ def test_one_sheet_can_earn_trust_and_the_next_goes_on_to_the_other_judge(team):
     assert {kind: f["agreement"] for kind, f in found["kinds"].items()} == {"answer": 1, "fact": 1}
     after = team.json("card").only
     states = {kind: judge["state"] for kind, judge in after["trust"]["judges"].items()}
-    assert states == {"answer": "trusted", "fact": "too few labels"}
+    assert states == {"answer": "too few labels", "fact": "trusted"}
     assert (after["verdict"], planted.CALLS) == (before["verdict"], [])
     for name in ("task_success", "retention"):
         assert after["metrics"][name] == before["metrics"][name]
@@ -93,8 +103,15 @@ def test_one_sheet_can_earn_trust_and_the_next_goes_on_to_the_other_judge(team):
     more = fill("review-v1-2.csv", truly)
     assert not {row["id"] for row in more} & {row["id"] for row in rows}
     project = Project.open(team.folder / "checkup.toml")
-    assert calibrate(project, Path("review-v1-2.csv"), False).trust["fact"].state == "trusted"
+    assert calibrate(project, Path("review-v1-2.csv"), False).trust["answer"].state == "trusted"
     assert Path("review-v1.csv").read_bytes() == labelled
+
+    # With no record of the sheet, the suite still gives each row all that its run knew.
+    drawn = Drawn.read(project.store.root).items
+    bare = [row.item for row in sheets.read(Path("review-v1.csv"), {})]
+    found = origins.in_the_suite(project, origins.users(project), bare)
+    assert found == [drawn[item.id] for item in bare]
+    assert all(item.outdated or item.origin for item in found)
 
 
 def test_labels_override_a_judge_in_every_version_and_if_it_fails_nothing_rests_on_it(team):
@@ -125,6 +142,53 @@ def test_labels_override_a_judge_in_every_version_and_if_it_fails_nothing_rests_
     assert gated.verdict == "inconclusive" and "failed calibration" in gated.against.reason
     offer = team.json("review", "v2").card
     assert sum(offer["files"][0]["cases"].values()) > 50 and "85%" in offer["notes"][0]
+
+
+@pytest.mark.parametrize(
+    ("short", "deciding", "shares"),
+    [
+        (["answer", "fact"], set(), (36, 14)),
+        (["answer", "fact"], {"fact"}, (14, 36)),
+        (["answer", "fact"], {"answer", "fact"}, (25, 25)),
+        (["answer"], {"fact"}, (25, 25)),
+    ],
+)
+def test_each_judge_that_a_failed_line_rests_on_gets_its_share(short, deciding, shares):
+    assert tuple(sampling._shares(["answer", "fact"], short, deciding).values()) == shares
+
+
+def test_no_diagnosis_stands_against_a_few_labels(team, monkeypatch):
+    judge = GoldJudge.judge
+
+    def blind(self, texts):
+        return [replace(s, facts=s.facts - {"employer", "dog"}) for s in judge(self, texts)]
+
+    monkeypatch.setattr(GoldJudge, "judge", blind)
+    team.settings(v1=None)
+    assert team.json("run", "v1", "--steps", "write").only["diagnosis"]["layer"] == "write"
+    dogs = [("fact", "", f"The user's dog is {d}.", f"My dog is {d}.", 1) for d in planted.DOGS[:4]]
+    found = team.json("calibrate", team.write("own.csv", as_csv(dogs))).card
+    assert found["disagreeing"] == [2, 3, 4, 5]
+    card = team.json("card")
+    assert (card.having("fail"), card.only["diagnosis"]["layer"]) == (set(), None)
+    assert card.only["verdict"] == "inconclusive" and card.value("retention") == 20 / 32
+
+
+@pytest.mark.parametrize(
+    ("value", "corrected", "status"),
+    [
+        (0.7, (0.9, 0.7, 1), "inconclusive"),
+        (0.7, (0.8, 0.6, 0.9), "fail"),
+        (0.9, (0.8, 0.6, 0.9), "pass"),
+        (0.9, (0.6, 0.4, 0.8), "inconclusive"),
+    ],
+)
+def test_a_line_is_open_where_the_corrected_rate_is_on_its_other_side(value, corrected, status):
+    rate = Estimate(**dict(zip(("value", "low", "high"), corrected, strict=True)), n=36)
+    found = disputes.by_corrected_rates(
+        judged(retention=figure(value)), {"retention": rate}, lambda figures: judged(**figures)
+    )
+    assert found["retention"].status == status
 
 
 def test_a_setting_makes_an_uncalibrated_judge_inconclusive(team):

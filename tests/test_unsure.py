@@ -9,6 +9,7 @@ from diagnosis_rows import CHAT, PET, RIGHT, WRONG, diagnosed, rows, tables
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from test_pass_lines import figure, judge
+from test_review import AGENT, fill, truly
 
 from memcheckup.card import regression, roots
 from memcheckup.card.evidence import Evidence
@@ -26,8 +27,6 @@ from memcheckup.rows import (
     TaskRow,
     frame,
 )
-
-AGENT = '[agent]\nuse = "python:test_review:reply"\n'
 
 
 def fact(at, turns, guess, *others):
@@ -211,3 +210,16 @@ def test_a_run_with_unsure_judges(team, doubting):
     assert task["facts"][-1]["nearest"]["text"] == "My employer is Nokia."
     told = team("explain", "v1", "u0/employer").out
     assert 'another value; unsure): "My employer is Nokia."' in told
+
+    notes = team.json("review", "v1").card["notes"]
+    sheet = fill("review-v1.csv", truly)
+    first = int(notes[0].split()[7])
+    assert {row["actual"].split(" is ")[0] for row in sheet[:first]} == {
+        "York",
+        "My employer",
+        "My dog",
+    }
+    assert team.json("calibrate", "review-v1.csv").card["kinds"]["fact"]["unsure"] > 0
+    after = team.json("card")
+    assert (after.only["verdict"], after.value("retention")) == ("pass", 1)
+    assert {reading["unsure"] for reading in after.only["metrics"].values()} == {0}

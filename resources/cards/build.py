@@ -125,6 +125,8 @@ def version_card(project: Project, version: str, scope: Scope = EVERYTHING) -> V
         basis.k if basis else None,
         stand_in=not own_agent,
     )
+    if _judge_failed(trust):
+        diagnosis = diagnosis.model_copy(update={"costs": (), "causes": {}})
     return VersionCard(
         verdict=worst([*outcomes, "inconclusive" if reasons else "pass"]),
         covers=covers,
@@ -162,8 +164,9 @@ def _problem(
 
 
 def _judge_failed(trust: Trust) -> bool:
-    """Flags rest on the offline judges' verdicts, as lines do."""
-    return any(j.state == "failed" for kind, j in trust.judges.items() if kind in OFFLINE_KINDS)
+    """Flags and the costs by layer rest on the offline judges' verdicts, as lines do."""
+    judges = (judge for kind, judge in trust.judges.items() if kind in OFFLINE_KINDS)
+    return any(judge.state == "failed" or "false rejects" in judge.disputed for judge in judges)
 
 
 def _any_open(readings: Iterable[Reading]) -> bool:

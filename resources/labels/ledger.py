@@ -54,18 +54,17 @@ class Origin(Record):
 
     user: str
     fact: str
-    sources: tuple[str, ...] = ()
-    cut: bool = False
 
 
 class Item(Record):
-    """One case. With `options` and `origin` it can be judged just as it was in its run."""
+    """One case. With its last three fields it can be judged just as it was in its run."""
 
     kind: Subject
     question: str = ""
     expected: str = ""
     actual: str = ""
     options: tuple[str, ...] = ()
+    outdated: tuple[str, ...] = ()
     origin: Origin | None = None
 
     @property
@@ -84,9 +83,10 @@ class Label(Record):
 
 
 class Measurement(Record):
-    """One judge against all the kept labels of its kind."""
+    """One judge against the kept labels of its kind that count toward trust."""
 
     figures: Agreement
+    repeats: int = 0
     cross_validated: bool = False
     judge: str
     """`Panel.identity` at the time."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from memcheckup.card.trust import OFFLINE_KINDS, JudgeTrust, Kind, State
+from memcheckup.card.trust import OFFLINE_KINDS, Error, JudgeTrust, Kind, State
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.resources.labels.ledger import Measurement
 from memcheckup.stats.agreement import wilson
@@ -11,6 +11,7 @@ from memcheckup.stats.records import Agreement
 LEAST_AGREEMENT, LEAST_KAPPA = 0.9, 0.6
 FEWEST_LABELS, FEWEST_OF_A_CLASS = 30, 10
 _SIZEABLE = 20
+_FEWEST_TO_DISPUTE = 3
 _MOST_ERRORS = 0.05
 
 # Listed by exception, so that a new metric is doubted with the judges of its step until it is here.
@@ -37,6 +38,7 @@ _ANSWERS_ALONE = {
     "decline_rate",
 }
 _FACTS_ALONE = {"store_state_rate", "grounding_rate"}
+_EITHER_ERROR = {"consistency", "normalization_rate", "freshness", "store_state_rate"}
 
 
 def rests_on(metric: str) -> tuple[Kind, ...]:
@@ -76,6 +78,24 @@ def _plainly_bad(figures: Agreement) -> bool:
     return worse_than_a_coin or wilson(figures.agreement or 0, figures.n)[1] < LEAST_AGREEMENT
 
 
+def _disputed(figures: Agreement) -> tuple[Error, ...]:
+    counts: dict[Error, float] = {
+        "false accepts": (figures.false_accept or 0) * figures.labelled_0,
+        "false rejects": (figures.false_reject or 0) * figures.labelled_1,
+    }
+    if (figures.agreement or 0) >= LEAST_AGREEMENT:
+        return ()
+    return tuple(error for error, count in counts.items() if round(count) >= _FEWEST_TO_DISPUTE)
+
+
+def could_explain(metric: str, kind: Kind, judge: JudgeTrust) -> bool:
+    """Whether the errors that labels have shown in a judge could be why a metric is poor."""
+    if metric in _EITHER_ERROR:
+        return bool(judge.disputed)
+    finds_faults = kind == "fact" and METRICS[metric].better == "lower"
+    return ("false accepts" if finds_faults else "false rejects") in judge.disputed
+
+
 def describe(kind: Kind, measured: Measurement | None, labelled: bool) -> JudgeTrust:
     """`labelled` says whether there are labels, which may have measured another judge."""
     if measured is None:
@@ -108,9 +128,18 @@ def describe(kind: Kind, measured: Measurement | None, labelled: bool) -> JudgeT
             f"{figures.labelled_0:,} that are 0, and needs {FEWEST_LABELS} with "
             f"{FEWEST_OF_A_CLASS} of each. Run `memcheckup review` for more."
         )
+    if found == "too few labels" and measured.repeats:
+        sentence += (
+            f" Labels that only repeat a text, or a decline, are left out: {measured.repeats:,}."
+        )
+    disputed = _disputed(figures) if found == "too few labels" and kind in OFFLINE_KINDS else ()
+    if disputed:
+        sentence += " It differs from them often, so a line that this could explain does not fail."
     return JudgeTrust(
         **dict(figures),
         state=found,
+        repeats=measured.repeats,
+        disputed=disputed,
         cross_validated=measured.cross_validated,
         sentence=f"The {kind} judge {sentence}",
     )

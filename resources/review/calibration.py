@@ -9,7 +9,7 @@ from memcheckup.card.trust import KINDS, OFFLINE_KINDS, JudgeTrust, Kind
 from memcheckup.errors import CheckupError, InputError
 from memcheckup.resources.judges.fault import JudgeFault
 from memcheckup.resources.judges.panel import Panel
-from memcheckup.resources.labels import standing
+from memcheckup.resources.labels import counting, standing
 from memcheckup.resources.labels.ledger import LOCK, Drawn, Fit, Label, Ledger, Measurement
 from memcheckup.resources.project import Project
 from memcheckup.resources.review import sheets
@@ -23,6 +23,8 @@ from memcheckup.stats.records import Agreement
 class Report:
     kinds: dict[Kind, Agreement] = field(default_factory=dict)
     """Every labelled row of the file, against the judge as it was before any fit."""
+    unsure: dict[Kind, float] = field(default_factory=dict)
+    """The share of those rows on which the judge's verdict is only its best guess."""
     trust: dict[Kind, JudgeTrust] = field(default_factory=dict)
     thresholds: dict[Kind, float] = field(default_factory=dict)
     disagreeing: list[int] = field(default_factory=list)
@@ -106,11 +108,13 @@ def _judge(
         if len(faults) == len(shown):
             raise CheckupError(f"{message} {faults[0]}")
         report.notes.append(f"{message} They are left out of the figures. {faults[0]}")
+    unsure = [each.unsure for each in shown if not isinstance(each, JudgeFault)]
+    report.unsure[kind] = sum(unsure) / max(1, len(unsure))
     return found[: len(kept)]
 
 
 def _verdicts(found: Sequence[Margin], threshold: float) -> list[bool | None]:
-    return [None if isinstance(margin, JudgeFault) else margin > threshold for margin in found]
+    return [None if isinstance(each, JudgeFault) else each.margin > threshold for each in found]
 
 
 def _refit(
@@ -130,7 +134,7 @@ def _refit(
         needs = f"{standing.FEWEST_LABELS} labels with {standing.FEWEST_OF_A_CLASS} of each class"
         report.notes.append(f"The {kind} judge was not fitted: that needs {needs}.")
         return
-    scores = [margin for margin in found if not isinstance(margin, JudgeFault)]
+    scores = [each.margin for each in found if not isinstance(each, JudgeFault)]
     unseen, threshold = held_out(scores, labels), fit_threshold(scores, labels)
     if threshold and (agreement(unseen, labels).agreement or 0) > (unfitted.agreement or 0):
         by_case = dict(zip(kept, unseen, strict=True))
@@ -150,8 +154,16 @@ def _measure(
     verdicts = dict(zip(kept, _verdicts(found, panel.threshold(kind)), strict=True))
     # However often they are measured, the labels that a threshold was fitted to would flatter it.
     fair = [fit.held_out.get(id_, said) if fit else said for id_, said in verdicts.items()]
+    unsure = (not isinstance(each, JudgeFault) and each.unsure for each in found)
+    figures, repeats = counting.counted(
+        [
+            counting.Checked(each.item, each.label, *judged)
+            for each, judged in zip(kept.values(), zip(fair, unsure, strict=True), strict=True)
+        ]
+    )
     return Measurement(
-        figures=agreement(fair, [each.label for each in kept.values()]),
+        figures=figures,
+        repeats=repeats,
         cross_validated=fit is not None,
         judge=panel.identity(kind),
         models={} if kind == "correction" else panel.models,

@@ -1,31 +1,40 @@
 """Labelled cases, put to the judges as they are configured. No label has a say here."""
 
 import math
-from collections.abc import Sequence
-from contextlib import suppress
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
-from memcheckup.card.trust import Kind
-from memcheckup.errors import InputError
+from memcheckup.card.trust import OFFLINE_KINDS, Kind
 from memcheckup.progress import track
-from memcheckup.resources.judges import llm_judges, pairs
+from memcheckup.resources.judges import pairs
 from memcheckup.resources.judges.answers import Answer, AnswerJudge, is_right
-from memcheckup.resources.judges.facts import FactMatcher
+from memcheckup.resources.judges.certainty import is_unsure
 from memcheckup.resources.judges.fault import JudgeFault
-from memcheckup.resources.judges.gold import GoldJudge, Text
+from memcheckup.resources.judges.gold import GoldJudge, Stated, Text
 from memcheckup.resources.judges.llm_judges import LlmMatcher
 from memcheckup.resources.labels.ledger import Item
 from memcheckup.resources.project import Project
+from memcheckup.resources.review import origins
 from memcheckup.suites.model import Fact, User
-
-Margin = float | JudgeFault
-"""A judge says yes where this is above its threshold. It is infinite where none has a say."""
 
 _BATCH = 500
 
 
+class Judged(NamedTuple):
+    margin: float
+    """The judge says yes where this is above its threshold. It is infinite where none has a say."""
+    unsure: bool = False
+
+
+Margin = Judged | JudgeFault
+
+
 def margins(project: Project, kind: Kind, items: Sequence[Item]) -> list[Margin]:
+    users = origins.users(project) if kind in OFFLINE_KINDS else {}
+    items = origins.in_the_suite(project, users, items)
     distinct = list(dict.fromkeys(items))
-    found = _as_in_their_run(project, [item for item in distinct if item.origin])
+    found = _as_in_their_run(project, users, distinct)
     # Like lengths in a batch spend little of a model's time on padding.
     rest = sorted((item for item in distinct if item not in found), key=lambda i: len(i.actual))
     for start in track(range(0, len(rest), _BATCH), f"judging {len(rest):,} {kind} rows, by batch"):
@@ -34,28 +43,48 @@ def margins(project: Project, kind: Kind, items: Sequence[Item]) -> list[Margin]
     return [found[item] for item in items]
 
 
-def _sure(verdict: bool) -> float:
-    return math.inf if verdict else -math.inf
+def _ruled(verdict: bool, unsure: bool = False) -> Judged:
+    return Judged(math.inf if verdict else -math.inf, unsure)
 
 
 def _by_text(project: Project, kind: Kind, items: Sequence[Item]) -> Sequence[Margin]:
     rows = [pairs.Pair(kind, item.question, item.expected, item.actual) for item in items]
     answers = [
-        Answer(row.question, row.alternatives, row.actual, item.options)
+        Answer(row.question, row.alternatives, row.actual, item.options, item.outdated)
         for row, item in zip(rows, items, strict=True)
     ]
-    jury = project.panel.jury
-    if jury and kind == "fact":
-        return _voted_facts(LlmMatcher(project.models, jury), rows)
-    if jury and kind == "answer":
+    panel = project.panel
+    if panel.jury and kind == "answer":
         return [
-            grade if isinstance(grade, JudgeFault) else _sure(is_right(answer, grade))
-            for answer, grade in zip(answers, llm_judges.grade(jury, answers), strict=True)
+            grade
+            if isinstance(grade, JudgeFault)
+            else _ruled(is_right(answer, grade), grade.unsure)
+            for answer, grade in zip(answers, panel.grade_without_labels(answers), strict=True)
         ]
-    plain = [row for row, item in zip(rows, items, strict=True) if not item.options]
+    if not (panel.jury and kind == "fact"):
+        return _local(project, kind, rows, answers)
+    matcher = LlmMatcher(project.models, panel.jury)
+    if project.settings.judge.cases == "all":
+        return _voted_facts(matcher, rows)
+    local = _local(project, kind, rows, answers)
+    voted = iter(_voted_facts(matcher, [r for r, j in zip(rows, local, strict=True) if j.unsure]))
+    return [next(voted) if judged.unsure else judged for judged in local]
+
+
+def _local(
+    project: Project, kind: Kind, rows: Sequence[pairs.Pair], answers: Sequence[Answer]
+) -> list[Judged]:
+    # A pair has no place for these.
+    more = [bool(answer.options or answer.outdated) for answer in answers]
+    plain = [row for row, has in zip(rows, more, strict=True) if not has]
+    whole = [answer for answer, has in zip(answers, more, strict=True) if has]
     by_text = iter(pairs.margins(project.models, plain))
-    by_option = iter(AnswerJudge(project.models).margins([a for a in answers if a.options]))
-    return [next(by_option if item.options else by_text) for item in items]
+    by_answer = iter(AnswerJudge(project.models).margins(whole) if whole else ())
+    found, threshold = (
+        [next(by_answer if has else by_text) for has in more],
+        project.panel.threshold(kind),
+    )
+    return [Judged(margin, is_unsure(margin, threshold)) for margin in found]
 
 
 def _voted_facts(matcher: LlmMatcher, rows: Sequence[pairs.Pair]) -> list[Margin]:
@@ -64,46 +93,42 @@ def _voted_facts(matcher: LlmMatcher, rows: Sequence[pairs.Pair]) -> list[Margin
     among = [[places[text] for text in row.alternatives] for row in rows]
     facts = [Fact(text, text, "") for text in places]
     outcomes = matcher.outcomes([row.actual for row in rows], facts, (), among)
-    found: list[Margin] = [-math.inf] * len(rows)
+    found: list[Margin] = [_ruled(False)] * len(rows)
     for (at, _), outcome in outcomes.items():
-        if found[at] != math.inf:
-            found[at] = outcome if isinstance(outcome, JudgeFault) else math.inf
+        if found[at] != _ruled(True):
+            found[at] = outcome if isinstance(outcome, JudgeFault) else _ruled(True)
     return found
 
 
-class _Recording(FactMatcher):
-    last: dict[tuple[int, str], float]
-
-    def margins(
-        self, texts: Sequence[str], facts: Sequence[Fact], names: Sequence[str], rough: bool = False
-    ) -> dict[tuple[int, str], float]:
-        """Never rough, since another threshold may be fitted to them."""
-        self.last = super().margins(texts, facts, names)
-        return self.last
-
-
-def _as_in_their_run(project: Project, items: Sequence[Item]) -> dict[Item, Margin]:
-    """A run also knows a fact's value and the user's turns, and the judge leans on both."""
-    users: dict[str, User] = {}
-    with suppress(InputError):
-        users = {user.id: user for user in project.suite.users} if items else {}
-    threshold, found = project.panel.threshold("fact"), dict[Item, Margin]()
-    local = _Recording(project.models, threshold)
-    matcher = project.panel.matcher() if project.panel.jury else local
+def _as_in_their_run(
+    project: Project, users: Mapping[str, User], items: Sequence[Item]
+) -> dict[Item, Margin]:
+    """A run also knows a fact's value, its successor and the user's turns."""
+    asked: dict[str, dict[Item, str]] = defaultdict(dict)
     for item in items:
         origin = item.origin
         user = users.get(origin.user) if origin else None
         fact = user.facts.get(origin.fact) if origin and user else None
-        if not (origin and user and fact and fact.statement == item.expected):
-            continue
-        local.last = {}
-        try:
-            [stated] = GoldJudge(user, matcher).judge(
-                [Text(item.actual, origin.sources, origin.cut)]
-            )
-        except JudgeFault as fault:
-            found[item] = fault
-            continue
-        verdict, margin = fact.id in stated.facts, local.last.get((0, fact.id), -math.inf)
-        found[item] = margin if (margin > threshold) == verdict else _sure(verdict)
+        if user and fact and fact.statement == item.expected:
+            asked[user.id][item] = fact.id
+    panel, found = project.panel, dict[Item, Margin]()
+    threshold = panel.threshold("fact")
+    for user_id, facts in asked.items():
+        judge = GoldJudge(users[user_id], panel.matcher())
+        # A vote that fails must cost only its own row.
+        for batch in [[item] for item in facts] if panel.jury else [list(facts)]:
+            try:
+                verdicts = judge.judge([Text(item.actual) for item in batch])
+            except JudgeFault as fault:
+                found |= dict.fromkeys(batch, fault)
+                continue
+            for item, stated in zip(batch, verdicts, strict=True):
+                found[item] = _of_fact(stated, facts[item], threshold)
     return found
+
+
+def _of_fact(stated: Stated, fact: str, threshold: float) -> Judged:
+    ruled = _ruled(fact in stated.facts, fact in stated.unsure)
+    margin = stated.margins.get(fact, ruled.margin)
+    # Where something else overruled the margin, no threshold would move the verdict.
+    return ruled._replace(margin=margin) if (margin > threshold) == (ruled.margin > 0) else ruled

@@ -45,6 +45,10 @@ def offer(project: Project, version: str, kinds: Sequence[Kind], output: Path | 
         f"The {kind} judge's agreement is under {sampling.WIDEN_BELOW:.0%}, so its sample is wider."
         for kind in sheet.widened
     ]
+    if sheet.unsure:
+        notes.append(f"The judges are unsure of the first {sheet.unsure} of its cases.")
+    if sheet.unsure_left:
+        notes.append(f"Unsure cases that are left for later sheets: {sheet.unsure_left:,}.")
     if len(sheet.cases) < standing.FEWEST_LABELS:
         notes.append(f"There are only {len(sheet.cases)} distinct cases without a label.")
     return Offer(files, notes)

@@ -38,7 +38,7 @@ class Reading(Figure):
     marginal: bool = False
     """The interval straddles the line."""
     unsettled: bool = False
-    """Inconclusive because its unsure cases could turn it."""
+    """Inconclusive until more cases have labels: its unsure ones could turn it, or labels do."""
     blocking: bool = False
     """Not measured, and that keeps the version from passing."""
     outcome: Literal["better", "no worse", "worse"] | None = None

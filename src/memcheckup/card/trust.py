@@ -7,11 +7,17 @@ from memcheckup.stats.records import Agreement, Estimate, Record
 Kind = Literal["answer", "fact", "repeat", "correction"]
 KINDS: tuple[Kind, ...] = ("answer", "fact", "repeat", "correction")
 OFFLINE_KINDS, ONLINE_KINDS = KINDS[:2], KINDS[2:]
+Error = Literal["false accepts", "false rejects"]
 State = Literal["uncalibrated", "too few labels", "trusted", "failed"]
 
 
 class JudgeTrust(Agreement):
     state: State = "uncalibrated"
+    repeats: int = 0
+    """Labels that are not part of `n`, since their text repeats another's."""
+    disputed: tuple[Error, ...] = ()
+    """Its labels are too few to fail it, but show these errors so often that it cannot fail a line
+    which they could explain."""
     cross_validated: bool = False
     """Its threshold was fitted, and each label was judged by a fit that had not seen it."""
     sentence: str = ""

@@ -103,7 +103,10 @@ def _rescore(project: "Project") -> list[str]:
 def _as_json(found: "Report") -> str:
     whole = {
         "format": 1,
-        "kinds": {kind: f.model_dump(include={*_FIGURES}) for kind, f in found.kinds.items()},
+        "kinds": {
+            kind: f.model_dump(include={*_FIGURES}) | {"unsure": found.unsure[kind]}
+            for kind, f in found.kinds.items()
+        },
         "errors": {kind: f.errors for kind, f in found.kinds.items() if f.errors},
         "trust": {kind: judge.model_dump() for kind, judge in found.trust.items()},
         "thresholds": found.thresholds,
@@ -120,11 +123,11 @@ def _as_text(found: "Report") -> str:
     def cell(value: float | None, form: str) -> str:
         return "n/a" if value is None else format(value, form)
 
-    rows = [("judge", "n", "agreement", "κ", "false accepts", "false rejects")]
+    rows = [("judge", "n", "agreement", "κ", "false accepts", "false rejects", "unsure")]
     for kind, f in found.kinds.items():
-        rates = cell(f.false_accept, ".1%"), cell(f.false_reject, ".1%")
+        rates = [cell(x, ".1%") for x in (f.false_accept, f.false_reject, found.unsure[kind])]
         rows.append((kind, f"{f.n:,}", cell(f.agreement, ".1%"), cell(f.kappa, ".2f"), *rates))
-    table = ["{:<10} {:>7} {:>10} {:>6} {:>14} {:>14}".format(*row) for row in rows]
+    table = ["{:<10} {:>7} {:>10} {:>6} {:>14} {:>14} {:>7}".format(*row) for row in rows]
     said = []
     if found.disagreeing:
         said.append(f"The judge differs from the label on {_lines(found.disagreeing)}.")
