@@ -75,7 +75,7 @@ def _messages(files: Sequence[Path], settings: Settings) -> tuple[pl.DataFrame, 
         logs = settings.logs.model_copy(update={"defaults": defaults})
         settings = settings.model_copy(update={"logs": logs})
     parts, notes = list[pl.DataFrame](), []
-    readings = read_logs(files, settings, lambda _, messages: parts.append(messages))
+    readings = read_logs(files, settings, lambda at, rows: parts.append(rows.with_columns(file=at)))
     for reading in readings:
         if reading.refusal:
             raise InputError.at(reading.path, None, reading.refusal)
@@ -120,7 +120,8 @@ class _Masks:
 
 def _sessions(messages: pl.DataFrame, masks: _Masks) -> list[Session]:
     """One user's sessions in order of time, with what overlapping exports repeat counted once."""
-    events = by_arrival(resolve(sightings(messages, os.urandom(32))))
+    sources = messages.select(sources=pl.concat_list("file"))
+    events = by_arrival(resolve(sightings(messages, os.urandom(32)).hstack(sources)))
     events = events.sort(
         pl.col("timestamp").min().over("session_id"),
         pl.int_range(pl.len()).min().over("session_id"),

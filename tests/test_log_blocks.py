@@ -56,7 +56,7 @@ def read_as(path, block, quick):
     with (
         mock.patch.object(copies, "BLOCK", block),
         mock.patch.object(spill, "MOST_HELD_BYTES", 0 if quick else 2**30),
-        mock.patch.object(formats, "may_be_traces", lambda keys: not quick),
+        mock.patch.object(formats, "own_keys", formats.own_keys if quick else lambda *_: None),
     ):
         try:
             [it] = read.read_logs([path], Settings(), lambda _, messages: parts.append(messages))

@@ -13,7 +13,7 @@ import polars as pl
 from memcheckup.errors import InputError
 from memcheckup.files import digest
 from memcheckup.logs.identity import SIGHTINGS, compact, quick_hash, resolve, sightings
-from memcheckup.logs.read import Reading, read_logs
+from memcheckup.logs.read import REVISION, Reading, read_logs
 from memcheckup.logs.spill import Spill
 from memcheckup.resources import locks
 from memcheckup.resources.logs.losses import load_losses, record_losses
@@ -81,6 +81,7 @@ class Intake:
             logs.model_dump(exclude={"paths"}, exclude_defaults=True),
             (online.timezone, online.control, online.canary_share),
             sorted(settings.versions),
+            (settings.encoding, REVISION),
         )
 
     def take(self, files: Sequence[Path], lock: Place) -> IngestReport:
@@ -138,7 +139,7 @@ class Intake:
         counts.withdrawn += both.height - rows.height
         if rows.is_empty():
             return
-        events = resolve(rows.drop("sources"))
+        events = resolve(rows)
         counts.new.update(dict(events["origin"].value_counts().iter_rows()))
         if events.height < rows.height:
             texts = rows.filter(pl.col("event_key").is_duplicated()).group_by("event_key")

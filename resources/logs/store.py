@@ -150,7 +150,7 @@ class LogStore:
         inside = pl.col("timestamp").is_between(start.astimezone(UTC), end.astimezone(UTC), "left")
         rows = get(self.folder, day.file, list(only or SIGHTINGS.names()))
         if rows.height != day.rows:  # Some are sightings of one message.
-            rows = resolve(get(self.folder, day.file, SIGHTINGS.names()) if only else rows)
+            rows = resolve(get(self.folder, day.file, [*SIGHTINGS.names(), "sources"]))
         return rows.select(only or EVENTS.names()).filter(inside)
 
     def _consistently(self, read: Callable[[Manifest], T]) -> T:

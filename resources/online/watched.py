@@ -5,12 +5,14 @@ from pathlib import Path
 
 from memcheckup.errors import InputError
 from memcheckup.logs.copies import content_of
+from memcheckup.logs.langfuse import FOLDERS
 from memcheckup.resources.logs.files import find_logs
 from memcheckup.resources.logs.manifest import load_manifest
 from memcheckup.resources.project import Project
 from memcheckup.settings import Settings
 
 _HEAD = 4096
+_PERIODS = 8
 
 
 def watched_files(settings: Settings) -> list[Path]:
@@ -37,7 +39,20 @@ def unread_files(project: Project) -> list[Path]:
     """The watched files whose content the store has not taken in."""
     sources = load_manifest(project.logs.folder).sources
     read = {source.content for source in sources.values()}
-    return [file for file in watched_files(project.settings) if _content(file) not in read]
+    files = watched_files(project.settings)
+    unread = [file for file in files if _content(file) not in read]
+    return list(dict.fromkeys([*unread, *_traces_before(unread, files)]))
+
+
+def _traces_before(unread: list[Path], files: list[Path]) -> list[Path]:
+    """Langfuse files a score under the period in which it was given, which may be after its
+    trace's. So new scores are read with the files that came just before them."""
+    found = set()
+    for scores in (file for file in unread if file.parent.name == "scores"):
+        for folder in (scores.parent.with_name(name) for name in FOLDERS if name != "scores"):
+            earlier = sorted(f for f in files if f.parent == folder and f.name <= scores.name)
+            found.update(earlier[-_PERIODS:])
+    return sorted(found)
 
 
 def _content(file: Path) -> str | None:

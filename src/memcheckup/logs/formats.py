@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import IO
 
 from memcheckup.errors import InputError
-from memcheckup.logs import copies
+from memcheckup.logs import copies, layouts
 from memcheckup.logs.columns import own_keys
 from memcheckup.logs.delimited import read_delimited
 from memcheckup.logs.json_files import looks_like_json, read_json
@@ -15,6 +15,12 @@ from memcheckup.logs.traces import TRACE_COLUMNS, is_trace, may_be_traces
 from memcheckup.settings.logs import LogSettings
 
 SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".parquet", ".xlsx")
+WHAT_IS_READ = (
+    "A log has a row for each message (user_id, session_id, timestamp, role, text), for each "
+    "question and its answer, or for each dialogue. Name its columns under [logs.columns]. "
+    "Exports of Dify, FastGPT, ChatGPT, LiteLLM, Langfuse, LangSmith, MLflow, Phoenix, Jaeger, "
+    "Tempo and OpenTelemetry are recognized."
+)
 
 _UNREAD = {
     b"\xd0\xcf\x11\xe0": "an old or password-protected Excel workbook",
@@ -30,17 +36,26 @@ def read_batches(file: IO[bytes], path: Path, settings: LogSettings) -> Iterator
     """`file` is a private copy of `path`."""
 
     def pick(keys: Sequence[str]) -> dict[str, str] | None:
-        return None if settings.messages or may_be_traces(keys) else own_keys(keys, settings)
+        if layouts.layout_of(keys, settings):
+            return None
+        found = own_keys(keys, settings)
+        # A row that has a role is a message, whatever else it has.
+        return None if may_be_traces(keys) and "role" not in (found or ()) else found
 
     raw = file.read(16)
     file.seek(0)
-    paths = [*settings.columns.model_dump().values(), *filter(None, [settings.messages])]
+    paths = [
+        *settings.columns.model_dump().values(),
+        *filter(None, [settings.messages, settings.answer]),
+    ]
     own = {fold(name) for path in paths for name in (path, path.partition(".")[0])}
     if raw.startswith(b"PAR1"):
         yield from read_parquet(file, path, pick)
         return
     if raw.startswith(b"PK\x03\x04"):
-        yield from batched(read_workbook(copies.whole(file, path), path, own | TRACE_COLUMNS))
+        yield from batched(
+            read_workbook(copies.whole(file, path), path, own | TRACE_COLUMNS | layouts.NAMES)
+        )
         return
     for mark, kind in _UNREAD.items():
         if raw.startswith(mark):
@@ -51,9 +66,12 @@ def read_batches(file: IO[bytes], path: Path, settings: LogSettings) -> Iterator
     # Not the version or the time, which an export's envelope may have too.
     marks = (columns.user_id, columns.session_id, settings.messages or columns.role, columns.text)
     telling = {fold(name) for mark in marks for name in (mark, mark.partition(".")[0])}
+    unstated = settings.model_copy(update={"messages": None, "answer": None})
 
     def is_record(fields: Fields) -> bool:
-        return not telling.isdisjoint(map(fold, fields)) or is_trace(fields)
+        if not telling.isdisjoint(map(fold, fields)) or is_trace(fields):
+            return True
+        return layouts.layout_of(fields, unstated) is not None
 
     with copies.plain(file, path, settings.encoding) as text:
         parts = iter(lambda: text.read(4096), b"")
@@ -63,4 +81,4 @@ def read_batches(file: IO[bytes], path: Path, settings: LogSettings) -> Iterator
         if named_json or looks_like_json(start.decode("utf-8", "ignore")):
             yield from read_json(text, path, is_record, pick)
         elif start:
-            yield from read_delimited(text, path, own | TRACE_COLUMNS, pick)
+            yield from read_delimited(text, path, own | TRACE_COLUMNS | layouts.NAMES, pick)

@@ -4,6 +4,7 @@ import hashlib
 
 import polars as pl
 
+from memcheckup.logs.precision import with_finest_times
 from memcheckup.logs.schema import EVENTS
 
 # A sighting is a message as some export showed it. Sightings are kept until they are read, since
@@ -78,7 +79,12 @@ def compact(rows: pl.DataFrame) -> pl.DataFrame:
 
 
 def resolve(rows: pl.DataFrame) -> pl.DataFrame:
-    """One row for each message. An `origin` column, if there is one, keeps its least value."""
+    """One row for each message. An `origin` column, if there is one, keeps its least value.
+
+    With a `sources` column, exports that keep different digits of a time are matched.
+    """
+    if "sources" in rows.columns:
+        rows = with_finest_times(rows).drop("sources")
     if rows["has_id"].any() and not rows["has_id"].all():
         named, nameless = rows.filter("has_id"), rows.filter(~pl.col("has_id"))
         ids = named.select(*_CONTENT, found="event_key").unique()

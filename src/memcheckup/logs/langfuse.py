@@ -1,14 +1,15 @@
-"""Langfuse traces and observations, from its batch export, its API and its download button."""
+"""Langfuse traces, observations and scores, from its exports, its API and its download button."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
+from memcheckup.logs.lookups import found_in
 from memcheckup.logs.messages import messages_in
-from memcheckup.logs.records import Fields, as_text, first_of, fold, lookup, parsed
-from memcheckup.logs.spans import Kind, Span, TraceFormat, objects
-from memcheckup.logs.values import memories
+from memcheckup.logs.records import Fields, as_text, first_of, fold, lookup, parsed, unquoted
+from memcheckup.logs.spans import Kind, Score, Span, TraceFormat, in_utc, objects, scores
+
+FOLDERS = ("traces", "observations", "observations_v2", "scores")
+"""Those of its blob export, which has a file in each for every period, even an empty one."""
 
 _KINDS: dict[str, Kind] = {
     **dict.fromkeys(("SPAN", "GENERATION", "AGENT", "CHAIN"), "step"),
@@ -16,7 +17,7 @@ _KINDS: dict[str, Kind] = {
     "RETRIEVER": "lookup",
 }
 _TRACE_KEYS = {"projectid", "bookmarked", "htmlpath", "release", "observations", "tags"}
-_ZONELESS = re.compile(r"\d{4}-\d\d-\d\d[T ][\d:.]+")
+_NOT_SCORES = {"input", "output", "metadata", "scores", "comments", *_TRACE_KEYS}
 
 
 def _is_observation(record: Fields) -> bool:
@@ -30,22 +31,41 @@ def _is_trace(record: Fields) -> bool:
     return {"id", "timestamp"} <= names and has_content and names.isdisjoint({"role", "text"})
 
 
+def _is_score(record: Fields) -> bool:
+    names = set(map(fold, record))
+    return {"name", "value", "traceid"} <= names and not names.isdisjoint({"source", "datatype"})
+
+
 def _recognizes(record: Fields) -> bool:
     trace = record.get("trace")
-    return _is_trace(trace if isinstance(trace, dict) else record) or _is_observation(record)
+    is_trace = _is_trace(trace if isinstance(trace, dict) else record)
+    return is_trace or _is_observation(record) or _is_score(record)
 
 
 def _spans(record: Fields, mapped: dict[str, str]) -> Iterator[Span]:
+    if _is_score(record):
+        # A score of a session or of a data set has no trace.
+        name = as_text(lookup(record, "trace_id")) or "no trace"
+        yield Span(
+            name,
+            f"score {lookup(record, 'id')}",
+            None,
+            "",
+            "other",
+            None,
+            None,
+            scores=_score(record),
+        )
+        return
     if _is_observation(record):
         yield _observation(record, mapped)
         return
     trace = record["trace"] if isinstance(record.get("trace"), dict) else record
-    scores = objects(parsed(trace.get("scores") or record.get("scores")))
-    fields = trace | {"scores": {str(score.get("name")): score.get("value") for score in scores}}
     name = as_text(lookup(trace, "id")) or ""
-    time = _utc(lookup(trace, "timestamp"))
-    span = _span(fields, mapped, name, "step", time, None)
-    yield replace(span, id="", told={"version": lookup(trace, "version")} | span.told)
+    time = in_utc(lookup(trace, "timestamp"))
+    span = _span(trace, mapped, name, "step", time, None)
+    told = {"version": lookup(trace, "version")} | span.told
+    yield replace(span, id="", told=told, scores=span.scores or list(_scores(record)))
     # The download lists its observations twice.
     for observation in objects(record.get("observations") or trace.get("observations")):
         yield replace(_observation(observation, mapped), trace=name)
@@ -53,7 +73,7 @@ def _spans(record: Fields, mapped: dict[str, str]) -> Iterator[Span]:
 
 def _observation(record: Fields, mapped: dict[str, str]) -> Span:
     kind = _KINDS.get(str(lookup(record, "type")), "other")
-    start, end = _utc(lookup(record, "start_time")), _utc(lookup(record, "end_time"))
+    start, end = in_utc(lookup(record, "start_time")), in_utc(lookup(record, "end_time"))
     span = _span(record, mapped, as_text(lookup(record, "trace_id")) or "", kind, start, end)
     # Newer exports have no traces file, and repeat the trace's fields on each observation.
     # In older ones, an observation's version is its component's and not the arm.
@@ -80,28 +100,32 @@ def _span(
         kind=kind,
         start=start,
         end=end,
-        asked=messages_in(_unquoted(lookup(record, "input")), "user") if kind == "step" else [],
-        answered=messages_in(_unquoted(output), "assistant") if kind == "step" else [],
-        retrieved=memories(output) if kind == "lookup" else None,
+        asked=messages_in(unquoted(lookup(record, "input")), "user") if kind == "step" else [],
+        answered=messages_in(unquoted(output), "assistant") if kind == "step" else [],
+        found=found_in(output) if kind == "lookup" else None,
         told={name: first_of(record, path, f"metadata.{path}") for name, path in paths.items()},
+        scores=list(_scores(record)),
+        failed=lookup(record, "level") == "ERROR",
     )
 
 
-def _unquoted(payload: Any) -> Any:
-    """Plain words are often exported as a JSON string, with its quotes and escapes."""
-    if isinstance(payload, str) and payload.startswith('"'):
-        inner = parsed(f"[{payload}]")
-        if isinstance(inner, list) and len(inner) == 1:
-            return inner[0]
-    return payload
+def _scores(record: Fields) -> Iterator[Score]:
+    for score in objects(parsed(record.get("scores"))):
+        yield from _score(score)
+    # The batch export has a column for each score, which lists its values.
+    for name, cell in record.items():
+        if fold(name) not in _NOT_SCORES and isinstance(given := parsed(cell), list):
+            yield from scores(name, given)
 
 
-def _utc(value: Any) -> str | None:
-    text = as_text(value)
-    if text and _ZONELESS.fullmatch(text.removesuffix("Z")):
-        whole, _, fraction = text.removesuffix("Z").replace(" ", "T").partition(".")
-        return f"{whole}.{fraction:0<6}Z" if whole.count(":") == 2 else f"{whole}Z"
-    return text or None
+def _score(score: Fields) -> list[Score]:
+    value = first_of(score, "value", "string_value")
+    # A category's number is only its place in a list.
+    if lookup(score, "data_type") == "CATEGORICAL":
+        value = first_of(score, "string_value", "value")
+    return scores(
+        lookup(score, "name"), value, lookup(score, "source") not in ("EVAL", "ANNOTATION")
+    )
 
 
 LANGFUSE = TraceFormat(_recognizes, frozenset({"trace", "traceid", "input", *_TRACE_KEYS}), _spans)

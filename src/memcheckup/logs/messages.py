@@ -1,11 +1,11 @@
 """Finding the words in chat messages, in the shapes that SDKs and frameworks log them."""
 
-import ast
 import re
+import sys
 from dataclasses import dataclass
 from typing import Any
 
-from memcheckup.logs.records import as_text, lookup, parsed
+from memcheckup.logs.records import as_text, first_of, lookup, parsed
 
 ROLES = {
     **dict.fromkeys(("user", "human", "customer", "用户", "客户"), "user"),
@@ -15,16 +15,34 @@ ROLES = {
     **dict.fromkeys(("system", "developer", "tool", "function", "系统", "工具"), "skip"),
 }
 
-_TEXT_PARTS = (None, "text", "input_text", "output_text")
+ARGUMENT = "argument"
+"""The role of a traced function's argument, which may or may not be the user's message."""
+
+_TEXT_PARTS = (None, "text", "input_text", "output_text", "Generation", "ChatGeneration")
+_OTHER_PARTS = ("image", "image_url", "input_image", "file", "tool_use", "tool_result", "thinking")
 # Where frameworks put a conversation, and then where they put one side's bare words.
-_HOLDERS = ("messages", "new_message", "contents", "choices.0", "generations.0.0", "message")
+_HOLDERS = (
+    *("messages", "new_message", "contents", "choices.0", "candidates.0.content"),
+    *("generations.0.0", "generations.0", "message", "delta"),
+)
 _BARE = {
-    "user": ("input", "question", "query", "user_input", "prompt", "content", "text", "args.0"),
-    "assistant": ("output", "answer", "response", "result", "completion", "content", "text", "raw"),
+    "user": (
+        *("input", "question", "query", "user_input", "user_message", "user_query", "msg"),
+        *("prompt", "content", "text", "parts"),
+    ),
+    "assistant": (
+        *("output", "answer", "response", "reply", "result", "completion"),
+        *("content", "text", "parts", "raw"),
+    ),
 }
-_QUOTED = r"""('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")"""
-_PRINTED = re.compile(rf"role='(\w+)',? content=(?:{_QUOTED}|None)")
-_TRANSCRIPT = re.compile(r"^(system|developer|user|assistant|tool): ", re.MULTILINE)
+_NOT_WORDS = re.compile(r"(?i)(?:id|name|model|lang|language|locale|key|version|system.*)$")
+_CLASS = re.compile(r"message(?:chunk)?$")
+_BROKEN_OBJECT = re.compile(
+    r"\[?(?:\{'(?:message\.)?(?:role|content)':|\w+Message\w*\(|role='\w+',? content=)"
+    r"|<[\w.]+ object at 0x"
+)
+_TRANSCRIPT = re.compile(r"^(system|developer|user|assistant|tool|System|Human|AI): ", re.MULTILINE)
+MAY_BE_WRAPPED = r"""^(?:\[\s*\{\s*['"](?:type|text)['"]|\[?\w+Message\w*\(|(?:role|content)=)"""
 
 
 @dataclass(frozen=True)
@@ -44,42 +62,84 @@ def words(content: Any) -> str:
     return (as_text(content) or "").strip()
 
 
+def unwrapped(text: str) -> str:
+    """The words of a cell that holds a message's parts, or the message as Python prints it."""
+    value = parsed(text)
+    items = value if isinstance(value, list) else [value]
+    kinds = (*_TEXT_PARTS, *_OTHER_PARTS)
+    fits = all(isinstance(item, dict) and item.get("type") in kinds for item in items)
+    return (fits and words(items)) or text
+
+
 def messages_in(payload: Any, side: str) -> list[Message]:
     """The messages in a span's input or output. Words that name no role are `side`'s."""
     payload = parsed(payload)
     if isinstance(payload, str):
         return _from_text(payload, side)
     if isinstance(payload, list):
-        return [message for item in payload for message in messages_in(item, side)]
+        return _from_list(payload, side)
     if not isinstance(payload, dict):
         return []
     fields = payload["kwargs"] if "lc" in payload and "kwargs" in payload else payload
     if not isinstance(fields, dict):
         return []
-    if role := ROLES.get(str(fields.get("role") or fields.get("type")).lower()):
+    classes = payload.get("id") if "lc" in payload else None
+    named = fields.get("role") or fields.get("type") or (isinstance(classes, list) and classes[-1:])
+    if role := _role(named):
+        fields = fields["data"] if isinstance(fields.get("data"), dict) else fields
         content = fields.get("content") or fields.get("parts") or fields.get("contents")
-        return [Message(role, words(content or fields.get("text")))]
-    if fields.get("type") not in _TEXT_PARTS:
+        # Each call repeats the history, and a call's spans are all held in memory.
+        return [Message(role, sys.intern(words(content or fields.get("text"))))]
+    if fields.get("type") not in _TEXT_PARTS or fields.get("thought"):
         return []
-    for key in (*_HOLDERS, *_BARE[side], "kwargs"):
+    for key in (*_HOLDERS, *_BARE.get(side, ()), "kwargs"):
         if found := messages_in(lookup(fields, key), side):
-            return found
-    return []
+            return [Message(side, words(lookup(fields, key)))] if key == "parts" else found
+    return _from_arguments(fields) if side == "user" else []
+
+
+def _role(name: Any) -> str | None:
+    """LangChain may give a message's class in place of its role."""
+    name = name[0] if isinstance(name, list) and name else name
+    return ROLES.get(_CLASS.sub("", str(name).lower()))
+
+
+def _from_list(items: list[Any], side: str) -> list[Message]:
+    if len(items) == 2 and isinstance(items[0], str) and (role := ROLES.get(items[0])):
+        return [Message(role, words(items[1]))]
+    pieces = [first_of(item, "candidates.0.content.parts", "choices.0.delta") for item in items]
+    if len(items) > 1 and pieces[0] is not None:
+        # A streamed reply, whose pieces keep their spaces.
+        parts = [part for one in pieces for part in (one if isinstance(one, list) else [one])]
+        texts = (first_of(p, "text", "content") for p in parts if not lookup(p, "thought"))
+        return [Message(side, "".join(text for text in texts if isinstance(text, str)).strip())]
+    return [message for item in items for message in messages_in(item, side)]
+
+
+def _from_arguments(call: dict[str, Any]) -> list[Message]:
+    """`@observe` logs a call as its `args` and `kwargs`."""
+    listed, named = call.get("args"), call.get("kwargs")
+    given = list(listed) if isinstance(listed, list) else []
+    if isinstance(named, dict):
+        given += [value for key, value in named.items() if not _NOT_WORDS.search(key)]
+    texts = [Message(ARGUMENT, one.strip()) for one in given if isinstance(parsed(one), str)]
+    # A list of bare texts is more likely the memories than the conversation.
+    holders = (one for one in map(parsed, given) if isinstance(one, dict | list))
+    nested = (messages_in(one, "user") for one in holders if not _is_texts(one))
+    spoken = next((found for found in nested if any(one.role == "user" for one in found)), [])
+    # Beside a history that ends on a reply, the new message is an argument of its own.
+    return spoken if spoken and spoken[-1].role == "user" else spoken + texts
+
+
+def _is_texts(value: Any) -> bool:
+    return isinstance(value, list) and all(isinstance(item, str) for item in value)
 
 
 def _from_text(text: str, side: str) -> list[Message]:
-    if printed := _PRINTED.match(text):
-        try:
-            content = ast.literal_eval(printed[2] or "''")
-        except (SyntaxError, ValueError):
-            return []
-        return [Message(ROLES.get(printed[1], "skip"), content.strip())]
     if _TRANSCRIPT.match(text):
         _, *pieces = _TRANSCRIPT.split(text)
         pairs = zip(pieces[::2], pieces[1::2], strict=True)
-        return [Message(ROLES[role], said.strip()) for role, said in pairs]
-    return (
-        []
-        if text.strip() in ("", "None", "null", "__REDACTED__")
-        else [Message(side, text.strip())]
-    )
+        return [Message(ROLES[role.lower()], said.strip()) for role, said in pairs]
+    if text.strip() in ("", "None", "null", "__REDACTED__") or _BROKEN_OBJECT.match(text):
+        return []
+    return [Message(side, text.strip())]

@@ -1,60 +1,92 @@
 """OpenTelemetry spans, with the GenAI or the OpenInference attributes.
 
-They are read as OTLP JSON, or one span to a record, as the console exporter and Phoenix write them.
+They are read as OTLP JSON, which Tempo also gives, or one span to a record, as the console exporter
+and Phoenix write them.
 """
 
 from collections.abc import Iterator
 from typing import Any
 
+from memcheckup.logs.lookups import REDACTED, counted, found_in
 from memcheckup.logs.messages import Message, messages_in
 from memcheckup.logs.records import Fields, as_text, first_of, fold, lookup, parsed
-from memcheckup.logs.spans import Kind, Span, TraceFormat, objects
-from memcheckup.logs.values import BLANKS, memories
+from memcheckup.logs.spans import Found, Kind, Span, TraceFormat, objects
+from memcheckup.logs.values import BLANKS, label
 
 _VARIANT = ("feature_flag.result.variant", "feature_flag.variant")
 _TOLD = {
-    "user_id": ("user.id", "enduser.id", "enduser.pseudo.id"),
-    "session_id": ("gen_ai.conversation.id", "session.id"),
+    "user_id": ("user.id", "enduser.id", "enduser.pseudo.id", "mlflow.trace.user"),
+    "session_id": ("gen_ai.conversation.id", "session.id", "mlflow.trace.session"),
     "version": _VARIANT,
 }
-_ASKED = ("gen_ai.input.messages", "llm.input_messages", "gen_ai.prompt", "input.value")
+_ASKED = (
+    "gen_ai.input.messages",
+    "llm.input_messages",
+    "gen_ai.prompt",
+    "input.value",
+    "mlflow.spanInputs",
+)
 _ANSWERED = (
     "gen_ai.output.messages",
     "llm.output_messages",
     "gen_ai.completion",
     "output.value",
     "gen_ai.output",
+    "mlflow.spanOutputs",
 )
 _FOUND = ("gen_ai.memory.records", "retrieval.documents", "gen_ai.retrieval.documents")
 _LOOKUPS = {"search_memory", "retrieval", "retriever"}
-_OTHERS = {"execute_tool", "tool", "embeddings", "embedding", "reranker", "guardrail", "evaluator"}
+_OTHERS = {
+    "execute_tool",
+    "tool",
+    "embeddings",
+    "embedding",
+    "reranker",
+    "guardrail",
+    "evaluator",
+    "memory",
+    "parser",
+}
 _SPAN_IDS = ("span_id", "context.span_id")
+_RESOURCES = ("resource_spans", "batches", "trace.resource_spans", "result.resource_spans")
+_ERRORS = ("2", "ERROR", "STATUS_CODE_ERROR")
 
 
 def _recognizes(record: Fields) -> bool:
     names = set(map(fold, record))
-    if "resourcespans" in names:
+    if "resourcespans" in names or any(map(_scopes, _resources(record))):
         return True
     has_attributes = any(name.partition(".")[0] == "attributes" for name in names)
     is_span = has_attributes and first_of(record, *_SPAN_IDS) is not None
     return is_span and names.isdisjoint({"role", "text"})
 
 
+def _resources(record: Fields) -> list[Fields]:
+    return objects(first_of(record, *_RESOURCES))
+
+
+def _scopes(resource: Fields) -> list[Fields]:
+    return objects(first_of(resource, "scope_spans", "instrumentation_library_spans"))
+
+
 def _spans(record: Fields, mapped: dict[str, str]) -> Iterator[Span]:
-    if "resourcespans" not in map(fold, record):
-        yield _span(record, _attributes(lookup(record, "resource")), mapped)
-    for resource in objects(lookup(record, "resource_spans")):
-        shared = _attributes(resource.get("resource"))
-        for scope in objects(first_of(resource, "scope_spans", "instrumentation_library_spans")):
+    if first_of(record, *_RESOURCES) is None:
+        yield span_of(record, attributes_of(lookup(record, "resource")), mapped)
+    for resource in _resources(record):
+        shared = attributes_of(resource.get("resource"))
+        for scope in _scopes(resource):
             for span in objects(scope.get("spans")):
-                yield _span(span, shared, mapped)
+                yield span_of(
+                    span, shared | {"otel.scope.name": lookup(scope, "scope.name")}, mapped
+                )
 
 
-def _span(record: Fields, shared: Fields, mapped: dict[str, str]) -> Span:
-    own = _attributes(record)
+def span_of(record: Fields, shared: Fields, mapped: dict[str, str]) -> Span:
+    """`shared` are the attributes of its process or its trace."""
+    own = attributes_of(record)
     attributes = shared | own
     variants = set()
-    for source in (own, *map(_attributes, objects(parsed(record.get("events"))))):
+    for source in (own, *map(attributes_of, objects(parsed(record.get("events"))))):
         attributes = source | attributes
         if (variant := as_text(first_of(source, *_VARIANT))) is not None:
             variants.add(variant)
@@ -77,13 +109,18 @@ def _span(record: Fields, shared: Fields, mapped: dict[str, str]) -> Span:
         end=as_text(first_of(record, "end_time_unix_nano", "end_time")),
         asked=_messages(attributes, _ASKED, "user") if kind == "step" else [],
         answered=_messages(attributes, _ANSWERED, "assistant") if kind == "step" else [],
-        retrieved=_retrieved(attributes, record) if kind == "lookup" else None,
+        found=_found(attributes) if kind == "lookup" else None,
         told=told,
+        failed=as_text(first_of(record, "status.code", "status.status_code", "status_code"))
+        in _ERRORS
+        or attributes.get("error") is True,
     )
 
 
 def _kind(attributes: Fields, record: Fields) -> Kind:
-    stated = first_of(attributes, "gen_ai.operation.name", "openinference.span.kind")
+    stated = first_of(
+        attributes, "gen_ai.operation.name", "openinference.span.kind", "mlflow.spanType"
+    )
     name = str(stated or lookup(record, "span_kind") or record.get("name")).lower().split(" ")[0]
     if name in _LOOKUPS:
         return "lookup"
@@ -96,15 +133,20 @@ def _messages(attributes: Fields, names: tuple[str, ...], side: str) -> list[Mes
     return next(filter(None, found), [])
 
 
-def _retrieved(attributes: Fields, record: Fields) -> list[Any] | None:
+def _found(attributes: Fields) -> Found | None:
     """None where the results were not recorded, which is not the same as there being none."""
     for name in _FOUND:
-        if (found := _gathered(attributes, name)) is not None:
-            return memories(found)
-    if as_text(lookup(attributes, "gen_ai.memory.record.count")) == "0":
-        return []
-    # A list that is spread over numbered attributes leaves none behind when it is empty.
-    return [] if memories(lookup(attributes, "output.value")) == [] else None
+        if (listed := _gathered(attributes, name)) is not None:
+            return found_in(listed)
+    if (count := label(str(lookup(attributes, "gen_ai.memory.record.count")))).isdecimal():
+        return counted(int(count))
+    output = first_of(attributes, "output.value", "mlflow.spanOutputs")
+    if output == REDACTED:
+        return None
+    # A list that is spread over numbered attributes leaves none behind when it is empty, and
+    # OpenInference's own instrumentation always writes that list.
+    is_own = str(attributes.get("otel.scope.name")).startswith("openinference.instrumentation")
+    return found_in([] if output is None and is_own else output)
 
 
 def _gathered(attributes: Fields, name: str) -> Any:
@@ -148,7 +190,7 @@ def _unprefixed(value: Any) -> Any:
     return value
 
 
-def _attributes(holder: Any) -> Fields:
+def attributes_of(holder: Any) -> Fields:
     holder = parsed(holder)
     if not isinstance(holder, dict):
         return {}
@@ -178,5 +220,9 @@ def _value(tagged: Any) -> Any:
 
 
 OTEL = TraceFormat(
-    _recognizes, frozenset({"resourcespans", "spanid", "context", "context.spanid"}), _spans
+    _recognizes,
+    frozenset(
+        {"resourcespans", "batches", "trace", "result", "spanid", "context", "context.spanid"}
+    ),
+    _spans,
 )

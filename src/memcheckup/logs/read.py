@@ -9,18 +9,23 @@ from pathlib import Path
 import polars as pl
 
 from memcheckup.errors import suggest
-from memcheckup.logs import rows
+from memcheckup.logs import langfuse, rows
 from memcheckup.logs.columns import COLUMNS, RAW, from_rows, from_table, to_columns
 from memcheckup.logs.copies import copy_of
-from memcheckup.logs.formats import read_batches
+from memcheckup.logs.formats import WHAT_IS_READ, read_batches
+from memcheckup.logs.histories import Histories
+from memcheckup.logs.layouts import layout_of
 from memcheckup.logs.order import ON_THE_MINUTE
-from memcheckup.logs.records import Batch, fold
+from memcheckup.logs.ratings import Ratings
+from memcheckup.logs.records import NOT_A_MESSAGE, Batch, fold
 from memcheckup.logs.spill import Spill
 from memcheckup.logs.times import Habits
-from memcheckup.logs.traces import Traces
+from memcheckup.logs.traces import TraceRows, Traces
 from memcheckup.settings import Settings
 from memcheckup.threads import ahead
 
+REVISION = 2
+"""Raised when a file would read differently, so that ingesting it again replaces its rows."""
 _REQUIRED = ("user_id", "session_id", "timestamp", "role", "text", "version")
 
 Sink = Callable[[int, pl.DataFrame], None]
@@ -55,9 +60,15 @@ class _File:
     index: int
     path: Path
     habits: Habits
+    ratings: Ratings
     content: str = ""
     keys: set[str] = field(default_factory=set)
     """Those of its first record."""
+    feedbacks: dict[str, int] = field(default_factory=dict)
+
+    def see(self, cells: pl.DataFrame) -> None:
+        self.habits.see(cells)
+        self.ratings.see(cells)
 
 
 def read_logs(
@@ -74,23 +85,37 @@ def read_logs(
         update={"encoding": settings.logs.encoding or settings.encoding}
     )
     traces, zone = Traces(settings.logs), settings.online.timezone
-    files = [_File(at, path, Habits(path, settings.logs, zone)) for at, path in enumerate(paths)]
+    files = [
+        _File(at, path, Habits(path, logs, zone), Ratings(logs)) for at, path in enumerate(paths)
+    ]
+    histories = Histories()
     with closing(Spill[int]()) as spill:
         for file in files:
             with copy_of(file.path) as (copy, file.content):
                 batches = read_batches(copy, file.path, logs)
                 raw = (_columns(file, batch, traces, settings) for batch in batches)
                 for cells in ahead(partial(rows.tidied, settings=settings), raw):
-                    file.habits.see(cells)
+                    file.see(cells)
+                    histories.see(cells)
                     spill.add(file.index, cells)
-        from_spans, supporting = traces.rows()
+        traced = traces.rows()
+        spans = [rows.tidied(from_rows(traced.rows.pop(f.index, ())), settings) for f in files]
+        for file in files:
+            file.see(spans[file.index])
         readings = []
         for file in files:
-            spans = rows.tidied(from_rows(from_spans.pop(file.index, ())), settings)
-            file.habits.see(spans)
-            parts = _interleaved(spill.take(file.index), spans)
-            readings.append(_reading(file, parts, file.index in supporting, settings, sink, recast))
+            file.feedbacks = file.ratings.meanings([one.ratings for one in files])
+            new = (_without(histories.repeated(part), part) for part in spill.take(file.index))
+            parts = _interleaved(new, spans[file.index])
+            readings.append(_reading(file, parts, traced, settings, sink, recast))
     return readings
+
+
+def _without(unwanted: pl.Series, cells: pl.DataFrame) -> pl.DataFrame:
+    """They are still counted, as skipped rows."""
+    if not unwanted.any():
+        return cells
+    return cells.with_columns(cells["role"].set(unwanted, NOT_A_MESSAGE["role"]))
 
 
 def _columns(file: _File, batch: Batch, traces: Traces, settings: Settings) -> pl.DataFrame:
@@ -123,13 +148,13 @@ def _interleaved(parts: Iterable[pl.DataFrame], spans: pl.DataFrame) -> Iterator
 def _reading(
     file: _File,
     parts: Iterable[pl.DataFrame],
-    supports: bool,
+    traced: TraceRows,
     settings: Settings,
     sink: Sink,
     recast: Recast,
 ) -> Reading:
     def work(cells: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame, rows.Tally]:
-        typed, tally = rows.typed(cells, file.habits, settings)
+        typed, tally = rows.typed(cells, file.habits, file.feedbacks, settings)
         messages = typed.filter(pl.col("fault").is_null(), ~pl.col("skipped")).select(COLUMNS)
         return typed, messages, recast(messages), tally
 
@@ -144,6 +169,14 @@ def _reading(
         total += tally
     lost = pl.concat(faulty)
     rejects = lost.select("line", "row", reason="fault")
+    is_quiet = not count and not {*file.path.parts[-3:-1]}.isdisjoint(langfuse.FOLDERS)
+    supports = is_quiet or file.index in traced.supporting
+    notes = [*rows.notes(total, settings), *minutes.notes()]
+    if strays := traced.strays[file.index]:
+        notes.append(
+            f"{strays:,} of its feedback scores are for traces that gave no message here, and are "
+            "not counted. Ingest them together with their traces."
+        )
     useful = total["used"] or (supports and rejects.is_empty())
     return Reading(
         path=file.path,
@@ -154,7 +187,7 @@ def _reading(
         lost=lost.select(COLUMNS),
         skipped=skipped,
         refusal=None if useful else _refusal(count, rejects, file.keys, settings),
-        notes=tuple(f"{file.path}: {n}" for n in (*rows.notes(total, settings), *minutes.notes())),
+        notes=tuple(f"{file.path}: {n}" for n in notes),
     )
 
 
@@ -192,13 +225,17 @@ def _refusal(rows: int, rejects: pl.DataFrame, keys: set[str], settings: Setting
     reason: str = rejects["reason"].mode().sort()[0]
     paths = {name: getattr(settings.logs.columns, name) for name in _REQUIRED}
     present = set(map(fold, keys))
+    if not keys and "JSON" in reason and "nested" not in reason:
+        return f"no row can be used. Most often, {reason} {WHAT_IS_READ}"
     absent = [
         path
         for path in paths.values()
         if present.isdisjoint({fold(path), fold(path.split(".")[0])})
     ]
     hint = ""
-    if keys and absent and reason.startswith("there is no") and not settings.logs.messages:
+    if keys and absent and reason.startswith("there is no") and not layout_of(keys, settings.logs):
+        if len(absent) >= len(paths) - 1 and "messages" not in present:
+            return f"this is in no shape that is known. {WHAT_IS_READ}"
         hint = f" The file has no column called {' or '.join(map(repr, absent))}."
         # Where no name is known, the first row may be a message and not a header.
         if len(absent) < len(paths):

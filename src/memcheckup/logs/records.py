@@ -11,6 +11,8 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
+from memcheckup.logs.printed import from_printed
+
 MAX_LINE_CHARACTERS = 16_000_000
 MAX_TEXT_CHARACTERS = 1_000_000
 MAX_NESTING = 64
@@ -22,6 +24,7 @@ Fields = dict[str, Any]
 # A line number with its fields, or with the reason that it has none. It is a plain tuple because
 # a file yields millions.
 Record = tuple[int, Fields | str]
+NOT_A_MESSAGE: Fields = {"role": "(not a message)"}
 
 Picker = Callable[[Sequence[str]], dict[str, str] | None]
 """From a file's keys, the one for each of our columns that it has. None where the columns cannot be
@@ -100,14 +103,28 @@ def too_deep(value: Any) -> bool:
 
 
 def parsed(value: Any) -> Any:
-    """The list or object that JSON text holds, however often it was encoded. Else the value."""
+    """The list or object in text that Python printed, or in JSON however often it was encoded.
+    Else the value."""
     inner = value
     while isinstance(inner, str) and inner.lstrip().startswith(("{", "[", '"')):
         try:
             inner = DECODER.decode(inner)
         except (ValueError, RecursionError):
-            return value
-    return inner if isinstance(inner, dict | list) and not too_deep(inner) else value
+            break
+    if isinstance(inner, str):
+        inner = from_printed(inner)
+    if inner is value or not isinstance(inner, dict | list) or too_deep(inner):
+        return value
+    return inner
+
+
+def unquoted(payload: Any) -> Any:
+    """Plain words are often exported as a JSON string, with its quotes and escapes."""
+    if isinstance(payload, str) and payload.startswith('"'):
+        inner = parsed(f"[{payload}]")
+        if isinstance(inner, list) and len(inner) == 1:
+            return inner[0]
+    return payload
 
 
 def as_text(value: Any) -> str | None:

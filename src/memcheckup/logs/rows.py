@@ -8,8 +8,9 @@ import polars as pl
 
 from memcheckup.canary import in_canary
 from memcheckup.logs import values
-from memcheckup.logs.columns import COLUMNS, NOT_A_MESSAGE
-from memcheckup.logs.records import MAX_TEXT_CHARACTERS
+from memcheckup.logs.columns import COLUMNS
+from memcheckup.logs.messages import MAY_BE_WRAPPED, unwrapped
+from memcheckup.logs.records import MAX_TEXT_CHARACTERS, NOT_A_MESSAGE, whole_characters
 from memcheckup.logs.schema import RETRIEVED
 from memcheckup.logs.times import Habits, parse_times
 from memcheckup.settings import Settings
@@ -27,7 +28,9 @@ def tidied(raw: pl.DataFrame, settings: Settings) -> pl.DataFrame:
     return cells.hstack(parse_times(cells["timestamp"], settings.logs, settings.online.timezone))
 
 
-def typed(cells: pl.DataFrame, habits: Habits, settings: Settings) -> tuple[pl.DataFrame, Tally]:
+def typed(
+    cells: pl.DataFrame, habits: Habits, feedbacks: Mapping[str, int], settings: Settings
+) -> tuple[pl.DataFrame, Tally]:
     """Our columns with `line`, `fault` and `skipped`, row for row, and what `notes` needs."""
     logs, times = settings.logs, habits.settle(cells)
     roles = values.roles(logs.values) | {NOT_A_MESSAGE["role"]: "skip"}
@@ -47,7 +50,7 @@ def typed(cells: pl.DataFrame, habits: Habits, settings: Settings) -> tuple[pl.D
             cells["task_completed"], values.completions(logs.values), pl.Boolean
         ),
         retrieved=_each(cells["retrieved"], values.memories_as_json).str.json_decode(RETRIEVED),
-        feedback=_meaning(cells["feedback"], values.feedbacks(logs.values), pl.Int8),
+        feedback=_meaning(cells["feedback"], feedbacks, pl.Int8),
         simulated=_meaning(cells["simulated"], values.FLAGS, pl.Boolean),
     )
     tells = (
@@ -74,6 +77,7 @@ def _tidy(raw: pl.DataFrame, settings: Settings) -> pl.DataFrame:
             cells = cells.str.strip_chars_end("\0")
         cells = cells.str.strip_chars()
         if name == "text":
+            cells = _where(cells, MAY_BE_WRAPPED, lambda texts: _each(texts, _words))
             cells = _where(cells, r"\r", lambda texts: texts.str.replace_all(r"\r\n?", "\n"))
         if name in _IDS and cells.str.starts_with("=").any():
             # How a CSV file keeps a spreadsheet from reading 007 as 7.
@@ -89,6 +93,10 @@ def _tidy(raw: pl.DataFrame, settings: Settings) -> pl.DataFrame:
     cells = raw.with_columns(tidy(raw[name].rechunk()) for name in COLUMNS)
     stand_in = settings.logs.defaults.user_id
     return cells.with_columns(pl.col("user_id").fill_null(stand_in)) if stand_in else cells
+
+
+def _words(cell: str) -> str:
+    return whole_characters(unwrapped(cell))
 
 
 def _where(cells: pl.Series, pattern: str, change: Callable[[pl.Series], pl.Series]) -> pl.Series:

@@ -1,20 +1,27 @@
 """Turning traces into log rows. To add a tracing format, write its module and list it here."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from memcheckup.logs.columns import NOT_A_MESSAGE
+from memcheckup.logs import arguments, lookups
+from memcheckup.logs.exchanges import Exchange, without_repeats
+from memcheckup.logs.jaeger import JAEGER
 from memcheckup.logs.langfuse import LANGFUSE
+from memcheckup.logs.langsmith import LANGSMITH
+from memcheckup.logs.mlflow import MLFLOW
 from memcheckup.logs.otel import OTEL
-from memcheckup.logs.records import Fields, Record, fold, lookup
+from memcheckup.logs.records import NOT_A_MESSAGE, Fields, Record, fold, lookup
+from memcheckup.logs.requests import request_format
+from memcheckup.logs.scores import Feedback
 from memcheckup.logs.spans import Span, TraceFormat
-from memcheckup.logs.turns import Turn, said, turns_of
+from memcheckup.logs.turns import turns_of
 from memcheckup.settings.logs import LogSettings
 
-_FORMATS = (OTEL, LANGFUSE)
-_MARKS = frozenset().union(*(one.marks for one in _FORMATS))
+_FORMATS = (OTEL, JAEGER, MLFLOW, LANGSMITH, LANGFUSE)
+_REQUESTS = request_format(LogSettings())
+_MARKS = _REQUESTS.marks.union(*(one.marks for one in _FORMATS))
 # By these the header of a table of traces is known.
 TRACE_COLUMNS = _MARKS | {"id", "output", "starttime"}
 
@@ -33,16 +40,23 @@ class _Copy:
     span: Span
 
 
+@dataclass
+class TraceRows:
+    """By each file's place in the call."""
+
+    rows: dict[int, list[Record]] = field(default_factory=lambda: defaultdict(list))
+    supporting: set[int] = field(default_factory=set)
+    """The files that are of use even if they give no message."""
+    strays: Counter[int] = field(default_factory=Counter)
+    """How much feedback is for traces that are not in the call."""
+
+
 def is_trace(fields: Fields) -> bool:
-    return _format_of(fields) is not None
+    return any(one.recognizes(fields) for one in (*_FORMATS, _REQUESTS))
 
 
 def may_be_traces(keys: Iterable[str]) -> bool:
     return not _MARKS.isdisjoint(map(fold, keys))
-
-
-def _format_of(fields: Fields) -> TraceFormat | None:
-    return next((one for one in _FORMATS if one.recognizes(fields)), None)
 
 
 class Traces:
@@ -50,22 +64,18 @@ class Traces:
 
     def __init__(self, settings: LogSettings) -> None:
         named = settings.columns.model_dump(exclude_unset=True)
+        self._settings, self._requests = settings, request_format(settings)
         self._mapped = {name: named[name] for name in (*_WHO, *_OUTCOME) if name in named}
-        # A record that has what the settings call a message is read as the settings say.
-        self._own = settings.messages or settings.columns.role
         self._traces: dict[str, dict[str, list[_Copy]]] = defaultdict(lambda: defaultdict(list))
 
     def take(self, file: int, records: list[Record]) -> list[Record]:
         """Keep the records that are traces, and return the others."""
         keys = set[str]().union(*(fields for _, fields in records if isinstance(fields, dict)))
-        if not may_be_traces(keys):
+        if not (may_be_traces(keys) or self._settings.messages):
             return records
         others = []
         for line, fields in records:
-            known = (
-                isinstance(fields, dict) and not lookup(fields, self._own) and _format_of(fields)
-            )
-            if not (known and isinstance(fields, dict)):
+            if not (isinstance(fields, dict) and (known := self._format_of(fields))):
                 others.append((line, fields))
                 continue
             for span in known.spans(fields, self._mapped):
@@ -75,21 +85,39 @@ class Traces:
                     others.append((line, "the span has no trace id. Export it with its ids."))
         return others
 
-    def rows(self) -> tuple[dict[int, list[Record]], set[int]]:
-        """Each file's rows, and the files that hold part of a trace that has a message."""
-        rows: dict[int, list[Record]] = defaultdict(list)
-        supporting = set()
-        for copies in self._traces.values():
-            given = defaultdict(list)
-            for span, row in _messages([_fullest(same) for same in copies.values()]):
-                given[span.id].append(row)
-            for name, same in copies.items():
-                for copy in same:
-                    rows[copy.file] += [
-                        (copy.line, row) for row in given.get(name, [NOT_A_MESSAGE])
-                    ]
-                    supporting |= {copy.file} if given else set()
-        return rows, supporting
+    def _format_of(self, fields: Fields) -> TraceFormat | None:
+        if self._requests.recognizes(fields):
+            return self._requests
+        # A record that has what the settings call a message is read as the settings say.
+        own = (self._settings.messages or self._settings.columns.role, self._settings.answer)
+        if any(lookup(fields, path) for path in own if path):
+            return None
+        return next((one for one in _FORMATS if one.recognizes(fields)), None)
+
+    def rows(self) -> TraceRows:
+        traces = [[_fullest(same) for same in one.values()] for one in self._traces.values()]
+        every = [span for spans in traces for span in spans]
+        habits, feedback = lookups.Habits(every), Feedback(every, self._settings)
+        exchanges = [
+            exchange
+            for spans in traces
+            for exchange in _exchanges([habits.settled(span) for span in spans], feedback)
+        ]
+        answered = {exchange.turn.question.trace for exchange in exchanges}
+        given = defaultdict(list)
+        for exchange in without_repeats(exchanges):
+            for span, row in exchange.rows():
+                given[span.trace, span.id].append(row)
+        found = TraceRows()
+        for copy in (c for one in self._traces.values() for same in one.values() for c in same):
+            span = copy.span
+            rows = given.get((span.trace, span.id), [NOT_A_MESSAGE])
+            found.rows[copy.file] += [(copy.line, row) for row in rows]
+            if given or (span.scores and span.kind == "other"):
+                found.supporting.add(copy.file)
+            if span.trace not in answered:
+                found.strays[copy.file] += any(map(feedback.counts, span.scores))
+        return found
 
 
 def _fullest(copies: list[_Copy]) -> Span:
@@ -98,43 +126,33 @@ def _fullest(copies: list[_Copy]) -> Span:
         return copies[0].span
     spans = sorted((copy.span for copy in copies), key=lambda span: (len(repr(span)), repr(span)))
     told = {key: value for span in spans for key, value in span.told.items() if _is_said(value)}
-    return replace(spans[-1], told=told)
+    return replace(spans[-1], told=told, scores=[one for span in spans for one in span.scores])
 
 
 def _is_said(value: Any) -> bool:
     return value is not None and value != ""
 
 
-def _messages(spans: list[Span]) -> Iterator[tuple[Span, Fields | str]]:
+def _exchanges(spans: list[Span], feedback: Feedback) -> Iterator[Exchange]:
     # The outermost span has the first word on who the user is.
     spans.sort(key=lambda span: (span.parent is not None, span.start or "", span.id))
+    spans, unclear = arguments.with_messages(spans)
     turns = turns_of(spans)
     variants = {variant for span in spans for variant in span.told.get("variants", ())}
     for number, turn in enumerate(turns):
+        fault = arguments.UNCLEAR if turn.question.id in unclear else None
+        fault = _FLAGS_DIFFER if len(variants) > 1 else fault
         speakers = [turn.question, *spans]
-        who = {name: _told(speakers, name) for name in _WHO}
-        # A trace that names no session is a conversation by itself.
-        who["session_id"] = who["session_id"] or turn.question.trace
         sources = (
             [turn.question, turn.reply or turn.question] if turn is not turns[-1] else speakers
         )
         outcome = {name: _told(sources, name) for name in _OUTCOME}
         if outcome["retrieved"] is None:
             outcome["retrieved"] = turn.retrieved
-        for span, row in _pair(turn, outcome):
-            row |= who | {"event_id": f"{span.trace} {number}"}
-            yield span, _FLAGS_DIFFER if len(variants) > 1 else row
+        if scored := feedback.of(sources):
+            outcome["feedback"] = scored
+        yield Exchange(turn, number, {name: _told(speakers, name) for name in _WHO}, outcome, fault)
 
 
 def _told(spans: list[Span], name: str) -> Any:
     return next(filter(_is_said, (span.told.get(name) for span in spans)), None)
-
-
-def _pair(turn: Turn, outcome: Fields) -> Iterator[tuple[Span, Fields]]:
-    start = turn.question.start
-    question = {"role": "user", "text": said(turn.question.asked, "user")[-1], "timestamp": start}
-    yield turn.question, question if turn.reply else question | outcome
-    if turn.reply:
-        text = said(turn.reply.answered, "assistant")[-1]
-        time = max(turn.end or "", turn.reply.start or "", start or "") or None
-        yield turn.reply, {"role": "assistant", "text": text, "timestamp": time} | outcome

@@ -43,11 +43,11 @@ def turns_of(spans: Sequence[Span]) -> list[Turn]:
             turns.append(Turn(span))
         outputs.update(said(span.answered, "assistant"))
         # A look-up comes before the prompt that it feeds.
-        if not turns or (outermost and span.retrieved is not None):
+        if not turns or (outermost and span.found):
             waiting.append(span)
             continue
         for one in (*waiting, span):
-            if one is span or one.retrieved is not None:
+            if one is span or one.found:
                 _join(turns[-1], one, lineage[one.id])
         waiting = []
     for one in waiting if turns else ():
@@ -63,13 +63,13 @@ def turns_of(spans: Sequence[Span]) -> list[Turn]:
 
 def _is_see_through(outer: Span, inner: Span) -> bool:
     """A look-up counts wherever it is made, unless the one that wraps it shows the results."""
-    return outer.kind == "step" or (inner.kind == "lookup" and outer.retrieved is None)
+    return outer.kind == "step" or (inner.kind == "lookup" and not outer.found)
 
 
 def _join(turn: Turn, span: Span, above: list[Span]) -> None:
     """The reply is the last output, unless a span that wraps it has one."""
-    if span.retrieved is not None:
-        turn.retrieved = [*(turn.retrieved or ()), *span.retrieved]
+    if span.found:
+        turn.retrieved = [*(turn.retrieved or ()), *span.found.results]
     if not said(span.answered, "assistant"):
         return
     if turn.reply is not None and any(one is turn.reply for one in above):

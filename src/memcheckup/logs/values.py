@@ -1,6 +1,5 @@
 """The meaning of single cells: roles, flags, feedback and retrieved memories."""
 
-import ast
 import json
 import unicodedata
 from collections.abc import Mapping
@@ -47,9 +46,14 @@ _FEEDBACK = {
     **dict.fromkeys((*_UP, "👍", "赞", "点赞"), 1),
     **dict.fromkeys((*_DOWN, "👎", "踩", "点踩"), -1),
     **dict.fromkeys(("0", "none", "neutral"), 0),
+    **{
+        form.format(stars, "★" * stars, "★" * stars + "☆" * (5 - stars), "⭐" * stars): sign
+        for stars, sign in enumerate((-1, -1, 0, 1, 1), 1)
+        for form in ("{} star", "{} stars", "{}/5", "{}星", "{1}", "{2}", "{3}")
+    },
 }
 _MEMORY_TEXT = ("text", "memory", "content", "page_content", "fact", "document.content")
-_MEMORY_LISTS = ("results", "memories", "documents", "records")
+MEMORY_LISTS = ("results", "memories", "documents", "records")
 
 
 def label(word: str) -> str:
@@ -80,14 +84,8 @@ def feedbacks(values: LogValues) -> dict[str, int]:
 def memories(value: Any) -> list[dict[str, Any]] | None:
     """A look-up's results as `text` and `retired`, or None where they cannot be read."""
     value = parsed(value)
-    if isinstance(value, str):
-        try:
-            # pandas writes a list to CSV as Python prints it.
-            value = ast.literal_eval(value) if value.startswith("[") else None
-        except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
-            return None
     if isinstance(value, dict):
-        value = next((value[key] for key in _MEMORY_LISTS if key in value), [value])
+        value = next((value[key] for key in MEMORY_LISTS if key in value), [value])
     if not isinstance(value, list):
         return None
     found = []

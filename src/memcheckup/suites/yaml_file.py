@@ -33,7 +33,7 @@ class _Loader(yaml.SafeLoader):
         self._sizes: dict[str, tuple[int, int]] = {}
 
     def compose_node(self, parent: Any, index: Any) -> Any:
-        event = self.peek_event()  # type: ignore[no-untyped-call]
+        event = self.peek_event()
         values, characters = self._values, self._characters
         node = super().compose_node(parent, index)
         if isinstance(event, yaml.AliasEvent):

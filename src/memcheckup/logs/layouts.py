@@ -1,0 +1,79 @@
+"""Records that hold more than one message, and the names that chat products give their columns."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from memcheckup.logs.records import fold
+from memcheckup.settings.logs import LogSettings
+
+CHATGPT = "mapping"
+# ChatGPT's, and then FastGPT's in its three languages.
+_DIALOGUES = (CHATGPT, "对话详情", "對話詳情", "conversation details", "chat details")
+_QUESTIONS = ("query", "question", "user_message", "prompt", "input", "问题", "提问", "用户提问")
+_ANSWERS = (
+    "answer",
+    "response",
+    "reply",
+    "assistant_message",
+    "completion",
+    "output",
+    "回答",
+    "答案",
+    "回复",
+)
+_COLUMNS = {
+    "user_id": (
+        "end_user_id",
+        "from_end_user_id",
+        "from_account_id",
+        "user",
+        "使用者",
+        "用户",
+        "用户 ID",
+    ),
+    "session_id": ("conversation_id", "chat_id", "会话 ID", "會話 ID"),
+    "timestamp": (
+        "created_at",
+        "create_time",
+        "created_time",
+        "time",
+        "创建时间",
+        "建立時間",
+        "时间",
+    ),
+    "text": _QUESTIONS,
+    "feedback": ("user_rating", "rating"),
+}
+NAMES = frozenset(
+    fold(name) for names in (_DIALOGUES, _ANSWERS, *_COLUMNS.values()) for name in names
+)
+"""By these the header of such a table is known."""
+
+
+@dataclass(frozen=True)
+class Layout:
+    messages: str | None
+    answer: str | None
+    """Where a record has its list of messages, or else its reply."""
+    paths: dict[str, tuple[str, ...]]
+    """Where it may have each of our columns."""
+
+
+def layout_of(keys: Collection[str], settings: LogSettings) -> Layout | None:
+    """None where each record is one message."""
+    names, columns = set(map(fold, keys)), settings.columns
+
+    def present(*paths: str) -> tuple[str, ...]:
+        return tuple(p for p in paths if not names.isdisjoint({fold(p), fold(p.split(".")[0])}))
+
+    if present(columns.role) and not (settings.messages or settings.answer):
+        return None
+    paths = {}
+    for name, path in columns.model_dump().items():
+        others = () if name in columns.model_fields_set else _COLUMNS.get(name, ())
+        # Dify's feedback is an object.
+        paths[name] = present(*[f"{path}.rating"] * (name == "feedback"), path, *others)
+    if messages := settings.messages or next(iter(present(*_DIALOGUES)), None):
+        return Layout(messages, None, paths)
+    answer = settings.answer or (paths["text"] and next(iter(present(*_ANSWERS)), None))
+    return Layout(None, answer, paths) if answer else None
