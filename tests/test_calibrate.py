@@ -216,12 +216,20 @@ RIGHT = checked([f"Leeds {at}" for at in range(25)], True)
     [
         ([f"York {at}" for at in range(12)], "trusted"),
         (["Thanks for asking!", "thanks for asking"] * 9, "too few labels"),
-        ([f"I don't know your {word}." for word in string.ascii_lowercase], "too few labels"),
         ([f"An agent will reply under the ticket {at}." for at in range(17)], "too few labels"),
     ],
 )
 def test_canned_texts_count_once_toward_trust(texts, state):
     assert state_of(RIGHT, checked(texts, False)) == state
+
+
+def test_declines_count_once_however_they_are_worded(calibrate):
+    asked = ("city", "dog", "job", "car", "bank", "team", "size", "plan", "name", "shop")
+    rows = [("answer", f"My {it}?", "Leeds", f"I don't know your {it}.", 0) for it in asked]
+    found = calibrate([*answers(25), *rows])
+    assert found["kinds"]["answer"]["agreement"] == 1
+    judge = found["trust"]["answer"]
+    assert (judge["state"], judge["n"], judge["repeats"]) == ("too few labels", 26, 9)
 
 
 def test_a_canned_text_that_is_misjudged_each_time_still_fails_the_judge():

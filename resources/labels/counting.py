@@ -13,7 +13,6 @@ from memcheckup.resources.labels.ledger import Item
 from memcheckup.stats.agreement import agreement
 from memcheckup.stats.records import Agreement
 from memcheckup.text.normalize import squash
-from memcheckup.text.replies import declines
 
 _SURE_PER_UNSURE = 9
 _SENTENCE_BYTES = 30
@@ -24,6 +23,8 @@ class Checked(NamedTuple):
     label: bool
     verdict: bool | None
     unsure: bool
+    declined: bool = False
+    """The judge took the reply for a decline."""
 
 
 class Counted(NamedTuple):
@@ -32,9 +33,9 @@ class Counted(NamedTuple):
     """The labels that were left out for repeating another's text."""
 
 
-def wording(item: Item) -> str:
+def wording(item: Item, declined: bool) -> str:
     """Equal for texts that are one and the same test of a judge. All declines are."""
-    if item.kind == "answer" and declines(item.actual):
+    if declined:
         return ""
     text = squash(item.actual)
     # A canned sentence may hold a ticket's number, which matters only if one is expected.
@@ -64,7 +65,7 @@ def _counted(cases: Sequence[Checked]) -> Counted:
 
 def _once(cases: Sequence[Checked]) -> list[Checked]:
     """A memory that states several facts counts as that many texts."""
-    texts = [wording(case.item) for case in cases]
+    texts = [wording(case.item, case.declined and case.verdict == case.label) for case in cases]
     stated = {
         (text, squash(case.item.expected))
         for text, case in zip(texts, cases, strict=True)

@@ -13,7 +13,7 @@ from memcheckup.resources.labels import counting, standing
 from memcheckup.resources.labels.ledger import LOCK, Drawn, Fit, Label, Ledger, Measurement
 from memcheckup.resources.project import Project
 from memcheckup.resources.review import sheets
-from memcheckup.resources.review.margins import Margin, margins
+from memcheckup.resources.review.margins import Judged, Margin, margins
 from memcheckup.resources.review.sheets import Row
 from memcheckup.stats.agreement import agreement, fit_threshold, held_out
 from memcheckup.stats.records import Agreement
@@ -154,11 +154,11 @@ def _measure(
     verdicts = dict(zip(kept, _verdicts(found, panel.threshold(kind)), strict=True))
     # However often they are measured, the labels that a threshold was fitted to would flatter it.
     fair = [fit.held_out.get(id_, said) if fit else said for id_, said in verdicts.items()]
-    unsure = (not isinstance(each, JudgeFault) and each.unsure for each in found)
+    judged = (Judged(0) if isinstance(each, JudgeFault) else each for each in found)
     figures, repeats = counting.counted(
         [
-            counting.Checked(each.item, each.label, *judged)
-            for each, judged in zip(kept.values(), zip(fair, unsure, strict=True), strict=True)
+            counting.Checked(each.item, each.label, verdict, how.unsure, how.declined)
+            for each, verdict, how in zip(kept.values(), fair, judged, strict=True)
         ]
     )
     return Measurement(

@@ -25,6 +25,7 @@ class Judged(NamedTuple):
     margin: float
     """The judge says yes where this is above its threshold. It is infinite where none has a say."""
     unsure: bool = False
+    declined: bool = False
 
 
 Margin = Judged | JudgeFault
@@ -43,8 +44,8 @@ def margins(project: Project, kind: Kind, items: Sequence[Item]) -> list[Margin]
     return [found[item] for item in items]
 
 
-def _ruled(verdict: bool, unsure: bool = False) -> Judged:
-    return Judged(math.inf if verdict else -math.inf, unsure)
+def _ruled(verdict: bool, unsure: bool = False, declined: bool = False) -> Judged:
+    return Judged(math.inf if verdict else -math.inf, unsure, declined)
 
 
 def _by_text(project: Project, kind: Kind, items: Sequence[Item]) -> Sequence[Margin]:
@@ -58,7 +59,7 @@ def _by_text(project: Project, kind: Kind, items: Sequence[Item]) -> Sequence[Ma
         return [
             grade
             if isinstance(grade, JudgeFault)
-            else _ruled(is_right(answer, grade), grade.unsure)
+            else _ruled(is_right(answer, grade), grade.unsure, grade.kind == "declined")
             for answer, grade in zip(answers, panel.grade_without_labels(answers), strict=True)
         ]
     if not (panel.jury and kind == "fact"):
@@ -79,12 +80,18 @@ def _local(
     plain = [row for row, has in zip(rows, more, strict=True) if not has]
     whole = [answer for answer, has in zip(answers, more, strict=True) if has]
     by_text = iter(pairs.margins(project.models, plain))
-    by_answer = iter(AnswerJudge(project.models).margins(whole) if whole else ())
-    found, threshold = (
-        [next(by_answer if has else by_text) for has in more],
-        project.panel.threshold(kind),
-    )
-    return [Judged(margin, is_unsure(margin, threshold)) for margin in found]
+    threshold = project.panel.threshold(kind)
+    judge = AnswerJudge(project.models, threshold)
+    by_answer = iter(judge.margins(whole) if whole else ())
+    found = [(a, next(by_answer if has else by_text)) for a, has in zip(answers, more, strict=True)]
+    unanswered = [
+        answer
+        for answer, margin in found
+        if kind == "answer" and (margin > threshold) != bool(answer.expected)
+    ]
+    grades = zip(unanswered, judge.grade(unanswered) if unanswered else (), strict=True)
+    declined = {answer for answer, grade in grades if grade.kind == "declined"}
+    return [Judged(margin, is_unsure(margin, threshold), a in declined) for a, margin in found]
 
 
 def _voted_facts(matcher: LlmMatcher, rows: Sequence[pairs.Pair]) -> list[Margin]:

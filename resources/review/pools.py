@@ -44,6 +44,7 @@ class Pool:
     """One case's text held against another's gold. A good system has few wrong cases of its own,
     and a judge cannot be trusted until it has been seen to reject some."""
     unsure: list[Item] = field(default_factory=list)
+    declines: set[str] = field(default_factory=set)
 
 
 def stored(project: Project, version: str) -> dict[Step, Tables]:
@@ -130,6 +131,7 @@ def _answers(tables: Tables) -> Pool:
         others,
         [partial(crossed, row) for row in rows],
         [case(row, row[arm]["text"]) for arm, row in replies if row[arm].get("unsure")],
+        {row[arm]["text"] for arm, row in replies if row[arm]["kind"] == "declined"},
     )
 
 

@@ -114,14 +114,14 @@ class Urn:
         frame = pool.frame
         self._sample = frame and (before.samples.get(frame.id) or _new_sample(frame))
         self._reached: dict[bool, list[str | None]] = {verdict: [] for verdict in _VERDICTS}
-        self._wordings = {counting.wording(kept.item) for kept in labels.values()}
+        self._wordings = {self._wording(kept.item) for kept in labels.values()}
         unsure = islice(filter(self._is_new, pool.unsure), None if waited_for else _UNSURE_UNNEEDED)
         self._cases = chain(unsure, self._alternating())
 
     def take(self, count: int) -> None:
         for item in islice(self._cases, max(0, count)):
             self.taken[item.id] = item
-            self._wordings.add(counting.wording(item))
+            self._wordings.add(self._wording(item))
 
     def record(self) -> dict[str, Sample]:
         if not (self._pool.frame and self._sample):
@@ -163,11 +163,14 @@ class Urn:
                 yield from filter(None, islice(others, 1))
         yield from filter(None, others)
 
+    def _wording(self, item: Item) -> str:
+        return counting.wording(item, item.actual in self._pool.declines)
+
     def _repeats_last(self, items: Iterable[Item]) -> Iterator[Item]:
         """A text that is on a sheet already adds nothing toward trust."""
         repeats = []
         for item in items:
-            if counting.wording(item) in self._wordings:
+            if self._wording(item) in self._wordings:
                 repeats.append(item)
             else:
                 yield item
