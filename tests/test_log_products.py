@@ -121,7 +121,25 @@ def observation(turn, kind, **fields):
     return ids | {"start_time": at(turn, 1).isoformat()} | fields
 
 
+def mlflow_table(turn):
+    trace = mlflow(turn)
+    shown = {"request": {"messages": history(turn)}, "response": TALK[2 * turn + 1]}
+    return trace["info"] | trace["data"] | shown
+
+
+def spend_log(turn):
+    times = {"startTime": at(turn).strftime("%Y-%m-%d %H:%M:%S"), "endTime": None}
+    request = json.dumps({"input": history(turn) if turn else TALK[0]})
+    return litellm(turn, messages="{}", proxy_server_request=request, **times)
+
+
 PRODUCTS = {
+    "litellm's database": spend_log,
+    "litellm with no session": lambda turn: litellm(turn, trace_id=f"made up {turn}"),
+    "mlflow's table": mlflow_table,
+    "a history in the question's cell": lambda turn: (
+        dify(turn) | {"query": str(history(turn)), "answer": json.dumps(choice(TALK[2 * turn + 1]))}
+    ),
     "litellm": litellm,
     "gateway": gateway,
     "dify": dify,
@@ -168,6 +186,43 @@ def test_a_dialogue_that_is_logged_as_it_grows_counts_once(tmp_path):
     report, events = records(tmp_path, grown, messages="messages")
     assert events["text"].to_list() == TALK and counts(report) == [(6, 0, 0, 6)]
     assert events["timestamp"].dt.minute().to_list() == [0, 0, 1, 1, 2, 2]
+
+
+@pytest.mark.parametrize(("window", "replies"), [(4, 1), (3, 0), (99, 0)])
+def test_histories_that_are_cut_short_or_began_in_an_earlier_export(tmp_path, window, replies):
+    talk = [{"role": ROLES[n % 2], "content": f"m{n}"} for n in range(16)]
+
+    def logged(turn):
+        listed = talk[: 2 * turn + 1 + replies][-window:]
+        return row(None, at(turn).isoformat(), role=None, messages=listed)
+
+    for turns in ([1, 0, 2, 3], [7, 6, 5, 4]):
+        events = records(tmp_path, map(logged, turns), messages="messages")[1]
+    assert events["text"].to_list() == [one["content"] for one in talk[: 15 + replies]]
+
+
+def test_a_turn_that_is_logged_by_itself_may_be_asked_again(tmp_path):
+    log = [row(None, at(n).isoformat(), role=None, messages=history(0, 1)) for n in range(3)]
+    assert records(tmp_path, log, messages="messages")[1]["text"].to_list() == TALK[:2] * 3
+
+
+def test_words_that_a_gateway_withheld_are_no_message(tmp_path):
+    withheld = litellm(1, messages=[{"role": "user", "content": "redacted-by-litellm"}])
+    assert records(tmp_path, [litellm(0), withheld])[1]["text"].to_list() == TALK[:2]
+
+
+def test_feedback_that_dify_and_fastgpt_list(tmp_path):
+    given = [[], [{"rating": "like", "from_source": "admin"}], [{"rating": "dislike"}]]
+    log = [dify(turn) | {"feedback": one} for turn, one in enumerate(given)]
+    assert thumbs(records(tmp_path, log)[1]) == [None, None, -1]
+    export = {
+        "User": "ana",
+        "Session ID": "d",
+        "Created Time": "2026-11-03 09:00:05",
+        "User Feedback": {"good": [{"chatItemId": 5}], "bad": [{"chatItemId": 1}]},
+        "Chat details": [{"id": n, "value": text} for n, text in enumerate(TALK)],
+    }
+    assert thumbs(read(tmp_path, jsonl(tmp_path / "b.jsonl", [export]))[1])[3:] == [-1, None, 1]
 
 
 @pytest.mark.parametrize("timed", [(0, 2, 4), (1, 3, 5), (3,), range(6)])
@@ -242,6 +297,9 @@ def gemini(*parts):
         "content=\"It's 5\" additional_kwargs={} response_metadata={'n': -1, 'c': <a.B object>}",
         "role=<MessageRole.ASSISTANT: 'assistant'> content=\"It's 5\"",
         "Completion(choices=[Choice(message=Message(content=\"It's 5\", role='assistant'))])",
+        "GenerateContentResponse(\n candidates=[\n Candidate(\n content=Content(\n parts=[\n Part("
+        '\n text="""It\'s 5\n"""\n ),\n ],\n role=\'model\'\n ),\n finish=<Finish.STOP: \'STOP\'>\n'
+        " ),\n ],\n http=HttpResponse(\n headers=<dict len=9>\n )\n)",
         {"type": "ai", "data": {"content": "It's 5"}},
         [["user", "Q"], ["assistant", "It's 5"]],
     ],
@@ -249,6 +307,8 @@ def gemini(*parts):
 def test_the_reply_in_what_sdks_log(payload):
     last = messages_in(payload, "assistant")[-1]
     assert (last.role, last.text) == ("assistant", "It's 5")
+    if isinstance(payload, dict | str):
+        assert unwrapped(payload if isinstance(payload, str) else json.dumps(payload)) == "It's 5"
 
 
 @pytest.mark.parametrize(
@@ -259,9 +319,11 @@ def test_words_that_look_like_code_stay_words(text):
 
 
 def test_printed_messages_in_a_text_column(tmp_path):
-    cells = ["[{'type': 'text', 'text': 'A'}]", "AIMessage(content='B')", '[{"type": "bug"}]']
+    pasted = ['[{"type": "bug"}]', '{"text": "a", "n": 1}', '{"role": "user", "id": 7}']
+    cells = ["[{'type': 'text', 'text': 'A'}]", "AIMessage(content='B')", gemini({"text": "C"})]
+    cells += ["{'role': 'user', 'content': 'D'}", *pasted]
     log = [row(text, at(n).isoformat()) for n, text in enumerate(cells)]
-    assert records(tmp_path, log)[1]["text"].to_list() == ["A", "B", cells[2]]
+    assert records(tmp_path, log)[1]["text"].to_list() == [*"ABCD", *pasted]
 
 
 @pytest.mark.parametrize(

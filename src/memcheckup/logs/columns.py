@@ -7,7 +7,7 @@ import polars as pl
 
 from memcheckup.logs.dialogues import message_rows
 from memcheckup.logs.layouts import layout_of
-from memcheckup.logs.messages import words
+from memcheckup.logs.messages import cell_words
 from memcheckup.logs.records import (
     Fields,
     Record,
@@ -21,7 +21,7 @@ from memcheckup.settings.logs import LogColumns, LogSettings
 
 COLUMNS = tuple(LogColumns.model_fields)
 # `after` is how many microseconds to add to a row's time. The others are for `Histories`.
-_PLACE = pl.Schema({"after": pl.Int64, "so_far": pl.Int64, "is_last": pl.Boolean})
+_PLACE = pl.Schema(dict.fromkeys(("after", "dialogue", "said", "place"), pl.Int64))
 # `fault` is why a row cannot be used.
 RAW = pl.Schema(
     [("line", pl.Int64()), ("fault", pl.String()), *_PLACE.items()]
@@ -74,7 +74,7 @@ def _column(rows: list[Fields], keys: set[str], path: str) -> list[Any] | None:
 def _frame(records: Sequence[Record], columns: dict[str, Any]) -> pl.DataFrame:
     if columns["text"]:
         columns["text"] = [
-            words(text) if isinstance(text, list | dict) else text for text in columns["text"]
+            cell_words(text) if isinstance(text, list | dict) else text for text in columns["text"]
         ]
     frame = pl.DataFrame(
         [

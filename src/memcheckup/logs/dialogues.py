@@ -6,6 +6,7 @@ from typing import Any
 from memcheckup.logs.layouts import CHATGPT, Layout, layout_of
 from memcheckup.logs.messages import messages_in, words
 from memcheckup.logs.records import NOT_A_MESSAGE, Fields, Record, first_of, fold, lookup, parsed
+from memcheckup.logs.spans import objects
 from memcheckup.logs.values import BLANKS, label, roles
 from memcheckup.settings.logs import LogSettings
 
@@ -35,7 +36,8 @@ def message_rows(
             rows = _branch(listed, record.get("current_node"))
             outer["timestamp"] = outer["timestamp"] or record.get("create_time")
         elif isinstance(listed, dict | list):
-            rows = dialogues.read(list(listed.values()) if isinstance(listed, dict) else listed)
+            listed = list(listed.values()) if isinstance(listed, dict) else listed
+            rows = dialogues.read(listed, _thumbs(outer))
         else:
             fault = f"there is no list at '{layout.messages}'. Check logs.messages."
             yield line, outer if listed is None and outer["role"] is not None else fault
@@ -45,14 +47,32 @@ def message_rows(
 
 
 def _cells(record: Fields, layout: Layout) -> Fields:
-    return {name: first_of(record, *paths) for name, paths in layout.paths.items()}
+    cells = {name: first_of(record, *paths) for name, paths in layout.paths.items()}
+    if isinstance(given := parsed(cells["feedback"]), list):
+        # Dify lists what the user and any administrator gave.
+        own = (one for one in given if lookup(one, "from_source") != "admin")
+        cells["feedback"] = next((lookup(one, "rating") or one for one in own), None)
+    return cells
+
+
+def _thumbs(outer: Fields) -> dict[str, str]:
+    """FastGPT lists a dialogue's liked and disliked messages by id. This takes the lists out."""
+    given = parsed(outer["feedback"])
+    if not isinstance(given, dict) or not given.keys() <= {"good", "bad"}:
+        return {}
+    outer["feedback"] = None
+    return {
+        str(one.get("chatItemId")): word
+        for word in ("good", "bad")
+        for one in objects(given.get(word))
+    }
 
 
 def _pair(record: Fields, answer: str, cells: Fields) -> list[Fields]:
     """Both get the row's time. Within a time, a user's turn comes first."""
     reply = lookup(record, answer)
     if isinstance(reply, dict):
-        reply = "\n".join(message.text for message in messages_in(reply, "assistant"))
+        reply = "".join(message.text for message in messages_in(reply, "assistant")[-1:])
     # The assistant may open a conversation.
     opens = reply and not cells["text"]
     question = cells | dict.fromkeys(_AT_THE_END) | (NOT_A_MESSAGE if opens else {"role": "user"})
@@ -87,8 +107,12 @@ class _Dialogues:
         self._single = settings.model_copy(update={"messages": None})
         self._no_roles = _NO_ROLES | {fold(path.split(".")[0]) for path in self._paths.values()}
 
-    def read(self, messages: list[Any]) -> list[Fields]:
-        rows = [row for message in messages for row in self._rows(message)]
+    def read(self, messages: list[Any], thumbs: dict[str, str]) -> list[Fields]:
+        rows = []
+        for message in messages:
+            rows += self._rows(message)
+            if thumbs and (thumb := thumbs.get(str(lookup(message, "id")))):
+                rows[-1]["feedback"] = thumb
         # Only where no field could be a role under a name that is not known.
         keys = {fold(key) for one in messages if isinstance(one, dict) for key in one}
         roleless = all(row["role"] is None for row in rows) and "role" not in self._named
@@ -126,10 +150,10 @@ class _Dialogues:
                     row[name] = outer[name]
         for last in spoken[-1:]:
             last.update({name: outer[name] for name in _AT_THE_END if last.get(name) is None})
-        so_far = hash((str(outer["user_id"]), str(outer["session_id"])))
-        for row in () if timed else spoken:
-            so_far = hash((so_far, str(row["role"]), words(row["text"])))
-            row |= {"so_far": so_far, "is_last": row is spoken[-1]}
+        dialogue = hash((str(outer["user_id"]), str(outer["session_id"])))
+        for place, row in enumerate(() if timed else spoken):
+            said = hash((str(row["role"]), words(row["text"])))
+            row |= {"dialogue": dialogue, "said": said, "place": place}
 
 
 def _keep_order(rows: list[Fields], opened: Any) -> bool:

@@ -1,9 +1,11 @@
 """A user's turn with its reply, which several traces may have had a part in."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
+from memcheckup.files import digest
 from memcheckup.logs.records import Fields, as_text
 from memcheckup.logs.spans import Span
 from memcheckup.logs.turns import Turn, said
@@ -25,8 +27,7 @@ class Exchange:
         """Its messages, each with the span that shows it."""
         question, reply, start = self.turn.question, self.turn.reply, self.turn.question.start
         shared = self.who | {
-            # A trace that names no session is a conversation by itself.
-            "session_id": self.who["session_id"] or question.trace,
+            "session_id": self.who["session_id"] or self._conversation(),
             "event_id": None if question.unnamed else f"{question.trace} {self.number}",
         }
         row = {"role": "user", "text": said(question.asked, "user")[-1], "timestamp": start}
@@ -36,6 +37,38 @@ class Exchange:
             time = max(times, key=lambda text: (_seconds(text), text), default=None)
             row = {"role": "assistant", "text": said(reply.answered, "assistant")[-1]}
             yield reply, self.fault or shared | row | {"timestamp": time} | self.outcome
+
+    def _conversation(self) -> str:
+        """A trace is one by itself. Requests belong together if they open with the same turn."""
+        question, reply = self.turn.question, self.turn.reply
+        if not question.unnamed:
+            return question.trace
+        spoken = [one for one in (*question.asked, *(reply.answered if reply else ())) if one.text]
+        turns = [at for at, one in enumerate(spoken) if one.role == "user"]
+        opening = spoken[turns[0] : turns[1] if len(turns) > 1 else None]
+        return digest(opening[0].text, said(opening, "assistant")[-1:])
+
+
+def drop_false_sessions(exchanges: Sequence[Exchange]) -> None:
+    """Unless it is given a session id, a gateway makes up a new one for every request.
+
+    That shows where the question before a request's own was mostly logged under another id.
+    """
+    requests = [one for one in exchanges if one.turn.question.unnamed]
+    calls = [
+        (as_text(one.who["user_id"]), as_text(one.who["session_id"]), *asked[-2:])
+        for one in requests
+        if (asked := said(one.turn.question.asked, "user"))
+    ]
+    anywhere = Counter((user, asked[-1]) for user, _, *asked in calls)
+    in_session = Counter((user, session, asked[-1]) for user, session, *asked in calls)
+    kept = Counter[bool]()
+    for user, session, before, question in (call for call in calls if len(call) == 4):
+        itself = before == question
+        if anywhere[user, before] > itself:
+            kept[in_session[user, session, before] > itself] += 1
+    for one in requests if kept[False] > kept[True] else ():
+        one.who["session_id"] = None
 
 
 def without_repeats(exchanges: Sequence[Exchange]) -> list[Exchange]:

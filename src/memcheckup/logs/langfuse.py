@@ -28,7 +28,8 @@ def _is_observation(record: Fields) -> bool:
 def _is_trace(record: Fields) -> bool:
     names = set(map(fold, record))
     has_content = "input" in names or not names.isdisjoint(_TRACE_KEYS)
-    return {"id", "timestamp"} <= names and has_content and names.isdisjoint({"role", "text"})
+    is_chat = not names.isdisjoint({"role", "text"}) or ("answer" in names and "input" not in names)
+    return {"id", "timestamp"} <= names and has_content and not is_chat
 
 
 def _is_score(record: Fields) -> bool:

@@ -42,7 +42,7 @@ _COLUMNS = {
         "时间",
     ),
     "text": _QUESTIONS,
-    "feedback": ("user_rating", "rating"),
+    "feedback": ("user_rating", "rating", "user_feedback", "feedbacks", "用户反馈", "使用者回饋"),
 }
 NAMES = frozenset(
     fold(name) for names in (_DIALOGUES, _ANSWERS, *_COLUMNS.values()) for name in names
@@ -71,9 +71,13 @@ def layout_of(keys: Collection[str], settings: LogSettings) -> Layout | None:
     paths = {}
     for name, path in columns.model_dump().items():
         others = () if name in columns.model_fields_set else _COLUMNS.get(name, ())
+        if name == "feedback" and settings.messages not in (None, *_DIALOGUES):
+            others = ()  # In a log of one's own, a rating may be on any scale.
         # Dify's feedback is an object.
         paths[name] = present(*[f"{path}.rating"] * (name == "feedback"), path, *others)
     if messages := settings.messages or next(iter(present(*_DIALOGUES)), None):
+        # Older exports of ChatGPT name a conversation only so.
+        paths["session_id"] += ("id",) * (messages == CHATGPT)
         return Layout(messages, None, paths)
     answer = settings.answer or (paths["text"] and next(iter(present(*_ANSWERS)), None))
     return Layout(None, answer, paths) if answer else None

@@ -42,7 +42,12 @@ _BROKEN_OBJECT = re.compile(
     r"|<[\w.]+ object at 0x"
 )
 _TRANSCRIPT = re.compile(r"^(system|developer|user|assistant|tool|System|Human|AI): ", re.MULTILINE)
-MAY_BE_WRAPPED = r"""^(?:\[\s*\{\s*['"](?:type|text)['"]|\[?\w+Message\w*\(|(?:role|content)=)"""
+MAY_BE_WRAPPED = (
+    r"""^(?:(?:\[\s*)?\{\s*['"]\w|\[?[A-Z]\w+\(\s*\w+=|\[?\w+Message\w*\(|\w+=(?:['"\[<A-Z]))"""
+)
+_RESPONSES = ("choices", "candidates", "generations", "message", "messages", "contents")
+# What gateways and tracers write in place of words that they were told not to record.
+_WITHHELD = ("__REDACTED__", "redacted-by-litellm", "<truncated due to size exceeding limit>")
 
 
 @dataclass(frozen=True)
@@ -59,16 +64,41 @@ def words(content: Any) -> str:
         if content.get("type") not in _TEXT_PARTS or content.get("thought"):
             return ""
         return words(content.get("text") or content.get("content") or content.get("parts"))
-    return (as_text(content) or "").strip()
+    text = (as_text(content) or "").strip()
+    return "" if text in _WITHHELD else text
+
+
+def cell_words(value: Any) -> str:
+    """As `words`, for a cell that may hold a whole message, a history or a model's response."""
+    last = _last_message(value)
+    return words(value) if last is None else last
 
 
 def unwrapped(text: str) -> str:
-    """The words of a cell that holds a message's parts, or the message as Python prints it."""
+    """As `cell_words`, for such a value in JSON or as Python prints it. Other text stays."""
     value = parsed(text)
+    if (last := _last_message(value)) is not None:
+        return last
     items = value if isinstance(value, list) else [value]
     kinds = (*_TEXT_PARTS, *_OTHER_PARTS)
     fits = all(isinstance(item, dict) and item.get("type") in kinds for item in items)
-    return (fits and words(items)) or text
+    # A bare object in JSON is more likely something that the user pasted.
+    is_pasted = isinstance(value, dict) and text.startswith("{") and not value.get("type")
+    return (fits and not is_pasted and words(items)) or text
+
+
+def _last_message(value: Any) -> str | None:
+    """None unless the value names a role or is shaped as a response."""
+    if isinstance(value, dict) and not any(
+        isinstance(value.get(key), list | dict) for key in (*_RESPONSES, "output")
+    ):
+        value = [value] if first_of(value, "content", "parts", "kwargs", "data") else []
+    is_gemini = isinstance(value, dict) and "candidates" in value
+    found = (
+        messages_in(value, "assistant" if is_gemini else "") if not isinstance(value, str) else []
+    )
+    texts = [one.text for one in found if one.role in ("user", "assistant")]
+    return next(filter(None, reversed(texts)), "") if texts else None
 
 
 def messages_in(payload: Any, side: str) -> list[Message]:
@@ -140,6 +170,6 @@ def _from_text(text: str, side: str) -> list[Message]:
         _, *pieces = _TRANSCRIPT.split(text)
         pairs = zip(pieces[::2], pieces[1::2], strict=True)
         return [Message(ROLES[role.lower()], said.strip()) for role, said in pairs]
-    if text.strip() in ("", "None", "null", "__REDACTED__") or _BROKEN_OBJECT.match(text):
+    if text.strip() in ("", "None", "null", *_WITHHELD) or _BROKEN_OBJECT.match(text):
         return []
     return [Message(side, text.strip())]

@@ -9,12 +9,13 @@ from typing import Any
 
 # Python's parser takes some hundreds of bytes for each character.
 _LONGEST = 1_500_000
-_LISTED = re.compile(r"[\[({\s]*(?:'|[A-Z]\w*\(\w+=|\w+Message\()")
-_FIELDS = re.compile(r"\w+=(?:['\"\[<]|None)")
+_LISTED = re.compile(r"[\[({\s]*(?:'|[A-Z]\w*\(\s*\w+=|\w+Message\()")
+_FIELDS = re.compile(r"\w+=(?:['\"\[<]|None|[A-Z]\w*\()")
 _OF_A_MESSAGE = re.compile(r"\b(?:role|additional_kwargs|choices|candidates|metadata)=")
 _STRING = r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+\""""
+_LONG_STRING = r'"""(?:[^"\\]|\\.|"(?!""))*+"""'
 _PIECE = re.compile(
-    rf"(?P<kept>{_STRING})|<[\w.]+: (?P<member>{_STRING}|\d+)>|(?P<object><[^<>]*+>)"
+    rf"(?P<kept>{_LONG_STRING}|{_STRING})|<[\w.]+: (?P<member>{_STRING}|\d+)>|(?P<object><[^<>]*+>)"
     # numpy puts no commas between items, and pydantic none between fields.
     r"""|(?<=['"}\])])\s++(?=['"{\[A-Z])|(?<=[^,(\s])\s++(?=\w++=)"""
 )

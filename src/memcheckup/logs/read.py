@@ -96,7 +96,7 @@ def read_logs(
                 raw = (_columns(file, batch, traces, settings) for batch in batches)
                 for cells in ahead(partial(rows.tidied, settings=settings), raw):
                     file.see(cells)
-                    histories.see(cells)
+                    histories.see(file.index, cells)
                     spill.add(file.index, cells)
         traced = traces.rows()
         spans = [rows.tidied(from_rows(traced.rows.pop(f.index, ())), settings) for f in files]

@@ -6,7 +6,7 @@ from typing import Any
 from memcheckup.files import digest
 from memcheckup.logs.messages import Message, messages_in, words
 from memcheckup.logs.records import Fields, as_text, first_of, fold, lookup, parsed
-from memcheckup.logs.spans import Span, TraceFormat, objects
+from memcheckup.logs.spans import Span, TraceFormat, in_utc, objects
 from memcheckup.logs.values import label, roles
 from memcheckup.settings.logs import LogSettings
 
@@ -29,7 +29,8 @@ class _Requests:
 
     def recognizes(self, record: Fields) -> bool:
         names = set(map(fold, record))
-        if fold(self._columns.role) in names:
+        # MLflow's table of traces has a request and a response too.
+        if not names.isdisjoint({fold(self._columns.role), "spans"}):
             return False
         if {"calltype", "starttime"} <= names:
             return True
@@ -50,8 +51,10 @@ class _Requests:
             told[name] = lookup(record, name)
         told |= {name: first_of(record, path, f"metadata.{path}") for name, path in mapped.items()}
         times = (self._columns.timestamp,) if "timestamp" in self._named else _START
-        start = as_text(first_of(record, *times))
-        asked = self._messages(self._listed(record)) if is_chat else []
+        # LiteLLM's database keeps UTC with no zone.
+        time = in_utc if lookup(record, "call_type") else as_text
+        start = time(first_of(record, *times))
+        asked = self._asked(record) if is_chat else []
         reply = first_of(record, *self._reply)
         failed = lookup(record, "status") in ("failure", "error") or not parsed(reply)
         yield Span(
@@ -62,13 +65,20 @@ class _Requests:
             name="request",
             kind="step",
             start=start,
-            end=as_text(lookup(record, "end_time")),
+            end=time(lookup(record, "end_time")),
             asked=asked,
             answered=[] if failed else messages_in(first_of(reply, "body") or reply, "assistant"),
             told=told,
             failed=failed,
             unnamed=True,
         )
+
+    def _asked(self, record: Fields) -> list[Message]:
+        if listed := self._listed(record):
+            return self._messages(listed)
+        # The Responses API takes an `input`, which may be bare words.
+        paths = (*self._history, *(f"{one}.input" for one in _REQUESTS))
+        return next(filter(None, (messages_in(lookup(record, p), "user") for p in paths)), [])
 
     def _listed(self, record: Fields) -> list[Any]:
         found = (parsed(lookup(record, path)) for path in self._history)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from memcheckup.logs import arguments, lookups
-from memcheckup.logs.exchanges import Exchange, without_repeats
+from memcheckup.logs.exchanges import Exchange, drop_false_sessions, without_repeats
 from memcheckup.logs.jaeger import JAEGER
 from memcheckup.logs.langfuse import LANGFUSE
 from memcheckup.logs.langsmith import LANGSMITH
@@ -104,6 +104,7 @@ class Traces:
             for exchange in _exchanges([habits.settled(span) for span in spans], feedback)
         ]
         answered = {exchange.turn.question.trace for exchange in exchanges}
+        drop_false_sessions(exchanges)
         given = defaultdict(list)
         for exchange in without_repeats(exchanges):
             for span, row in exchange.rows():
