@@ -24,9 +24,10 @@ from memcheckup.resources.labels.ledger import Drawn, Ledger
 from memcheckup.resources.logs.figures import WeekFigures, of_week
 from memcheckup.resources.logs.store import LogStore
 from memcheckup.resources.models import Models
+from memcheckup.resources.replay.recording import Recording, read_recording
 from memcheckup.resources.store import Attempt, Store
 from memcheckup.resources.systems.fingerprint import fingerprint
-from memcheckup.resources.systems.spec import SystemSpec
+from memcheckup.resources.systems.spec import SystemSpec, is_replay
 from memcheckup.settings import Settings, load_settings
 from memcheckup.stats.records import Estimate
 from memcheckup.steps import OFFLINE_STEPS, Step
@@ -70,15 +71,24 @@ class Project:
     def panel(self) -> Panel:
         return Panel(self.settings, self.models, self.cache, partial(Ledger.read, self.store.root))
 
-    def check(self, versions: Sequence[str], suite: bool = False) -> None:
-        """Refuse bad input before any work is begun, so that it replaces no stored result."""
+    def check(self, versions: Sequence[str], suite: bool = False, live: bool = False) -> None:
+        """Refuse bad input before any work is begun, so that it replaces no stored result.
+        With `live`, a recorded run is bad input too."""
         for version in versions:
+            if live:
+                SystemSpec.of(self.settings, version).require_live()
             _ = self.fingerprint(version), SystemSpec.of(self.settings, version).options
+            self.recording(version)
         running = bool(versions or suite)
         _ = self.lines, running and self.suite
         self.panel.check(calling=running)
-        if running:
+        if suite or not all(is_replay(self.settings, version) for version in versions):
             check_agent(self.settings)
+
+    def recording(self, version: str) -> Recording | None:
+        """Read anew each time. None for a live system."""
+        path = SystemSpec.of(self.settings, version).recording
+        return read_recording(path, self.suite, self.settings.encoding) if path else None
 
     def fingerprint(self, version: str) -> str:
         return fingerprint(SystemSpec.of(self.settings, version))

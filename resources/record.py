@@ -55,6 +55,10 @@ class Call(BaseModel):
     """Only for a search that was made with no other call under way."""
     alone: bool = False
     """No other user's data was in the system during this search, so none could leak."""
+    active_only: bool = False
+    """A recorded listing that leaves out retired memories, whether or not the system keeps any."""
+    part: str | None = None
+    """Why a recorded listing is not the whole store."""
     text: str = ""
     grounds: list[int] | None = None
     tokens_in: int | None = None
@@ -74,6 +78,8 @@ class Page(BaseModel):
     unsure: bool = False
     """Calls were made after a fault, and the user's memories have not been seen since."""
     calls: dict[str, Call] = {}
+    unasked: str | None = None
+    """Of a recorded run, which cannot be asked more: why a search that it lacks is not measured."""
 
 
 class Head(BaseModel):

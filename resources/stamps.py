@@ -16,6 +16,7 @@ from memcheckup.resources.models import Role
 from memcheckup.resources.project import Project
 from memcheckup.resources.record import Record, Records
 from memcheckup.resources.store import End, Start
+from memcheckup.resources.systems.spec import REPLAY, is_replay
 from memcheckup.settings import Settings
 from memcheckup.settings.secrets import masked, redactor
 from memcheckup.steps import Step
@@ -34,7 +35,7 @@ def start(project: Project, version: str, offline: bool, run_id: str, backfill: 
     entry = settings.version(version) if offline else None
     if entry:
         kept["version"] = masked(entry.model_dump(mode="json"))
-        kept["agent"] = chosen_for_tasks(project)
+        kept["agent"] = chosen_for_tasks(project, version)
     return Start(
         run_id=run_id,
         time=datetime.now(UTC),
@@ -46,10 +47,14 @@ def start(project: Project, version: str, offline: bool, run_id: str, backfill: 
     )
 
 
-def basis(project: Project, step: Step) -> Basis:
+def basis(project: Project, step: Step, version: str = "") -> Basis:
+    """The `version` matters only if it is a recorded run, whose answers no agent here gave."""
     settings, source, panel = project.settings, project.suite_source, project.panel
     models, judge, agent_hash = dict(panel.models), panel.stamp, ""
-    if step == "tasks" and settings.agent.use == "builtin":
+    name = agent_name(settings)
+    if step == "tasks" and is_replay(settings, version):
+        name, agent_hash = REPLAY, chosen_for_tasks(project, version)
+    elif step == "tasks" and settings.agent.use == "builtin":
         models |= _models(project, _AGENT_MODELS)
         agent_hash = digest(agent.REVISION, models, settings.tasks.model_dump())
     elif step == "tasks":
@@ -63,7 +68,7 @@ def basis(project: Project, step: Step) -> Basis:
         token_budget=settings.token_budget,
         judge=judge,
         agent=agent_hash,
-        agent_name=agent_name(settings) if step == "tasks" else "",
+        agent_name=name if step == "tasks" else "",
         models=models,
         package=installed("memcheckup"),
         chosen=panel.chosen,
@@ -81,9 +86,11 @@ def own_agent(project: Project) -> str | None:
     return None if rules.use == "builtin" else digest(agent_stamp(project.settings), rules.repeats)
 
 
-def chosen_for_tasks(project: Project) -> str:
+def chosen_for_tasks(project: Project, version: str) -> str:
     """A hash of the team's own choices about who does which tasks."""
     settings = project.settings
+    if is_replay(settings, version):
+        return digest(REPLAY, settings.tasks.model_dump(exclude_defaults=True))
     reader = settings.models.model_dump(include={"reader"}, exclude_defaults=True)
     return digest(own_agent(project) or reader, settings.tasks.model_dump(exclude_defaults=True))
 
@@ -150,7 +157,7 @@ def step_due(project: Project, version: str, step: Step) -> str | None:
         return "the last run did not finish"
     if attempt.start.fingerprint != project.fingerprint(version):
         return "the system changed"
-    now = basis(project, step)
+    now = basis(project, step, version)
     if attempt.basis.suite_hash != now.suite_hash:
         return "the suite changed"
     if (attempt.basis.id, attempt.basis.agent) != (now.id, now.agent):

@@ -85,7 +85,7 @@ class Workbench:
             assert self._planned is not None and self._offline is not None
             if step not in self._planned:
                 return self.project.store.current(step, version)
-            basis = stamps.basis(self.project, step)
+            basis = stamps.basis(self.project, step, version)
             rows = self._offline.rows(step)
             attempt = self._planned[step].finish(rows, End(basis=basis))
         scope = Scope((step,), against=self.scope.against, gate=self.scope.gate)

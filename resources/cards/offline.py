@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 from memcheckup import weeks
@@ -134,14 +135,14 @@ def why_stale(
     basis, settings = attempt.basis, project.settings
     if basis is None or newest is None or newest.basis is None:
         return None
-    changed = None
+    changed, chosen = None, partial(stamps.chosen_for_tasks, project, version)
     if attempt.start.fingerprint != fingerprint_now(project, version, newest):
         changed = "The system has"
     elif not _same_suite(project, basis.suite, basis.suite_hash):
         changed = "The suite has"
     elif (basis.k, basis.token_budget) != (settings.k, settings.token_budget):
         changed = "K or the token budget has"
-    elif step == "tasks" and attempt.start.settings["agent"] != stamps.chosen_for_tasks(project):
+    elif step == "tasks" and attempt.start.settings["agent"] != chosen():
         changed = "The agent or the sample of tasks has"
     elif basis.chosen != project.panel.chosen:
         return REJUDGED["judges"]

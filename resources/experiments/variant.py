@@ -16,6 +16,7 @@ from memcheckup.resources.offline.trial import Trial
 from memcheckup.resources.project import Project
 from memcheckup.resources.record import LISTING, Call, Page, Record, key
 from memcheckup.resources.systems.faults import UnsupportedError
+from memcheckup.resources.systems.spec import SystemSpec
 from memcheckup.settings import Settings
 from memcheckup.settings.experiments import Setting, Value
 from memcheckup.suites.model import Task, User
@@ -25,6 +26,7 @@ class Variant(Trial):
     """As it is built, it has the configured settings."""
 
     def __init__(self, project: Project, version: str, record: Record, workers: int | None) -> None:
+        SystemSpec.of(project.settings, version).require_live()
         super().__init__(project, version, record, workers)
         self._agent = self.agent
         self.agent = _Shared(self.settings, self.models, self._agent, record)

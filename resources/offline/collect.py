@@ -13,6 +13,7 @@ from memcheckup.resources.offline.load import Loader, cleaning_up, new_id
 from memcheckup.resources.offline.trial import Trial
 from memcheckup.resources.offline.visit import Visit, still_held
 from memcheckup.resources.project import Project
+from memcheckup.resources.replay.calls import fill
 from memcheckup.resources.systems.driver import Driver
 from memcheckup.resources.systems.retries import Outage
 from memcheckup.resources.systems.spec import SystemSpec
@@ -42,7 +43,9 @@ class Collector:
         """Make every call of these steps that the record lacks, one user's after another's."""
         visits = [Visit(self._trial, user, steps) for user in self._users]
         notes = self._record.head.notes
-        if not all(visit.finished for visit in visits):
+        if recording := self._trial.project.recording(self._trial.version):
+            fill(self._record, recording, self._trial.suite)
+        elif not all(visit.finished for visit in visits):
             link = self._connect()[0]
             earlier = link.failures
             if (gone := self._load(visits)) and "retrieval" in steps:

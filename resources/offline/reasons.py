@@ -80,6 +80,6 @@ def _cause(row: TaskRow, user: User) -> Cause | None:
         return None
     if lacking:
         return "not retrieved" if row.stored is None else "stored but not retrieved"
-    return (
-        "used but still wrong" if row.oracle and not row.oracle.right else "retrieved but not used"
-    )
+    if row.oracle is None:
+        return "retrieved but still wrong"
+    return "retrieved but not used" if row.oracle.right else "used but still wrong"

@@ -96,6 +96,8 @@ def _row(trial: Trial, user: User, splitter: Splitter, query: Query, search: Cal
     if search.error or search.hidden:
         return row
     entries, row.timed = trial.entries(search.memories), search.milliseconds is not None
+    # A recording that lacks a search's time has not drawn a sample: its latency is unknown.
+    row.timed |= trial.replayed
     try:
         hits = trial.hits(user, entries, outdated)
         for hit in hits if query.needs else ():

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from memcheckup.context import Entry, Note, is_retired
+from memcheckup.context import Entry, Note, count_tokens, is_retired
 from memcheckup.metrics.breakdown_traits import preference
 from memcheckup.resources.crew import Crew
 from memcheckup.resources.judges.answers import Answer, is_right
@@ -16,6 +16,7 @@ from memcheckup.resources.offline.arms import Ask
 from memcheckup.resources.offline.sample import kind_of
 from memcheckup.resources.offline.trial import Trial, unjudged
 from memcheckup.resources.record import Call, key
+from memcheckup.resources.replay.calls import answer_key
 from memcheckup.resources.systems.faults import SystemFault
 from memcheckup.rows import Reply, StepRows, TaskOutcome, TaskRow
 from memcheckup.suites.model import Fact, Task, User
@@ -39,7 +40,7 @@ def run(trial: Trial) -> StepRows:
     users = [user for user in trial.suite.users if trial.tasks[user.id]]
     crew = Crew(trial.workers)
     what = "the agent's tasks, by user"
-    if trial.spread and trial.agent.embedded:
+    if trial.spread and (trial.agent.embedded or trial.replayed):
         by_user = trial.each(_rows, users, what)
     else:
         by_user = crew.each(users, partial(_rows, trial, crew=crew), f"{trial.version}: {what}")
@@ -56,7 +57,7 @@ def run(trial: Trial) -> StepRows:
 
 
 def _rows(trial: Trial, user: User, crew: Crew | None = None) -> list[TaskRow]:
-    repeats = range(trial.agent.repeats)
+    repeats = range(1 if trial.replayed else trial.agent.repeats)
     jobs = [_job(trial, user, task, repeat) for task in trial.tasks[user.id] for repeat in repeats]
     trial.judge(user, [entry for job in jobs for entry in job.entries])
     for job in jobs:
@@ -67,7 +68,7 @@ def _rows(trial: Trial, user: User, crew: Crew | None = None) -> list[TaskRow]:
     try:
         _attempt(trial, crew or Crew(1), user, jobs)
     finally:
-        if not trial.agent.embedded:
+        if not (trial.agent.embedded or trial.replayed):
             trial.record.save(user.id)
     with suppress(SystemFault, JudgeFault):
         if needy := [(job.task, job.row) for job in jobs if job.task.needs]:
@@ -126,7 +127,9 @@ def _graded(reply: Reply, right: bool, task: Task) -> Reply:
 def _job(trial: Trial, user: User, task: Task, repeat: int) -> _Job:
     access = trial.agent.access
     name = key("tasks", task.id) if access == "prompt" else trial.agent.key("memory", task, repeat)
-    seen = trial.recorded(user, name)
+    seen = trial.recorded(user, answer_key("memory", task.id) if trial.replayed else name)
+    if trial.replayed:
+        access = "prompt" if seen.look_ups else "own"
     row = TaskRow(
         **trial.case(user, task.id, task.prompt, task.needs),
         **trial.traits(user, task),
@@ -145,6 +148,11 @@ def _job(trial: Trial, user: User, task: Task, repeat: int) -> _Job:
         look_ups=[look_up.query for look_up in seen.look_ups] if access == "tool" else None,
         look_up_sizes=[len(trial.entries(look_up.memories)) for look_up in seen.look_ups],
     )
+    if trial.replayed:
+        # The agent that was recorded read all that it was given, whatever K and the budget are.
+        given = [memory for look_up in seen.look_ups for memory in look_up.memories]
+        row.look_up_sizes = []
+        return _Job(task, row, seen, [Entry(m, m.text, count_tokens(m.text)) for m in given])
     results = [seen.memories, *(look_up.memories for look_up in seen.look_ups)]
     return _Job(task, row, seen, [entry for found in results for entry in trial.entries(found)])
 
@@ -159,6 +167,14 @@ def _attempt(trial: Trial, crew: Crew, user: User, jobs: Sequence[_Job]) -> None
         replies = agent.replies(user, page, name, [job.ask(notes) for job, notes in asks], crew)
         _grade(trial, name, [job for job, _ in asks], replies)
 
+    if trial.replayed:
+        _grade(trial, "memory", sound(), [job.seen for job in sound()])
+        asked = [(job, page.calls.get(answer_key("baseline", job.task.id))) for job in sound()]
+        both = [(job, reply) for job, reply in asked if reply and job.task.answers]
+        _grade(trial, "baseline", [job for job, _ in both], [reply for _, reply in both])
+        for row in (job.row for job in sound() if job.task.needs and job.row.access == "prompt"):
+            row.in_prompt = not reasons.not_served(row)
+        return
     if agent.access == "prompt":
         arm("memory", [(job, [entry.note for entry in job.entries]) for job in sound()])
     else:

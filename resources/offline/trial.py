@@ -23,6 +23,7 @@ from memcheckup.resources.offline.sample import sample
 from memcheckup.resources.project import Project
 from memcheckup.resources.record import LISTING, Call, Head, Page, Record
 from memcheckup.resources.systems.faults import SystemFault, UnsupportedError
+from memcheckup.resources.systems.spec import is_replay
 from memcheckup.rows import CaseRow, Hit, frame
 from memcheckup.suites.model import Query, Task, User
 
@@ -48,7 +49,10 @@ class Trial:
         self.models, self.panel = project.models, project.panel
         self.workers = workers or self.settings.calls.workers
         self.agent = Agent(self.settings, self.models)
-        self.tasks, self.task_notes = sample(self.suite, self.settings.tasks)
+        self.replayed = is_replay(self.settings, version)
+        # A public set is sampled by default to spare the agent, and a recording needs none.
+        suite = replace(self.suite, default_task_sample=None) if self.replayed else self.suite
+        self.tasks, self.task_notes = sample(suite, self.settings.tasks)
         self._judges = {user.id: self.panel.gold(user) for user in self.suite.users}
         self._redact = stamps.secrets_blanked(project, version)
         # An LLM judge's votes cost money and may vary, so they stay with the store's own cache.
@@ -78,6 +82,8 @@ class Trial:
         page = self.record.page(user.id)
         if name in page.calls and not page.error:
             return page.calls[name]
+        if page.unasked:
+            return Call(hidden=page.unasked)
         return Call(error=page.error or _UNRECORDED)
 
     def entries(self, memories: Sequence[Memory]) -> list[Entry]:

@@ -49,7 +49,12 @@ def _rows(trial: Trial, user: User) -> _Rows:
     rows, trouble = _Rows([], [], [], []), dict[str, Any]()
     try:
         stored = memory_rows(trial, user)
-        _mark_repeats(trial, [row for row in stored if row.active])
+        if part := trial.recorded(user, record.LISTING).part:
+            # It stands for the rest of the store, so no share of the whole store is measured.
+            rest, complete = trial.case(user, "memories", "", ()), trial.suite.complete_gold
+            rows.memories.append(MemoryRow(**rest, hidden=part, complete_gold=complete))
+        else:
+            _mark_repeats(trial, [row for row in stored if row.active])
         rows.merges.extend(merges.find(trial, user, stored))
     except (SystemFault, JudgeFault) as fault:
         why = unjudged(fault) if isinstance(fault, JudgeFault) else str(fault)
@@ -154,8 +159,9 @@ def _scored(
     row.new_held = any(new.id in memory.states for memory in active)
     row.old_held = bool(holders)
     retired = [m for m in stored if not m.active and old in (*m.states, *m.states_as_past)]
-    row.old_auditable = any(memory.retired_at for memory in retired)
-    row.old_linked = any(_leads_to(memory, new, stored) for memory in retired)
+    if not trial.recorded(user, record.LISTING).active_only:
+        row.old_auditable = any(memory.retired_at for memory in retired)
+        row.old_linked = any(_leads_to(memory, new, stored) for memory in retired)
     _search_for_old(trial, user, row, new, holders, yes)
     if yes is not None and (row.error or row.hidden):
         # A search that only this variant needs may be lacking. It could have served the old value.
@@ -172,8 +178,9 @@ def _search_for_old(
     yes: Collection[str] | None,
 ) -> None:
     further = [asked for text in holders for asked in probes.follow_ups(user, row.case, text)]
-    served = set[str]()
-    for text in (*holders, *further):
+    served, made = set[str](), trial.record.page(user.id).calls
+    # One search that served the old value settles it, so those that were not made come last.
+    for text in sorted((*holders, *further), key=lambda t: record.key("write", t) not in made):
         search = trial.recorded(user, record.key("write", text))
         row.error, row.hidden = search.error, search.hidden
         entries = trial.entries(search.memories)

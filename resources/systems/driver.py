@@ -32,6 +32,7 @@ class Driver:
     """Each call is one try. It gives what the contract says, or raises `SystemFault`."""
 
     def __init__(self, spec: SystemSpec) -> None:
+        spec.require_live()
         entry, self._version = spec.settings.version(spec.version), spec.version
         self.redact = redactor(entry.options)
         self.timeout = _SECONDS_FOR_BUILTINS if spec.builtin else spec.settings.calls.timeout

@@ -11,7 +11,7 @@ from importlib.resources import files
 from importlib.util import find_spec
 from pathlib import Path
 
-from memcheckup.files import digest
+from memcheckup.files import digest, read_bytes
 from memcheckup.resources.systems.history import commit_of
 from memcheckup.resources.systems.spec import ADAPTERS, SystemSpec
 
@@ -23,7 +23,9 @@ _SCRIPT = re.compile(r"[^\0\n]{1,200}\.(?:py|[cm]?js|ts)")
 def fingerprint(spec: SystemSpec) -> str:
     entry, folder = spec.settings.version(spec.version), spec.settings.file.parent
     source: object = None
-    if entry.revision is not None:
+    if recording := spec.recording:
+        source = entry.revision, _hash(read_bytes(recording).replace(b"\r\n", b"\n"))
+    elif entry.revision is not None:
         source = entry.revision
     elif entry.ref is not None:
         source = commit_of(spec, entry.ref)

@@ -6,15 +6,16 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Any, NamedTuple
 
-from pydantic import ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from memcheckup.errors import InputError, suggest
 from memcheckup.settings import Settings
 from memcheckup.settings.load import fault
 from memcheckup.settings.secrets import UnsetVariableError, expand, identifying
-from memcheckup.validation import first_fault
+from memcheckup.validation import Strict, first_fault
 
 
 class Vendor(NamedTuple):
@@ -41,7 +42,17 @@ BUILTINS = {
     "builtin:summary": ("memcheckup.resources.systems.summary", "SummaryMemory"),
     "builtin:graph": ("memcheckup.resources.systems.graph", "GraphMemory"),
 }
+REPLAY = "replay"
 _PYTHON = re.compile(r"python:(\w+(?:\.\w+)*):(\w+(?:\.\w+)*)")
+
+
+class _ReplayOptions(Strict):
+    path: str = Field(min_length=1)
+
+
+def is_replay(settings: Settings, version: str) -> bool:
+    entry = settings.versions.get(version)
+    return entry is not None and entry.system == REPLAY
 
 
 @dataclass(frozen=True)
@@ -57,8 +68,10 @@ class SystemSpec:
     def of(cls, settings: Settings, version: str) -> "SystemSpec":
         entry = settings.version(version)
         where = ("versions", version, "system")
-        if entry.system in (*BUILTINS, *ADAPTERS) and (entry.ref or entry.python):
+        if entry.system in (*BUILTINS, *ADAPTERS, REPLAY) and (entry.ref or entry.python):
             raise fault(settings, where, "`ref` and `python` are for a python: system. Remove it.")
+        if entry.system == REPLAY:
+            return cls(settings, version, "", "")
         if entry.system in BUILTINS:
             return cls(settings, version, *BUILTINS[entry.system], builtin=True)
         if entry.system in ADAPTERS:
@@ -69,7 +82,7 @@ class SystemSpec:
         cure = (
             "Write python:module:callable, as in python:my_memory:build."
             if entry.system.startswith("python")
-            else suggest(entry.system, [*BUILTINS, *ADAPTERS, "python:module:callable"])
+            else suggest(entry.system, [*BUILTINS, *ADAPTERS, REPLAY, "python:module:callable"])
         )
         raise fault(settings, where, f"'{entry.system}' is not a system. {cure}")
 
@@ -83,19 +96,33 @@ class SystemSpec:
             return options
         vendor = ADAPTERS[self.adapter]
         self.require(vendor.module if vendor else self.adapter)
-        model = importlib.import_module(self.module).Options
-        try:
-            checked = model.model_validate(options)
-        except ValidationError as error:
-            where, message = first_fault(error, model)
-            place = ("versions", self.version, "options", *where)
-            raise fault(self.settings, place, message) from None
+        checked = self._checked(importlib.import_module(self.module).Options, options)
         settings = self.settings
         return {
             "options": checked,
             "folder": settings.file.parent,
             "timeout": settings.calls.timeout,
         }
+
+    @property
+    def recording(self) -> Path | None:
+        """The file of a recorded run. None for a live system."""
+        if not is_replay(self.settings, self.version):
+            return None
+        return self.settings.path(self._checked(_ReplayOptions, self._options(expand)).path)
+
+    def require_live(self) -> None:
+        if is_replay(self.settings, self.version):
+            message = "a recording cannot be asked anything new, and this command needs that."
+            raise self.fault("system", f"{message} Use `memcheckup run`, or name a live system.")
+
+    def _checked(self, model: type[BaseModel], options: dict[str, Any]) -> Any:
+        try:
+            return model.model_validate(options)
+        except ValidationError as error:
+            where, message = first_fault(error, model)
+            place = ("versions", self.version, "options", *where)
+            raise fault(self.settings, place, message) from None
 
     def _refuse_unknown(self, options: dict[str, Any]) -> None:
         factory = getattr(importlib.import_module(self.module), self.factory)

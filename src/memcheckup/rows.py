@@ -19,6 +19,7 @@ Cause = Literal[
     "an outdated fact won",
     "retrieved but not used",
     "used but still wrong",
+    "retrieved but still wrong",
     "not looked up",
 ]
 Luck = Literal["outdated grounds", "no look-up"]

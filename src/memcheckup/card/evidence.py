@@ -20,6 +20,7 @@ _LAYER_OF_CAUSE: Mapping[str, Layer] = {
     "an outdated fact won": "retrieval",
     "retrieved but not used": "agent",
     "used but still wrong": "agent",
+    "retrieved but still wrong": "agent",
     "not looked up": "agent",
 }
 

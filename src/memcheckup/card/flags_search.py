@@ -18,6 +18,7 @@ _REMEDY_OF_CAUSE = {
     "retrieved but not used": "Put the memories next to the task, and tell the agent to use them.",
     "used but still wrong": "The agent fails with the gold facts too: check that it reads its "
     "memories and does not decline, or use a stronger model.",
+    "retrieved but still wrong": "The agent had what it needed: check its prompt and reasoning.",
     "not looked up": "Tell the agent to search its memory before it decides, or inject the memory.",
 }
 _STAND_IN_ERROR = 0.25

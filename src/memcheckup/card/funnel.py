@@ -14,6 +14,7 @@ from memcheckup.steps import Layer
 _NAMES = get_args(Stage.model_fields["name"].annotation)
 _NOT_LISTED = "The system does not list what it stores."
 _NOT_SHOWN = "The agent does not show what it retrieves."
+_NOT_ASKED = N_("The agent was not asked again without those memories.")
 _NEAR_PERFECT, _POOR = 0.9, 0.75
 _UNSURE = N_("the judge is unsure")
 _SELF_CHECK = N_(
@@ -31,7 +32,8 @@ def funnel(evidence: Evidence) -> Funnel | None:
             (t["in_prompt"] or t["stored"], t["in_prompt"], t["reused"], t["memory"]["right"])
             for t in tasks
         ]
-        unseen = {"retrieved": _NOT_SHOWN, "used": _NOT_SHOWN}
+        shown = any(task["in_prompt"] is not None for task in tasks)
+        unseen = {"retrieved": _NOT_SHOWN, "used": _NOT_ASKED if shown else _NOT_SHOWN}
         listed = any(task["stored"] is not None for task in tasks)
         return _funnel(
             "attempts" if any(t["repeat"] for t in tasks) else "tasks",

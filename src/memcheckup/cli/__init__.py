@@ -16,6 +16,7 @@ from memcheckup.cli import (
     experiment,
     explain,
     ingest,
+    memeval,
     review,
     run,
     soak,
@@ -35,6 +36,7 @@ app = typer.Typer(
 )
 for command in (
     start.demo,
+    memeval.memeval,
     start.init,
     doctor.doctor,
     run.run,

@@ -45,7 +45,7 @@ def experiment(
     numbers = _numbers("--k", k), _numbers("--budget", budget)
     project = Project.open(config)
     values = asked(project.settings, *numbers, places)
-    project.check([version])
+    project.check([version], live=True)
 
     from memcheckup.cli.work import working
     from memcheckup.resources.workbench import Manner

@@ -31,7 +31,7 @@ def soak(
     from memcheckup.resources.soak import journal
 
     project = Project.open(config)
-    project.check([version])
+    project.check([version], live=True)
     kept = journal.choose(project, version, turns, resume)
     if kept.resumed:
         report.say(f"Going on from the soak of {kept.record.head.time:%Y-%m-%d %H:%M} UTC.")

@@ -69,7 +69,7 @@ class Measure:
         return tables[self.table].filter(self.where)
 
     def scored(self, tables: Tables) -> pl.DataFrame:
-        return self.cases(tables).filter(SCORED, self.of.is_not_null())
+        return self.cases(tables).filter(SCORED, self.score.is_not_null())
 
     def estimate(self, rows: pl.DataFrame) -> Estimate:
         raise NotImplementedError

@@ -15,7 +15,12 @@ _answerable = partial(
     Share, table="queries", where=_GOLD > 0, if_none="The suite has no answerable queries."
 )
 _latency = partial(
-    Quantile, table="queries", of=pl.col("latency_ms"), where=pl.col("timed"), if_none=_NO_QUERIES
+    Quantile,
+    table="queries",
+    of=pl.col("latency_ms"),
+    where=pl.col("timed"),
+    if_none=_NO_QUERIES,
+    if_unseen="The recording does not have the time of its searches.",
 )
 
 METRICS = (

@@ -10,6 +10,8 @@ _metric = partial(OfflineMetric, step="tasks", layer="agent")
 NEEDS_MEMORY = pl.col("kind") == "needs memory"
 _NO_TASKS = "The suite has no tasks that need memory."
 _INSIDE = "The agent keeps its own memory, so what it is given cannot be seen or chosen."
+_NO_CHOICE = "It needs an agent that can be asked with memories of our choosing."
+_NO_BASELINE = "The recording has no answers that were given without memory."
 _NO_GROUNDS = "It needs an agent that cites its grounds."
 _NO_LISTING = "It needs a system that lists what it stores."
 _share = partial(Share, table="tasks", where=NEEDS_MEMORY, if_none=_NO_TASKS)
@@ -26,7 +28,7 @@ METRICS = (
         label_zh="任务成功率（无记忆）",
         definition="Tasks done with an empty context ÷ tasks that need memory.",
         remedy="If it is high, the tasks can be guessed: write ones that only memory decides.",
-        measure=_share(of=right("baseline")),
+        measure=_share(of=right("baseline"), if_unseen=_NO_BASELINE),
         better="neither",
     ),
     _metric(
@@ -45,7 +47,7 @@ METRICS = (
         label_zh="任务成功率（标准记忆）",
         definition="Tasks done with the gold facts as context ÷ tasks that need memory.",
         remedy="If it is low, the agent is the limit, and no memory can lift it.",
-        measure=_share(of=right("oracle"), if_unseen=_INSIDE),
+        measure=_share(of=right("oracle"), if_unseen=_NO_CHOICE),
     ),
     _metric(
         id="task_gain",
@@ -57,6 +59,7 @@ METRICS = (
             table="tasks",
             of=right("memory"),
             less=right("baseline"),
+            if_unseen=_NO_BASELINE,
             where=NEEDS_MEMORY,
             if_none=_NO_TASKS,
         ),
@@ -71,7 +74,7 @@ METRICS = (
         definition="Tasks where the needed memory was in the prompt, and the answer states its "
         "value or changes without it ÷ tasks that need memory.",
         remedy="Improve retrieval, or move the memories nearer to the task in the prompt.",
-        measure=_share(of=pl.col("reused"), if_unseen=_INSIDE),
+        measure=_share(of=pl.col("reused"), if_unseen=_NO_CHOICE),
         headline=True,
     ),
     _metric(
@@ -140,6 +143,7 @@ METRICS = (
             table="tasks",
             of=right("baseline"),
             less=right("memory"),
+            if_unseen=_NO_BASELINE,
             where=pl.col("kind") == "needs none",
             if_none="Every task in the suite needs memory.",
         ),

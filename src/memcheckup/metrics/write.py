@@ -12,6 +12,7 @@ _metric = partial(OfflineMetric, step="write", layer="write")
 _HOLDERS = pl.col("held_by").list.len()
 _NO_FACTS = "The suite has no gold facts."
 _NO_MERGES = "No memory is a merge: none has `merged_from`, or holds two values of one fact."
+_NO_RETIRED = "The recording has no retired memories."
 _changed = partial(Share, table="changes", if_none="No fact changes in the suite.")
 
 RETAINED = _HOLDERS > 0
@@ -102,7 +103,7 @@ METRICS = (
         definition="Changed facts whose old value is still listed, with the time at which it was "
         "retired ÷ changed facts.",
         remedy="Retire a memory by setting `retired_at`, and do not delete or overwrite it.",
-        measure=_changed(of=pl.col("old_auditable")),
+        measure=_changed(of=pl.col("old_auditable"), if_unseen=_NO_RETIRED),
     ),
     _metric(
         id="succession_rate",
@@ -111,7 +112,7 @@ METRICS = (
         definition="Changed facts whose old memory leads, by `superseded_by`, to an active one "
         "that states the new value ÷ changed facts.",
         remedy="When a memory is retired, set `superseded_by` to the id of its successor.",
-        measure=_changed(of=pl.col("old_linked")),
+        measure=_changed(of=pl.col("old_linked"), if_unseen=_NO_RETIRED),
     ),
     _metric(
         id="merge_trace_rate",

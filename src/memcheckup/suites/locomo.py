@@ -56,13 +56,18 @@ def read(source: SuiteSource) -> Suite:
     )
 
 
+def case_id(number: int) -> str:
+    """The id of a conversation's question, counted from 0."""
+    return f"qa{number}"
+
+
 def _user(sample: dict[str, Any], user_id: str, remarks: Remarks) -> User:
     sessions = _sessions(sample.get("conversation", sample))
     turns = {turn.id: turn for session in sessions for turn in session.turns}
     facts: dict[str, Fact] = {}
     queries, tasks = [], []
     for number, item in enumerate(sample["qa"]):
-        id_, question, category = f"qa{number}", str(item["question"]), int(item["category"])
+        id_, question, category = case_id(number), str(item["question"]), int(item["category"])
         tags = (_CATEGORIES[category],)
         if category == _ADVERSARIAL:
             queries.append(Query(id_, question, {}, tags=tags))
@@ -85,7 +90,7 @@ def _user(sample: dict[str, Any], user_id: str, remarks: Remarks) -> User:
 
 def _sessions(conversation: dict[str, Any]) -> tuple[Session, ...]:
     sessions = [
-        Session(key, _time(conversation[f"{key}_date_time"]), tuple(map(_turn, turns)))
+        Session(key, read_time(conversation[f"{key}_date_time"]), tuple(map(_turn, turns)))
         for key, turns in conversation.items()
         if re.fullmatch(r"session_\d+", key) and turns
     ]
@@ -98,7 +103,7 @@ def _turn(item: dict[str, Any]) -> Turn:
     return Turn(str(item["dia_id"]), "user", str(item["speaker"]), item["text"] + photo)
 
 
-def _time(text: str) -> datetime:
+def read_time(text: str) -> datetime:
     # strptime would read the month in the machine's locale.
     found = _TIME.fullmatch(text.strip())
     if found is None or found[5].lower() not in _MONTHS:
