@@ -180,7 +180,7 @@ def test_questions_are_matched_to_the_suite(team):
     suite = planted.suite(1)
     suite["users"][0]["tasks"].append(suite["users"][0]["tasks"][0] | {"id": "again"})
     task = {"user": "u0", "question": " What is  my city?", "retrieved": ["a"], "answer": "York"}
-    with pytest.raises(InputError, match="'city' and 'again'. Add `id`"):
+    with pytest.raises(InputError, match=r"'city' and 'again'\. Add `id`"):
         recorded(team, [task], suite=suite).check(["v"])
     other = task | {"question": "Who am I?"}
     with pytest.raises(InputError, match="no store or question of the suite"):
