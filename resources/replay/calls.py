@@ -109,8 +109,8 @@ def _memories(recorded: Sequence[RecordedMemory] | None) -> list[Memory]:
     found, seen = [], Counter[str]()
     for each in recorded or ():
         seen[each.text] += 1
-        fields = each.model_dump(exclude={"meta"})
-        found.append(Memory(**fields | {"id": each.id or digest(each.text, seen[each.text])}))
+        fields = each.model_dump(exclude={"meta", "id"})
+        found.append(Memory(id=each.id or digest(each.text, seen[each.text]), **fields))
     return found
 
 

@@ -200,7 +200,7 @@ def _overlaps(text: str, others: Sequence[str]) -> list[float]:
 
 def _turns(project: Project, version: str, kind: Kind) -> list[tuple[Row, Item]]:
     """Judged turns of both arms: the `verdict`, whether that is `unsure`, and the case."""
-    found = []
+    found: list[tuple[Row, Item]] = []
     for week in sorted(project.store.weeks(version))[-_LATEST_WEEKS:]:
         attempt = project.store.current("online", version, week)
         if attempt is None or attempt.end is None or not attempt.done:

@@ -39,8 +39,8 @@ def states_nothing(memory: Row) -> bool:
 
 def ways(row: Row) -> list[Row]:
     """The row by the judges' best guess, and then as its unsure verdicts could also leave it."""
-    others = row.get("otherwise")
-    return [row | way | {"otherwise": ()} for way in ({}, *others)] if others else [row]
+    others: list[Row] = [{}, *(row.get("otherwise") or ())]
+    return [row | way | {"otherwise": ()} for way in others] if len(others) > 1 else [row]
 
 
 def surely(holds: Callable[[Row], object]) -> Callable[[Row], bool]:

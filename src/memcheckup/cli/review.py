@@ -123,10 +123,10 @@ def _as_text(found: "Report") -> str:
     def cell(value: float | None, form: str) -> str:
         return "n/a" if value is None else format(value, form)
 
-    rows = [("judge", "n", "agreement", "κ", "false accepts", "false rejects", "unsure")]
+    rows = [["judge", "n", "agreement", "κ", "false accepts", "false rejects", "unsure"]]
     for kind, f in found.kinds.items():
         rates = [cell(x, ".1%") for x in (f.false_accept, f.false_reject, found.unsure[kind])]
-        rows.append((kind, f"{f.n:,}", cell(f.agreement, ".1%"), cell(f.kappa, ".2f"), *rates))
+        rows.append([kind, f"{f.n:,}", cell(f.agreement, ".1%"), cell(f.kappa, ".2f"), *rates])
     table = ["{:<10} {:>7} {:>10} {:>6} {:>14} {:>14} {:>7}".format(*row) for row in rows]
     said = []
     if found.disagreeing:
