@@ -23,7 +23,7 @@ def line_checks(step: Step, lined: Collection[str]) -> dg.AssetChecksDefinition:
     """One check for each of the step's metrics that has a line, and one for them all."""
     partitioned = partitions.VERSION_WEEKS if step == "online" else partitions.VERSIONS
     described = {m.id: m.definition for m in METRICS.values() if m.step == step and m.id in lined}
-    described[_ALL_LINES] = "Every pass line of this step."
+    described[_ALL_LINES] = "Every pass line of this step, and every case that must pass."
     specs = [
         dg.AssetCheckSpec(
             name, asset=ASSET_NAMES[step], description=text, partitions_def=partitioned
@@ -38,6 +38,7 @@ def line_checks(step: Step, lined: Collection[str]) -> dg.AssetChecksDefinition:
         version, week = partitions.parse(context.partition_key)
         if week:
             readings = read_week(checkup.project, version, week).week.metrics
+            overall = verdict(readings.values())
         else:
             result = (
                 soak.result(checkup.project, version)
@@ -45,9 +46,10 @@ def line_checks(step: Step, lined: Collection[str]) -> dg.AssetChecksDefinition:
                 else read_steps(checkup.project, version, [step]).get(step)
             )
             readings = result.readings if result else {}
+            overall = result.report.verdict if result else "inconclusive"
         for key in sorted(context.selected_asset_check_keys):
             if key.name == _ALL_LINES:
-                yield _result(key, verdict(readings.values()), {})
+                yield _result(key, overall, {})
             else:
                 reading = readings.get(key.name) or Reading(status="not_measured")
                 yield _result(key, reading.status, _details(key.name, reading))

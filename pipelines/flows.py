@@ -13,8 +13,9 @@ from memcheckup.pipelines.launcher import Launcher
 from memcheckup.progress import track
 from memcheckup.resources import stamps
 from memcheckup.resources.alerts.messages import Notifier
-from memcheckup.resources.cards.build import Scope
+from memcheckup.resources.cards.build import Scope, version_card
 from memcheckup.resources.logs.intake import IngestReport
+from memcheckup.resources.offline import rerun
 from memcheckup.resources.project import Project
 from memcheckup.resources.workbench import PLAIN, Manner
 from memcheckup.steps import OFFLINE_STEPS, Step
@@ -50,6 +51,9 @@ def run(launcher: Launcher, version: str, scope: Scope, manner: Manner = PLAIN) 
             raise
         launcher.card(old, backfill=True)
     launcher.offline(version, steps, scope, manner)
+    stopped = manner.fail_fast and version_card(launcher.project, version, scope).verdict == "fail"
+    if old and "regression" in scope.gate and not stopped:
+        rerun.settle(launcher.project, version, old, steps, manner.workers)
     launcher.card(version, scope)
 
 

@@ -166,7 +166,8 @@ class Project:
                 changes[name] = change.model_copy(update={"status": "inconclusive"})
                 reasons += doubts
         update: dict[str, object] = {"metrics": changes}
-        if reasons and all(change.status != "fail" for change in changes.values()):
+        statuses = [it.status for it in changes.values()] + [it.status for it in comparison.faults]
+        if reasons and "fail" not in statuses:
             update |= {"verdict": "inconclusive", "reason": " ".join(dict.fromkeys(reasons))}
         return comparison.model_copy(update=update)
 

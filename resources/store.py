@@ -1,6 +1,7 @@
 """The store: every attempt at a step, as Parquet tables between a start and an end record.
 
     results/<asset>/<version>[/<week>]/<number>/start.json, <table>.parquet, end.json
+    results/<asset>/<version>/<number>/reruns/<number>/    the same, for the gate's further runs
 
 `end.json` is written last, so an attempt is whole or plainly unfinished. The highest number is
 the current one, finished or not: a crashed rerun never leaves an earlier pass on show.
@@ -128,6 +129,16 @@ class Attempt:
                 )
         return self._ended(end.model_copy(update={"tables": counts}))
 
+    def reruns(self) -> list["Attempt"]:
+        """The finished ones, oldest first."""
+        found = (_attempt(folder) for folder in reversed(_numbered(self.folder / "reruns")))
+        return [attempt for attempt in found if attempt and attempt.done]
+
+    def add_rerun(self, start: Start, rows: StepRows, end: End) -> None:
+        folder = _next(self.folder / "reruns")
+        storage.write(folder / "start.json", start.model_dump_json(indent=1))
+        Attempt(folder, start).finish(rows, end)
+
     def fail(self, error: str) -> None:
         """Record why the attempt ended, unless it has ended already."""
         if storage.read(self.folder / "end.json") is None:
@@ -170,16 +181,15 @@ class Store:
     def begin(self, start: Start, step: Step, version: str, week: date | None = None) -> Attempt:
         parent = self._folder(step, version, week)
         with self.at_work():
-            taken = [int(folder.name) for folder in _numbered(parent)]
-            folder = parent / f"{max(taken, default=0) + 1:06d}"
+            folder = _next(parent)
             storage.write(folder / "start.json", start.model_dump_json(indent=1))
         return Attempt(folder, start)
 
     def attempts(self, step: Step, version: str, week: date | None = None) -> Iterator[Attempt]:
         """Newest first."""
         for folder in _numbered(self._folder(step, version, week)):
-            if start := _read(folder / "start.json", Start):
-                yield Attempt(folder, start, _read(folder / "end.json", End))
+            if attempt := _attempt(folder):
+                yield attempt
 
     def current(self, step: Step, version: str, week: date | None = None) -> Attempt | None:
         return next(self.attempts(step, version, week), None)
@@ -224,6 +234,16 @@ class Store:
 def _numbered(parent: Place) -> list[Place]:
     folders = [folder for folder in storage.folders(parent) if folder.name.isdecimal()]
     return sorted(folders, key=lambda folder: -int(folder.name))
+
+
+def _next(parent: Place) -> Place:
+    taken = [int(folder.name) for folder in _numbered(parent)]
+    return parent / f"{max(taken, default=0) + 1:06d}"
+
+
+def _attempt(folder: Place) -> Attempt | None:
+    start = _read(folder / "start.json", Start)
+    return Attempt(folder, start, _read(folder / "end.json", End)) if start else None
 
 
 def _read(place: Place, kind: type[Kept]) -> Kept | None:

@@ -101,6 +101,10 @@ class Sound:
             return [{"id": "1", "text": "x"}]
         if self.fault == "some searches fail" and list(self.stored).index(user) < self.broken_users:
             raise RuntimeError("no index")
+        if self.fault == "loses a user" and "Rex" in str(self.stored[user]):
+            return []
+        if self.fault == "one search fails" and "Rex" in str(self.stored[user]) and "car" in query:
+            raise KeyError("index")
         owners = dict.fromkeys([user, *self.stored] if self.fault == "leaks" else [user])
         topics = [topic for topic in (*VALUES, "dog") if topic in query]
         found = [

@@ -61,9 +61,36 @@ def test_an_improvement_is_no_regression(team):
     assert (result.code, result.only["against"]["metrics"]["mrr"]["value"]) == (0, 0.5)
 
 
+def test_a_loss_or_an_error_that_repeats_fails_though_it_falls_on_one_user(team):
+    team.settings(old=None, lost="loses a user", erring="one search fails")
+    flags = ("--against", "old", "--gate", "regression", *RETRIEVAL)
+    result = team.json("run", "lost", *flags)
+    against = result.only["against"]
+    assert (result.code, against["runs"], users_written()) == (1, {"retrieval": 3}, 6 * 8)
+    assert against["metrics"]["recall_at_k"]["value"] == -1 / 8
+    assert sum(call[0] == "delete_user" for call in planted.CALLS) == 6 * 8
+
+    result = team.json("run", "erring", *flags, "--output", "junit.xml")
+    [fault] = result.only["against"]["faults"]
+    assert (result.code, fault["kind"], fault["cases"]) == (1, "error", ["u0/none"])
+    assert "u0/none" in ElementTree.parse(team.folder / "junit.xml").find(".//failure").text
+    assert users_written() == 9 * 8, "the old version's reruns are used again"
+
+
+def test_a_case_that_must_pass_fails_the_gate_though_both_versions_fail_it(team):
+    suite = planted.suite()
+    suite["users"][0]["queries"][0]["must_pass"] = True
+    team.write("suite.json", json.dumps(suite))
+    team.settings(old="loses a user", new="loses a user")
+    flags = ("--against", "old", "--gate", "regression", "--output", "card.md")
+    result = team.json("run", "new", *flags, *RETRIEVAL)
+    assert (result.code, result.only["against"]["verdict"]) == (1, "pass")
+    assert [fault["cases"] for fault in result.only["must_pass"]] == [["u0/city"]]
+    assert "u0/city" in (team.folder / "card.md").read_text()
+
+
 @pytest.mark.parametrize(
-    ("old", "new", "steps"),
-    [(None, "raises", "retrieval"), ("raises", None, "retrieval"), (None, "cannot list", "write")],
+    ("old", "new", "steps"), [("raises", None, "retrieval"), (None, "cannot list", "write")]
 )
 def test_what_cannot_be_compared_never_clears_the_gate(team, old, new, steps):
     team.settings(old=old, new=new)

@@ -302,11 +302,13 @@ def people(draw, name):
         "reason": draw(TEXT),
         "avoid": turns[-1]["withdraws"],
         "worded_like_old": new in needs,
+        "must_pass": bool(needs),
     }
     options = draw(st.just([]) | st.lists(TEXT, min_size=2, max_size=3, unique=True))
     task = {"id": "a", "prompt": draw(TEXT), "needs": draw(valid), "options": options}
     task |= {"answer": options[0]} if options else {"answer": draw(TEXT), "aliases": draw(LIST)}
     tasks = [task, {"id": "b", "prompt": draw(TEXT), "needs": [], "unanswerable": True}]
+    task["must_pass"] = bool(options)
     about = {"id": name, "name": draw(st.none() | TEXT), "language": draw(st.none() | TEXT)}
     about["asked_at"] = draw(st.sampled_from([None, datetime(2027, 1, 1, tzinfo=UTC)]))
     return about | {"facts": facts, "sessions": sessions, "queries": [query], "tasks": tasks}

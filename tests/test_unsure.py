@@ -89,7 +89,8 @@ def test_unsure_cases_count_in_no_regression(lost, unsure, verdict):
 
     old = [fact(at, 1, 1) for at in range(60)]
     new = [fact(at, 1, int(at >= lost), *[1] * (at < unsure)) for at in range(60)]
-    found = regression.compare("v1", version(old), version(new))
+    again = {"write": regression.Runs(*([version(made)["write"]] * 2 for made in (old, new)))}
+    found = regression.compare("v1", version(old), version(new), again=again)
     assert (found.verdict, found.metrics["retention"].unsure) == (verdict, unsure)
     assert len(found.flipped) == lost - unsure
 

@@ -7,6 +7,7 @@ whatever the messages' language, so that a change of language announces nothing 
 from collections.abc import Callable, Mapping
 from datetime import UTC, date, datetime, timedelta
 from functools import wraps
+from itertools import product
 from typing import Concatenate, ParamSpec
 
 from memcheckup import weeks
@@ -25,6 +26,11 @@ _CRASH = N_("a run that could not finish")
 _NO_LOGS = N_("a week with no logs")
 _NO_LOGS_FOR = N_("a week with no logs for {name}")
 _ERRORS_IN, _REGRESSION_IN = N_("errors in {step}"), N_("a regression in {name}")
+_FAULTS = {
+    "must_pass": N_("a failed must_pass case in {step}"),
+    "error": N_("new errors that repeat in {step}"),
+    "leak": N_("a new leak in {step}"),
+}
 
 
 Given = ParamSpec("Given")
@@ -75,6 +81,15 @@ class Notifier:
                 failing[_REGRESSION_IN.format(name=name)] = text
             elif change.status == "pass":
                 passing.add(_REGRESSION_IN.format(name=name))
+        faults = (*card.must_pass, *(card.against.faults if card.against else ()))
+        statuses: dict[tuple[str, str], str] = {(f.kind, f.step): f.status for f in faults}
+        for (kind, text), step in product(_FAULTS.items(), live):
+            key = text.format(step=TITLES[step].lower())
+            checked = kind == "must_pass" or (card.against and step in card.against.runs)
+            if statuses.get((kind, step)) == "fail":
+                failing[key] = _(text, step=wording.title(step))
+            elif checked and (kind, step) not in statuses:
+                passing.add(key)
         if live and all(report.state != "unfinished" for report in card.steps.values()):
             passing.add(_CRASH)
         online = any(METRICS[name].step == "online" for name in failing if name in METRICS)
@@ -174,6 +189,8 @@ def _named(key: str, card: VersionCard | None) -> str:
     k = card.basis.k if card and card.basis else None
     names = {id_: wording.noted(wording.label(metric, k), id_) for id_, metric in METRICS.items()}
     names |= {_errors_in(step): _(_ERRORS_IN, step=wording.title(step)) for step in STEPS}
+    for text, step in product(_FAULTS.values(), STEPS):
+        names[text.format(step=TITLES[step].lower())] = _(text, step=wording.title(step))
     return names.get(key) or retold(key, names)
 
 

@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime
 from itertools import chain
 from typing import Literal, TypeVar
 
-from memcheckup.card import extras, regression, wording
+from memcheckup.card import extras, wording
 from memcheckup.card.cases import failing_cases
 from memcheckup.card.diagnosis import diagnose
 from memcheckup.card.evidence import Evidence
@@ -14,7 +14,6 @@ from memcheckup.card.model import (
     Basis,
     Card,
     Case,
-    Comparison,
     Merge,
     Reading,
     VersionCard,
@@ -25,10 +24,18 @@ from memcheckup.expectations.readings import verdict
 from memcheckup.files import digest
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.metrics.structure import LACKING
-from memcheckup.resources.cards import breakdowns, comparison, experiments, online, soak, structure
-from memcheckup.resources.cards.offline import StepResult, alike, history, read_steps
+from memcheckup.resources.cards import (
+    breakdowns,
+    comparison,
+    experiments,
+    gate,
+    online,
+    soak,
+    structure,
+)
+from memcheckup.resources.cards.offline import StepResult, history, read_steps
 from memcheckup.resources.project import Project
-from memcheckup.steps import OFFLINE_STEPS, STEPS, TITLES, Step
+from memcheckup.steps import STEPS, TITLES, Step
 
 Gate = Literal["lines", "regression"]
 Told = TypeVar("Told", Case, Merge)
@@ -104,9 +111,11 @@ def version_card(project: Project, version: str, scope: Scope = EVERYTHING) -> V
         outcomes.append(verdict(counted.values()))
         if outcomes[0] == "inconclusive" and not reasons and not _any_open(counted.values()):
             reasons.append("No pass line could be measured." if covers else "Nothing was measured.")
-    against = _compare(project, scope.against, steps, covers) if scope.against else None
+    against = gate.compare(project, scope.against, steps, covers) if scope.against else None
     if against and "regression" in scope.gate:
         outcomes.append(against.verdict)
+    required = tuple(r.must_pass for step, r in steps.items() if r.must_pass and step in covers)
+    outcomes += [fault.status for fault in required]
 
     failed = [n for n, r in counted.items() if r.status == "fail" and "lines" in scope.gate]
     failed += [n for n, c in (against.metrics if against else {}).items() if c.status == "fail"]
@@ -149,6 +158,7 @@ def version_card(project: Project, version: str, scope: Scope = EVERYTHING) -> V
         experiments=experiments.read(project, version, steps),
         trust=trust,
         against=against,
+        must_pass=required,
         system=newest.start.system if newest else None,
         fingerprint=newest.start.fingerprint if newest else None,
         basis=basis,
@@ -171,30 +181,6 @@ def _judge_failed(trust: Trust) -> bool:
 
 def _any_open(readings: Iterable[Reading]) -> bool:
     return any(reading.status == "inconclusive" or reading.blocking for reading in readings)
-
-
-def _compare(
-    project: Project, old_name: str, steps: Mapping[Step, StepResult], covers: Sequence[Step]
-) -> Comparison:
-    old = read_steps(project, old_name)
-    compared, problems = [], []
-    for step in (step for step in covers if step in OFFLINE_STEPS):
-        both = [side[step] for side in (old, steps) if step in side]
-        if [result.report.state for result in both] != ["done", "done"]:
-            problems.append(f"{TITLES[step]} has no current result for one of the two.")
-        elif not alike(both[0].attempt, both[1].attempt):
-            problems.append(
-                f"{TITLES[step]} was measured with different suites, settings or judges."
-            )
-        else:
-            compared.append(step)
-    before, after = ({s: side[s].attempt.tables for s in compared} for side in (old, steps))
-    found = project.doubted(
-        regression.compare(old_name, before, after), {s: steps[s].attempt for s in compared}
-    )
-    if problems and found.verdict != "fail":
-        return found.model_copy(update={"verdict": "inconclusive", "reason": " ".join(problems)})
-    return found
 
 
 def _worst_cases(cases: Sequence[Case]) -> list[Case]:

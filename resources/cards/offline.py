@@ -1,12 +1,13 @@
 """A version's stored offline steps, and whether each may still be shown as current."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from typing import Literal
 
 from memcheckup import weeks
-from memcheckup.card.model import PastRun, Reading, StepReport
+from memcheckup.card import must_pass
+from memcheckup.card.model import Fault, PastRun, Reading, StepReport, worst
 from memcheckup.errors import InputError
 from memcheckup.expectations.readings import verdict
 from memcheckup.metrics import offline
@@ -31,6 +32,11 @@ class StepResult:
     attempt: Attempt
     report: StepReport
     readings: dict[str, Reading]
+    must_pass: Fault | None = None
+
+    @cached_property
+    def reruns(self) -> list[Attempt]:
+        return self.attempt.reruns()
 
 
 def read_steps(
@@ -86,7 +92,13 @@ def _result(project: Project, step: Step, attempt: Attempt, stale: str | None) -
     if not attempt.done:
         return unfinished(project, attempt)
     readings, counts = project.readings(step, attempt), offline.tally(attempt.tables)
-    return finished(project, attempt, readings, counts, stale)
+    result = finished(project, attempt, readings, counts, stale)
+    if stale or not must_pass.any_marked(step, attempt.tables):
+        return result
+    trusted = not project.doubts("task_success" if step == "tasks" else "recall_at_k", attempt)
+    fault = must_pass.check(step, [run.tables for run in (attempt, *result.reruns)], trusted)
+    update = {"verdict": worst([result.report.verdict, fault.status if fault else "pass"])}
+    return replace(result, report=result.report.model_copy(update=update), must_pass=fault)
 
 
 def finished(

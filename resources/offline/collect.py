@@ -1,5 +1,6 @@
 """Putting a suite to a live system, and recording what it replies."""
 
+import random
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from itertools import chain
@@ -34,7 +35,10 @@ class _Vanished(Outage):
 class Collector:
     """It builds the system only when a call has to be made."""
 
-    def __init__(self, trial: Trial) -> None:
+    def __init__(self, trial: Trial, order: int = 0) -> None:
+        """With an `order` above 0 the users are asked in a shuffled order, so that a system whose
+        randomness has a fixed seed does not give the same noise in every run."""
+        self._order = order
         self._trial, self._record, self._users = trial, trial.record, trial.suite.users
         self._live: tuple[Link, Loader] | None = None
         self._present: set[str] = set()
@@ -50,7 +54,10 @@ class Collector:
             earlier = link.failures
             if (gone := self._load(visits)) and "retrieval" in steps:
                 notes.setdefault("retrieval", []).append(_LEAKS_UNSEEN.format(gone))
-            self._visit([visit for visit in visits if not visit.finished], steps, link)
+            due = [visit for visit in visits if not visit.finished]
+            if self._order:
+                random.Random(self._order).shuffle(due)
+            self._visit(due, steps, link)
             if failures := link.failures - earlier:
                 notes.setdefault(steps[0], []).append(RETRIED.format(n=failures))
         self._record.head.asked |= {step: stamps.asked(self._trial.project, step) for step in steps}

@@ -136,6 +136,8 @@ def _score(
         top, whole = (ranking.score(covers, query.needs, k) for k in (row.k, len(covers) or 1))
         row.useful, row.recall, row.precision = whole.useful, whole.recall, top.precision
         row.ndcg, row.reciprocal_rank = top.ndcg, top.reciprocal_rank
+        highest = max(query.needs.values())
+        row.essentials_found = all(n < highest or f in served for f, n in query.needs.items())
     return row
 
 

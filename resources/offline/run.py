@@ -11,7 +11,7 @@ from memcheckup.resources.project import Project
 from memcheckup.rows import StepRows
 from memcheckup.steps import Step
 
-_JUDGES: dict[Step, Callable[[Trial], StepRows]] = {
+JUDGES: dict[Step, Callable[[Trial], StepRows]] = {
     "write": write.run,
     "retrieval": retrieval.run,
     "tasks": tasks.run,
@@ -43,7 +43,7 @@ class OfflineRun:
             if not self._waiting:
                 self.clean_up()
         record = self._plan.records[step]
-        rows = _JUDGES[step](self._trials[record.id])
+        rows = JUDGES[step](self._trials[record.id])
         return StepRows(rows.tables, (*rows.notes, *record.head.notes.get(step, ())))
 
     def clean_up(self) -> None:

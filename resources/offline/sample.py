@@ -12,7 +12,8 @@ _KINDS: tuple[Kind, ...] = ("needs memory", "needs none", "unanswerable")
 
 
 def sample(suite: Suite, settings: TaskSettings) -> tuple[dict[str, list[Task]], tuple[str, ...]]:
-    """Each user's tasks. A sample takes `size` that need memory, and a like share of the rest."""
+    """Each user's tasks. A sample takes `size` that need memory, a like share of the rest,
+    and every task that must pass."""
     size = settings.sample or suite.default_task_sample
     groups = [
         [(user.id, task.id) for user in suite.users for task in user.tasks if kind_of(task) == kind]
@@ -21,7 +22,7 @@ def sample(suite: Suite, settings: TaskSettings) -> tuple[dict[str, list[Task]],
     total = len(groups[0])
     if size is None or size >= total:
         return {user.id: list(user.tasks) for user in suite.users}, ()
-    drawn = set()
+    drawn = {(user.id, task.id) for user in suite.users for task in user.tasks if task.must_pass}
     for group in groups:
         shuffled = sorted(group, key=lambda case: digest(settings.seed, case))
         drawn.update(shuffled[: math.ceil(len(group) * size / total)])

@@ -137,6 +137,7 @@ def _job(trial: Trial, user: User, task: Task, repeat: int) -> _Job:
         tags=list(task.tags),
         error=seen.error,
         hidden=seen.hidden,
+        must_pass=task.must_pass,
         kind=kind_of(task),
         needs=list(task.needs),
         avoid=list(task.avoid),

@@ -12,6 +12,7 @@ import polars as pl
 from memcheckup.context import Entry, assemble, is_retired
 from memcheckup.contract import Memory
 from memcheckup.metrics.breakdown_traits import Profile
+from memcheckup.metrics.measures import UNJUDGED
 from memcheckup.progress import track
 from memcheckup.resources import stamps
 from memcheckup.resources.cluster import Cluster
@@ -77,6 +78,9 @@ class Trial:
 
     def gold(self, user: User) -> GoldJudge:
         return self._judges[user.id]
+
+    def leaked_from(self, user: User, text: str) -> str | None:
+        return self._leaks.owner(user, text)
 
     def recorded(self, user: User, name: str) -> Call:
         page = self.record.page(user.id)
@@ -173,7 +177,7 @@ def _kept(project: Project, version: str) -> Trial:
 
 
 def unjudged(fault: JudgeFault) -> str:
-    return f"The judge gave no verdict: {fault}"
+    return UNJUDGED.format(fault=fault)
 
 
 def observed(memory: Memory) -> dict[str, Any]:

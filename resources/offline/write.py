@@ -55,6 +55,8 @@ def _rows(trial: Trial, user: User) -> _Rows:
             rows.memories.append(MemoryRow(**rest, hidden=part, complete_gold=complete))
         else:
             _mark_repeats(trial, [row for row in stored if row.active])
+        for row in stored:
+            row.leaked_from = trial.leaked_from(user, row.text)
         rows.merges.extend(merges.find(trial, user, stored))
     except (SystemFault, JudgeFault) as fault:
         why = unjudged(fault) if isinstance(fault, JudgeFault) else str(fault)

@@ -118,6 +118,8 @@ class MemoryRow(MemoryOutcome, CaseRow, Observed):
     judge: str | None = None
     repeats: str | None = None
     """The id of an earlier memory that says the same."""
+    leaked_from: str | None = None
+    """The other user whose words or facts it carries. Only step 1 looks for this."""
     unsure: list[str] = field(default_factory=list)
     """The facts on which the judge is unsure. Its best guess is yes for those in `states`."""
     rejected: list[Rejected] = field(default_factory=list)
@@ -202,6 +204,8 @@ class QueryOutcome:
     stale: bool | None = None
     conflict: bool | None = None
     fresh: bool | None = None
+    essentials_found: bool | None = None
+    """Every needed fact of the highest grade is in the context."""
 
 
 @dataclass(kw_only=True)

@@ -11,6 +11,7 @@ from memcheckup.metrics.write import CONSISTENT, RETAINED
 from memcheckup.steps import Step
 
 _LONGEST_TEXT = 600
+_NAMED = 5
 UNSURE = "The judge is unsure of this."
 
 
@@ -153,6 +154,12 @@ def _case(
         context=tuple(map(short, context)),
         error=error,
     )
+
+
+def named(cases: Sequence[tuple[str, str]]) -> str:
+    """The first few, as `explain` takes them."""
+    more = f" (+{len(cases) - _NAMED:,})" if len(cases) > _NAMED else ""
+    return ", ".join(short(f"{user}/{case}") for user, case in cases[:_NAMED]) + more
 
 
 def short(text: str) -> str:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from memcheckup.card import layout, prose, summary, wording
-from memcheckup.card.model import Card, VersionCard
+from memcheckup.card.model import Card, Fault, VersionCard
 from memcheckup.lang import _, commas, retold, said, sentences, series
 
 _RESULTS = {"fail": "failure", "inconclusive": "error", "pass": None}
@@ -55,7 +55,7 @@ def _verdict(version: VersionCard) -> str:
 
 
 def _tests(version: VersionCard) -> list[_Test]:
-    tests = [*_lines(version), *_regressions(version)]
+    tests = [*_lines(version), *_regressions(version), *map(_fault, version.must_pass)]
     for step, report in version.steps.items():
         if step in version.covers and report.state != "done":
             state = _("This step is {state}.", state=said(report.state))
@@ -103,10 +103,16 @@ def _regressions(version: VersionCard) -> Iterator[_Test]:
             flips = _("Cases that got worse: {cases}.", cases=series(worse)) if worse else ""
             detail = sentences((_("Change {change}, {n}.", change=row.change, n=row.n), flips))
             yield _Test("regression", metric.id, change.status, message, detail)
+    statuses.update(fault.status for fault in against.faults)
+    yield from map(_fault, against.faults)
     if against.verdict not in statuses:
         why = retold(against.reason or against.verdict)
         message = _("Against {other}: {why}", other=against.version, why=why)
         yield _Test("regression", "comparison", against.verdict, message)
+
+
+def _fault(fault: Fault) -> _Test:
+    return _Test(fault.step, fault.kind, fault.status, retold(fault.text), series(fault.cases))
 
 
 def _suite(root: Element, card: Card, name: str, tests: list[_Test], lines: list[str]) -> None:

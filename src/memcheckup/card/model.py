@@ -198,14 +198,33 @@ class Flip(Record):
     worse: bool
 
 
+class Fault(Record):
+    """Cases that decide a verdict by themselves, however few they are."""
+
+    step: Step
+    kind: Literal["leak", "error", "must_pass"]
+    status: Verdict
+    text: str
+    cases: tuple[str, ...]
+    """Each as user/case."""
+
+
 class Comparison(Record):
-    """A paired comparison with an older version. It fails on a significant regression."""
+    """A paired comparison with an older version. It fails on a loss that repeats, or a fault."""
 
     version: str
     verdict: Verdict
     reason: str | None = None
     metrics: dict[str, Change] = {}
     flipped: tuple[Flip, ...] = ()
+    faults: tuple[Fault, ...] = ()
+    """New leaks and new errors."""
+    loss: float | None = None
+    """The net loss that fails."""
+    runs: dict[Step, int] = {}
+    """How many runs of each version a step's changes are the mean of."""
+    rerun: tuple[Step, ...] = ()
+    """The steps whose verdict a further run could change."""
 
 
 class Basis(Record):
@@ -259,6 +278,8 @@ class VersionCard(Record):
     experiments: Experiments | None = None
     trust: Trust = Trust()
     against: Comparison | None = None
+    must_pass: tuple[Fault, ...] = ()
+    """For each covered step, the cases that must pass and did not."""
     system: str | None = None
     fingerprint: str | None = None
     basis: Basis | None = None

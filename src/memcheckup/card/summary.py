@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import reduce
 
 from memcheckup.card import layout, prose, wording
-from memcheckup.card.model import Card, Case, Change, Comparison, Reading, VersionCard
+from memcheckup.card.model import Card, Case, Change, Comparison, Fault, Line, Reading, VersionCard
 from memcheckup.card.wording import MARKS, Mark
 from memcheckup.lang import N_, _, commas, retold, said, sentences, series
 from memcheckup.metrics.catalog import METRICS
@@ -138,7 +138,13 @@ def _summary(name: str, version: VersionCard, mixed: bool) -> Summary:
         scope=_scope(version, mixed),
         simulated=simulated(version),
         reasons=tuple(map(prose.reason, version.reasons)),
-        findings=(*_regressions(version), *findings, *_unsettled_steps(version), *flags),
+        findings=(
+            *map(_fault, version.must_pass),
+            *_regressions(version),
+            *findings,
+            *_unsettled_steps(version),
+            *flags,
+        ),
         fix=said(wording.LAYERS[diagnosis.layer]) if diagnosis.layer else "",
         advice=prose.advice(version),
         cases=tuple(map(prose.case, diagnosis.cases)),
@@ -176,6 +182,9 @@ def contrast(name: str, version: VersionCard) -> Contrast | None:
     if against is None:
         return None
     notes = [prose.reason(against.reason)] if against.reason else []
+    notes += [prose.reason(fault.text) for fault in against.faults]
+    if (runs := max(against.runs.values(), default=1)) > 1:
+        notes.append(_("Each figure is the mean of up to {n:,} runs of each version.", n=runs))
     if "regression" not in version.gate:
         notes.append(_("This comparison does not count towards the verdict."))
     flipped = [
@@ -207,11 +216,13 @@ def changes(against: Comparison) -> list[tuple[Metric, Change]]:
 def difference(metric: Metric, change: Change, version: VersionCard) -> Difference:
     p = change.p_value
     chance = "" if p is None else "p<0.001" if p < 0.001 else f"p={p:.3f}"
+    loss = version.against.loss if version.against else None
+    line = Line(min=-loss, max=loss) if loss else None
     return Difference(
         layout.label(metric, version),
         wording.figure(metric, change.before),
         wording.figure(metric, change.after),
-        wording.change(metric, change.value, change.low, change.high),
+        wording.change(metric, change.value, change.low, change.high, line),
         commas((f"n={change.n:,}", chance)),
         MARKS[change.status],
     )
@@ -289,6 +300,7 @@ def _regressions(version: VersionCard) -> list[Finding]:
             )
             text = wording.headed(_(verb, other=against.version), f"{row.before} → {row.after}")
             found.append(Finding(row.mark, row.label, text))
+    found += map(_fault, against.faults)
     if against.verdict != "pass" and not found:
         reason = prose.reason(against.reason) if against.reason else ""
         found.append(
@@ -300,6 +312,11 @@ def _regressions(version: VersionCard) -> list[Finding]:
             )
         )
     return found
+
+
+def _fault(fault: Fault) -> Finding:
+    label = _("{head}:", head=wording.title(fault.step))
+    return Finding(MARKS[fault.status], label, retold(fault.text).removesuffix(".").rstrip("。"))
 
 
 def _unsettled_steps(version: VersionCard) -> list[Finding]:

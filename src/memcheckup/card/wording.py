@@ -105,12 +105,18 @@ def interval(metric: Metric, low: float | None, high: float | None) -> str:
     return _span(metric.unit, low, high, signed=metric.unit == "points")
 
 
-def change(metric: Metric, value: float | None, low: float | None, high: float | None) -> str:
+def change(
+    metric: Metric,
+    value: float | None,
+    low: float | None,
+    high: float | None,
+    line: Line | None = None,
+) -> str:
     """A difference between two values of the metric, with its interval."""
     if value is None or not math.isfinite(value):
         return said(NOT_MEASURED)
     unit = "points" if metric.unit == "share" else metric.unit
-    shown = _number(unit, value, signed=True) + _suffix(unit)
+    shown = _number(unit, value, line, signed=True) + _suffix(unit)
     span = _span(unit, low, high, signed=True)
     return noted(shown, span)
 

@@ -15,6 +15,7 @@ Tables = Mapping[str, pl.DataFrame]
 FAILED = pl.col("error").is_not_null()
 SCORED = ~FAILED & pl.col("hidden").is_null()
 ALL_ERRORS = N_("Every case ended in an error.")
+UNJUDGED = N_("The judge gave no verdict: {fault}")
 _ROUNDS = 8
 
 
@@ -192,3 +193,5 @@ class OfflineMetric(Metric):
     measure: Measure = field(compare=False)
     gated: bool = False
     """A repeatable loss against an older version is a regression."""
+    gate_measure: Measure | None = field(default=None, compare=False)
+    """What the versions are compared on, where that is not `measure`."""

@@ -8,6 +8,8 @@ from memcheckup.metrics.measures import Difference, OfflineMetric, Share
 
 _metric = partial(OfflineMetric, step="tasks", layer="agent")
 NEEDS_MEMORY = pl.col("kind") == "needs memory"
+_NEEDS_NONE = pl.col("kind") == "needs none"
+_ALL_NEED_MEMORY = "Every task in the suite needs memory."
 _NO_TASKS = "The suite has no tasks that need memory."
 _INSIDE = "The agent keeps its own memory, so what it is given cannot be seen or chosen."
 _NO_CHOICE = "It needs an agent that can be asked with memories of our choosing."
@@ -144,11 +146,14 @@ METRICS = (
             of=right("baseline"),
             less=right("memory"),
             if_unseen=_NO_BASELINE,
-            where=pl.col("kind") == "needs none",
-            if_none="Every task in the suite needs memory.",
+            where=_NEEDS_NONE,
+            if_none=_ALL_NEED_MEMORY,
         ),
         better="lower",
         unit="points",
+        gated=True,
+        # The arm with no memory is the same for two versions, and would only add its noise.
+        gate_measure=_share(of=~right("memory"), where=_NEEDS_NONE, if_none=_ALL_NEED_MEMORY),
     ),
     _metric(
         id="wrong_recall_rate",
@@ -174,5 +179,6 @@ METRICS = (
             where=pl.col("kind") == "unanswerable",
             if_none="Every task in the suite has a right answer.",
         ),
+        gated=True,
     ),
 )

@@ -12,6 +12,7 @@ from memcheckup.settings.agent import AgentSettings
 from memcheckup.settings.compare import CompareSettings
 from memcheckup.settings.deploy import DeploySettings
 from memcheckup.settings.experiments import ExperimentSettings
+from memcheckup.settings.gate import GateSettings
 from memcheckup.settings.judge import JudgeSettings
 from memcheckup.settings.logs import Encoding, LogSettings
 from memcheckup.settings.online import OnlineSettings
@@ -103,6 +104,7 @@ class Settings(Strict):
     """Of cards and alerts."""
     versions: dict[Annotated[str, AfterValidator(_version_name)], VersionSettings] = {}
     lines: LineSettings = LineSettings()
+    gate: GateSettings = GateSettings()
     calls: CallSettings = CallSettings()
     tasks: TaskSettings = TaskSettings()
     agent: AgentSettings = AgentSettings()

@@ -247,7 +247,16 @@ class _UserReader:
             message = "every option is accepted, so the task cannot fail. Add a wrong one."
             self._fault((*where, "options"), message)
         avoid = self._ended(entry.avoid, (*where, "avoid"))
-        return Task(entry.id, entry.prompt, answers, needs, entry.options, entry.tags, avoid)
+        return Task(
+            entry.id,
+            entry.prompt,
+            answers,
+            needs,
+            entry.options,
+            entry.tags,
+            avoid,
+            entry.must_pass,
+        )
 
     def _ended(self, ids: Iterable[str], where: Location) -> tuple[str, ...]:
         facts = self._known(ids, where)

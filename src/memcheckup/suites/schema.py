@@ -118,6 +118,8 @@ class QueryEntry(Entry):
     worded_like_old: bool = False
     """Worded closer to the replaced fact than to the new one."""
     tags: tuple[Text, ...] = ()
+    must_pass: bool = False
+    """Its failure fails the run and the gate."""
 
 
 class TaskEntry(Entry):
@@ -140,6 +142,8 @@ class TaskEntry(Entry):
     reason: Annotated[str, StringConstraints(strip_whitespace=True)] = ""
     """Why this task needs memory, for whoever reviews the suite."""
     tags: tuple[Text, ...] = ()
+    must_pass: bool = False
+    """Its failure fails the run and the gate."""
 
 
 class UserEntry(Entry):

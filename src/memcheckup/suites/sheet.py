@@ -138,6 +138,7 @@ class _Person:
         cases, needs = self.entry[key], self._facts_in(row, "needs")
         case: dict[str, Any] = {"tags": self._list(row, "tags"), "reason": cells.get("reason")}
         case["avoid"] = self._facts_in(row, "avoid")
+        case["must_pass"] = values.flag(cells.get("must_pass", "no"))
         case["id"] = cells.get("id") or _unused(f"{key[0]}{len(cases) + 1}", cases)
         unanswerable = values.flag(cells.get("unanswerable", "no"))
         telling = {"needs", "helpful", "avoid"} if row.kind == "query" else {"needs"}

@@ -98,12 +98,12 @@ def _cases(user: UserEntry) -> Iterator[Cells]:
         row: Cells = {"kind": "query", "id": query.id, "text": query.text, "reason": query.reason}
         row |= {"needs": _list(essential) if query.needs else nothing, "helpful": _list(helpful)}
         row |= {"avoid": _list(query.avoid), "worded_like_old": _yes(query.worded_like_old)}
-        yield row | {"tags": _list(query.tags)}
+        yield row | {"tags": _list(query.tags), "must_pass": _yes(query.must_pass)}
     for task in user.tasks:
         row = {"kind": "task", "id": task.id, "text": task.prompt, "answer": task.answer}
         row |= {"needs": _list(task.needs) or nothing, "unanswerable": _yes(task.unanswerable)}
         row |= {key: _list(getattr(task, key)) for key in ("aliases", "options", "avoid", "tags")}
-        yield row | {"reason": task.reason}
+        yield row | {"reason": task.reason, "must_pass": _yes(task.must_pass)}
 
 
 def _list(items: Iterable[str]) -> str:

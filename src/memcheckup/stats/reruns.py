@@ -1,0 +1,183 @@
+"""Telling a loss from a stochastic system's noise, by how far its own runs differ.
+
+A suite is a fixed test, so the question is not whether other users would lose too, but whether
+these would lose again.
+"""
+
+import math
+from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Set as AbstractSet
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from memcheckup.stats import paired, special
+from memcheckup.stats.clusters import Numbers
+
+Verdict = Literal["pass", "fail", "inconclusive"]
+Events = Sequence[AbstractSet[Hashable]]
+"""For each run, the cases on which something happened."""
+
+FEWEST_RUNS = 3
+"""A fair coin looks like a steady loss 1 time in 16 with two runs each, and 1 in 64 with three."""
+_RUNS_AMID_NOISE = 5
+# At each look, for all metrics together. benchmarks/gate.py measures what the looks add up to.
+_BY_CHANCE = 0.02
+_ERRORS_BY_CHANCE = 0.005
+# A loss this large and this widespread is not worth another run.
+_LARGE, _OVERWHELMING = 0.25, 0.001
+_ROUNDING = 1e-9
+
+
+class Outcome(NamedTuple):
+    verdict: Verdict
+    rerun: bool = False
+    """Another run of each version could change the verdict."""
+    p_value: float = 1.0
+    """Across users, and adjusted for the number of metrics."""
+    doubt: Literal["noise", "judge", "drift"] | None = None
+    """Why a loss is inconclusive. Drift: the older version no longer gives its stored result."""
+
+
+@dataclass(frozen=True)
+class Scores:
+    """One metric on the same cases. Higher is better."""
+
+    old: Numbers
+    """A row for each run, and a column for each case."""
+    new: Numbers
+    changes: Numbers
+    """Each case's mean change, as far as the judge is sure of it."""
+    clusters: ArrayLike
+    feared: float = 0.0
+    """The loss if the judge's guesses about the older version are right."""
+
+    @cached_property
+    def loss(self) -> float:
+        return -float(self.changes.mean())
+
+    @cached_property
+    def p_value(self) -> float:
+        return paired.p_value(self.changes, np.zeros(len(self.changes)), self.clusters)
+
+    @cached_property
+    def by_cluster(self) -> tuple[Numbers, Numbers]:
+        """What each cluster adds to the figure of each run."""
+        _, member = np.unique(np.asarray(self.clusters), return_inverse=True)
+        old, new = (
+            np.array([np.bincount(member, run) for run in side]) / len(member)
+            for side in (self.old, self.new)
+        )
+        return old, new
+
+
+def losses(metrics: Mapping[str, Scores], limit: float, most_runs: int) -> dict[str, Outcome]:
+    """A net loss of `limit` fails if it repeats, and one of half that if it is also widespread."""
+    # A metric on which no case moved cannot raise a false alarm, so it costs the others no power.
+    raw = {name: scores.p_value for name, scores in metrics.items() if scores.changes.any()}
+    adjusted = dict(zip(raw, paired.holm(list(raw.values())), strict=True))
+    level = _BY_CHANCE / max(2, len(raw))
+    return {
+        name: _loss(scores, adjusted.get(name, 1.0), limit - _ROUNDING, level, most_runs)
+        for name, scores in metrics.items()
+    }
+
+
+def _loss(scores: Scores, p_value: float, limit: float, level: float, most_runs: int) -> Outcome:
+    old, new = scores.by_cluster
+    runs, loss = len(new), scores.loss
+    error = standard_error(old, new)
+    by_chance = chance(loss, error, 2 * runs - 2) if runs >= FEWEST_RUNS else 1.0
+    widespread = loss >= limit / 2 and p_value < paired.SIGNIFICANCE
+    if (
+        (by_chance < level and (loss >= limit or widespread))
+        or (widespread and most_runs == 1)
+        or (loss >= max(limit, _LARGE) and p_value < _OVERWHELMING)
+    ):
+        return Outcome("fail", p_value=p_value)
+    drift = _drift(old, new, limit)
+    if runs > 1 and error < _ROUNDING:
+        open_ = loss >= limit or widespread
+    else:
+        # Noise can hide a loss as well as make one, so a smaller one gets another look too.
+        near = 2 * runs < most_runs and loss >= limit / 2 and loss + 2 * error >= limit
+        hidden = runs < FEWEST_RUNS and (scores.changes < 0).any() and loss + error >= limit
+        open_ = max(loss, scores.feared) >= limit or near or widespread or bool(hidden)
+    rerun = runs < most_runs and (open_ or level <= drift < paired.SIGNIFICANCE)
+    if drift < level:
+        return Outcome("inconclusive", rerun, p_value, "drift")
+    # Nor is a smaller loss cleared if it is real and may be as large as the limit.
+    if loss >= limit or (by_chance < level and loss + 2 * error >= limit):
+        return Outcome("inconclusive", rerun, p_value, "noise")
+    if scores.feared >= limit:
+        return Outcome("inconclusive", rerun, p_value, "judge")
+    return Outcome("pass", rerun, p_value)
+
+
+def _drift(old: Numbers, new: Numbers, limit: float) -> float:
+    """The chance of a first run so far above the older version's later ones. Its name may by now
+    stand for the new code, as a URL does, and its reruns would then average a real loss away."""
+    first, later = old[:1], old[1:]
+    if len(old) < FEWEST_RUNS or first.sum() - new.sum(axis=1).mean() < limit:
+        return 1.0
+    error = math.sqrt(_variance(later, new) * (1 + 1 / len(later)))
+    return chance(first.sum() - later.sum(axis=1).mean(), error, len(later) + len(new) - 2)
+
+
+def standard_error(old: Numbers, new: Numbers) -> float:
+    """Of the difference between two versions' mean totals. A row is a run, a column a cluster.
+    One run of each shows nothing of the noise, so every change between them is taken for it."""
+    if len(old) == len(new) == 1:
+        return float(np.linalg.norm(new - old))
+    return math.sqrt(_variance(old, new) * (1 / len(old) + 1 / len(new)))
+
+
+def _variance(*versions: Numbers) -> float:
+    """Of one run's total. A few totals can agree by luck while their clusters do not, and noise
+    that a whole run shares shows only in the totals, so the larger estimate is taken."""
+    residuals = np.vstack([runs - runs.mean(axis=0) for runs in versions])
+    squares = max((residuals**2).sum(), (residuals.sum(axis=1) ** 2).sum())
+    return float(squares) / (len(residuals) - len(versions))
+
+
+def chance(gap: float, error: float, freedom: int) -> float:
+    """That noise alone gives this gap or more: a one-sided t-test."""
+    if gap < _ROUNDING:
+        return 1.0
+    return float(special.stdtr(freedom, -gap / error)) if error else 0.0
+
+
+def new_errors(old: Events, new: Events, notable: float, most_runs: int) -> Outcome:
+    """They fail if they repeat, on the same cases or on others. Where the older version errs at
+    random too, `notable` more errors in a run are worth another look."""
+    runs, known = len(new), set(old[0]).intersection(*old)
+    old, new = ([run - known for run in side] for side in (old, new))
+    if not any(old):
+        erring = sum(map(bool, new))
+        fails = erring == runs >= FEWEST_RUNS or erring > FEWEST_RUNS
+        open_ = erring >= min(2, runs)
+    else:
+        lasting = set(new[0]).intersection(*new).difference(*old)
+        before, after = (np.array([[len(run)] for run in side], float) for side in (old, new))
+        more = float(after.mean() - before.mean())
+        # Counts of chance events vary by at least their mean.
+        least = math.sqrt((after.mean() + before.mean()) / runs)
+        error = max(standard_error(before, after), least)
+        fails = runs >= FEWEST_RUNS and chance(more, error, 2 * runs - 2) < _ERRORS_BY_CHANCE
+        fails |= bool(lasting) and runs >= _RUNS_AMID_NOISE
+        open_ = bool(lasting) or more >= notable
+    if fails:
+        return Outcome("fail")
+    return Outcome("inconclusive", runs < most_runs) if open_ else Outcome("pass")
+
+
+def new_leaks(old: Events, new: Events, most_runs: int) -> Outcome:
+    """One is enough, unless the older version leaks too and may only have leaked elsewhere."""
+    if not set[Hashable]().union(*new).difference(*old):
+        return Outcome("pass")
+    if not any(old) or new_errors(old, new, 0, most_runs).verdict == "fail":
+        return Outcome("fail")
+    return Outcome("inconclusive", len(new) < most_runs)
