@@ -52,6 +52,7 @@ NOISES = {
     "5% of users": Noise(user=0.05),
     "0 to 15% of cases, by run": Noise(run=0.15),
     "3% of cases, 2% errors": Noise(case=0.03, error=0.02),
+    "0.5% errors": Noise(error=0.005),
 }
 
 

@@ -94,6 +94,10 @@ def test_noise_seldom_fails_and_a_loss_within_it_does():
         ("b b b", "a a a", ("fail", False)),
         ("a b c d e", "f g h i j", ("pass", False)),
         ("a b c d e", "z zf zg z zh", ("fail", False)),
+        # The older version shares the error once by chance, or has come to serve the new code.
+        ("- a", "a a", ("inconclusive", True)),
+        ("- a - - - - -", "a a a a a a a", ("fail", False)),
+        ("-" + " a" * 11, "a " * 12, ("inconclusive", False)),
     ],
 )
 def test_new_errors_fail_if_they_repeat(old, new, expected):
@@ -124,6 +128,17 @@ def test_one_new_leak_fails_wherever_it_shows(step, kind, change):
     found = regression.compare("old", version(step), leaking, GateSettings(loss=0.5))
     assert (found.verdict, [fault.kind for fault in found.faults]) == ("fail", ["leak"])
     assert regression.compare("old", leaking, leaking).verdict == "pass"
+
+
+def test_a_listed_leak_that_both_versions_have_is_not_new_in_another_place():
+    old, moved, other = (
+        version("write", MemoryRow, leaked_from=owner, case=case)
+        for owner, case in (("u1", "memory 1"), ("u1", "memory 2"), ("u2", "memory 2"))
+    )
+    assert regression.compare("old", old, moved).verdict == "pass"
+    again = {"write": regression.Runs([old["write"]] * 2, [other["write"]] * 2)}
+    [fault] = regression.compare("old", old, other, again=again).faults
+    assert (fault.status, fault.cases) == ("fail", ("u0/memory 2",))
 
 
 def test_a_failure_of_the_judge_is_no_new_error():

@@ -84,6 +84,19 @@ def test_a_recording_passes_with_no_agent_and_goes_stale_when_it_changes(team):
         team(command, "v").assert_refused("checkup.toml", "a recording cannot be asked")
 
 
+def test_reading_a_recording_again_confirms_no_loss(team):
+    lines = sound(8)
+    team.write("old.jsonl", "".join(f"{json.dumps(line)}\n" for line in lines))
+    for line in lines[1:4]:
+        line["retrieved"] = []
+    recorded(team, lines, users=8)
+    old = '[versions.old]\nsystem = "replay"\noptions = { path = "old.jsonl" }\n'
+    team.write("checkup.toml", SETTINGS + old)
+    result = team.json("run", "v", "--against", "old", "--gate=regression", "--steps=retrieval")
+    assert (result.code, result.only["against"]["runs"]) == (3, {"retrieval": 1})
+    assert "a recording cannot be run again" in result.only["against"]["reason"]
+
+
 def test_what_no_line_has_is_not_measured(replay):
     lines = without(sound(), "latency_ms", "answer_without_memory")
     figures, _ = replay(lines, *STEPS)

@@ -111,7 +111,9 @@ def version_card(project: Project, version: str, scope: Scope = EVERYTHING) -> V
         outcomes.append(verdict(counted.values()))
         if outcomes[0] == "inconclusive" and not reasons and not _any_open(counted.values()):
             reasons.append("No pass line could be measured." if covers else "Nothing was measured.")
-    against = gate.compare(project, scope.against, steps, covers) if scope.against else None
+    against = (
+        gate.compare(project, version, scope.against, steps, covers) if scope.against else None
+    )
     if against and "regression" in scope.gate:
         outcomes.append(against.verdict)
     required = tuple(r.must_pass for step, r in steps.items() if r.must_pass and step in covers)

@@ -4,13 +4,24 @@ from collections.abc import Mapping, Sequence
 
 from memcheckup.card import regression
 from memcheckup.card.model import Comparison
+from memcheckup.lang import N_
 from memcheckup.resources.cards.offline import StepResult, alike, read_steps
 from memcheckup.resources.project import Project
+from memcheckup.resources.systems.spec import is_replay
 from memcheckup.steps import OFFLINE_STEPS, TITLES, Step
+
+_RECORDED_DROP = N_(
+    "There is a drop, and a recording cannot be run again to show whether it repeats. "
+    "Compare the live systems, or add cases."
+)
 
 
 def compare(
-    project: Project, old_name: str, steps: Mapping[Step, StepResult], covers: Sequence[Step]
+    project: Project,
+    version: str,
+    old_name: str,
+    steps: Mapping[Step, StepResult],
+    covers: Sequence[Step],
 ) -> Comparison:
     old = read_steps(project, old_name)
     compared, problems = [], []
@@ -29,10 +40,18 @@ def compare(
     for step in compared:
         pairs = list(zip(old[step].reruns, steps[step].reruns, strict=False))
         again[step] = regression.Runs([a.tables for a, _ in pairs], [b.tables for _, b in pairs])
+    rules = project.settings.gate
+    # Reading a recording again would make its noise look like a loss that repeats.
+    recorded = is_replay(project.settings, version) or is_replay(project.settings, old_name)
+    if recorded:
+        rules = rules.model_copy(update={"runs": 1})
     found = project.doubted(
-        regression.compare(old_name, before, after, project.settings.gate, again),
+        regression.compare(old_name, before, after, rules, again),
         {step: steps[step].attempt for step in compared},
     )
+    if recorded and found.reason:
+        reason = found.reason.replace(regression.NOISY_DROP, _RECORDED_DROP)
+        found = found.model_copy(update={"reason": reason})
     if problems and found.verdict != "fail":
         return found.model_copy(update={"verdict": "inconclusive", "reason": " ".join(problems)})
     return found

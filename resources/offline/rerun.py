@@ -30,7 +30,7 @@ def settle(
 ) -> None:
     """It stops at a failure. The older version's reruns are used again while its result stands."""
     while True:
-        found = gate.compare(project, old, read_steps(project, version), steps)
+        found = gate.compare(project, version, old, read_steps(project, version), steps)
         if found.verdict == "fail" or not found.rerun:
             return
         for name in (version, old):

@@ -1,6 +1,7 @@
 """Comparing two versions case by case, over every run of each. `stats.reruns` has the rules."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import ChainMap
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -27,6 +28,8 @@ from memcheckup.stats import paired, reruns
 from memcheckup.stats.reruns import Outcome
 from memcheckup.steps import Step
 
+_Events = dict[tuple[str, ...], tuple[str, str]]
+"""What happened in one run, each with the user and the case that show it."""
 _DEFAULTS = GateSettings()
 _KEY = ["user", "case"]
 # Unsure cases are no regression, but a drop this large that rests on them is no pass either.
@@ -36,7 +39,7 @@ _UNSURE_DROP = N_(
     "There is a large drop, and the judge is sure of too few cases to confirm it. "
     "Label the others with `memcheckup review`."
 )
-_NOISY_DROP = N_(
+NOISY_DROP = N_(
     "There is a drop, and the runs so far cannot show whether it reaches `gate.loss`. Raise "
     "`gate.runs`, or add cases."
 )
@@ -44,7 +47,7 @@ _DRIFTED = N_(
     "The older version no longer gives its stored result. Check that its settings still lead to "
     "the old code, and run it again."
 )
-_DOUBTS = {"noise": _NOISY_DROP, "judge": _UNSURE_DROP, "drift": _DRIFTED}
+_DOUBTS = {"noise": NOISY_DROP, "judge": _UNSURE_DROP, "drift": _DRIFTED}
 _FAULTS = {
     ("error", "fail"): N_("New errors repeat, in {cases}."),
     ("error", "inconclusive"): N_("There are new errors, which may be chance, in {cases}."),
@@ -206,15 +209,17 @@ def _change(rows: pl.DataFrame, p_value: float, status: Verdict) -> Change:
 def _faults(step: Step, runs: Runs, rules: GateSettings) -> Iterator[tuple[Fault, Outcome]]:
     errors, leaks = ([list(map(find, side)) for side in runs] for find in (_erred, _leaked))
     notable = rules.loss / 2 * tally(runs.new[0]).cases
-    found: dict[Literal["error", "leak"], tuple[Outcome, list[list[set[tuple[str, str]]]]]] = {
-        "error": (reruns.new_errors(errors[0], errors[1], notable, rules.runs), errors),
-        "leak": (reruns.new_leaks(leaks[0], leaks[1], rules.runs), leaks),
+    erred, leaked = ([list(map(set, side)) for side in sides] for sides in (errors, leaks))
+    found: dict[Literal["error", "leak"], tuple[Outcome, list[list[_Events]]]] = {
+        "error": (reruns.new_errors(erred[0], erred[1], notable, rules.runs), errors),
+        "leak": (reruns.new_leaks(leaked[0], leaked[1], rules.runs), leaks),
     }
     for kind, (outcome, (old, new)) in found.items():
         if outcome.verdict != "pass":
-            every = set[tuple[str, str]]().union(*new)
-            fresh = sorted(every.difference(*old) or every)
-            fresh.sort(key=lambda case: -sum(case in run for run in new))
+            every = ChainMap(*new)
+            events = sorted(set(every).difference(*old) or set(every).difference(old[0]) or every)
+            events.sort(key=lambda event: -sum(event in run for run in new))
+            fresh = [every[event] for event in events]
             text = _FAULTS[kind, outcome.verdict].format(cases=named(fresh))
             cases = tuple(f"{user}/{case}" for user, case in fresh)
             yield (
@@ -223,19 +228,26 @@ def _faults(step: Step, runs: Runs, rules: GateSettings) -> Iterator[tuple[Fault
             )
 
 
-def _erred(tables: Tables) -> set[tuple[str, str]]:
+def _erred(tables: Tables) -> _Events:
     """A judge's own failure is not the system's."""
     own = FAILED & ~pl.col("error").str.starts_with(UNJUDGED.format(fault=""))
-    return {case for rows in tables.values() for case in rows.filter(own).select(_KEY).rows()}
+    return _on_cases(rows.filter(own) for rows in tables.values())
 
 
-def _leaked(tables: Tables) -> set[tuple[str, str]]:
+def _leaked(tables: Tables) -> _Events:
     leak = of_results("leaked_from").list.drop_nulls().list.len() > 0
     searches = (tables[name] for name in ("queries", "tasks") if name in tables)
-    found = [rows.filter(leak) for rows in searches]
+    found = _on_cases(rows.filter(leak) for rows in searches)
     if "memories" in tables:
-        found.append(tables["memories"].filter(added("leaked_from", pl.lit(None)).is_not_null()))
-    return {case for rows in found for case in rows.select(_KEY).rows()}
+        # A memory's place and wording can change from run to run. Whose data it is does not.
+        owned = tables["memories"].with_columns(owner=added("leaked_from", pl.lit(None)))
+        for user, case, owner in owned.select(*_KEY, "owner").drop_nulls("owner").rows():
+            found.setdefault((user, "listed", owner), (user, case))
+    return found
+
+
+def _on_cases(found: Iterable[pl.DataFrame]) -> _Events:
+    return {case: case for rows in found for case in rows.select(_KEY).rows()}
 
 
 def _flips(metric: OfflineMetric, rows: pl.DataFrame) -> list[Flip]:

@@ -216,6 +216,7 @@ def changes(against: Comparison) -> list[tuple[Metric, Change]]:
 def difference(metric: Metric, change: Change, version: VersionCard) -> Difference:
     p = change.p_value
     chance = "" if p is None else "p<0.001" if p < 0.001 else f"p={p:.3f}"
+    unsure = _("{n:,} unsure", n=change.unsure) if change.unsure else ""
     loss = version.against.loss if version.against else None
     line = Line(min=-loss, max=loss) if loss else None
     return Difference(
@@ -223,7 +224,7 @@ def difference(metric: Metric, change: Change, version: VersionCard) -> Differen
         wording.figure(metric, change.before),
         wording.figure(metric, change.after),
         wording.change(metric, change.value, change.low, change.high, line),
-        commas((f"n={change.n:,}", chance)),
+        commas((f"n={change.n:,}", chance, unsure)),
         MARKS[change.status],
     )
 

@@ -160,14 +160,17 @@ def new_errors(old: Events, new: Events, notable: float, most_runs: int) -> Outc
         fails = erring == runs >= FEWEST_RUNS or erring > FEWEST_RUNS
         open_ = erring >= min(2, runs)
     else:
-        lasting = set(new[0]).intersection(*new).difference(*old)
+        # The older version's reruns may have such an error by chance, or by now serve the new code.
+        lasting = set(new[0]).intersection(*new).difference(old[0])
         before, after = (np.array([[len(run)] for run in side], float) for side in (old, new))
         more = float(after.mean() - before.mean())
         # Counts of chance events vary by at least their mean.
         least = math.sqrt((after.mean() + before.mean()) / runs)
         error = max(standard_error(before, after), least)
         fails = runs >= FEWEST_RUNS and chance(more, error, 2 * runs - 2) < _ERRORS_BY_CHANCE
-        fails |= bool(lasting) and runs >= _RUNS_AMID_NOISE
+        # Each run in which the older version shared the error cancels one in which it did not.
+        shared = (sum(case in run for run in old) for case in lasting)
+        fails |= any(runs - 2 * count >= _RUNS_AMID_NOISE for count in shared)
         open_ = bool(lasting) or more >= notable
     if fails:
         return Outcome("fail")
