@@ -193,6 +193,19 @@ class TestOnKuzu(Contract):
             double.script = [one_fact_a_turn]
         assert [memory.retired_at for memory in system.memories(user)] == [moved, None]
 
+    def test_an_entity_that_could_not_be_looked_up_ends_the_write(self, system, monkeypatch):
+        async def down(*arguments):
+            raise ConnectionError("The database closed the connection.")
+
+        user, said = new_user(), session("I keep bees.")
+        with monkeypatch.context() as patch:
+            patch.setattr("graphiti_core.nodes.EntityNode.get_by_names", down)
+            with pytest.raises(Transient, match="Graphiti's database failed"):
+                system.add(user, said)
+        assert system.memories(user) == []
+        system.add(user, said)
+        assert len(system.memories(user)) == 1
+
     def test_graphitis_own_temperature_and_length_are_not_sent(self, system, double):
         write(system, new_user(), session("I keep bees."))
         assert double.requests[-1].keys() == {"model", "messages", "response_format"}

@@ -1,6 +1,13 @@
-"""Graphiti drops a failed call for a fact's dates, and a fact with no date retires nothing."""
+"""The failures that Graphiti carries on after.
 
+It drops a failed call for a fact's dates, and a fact with no date retires nothing. It drops a
+failed look-up of an entity, and may then store that entity a second time.
+"""
+
+import logging
+import sys
 from collections.abc import Awaitable
+from contextvars import ContextVar
 from typing import Any
 from unittest.mock import patch
 
@@ -9,7 +16,23 @@ from pydantic import ValidationError
 
 from memcheckup.resources.adapters.libraries import Result, Scope
 from memcheckup.resources.adapters.watch import reporting, watching
-from memcheckup.resources.systems.faults import Transient
+from memcheckup.resources.systems.faults import Transient, as_fault
+
+_reported = ContextVar("reported", default=False)
+
+
+class _Listener(logging.Handler):
+    """Each database has a driver of its own, so its errors are taken as Graphiti logs them."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        error = sys.exception()
+        # A failure that would come every time is how this database works in production.
+        if _reported.get() and error and isinstance(as_fault(error), Transient):
+            with watching("Graphiti's database failed"):
+                raise error
+
+
+logging.getLogger("graphiti_core.utils.maintenance").addHandler(_Listener())
 
 
 def watch_llm(graphiti: Any, scope: Scope) -> None:
@@ -33,5 +56,9 @@ def watch_llm(graphiti: Any, scope: Scope) -> None:
 
 async def reported(work: Awaitable[Result]) -> Result:
     """Inside the event loop, which would stop if the failure left it as anything but a fault."""
-    with reporting():
-        return await work
+    token = _reported.set(True)
+    try:
+        with reporting():
+            return await work
+    finally:
+        _reported.reset(token)
