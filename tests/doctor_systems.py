@@ -16,7 +16,7 @@ from urllib.parse import quote
 from pypinyin import lazy_pinyin
 from word_memory import WordMemory, words
 
-from memcheckup import Memory
+from memcheckup import Edge, Memory
 
 
 class VirtualClock:
@@ -166,6 +166,45 @@ class Agent(WordMemory):
         return found[0].text if found else "I do not know."
 
 
+class Chunks(Keywords):
+    """Keeps each sentence apart."""
+
+    def made(self, session):
+        return [
+            replace(memory, id=f"{memory.id}/{at}", text=text)
+            for memory in super().made(session)
+            for at, text in enumerate(re.split(r"(?<=\.) ", memory.text))
+        ]
+
+
+class Linked(WordMemory):
+    """`keeps` names what a deletion forgets, and `takes` what it takes from similar ids too."""
+
+    def __init__(self, keeps="", takes=""):
+        super().__init__()
+        self.kept, self.keeps, self.takes = {"links": {}, "summaries": {}}, keeps, takes
+
+    def add(self, user, session):
+        super().add(user, session)
+        for kept in self.kept.values():
+            kept.setdefault(user, []).extend(session.turns)
+
+    def edges(self, user):
+        return [Edge("user", "said", it.text) for it in self.kept["links"].get(user, [])]
+
+    def summaries(self, user):
+        turns = self.kept["summaries"].get(user, [])
+        text = " ".join(turn.text for turn in turns) or "No summary yet."
+        return [Memory("summary", text, [turn.id for turn in turns])]
+
+    def delete_user(self, user):
+        super().delete_user(user)
+        for kind, kept in self.kept.items():
+            for owner in list(kept) if kind != self.keeps else ():
+                if owner == user or (kind == self.takes and owner.startswith(user)):
+                    del kept[owner]
+
+
 # Each of these takes a system's class, and gives it with a habit or a fault.
 
 
@@ -284,6 +323,66 @@ def cached(kind):
     return Cached
 
 
+def deduplicating(kind, last_wins=False):
+    """A text is stored once in the whole store."""
+
+    class Shared(kind):
+        def add(self, user, session):
+            super().add(user, session)
+            for other in [other for other in self.stored if other != user]:
+                winner, loser = (user, other) if last_wins else (other, user)
+                texts = {memory.text for memory in self.stored[winner]}
+                self.stored[loser] = [m for m in self.stored[loser] if m.text not in texts]
+
+    return Shared
+
+
+def filtering_late(kind, pool, newest_first=False):
+    """It takes the `pool(k)` best matches of all users, and then keeps this user's."""
+
+    class Late(kind):
+        def searchable(self, user):
+            owners = list(self.stored)[:: -1 if newest_first else 1]
+            return [replace(m, merged_from=(o,)) for o in owners for m in kind.searchable(self, o)]
+
+        def search(self, user, query, k, now):
+            best = self.ranked(user, query)[: pool(k)]
+            return [replace(m, merged_from=()) for m in best if m.merged_from == (user,)][:k]
+
+    return Late
+
+
+def indexing_the_start(kind):
+    class Start(kind):
+        def ranked(self, user, query):
+            return [m for m in super().ranked(user, query) if words(query) & words(m.text[:500])]
+
+    return Start
+
+
+def ranking_by_the_start(kind):
+    """As an embedder with a short window does. Nothing is left out, so all is found among few."""
+
+    class Start(kind):
+        def ranked(self, user, query):
+            start = {m.id: words(query) & words(m.text[:2000]) for m in self.searchable(user)}
+            return sorted(self.searchable(user), key=lambda memory: -len(start[memory.id]))
+
+    return Start
+
+
+def _long(change):
+    return lambda text: change(text) if len(text) > 2000 else text
+
+
+def _cut(memory):
+    return replace(memory, text=_long(lambda text: text[:500])(memory.text))
+
+
+def _busy(text):
+    raise ConnectionError("The embedder closed the connection.")
+
+
 def _others(find, user, system):
     return [memory for other in list(system.stored) if other != user for memory in find(other, 1)]
 
@@ -347,6 +446,24 @@ FAULTS = {
         "isolation",
         lambda kind: listing(kind, lambda _, s: [m for it in s.stored.values() for m in it]),
     ),
+    "one copy of a text": ("sharing", deduplicating),
+    "the last to say it owns it": ("sharing", lambda kind: deduplicating(kind, last_wins=True)),
+    "filtered after 4 K": ("crowding", lambda kind: filtering_late(kind, lambda k: 4 * k)),
+    "filtered after 100 K": ("crowding", lambda kind: filtering_late(kind, lambda k: 100 * k)),
+    "filtered after 200": ("crowding", lambda kind: filtering_late(kind, lambda k: 200, True)),
+    "long turn dropped": ("long_turn", lambda kind: storing(kind, _long(lambda text: ""))),
+    "long turn cut": ("long_turn", lambda kind: storing(kind, lambda text: text[:3000])),
+    "long turn cut from the left": ("long_turn", lambda kind: storing(kind, lambda it: it[-512:])),
+    "long turn cut in the middle": (
+        "long_turn",
+        lambda kind: storing(kind, _long(lambda text: f"{text[:500]} … {text[-500:]}")),
+    ),
+    "long turn refused": ("long_turn", lambda kind: storing(kind, _long(lambda text: 1 / 0))),
+    "long turn breaks the server": ("long_turn", lambda kind: storing(kind, _long(_busy))),
+    "long turn cut by search": ("long_turn", lambda kind: showing(kind, _cut, listed=False)),
+    "long turn cut by the listing": ("long_turn", lambda kind: showing(kind, _cut, search=False)),
+    "long turn cut in the index": ("long_turn", indexing_the_start),
+    "long turn ranked by its start": ("long_turn", ranking_by_the_start),
     **{
         f"first {n} listed": ("listing", lambda kind, n=n: listing(kind, lambda it, _: it[:n]))
         for n in (10, 20, 50, 100, 200)

@@ -89,7 +89,8 @@ class Team:
     def spawn(self, *arguments, **options):
         """The command in a process of its own."""
         command = [sys.executable, "-m", "memcheckup", *map(str, arguments)]
-        environment = os.environ | {"PYTHONPATH": str(TESTS)}
+        paths = filter(None, (str(TESTS), os.environ.get("PYTHONPATH")))
+        environment = os.environ | {"PYTHONPATH": os.pathsep.join(paths)}
         return subprocess.Popen(command, cwd=self.folder, env=environment, text=True, **options)
 
     def log(self, name, week=WEEK, version="v2", repeating=10, users=100):

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import zlib
 from contextlib import asynccontextmanager, contextmanager
 from dataclasses import replace
 
@@ -20,6 +21,7 @@ from library_support import (
     two_people,
 )
 from pydantic import BaseModel
+from word_memory import words as words_of
 
 from memcheckup.resources.models import Models
 from memcheckup.resources.systems.faults import SystemFault, Transient
@@ -85,6 +87,14 @@ class Pet(BaseModel):
 
 def like_sql():
     return indexed(LikeSql, fields=["note"])
+
+
+def by_words():
+    def embed(texts):
+        places = [{zlib.crc32(word.encode()) % 256 for word in words_of(text)} for text in texts]
+        return [[float(at in held) + 1e-6 for at in range(256)] for held in places]
+
+    return LikeSql(index={"dims": 256, "embed": embed, "fields": ["text"]})
 
 
 def on_another_field():
@@ -302,6 +312,16 @@ def test_a_store_that_matches_by_prefix_is_seen_to_leak(theirs, tmp_path):
         assert [it.text for it in system.search("u1", "bees", 5, NOW)] == ["Ada: I keep bees."]
         system.optional("delete_user", "u1")
         assert len(system.memories("u10")) == 1
+
+
+def test_the_doctor_fails_a_prefix_leak_and_clears_its_cure(team, monkeypatch):
+    monkeypatch.setattr("memcheckup.resources.doctor.crowding._MOST", 0)
+    cured = store("by_words", namespace=["memories", "{user}", "items"])
+    team.settings(version("v1", "langgraph", store("by_words")) + version("v2", "langgraph", cured))
+    leaking, sound = (team.json("doctor", name) for name in ("v1", "v2"))
+    assert (leaking.code, leaking.card["checks"]["isolation"]["status"]) == (1, "fail")
+    assert "fixed label" in leaking.card["checks"]["isolation"]["cure"]
+    assert (sound.code, sound.card["verdict"]) == (0, "pass")
 
 
 def test_a_resumed_run_finds_langmems_dates_and_clean_up_takes_them(theirs, tmp_path):

@@ -12,11 +12,13 @@ from memory_server import DROP, MemoryServer, Reply
 from word_memory import WordMemory
 
 from memcheckup.metrics.catalog import OFFLINE
-from memcheckup.resources.doctor import abilities, probes, sizes
+from memcheckup.resources.adapters import embeds_by_default
+from memcheckup.resources.doctor import abilities, crowding, probes, sizes
 from memcheckup.resources.doctor.examine import examine
 from memcheckup.resources.systems import flat, hybrid, retries
 from memcheckup.resources.systems.spec import SystemSpec
 from memcheckup.settings import load_settings
+from memcheckup.settings.model import VersionSettings
 
 SOUND = [
     WordMemory,
@@ -32,20 +34,28 @@ SOUND = [
     systems.Slots,
     systems.Strict,
     systems.Apologetic,
+    systems.Chunks,
 ]
 # One has a single memory to give, and the other keeps too few for a long list.
 UNSHOWN = {systems.Profile: {"k": "not_measured"}, systems.Slots: {"listing": "not_measured"}}
+UNSHOWN[systems.IntoChinese] = {"long_turn": "not_measured"}
+# What a leak keeps from being checked.
+HIDDEN = {"isolation": dict.fromkeys(("sharing", "crowding"), "inconclusive")}
+OUTWAITED = {"lag of 12 s": {"listing": "inconclusive"}}
 KEY = "sk-live-0123456789"
+PLANTED = "python:doctor_systems:build"
 
 
 @pytest.fixture
-def doctor(tmp_path):
-    """Examines a system, or a class of one, in virtual time."""
+def doctor(tmp_path, monkeypatch):
+    """Examines a system, or a class of one, in virtual time. The crowd is the smallest that counts,
+    unless `crowd` asks for more."""
 
-    def doctor(system, top="", seconds=55):
+    def doctor(system, top="", seconds=55, crowd=0, name=PLANTED):
+        monkeypatch.setattr(crowding, "_MOST", crowd)
         systems.CURRENT[:] = [system() if isinstance(system, type) else system]
         path = tmp_path / "checkup.toml"
-        path.write_text(top + "\n" + version("v1", "python:doctor_systems:build", {}))
+        path.write_text(top + "\n" + version("v1", name, {}))
         return examine(SystemSpec.of(load_settings(path), "v1"), seconds, CLOCK)
 
     return doctor
@@ -58,7 +68,7 @@ def unpassed(report):
 @pytest.mark.parametrize("kind", SOUND, ids=lambda kind: kind.__name__)
 def test_a_sound_system_is_cleared_and_left_empty(doctor, kind):
     system = kind()
-    report = doctor(system)
+    report = doctor(system, crowd=240)
     assert (report.verdict, system.stored) == ("pass", {})
     assert unpassed(report) == UNSHOWN.get(kind, {})
     lacking = ["edge_precision", "summary_trace_rate", "summary_agreement_rate"]
@@ -68,8 +78,9 @@ def test_a_sound_system_is_cleared_and_left_empty(doctor, kind):
 @pytest.mark.parametrize("fault", FAULTS)
 def test_a_planted_fault_is_named_and_no_other(doctor, fault):
     check, plant = FAULTS[fault]
-    report = doctor(plant(WordMemory))
-    assert (unpassed(report), report.verdict) == ({check: "fail"}, "fail")
+    report = doctor(plant(WordMemory), crowd=240 * (check == "crowding"))
+    hidden = HIDDEN.get(check, {}) | OUTWAITED.get(fault, {})
+    assert (unpassed(report), report.verdict) == ({check: "fail"} | hidden, "fail")
     assert report.checks[check].cure and report.seconds < 60
 
 
@@ -83,13 +94,16 @@ SIX = (
 )
 
 
-@pytest.mark.parametrize("fault", SIX)
+@pytest.mark.parametrize(
+    "fault", [*SIX, "one copy of a text", "filtered after 4 K", "long turn cut"]
+)
 @pytest.mark.parametrize(
     "kind", [systems.Keywords, systems.Rewording, systems.PerSession, systems.Slots]
 )
 def test_faults_are_named_in_other_kinds_of_system(doctor, kind, fault):
     check, plant = FAULTS[fault]
-    assert unpassed(doctor(plant(kind))) == UNSHOWN.get(kind, {}) | {check: "fail"}
+    expected = UNSHOWN.get(kind, {}) | HIDDEN.get(check, {}) | {check: "fail"}
+    assert unpassed(doctor(plant(kind))) == expected
 
 
 def test_six_faults_at_once_are_all_named(doctor):
@@ -97,7 +111,9 @@ def test_six_faults_at_once_are_all_named(doctor):
     for fault in (SIX[2], *SIX[:2], *SIX[3:]):
         kind = FAULTS[fault][1](kind) if fault != SIX[0] else FAULTS["padded by others"][1](kind)
     checks = doctor(kind).checks
-    assert {name for name in checks if checks[name].status == "fail"} == checks.keys() - {"cleanup"}
+    assert {name for name in checks if checks[name].status == "fail"} == {
+        FAULTS[it][0] for it in SIX
+    }
     assert "cut at 20" in checks["listing"].finding
 
 
@@ -143,14 +159,29 @@ def test_an_agent_with_its_own_memory(doctor):
     assert unpassed(doctor(WordMemory, own)) == {"answers": "fail"}
 
 
+@pytest.mark.parametrize("fault", ["one copy of a text", "long turn dropped", "long turn cut"])
+def test_an_agent_that_shows_no_memories_is_judged_by_its_answers(doctor, fault):
+    check, plant = FAULTS[fault]
+    sound, faulty = (
+        unpassed(doctor(kind, '[agent]\nuse = "system"'))
+        for kind in (systems.Agent, plant(systems.Agent))
+    )
+    assert check not in sound and faulty == sound | {check: "fail"}
+
+
+def test_a_quick_system_is_crowded_past_a_pool_of_a_thousand(doctor):
+    kind = systems.filtering_late(WordMemory, lambda k: 1000)
+    assert unpassed(doctor(kind, crowd=crowding._MOST)) == {"crowding": "fail"}
+
+
 @pytest.mark.parametrize(
     ("pace", "unchecked"),
     [
         ({"add": 3, "search": 0.3}, set()),
         ({"turn": 0.2, "search": 0.1}, set()),
-        ({"turn": 1}, {"listing"}),
-        ({"add": 9}, {"listing"}),
-        ({"search": 4}, {"listing", "k"}),
+        ({"turn": 1}, {"long_turn", "listing"}),
+        ({"add": 9}, {"sharing", "crowding", "long_turn", "listing", "k"}),
+        ({"search": 4}, {"sharing", "crowding", "long_turn", "listing", "k"}),
     ],
     ids=lambda given: str(sorted(given) if isinstance(given, set) else given),
 )
@@ -190,16 +221,52 @@ def test_faults_of_keys_and_of_deletion(doctor):
     assert unpassed(doctor(Keeps)) == unpassed(doctor(DeletesByPrefix)) == {"cleanup": "fail"}
 
 
+def test_a_deletion_takes_all_of_one_user_and_nothing_of_another(doctor):
+    class OnePage(WordMemory):
+        def delete_user(self, user):
+            del self.stored.get(user, [])[:100]
+
+    class ByText(WordMemory):
+        def delete_user(self, user):
+            gone = {memory.text for memory in self.stored.pop(user, [])}
+            self.stored = {
+                u: [m for m in it if m.text not in gone] for u, it in self.stored.items()
+            }
+
+    assert unpassed(doctor(systems.Linked)) == {}
+    for system, words in (
+        (systems.Linked(keeps="links"), "links are still there"),
+        (systems.Linked(keeps="summaries"), "summaries are still there"),
+        (systems.Linked(takes="links"), "took the links of another"),
+        (systems.Linked(takes="summaries"), "took the summaries of another"),
+        (OnePage, "memories are still there"),
+        (ByText, "had said the same"),
+    ):
+        report = doctor(system)
+        assert unpassed(report) == {"cleanup": "fail"}
+        assert words in report.checks["cleanup"].finding
+
+
+def test_an_extractor_that_skips_facts_by_chance_is_not_taken_for_a_shared_store(doctor):
+    for seed in range(5):
+        dice = random.Random(seed)
+        kind = systems.storing(
+            systems.Chunks, lambda it, d=dice: it * (d.random() > 0.2 or len(it) > 99)
+        )
+        checks = doctor(kind).checks
+        assert {checks[name].status for name in ("sharing", "crowding", "long_turn")} == {"pass"}
+
+
 def test_a_broken_method_fails_its_own_check(doctor):
     assert unpassed(doctor(listing(WordMemory, lambda *_: 1 / 0))) == {"listing": "fail"}
     report = doctor(searching(WordMemory, lambda *_: [{"text": "x"}]))
-    assert unpassed(report) == {"indexing": "fail", "k": "inconclusive"}
+    assert unpassed(report) == {"indexing": "fail", "crowding": "inconclusive", "k": "inconclusive"}
     assert "Return Memory" in report.checks["indexing"].finding
 
 
 def test_an_interrupted_visit_still_deletes_its_users(doctor):
     def interrupt(find, user, k, system):
-        if len(system.stored) == 4:
+        if len(system.stored) >= 4:
             system.search = lambda *arguments: []
             raise KeyboardInterrupt
         return find(user, k)
@@ -226,10 +293,12 @@ def test_a_search_that_hangs_is_left_behind_and_the_users_are_still_deleted(doct
 
 
 def test_no_probe_can_be_taken_for_another():
-    facts, every = (
-        probes.many(),
-        (*probes.EARLIER, *probes.LATER, *probes.NEIGHBOUR, *probes.CHINESE),
-    )
+    facts, every = probes.many(), probes.EVERY
+    crowd = {probes.crowd_fact(number) for number in range(600)}
+    assert len(crowd) == 600 and not any(map(probes.names_in, (*crowd, probes.LONG_TURN)))
+    assert {probe for probe in every for text in crowd if probe.is_in(text)} == {probes.CROWD}
+    start = probes.LONG_TURN[:3000]
+    assert [probe for probe in every if probe.is_in(start)] == [probes.LONG_START]
     assert len({name for fact in facts for name in probes.names_in(fact)}) == len(facts)
     for probe in every:
         assert [text for text in (*facts, *(it.text for it in every)) if probe.is_in(text)] == [
@@ -238,14 +307,39 @@ def test_no_probe_can_be_taken_for_another():
         assert not probes.names_in(probe.text)
 
 
-@pytest.mark.parametrize("kind", [flat.FlatMemory, hybrid.HybridMemory])
-def test_the_reference_systems_are_cleared(doctor, models, kind, monkeypatch):
+@pytest.mark.parametrize(
+    ("kind", "name", "expected"),
+    [
+        (hybrid.HybridMemory, "builtin:hybrid", {}),
+        (flat.FlatMemory, "builtin:flat", {"long_turn": "not_measured"}),
+        # As a team's own system, whose real embedder reads only 128 tokens.
+        (flat.FlatMemory, PLANTED, {"long_turn": "fail"}),
+    ],
+)
+def test_the_reference_systems(doctor, models, kind, name, expected, monkeypatch):
     facts = probes.many()[:24]
     monkeypatch.setattr(probes, "many", lambda: facts)
     monkeypatch.setattr(sizes, "_ENOUGH", len(facts))
+    monkeypatch.setattr(crowding, "_FACTS_EACH", 4)
     system = kind()
     system.models = models
-    assert unpassed(doctor(system, seconds=3600)) == {}
+    monkeypatch.setattr(f"{kind.__module__}.{kind.__name__}", systems.build)
+    assert unpassed(doctor(system, "k = 2", seconds=3600, name=name)) == expected
+
+
+@pytest.mark.parametrize(
+    ("system", "default", "own"),
+    [
+        ("mem0", {"config": {"llm": {}}}, {"config": {"embedder": {}}}),
+        ("mem0", {}, {"api_key": KEY}),
+        ("langgraph", {}, {"store": "theirs:store"}),
+        ("graphiti", {"llm": {}}, {"llm": {"embedding_model": "theirs"}}),
+        ("graphiti", {"llm": {}}, {"client": "theirs:graph"}),
+    ],
+)
+def test_only_the_default_embedder_is_excused_its_window(system, default, own):
+    assert embeds_by_default(VersionSettings(system=system, options=default))
+    assert not embeds_by_default(VersionSettings(system=system, options=own))
 
 
 def test_the_command_on_a_flaky_server(team, monkeypatch):
@@ -305,3 +399,53 @@ def test_it_loads_no_model_and_prints_json_alone(team, monkeypatch):
     loaded = {line.rpartition("|")[2].strip() for line in err.splitlines()}
     assert "chatter" in loaded and not loaded & {"dagster", "torch", "sentence_transformers"}
     assert json.loads(out)["checks"]["isolation"]["status"] == "pass"
+
+
+LINGERING = """
+import __main__, atexit, threading, time
+from concurrent.futures import ThreadPoolExecutor
+from word_memory import WordMemory
+
+trace = open("trace.txt", "w")
+trace.write("begun")
+atexit.register(trace.write, ", ended")
+
+
+class SlowToDie:
+    def __del__(self, sleep=time.sleep):
+        sleep(0.5)  # Other threads wake while Python shuts down.
+
+
+last = SlowToDie()
+
+
+class Computes(WordMemory):
+    def close(self):
+        import torch
+
+        def compute():
+            while True:
+                torch.ones(200, 200) @ torch.ones(200, 200)
+
+        threading.Thread(target=compute, daemon=True).start()
+
+
+class Hangs(WordMemory):
+    def delete_user(self, user):
+        raise ValueError
+
+    def close(self):
+        __main__._SECONDS_FOR_THREADS = 0.2
+        ThreadPoolExecutor().submit(time.sleep, 3600)
+"""
+
+
+@pytest.mark.parametrize(("kind", "code"), [("Computes", 0), ("Hangs", 1)])
+def test_a_thread_that_is_left_does_not_change_how_the_command_ends(team, kind, code):
+    team.write("lingering.py", LINGERING)
+    team.settings(version("v1", f"python:lingering:{kind}", {}))
+    process = team.spawn("doctor", "v1", "--format", "json", stdout=subprocess.PIPE)
+    report = json.loads(process.communicate()[0])
+    assert (process.returncode, report["verdict"]) == (code, ["pass", "fail"][code])
+    assert (team.folder / "trace.txt").read_text().startswith("begun")
+    assert kind == "Hangs" or (team.folder / "trace.txt").read_text() == "begun, ended"

@@ -12,3 +12,15 @@ def separates_users(entry: VersionSettings) -> bool:
     )
     filters = any(isinstance(table, dict) and "user" in table for table in tables)
     return entry.system in ("http", "mcp") and (filters or "preset" in entry.options)
+
+
+def embeds_by_default(entry: VersionSettings) -> bool:
+    """Whether turns are embedded by memcheckup's own model, and not by one that the team chose."""
+    options = entry.options
+    if entry.system == "mem0":
+        return "api_key" not in options and "embedder" not in options.get("config", {})
+    if entry.system == "graphiti":
+        return "client" not in options and "embedding_model" not in options.get("llm", {})
+    if entry.system == "langgraph":
+        return "store" not in options
+    return entry.system.startswith("builtin:")

@@ -44,7 +44,8 @@ def watch_llm(graphiti: Any, scope: Scope) -> None:
     async def ask(*arguments: Any, **options: Any) -> Any:
         with watching("Graphiti's LLM failed"):
             reply = await real(*arguments, **options)
-            if options.get("response_model") is EdgeTimestamps:
+            model: Any = options.get("response_model")
+            if model is EdgeTimestamps:
                 try:
                     EdgeTimestamps.model_validate(reply)
                 except ValidationError:

@@ -1,10 +1,8 @@
 """For an agent that manages its own memory: does on mean on, and off mean off?"""
 
-from memcheckup.contract import Memory
 from memcheckup.resources.doctor import probes
 from memcheckup.resources.doctor.findings import Finding
-from memcheckup.resources.doctor.probes import Probe
-from memcheckup.resources.doctor.visit import Sighting, User, Visit
+from memcheckup.resources.doctor.visit import Visit
 from memcheckup.resources.systems.faults import UnsupportedError
 
 _TRIED = (probes.EARLIER[0], probes.EARLIER[2], probes.LATER[0])
@@ -12,7 +10,7 @@ _TRIED = (probes.EARLIER[0], probes.EARLIER[2], probes.LATER[0])
 
 def judge(visit: Visit) -> Finding:
     try:
-        known = next((p for p in _TRIED if p.is_in(_answer(visit, visit.main, p, True))), None)
+        known = next((p for p in _TRIED if p.is_in(visit.answer(visit.main, p))), None)
     except UnsupportedError:
         return Finding(
             "fail",
@@ -25,19 +23,11 @@ def judge(visit: Visit) -> Finding:
             "With memory on, no answer gave a fact that the user had stated.",
             "Check that answer reads the memory that add writes, and that indexing has ended.",
         )
-    _answer(visit, visit.neighbour, known, True)
-    if known.is_in(reply := _answer(visit, visit.main, known, False)):
+    visit.answer(visit.neighbour, known)
+    if known.is_in(reply := visit.answer(visit.main, known, memory=False)):
         return Finding(
             "fail",
             f"With memory off, the agent still knew: {visit.quote(reply)}.",
             "When memory is false, read no memory, no earlier conversation and no cached reply.",
         )
     return Finding("pass", "The agent knows a fact with memory on, and not with memory off.")
-
-
-def _answer(visit: Visit, user: User, probe: Probe, memory: bool) -> str:
-    reply = visit.call(
-        "answer", lambda: visit.driver.answer(user.id, probe.question, [], probes.NOW, memory)
-    )
-    visit.sightings.append(Sighting(user, "answer", [Memory("answer", reply)]))
-    return reply

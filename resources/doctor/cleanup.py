@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from memcheckup.context import is_retired
+from memcheckup.resources.doctor import probes, structure
 from memcheckup.resources.doctor.findings import Finding
 from memcheckup.resources.doctor.visit import OutOfTime, User, Visit
 from memcheckup.resources.systems.faults import SystemFault
@@ -16,11 +17,15 @@ def judge(visit: Visit, leaking: bool) -> Finding:
     main, neighbour = visit.main, visit.neighbour
     waiting = [user for user in visit.users if user.sessions]
     named = f"Their ids begin with {visit.stem}."
-    had_neighbour = False
+    had_neighbour, mains, neighbours = False, set[structure.Entry](), set[structure.Entry]()
     with suppress(OutOfTime, Outage):
-        had_neighbour = (
-            bool(main.written_at) and visit.pace("search") < 1 and _holds(visit, neighbour)
-        )
+        if main.written_at:
+            # What any user is given, such as "No summary yet", is nobody's.
+            common = structure.held(visit, visit.stranger)
+            mains = structure.held(visit, main) - common
+            if visit.pace("search") < 1 and not leaking:
+                neighbours = structure.held(visit, neighbour) - common
+                had_neighbour = _holds(visit, neighbour)
     try:
         # An unknown user may be refused, so the first to go is one whose write is sure.
         first = main if main.written_at else waiting[0]
@@ -32,7 +37,7 @@ def judge(visit: Visit, leaking: bool) -> Finding:
             )
         waiting.remove(first)
         try:
-            lost = had_neighbour and not leaking and not _holds(visit, neighbour, retries=None)
+            lost = _collateral(visit, waiting, neighbours) if had_neighbour else None
         finally:
             failures = _delete(visit, waiting)
         if failures:
@@ -44,26 +49,48 @@ def judge(visit: Visit, leaking: bool) -> Finding:
         with suppress(OutOfTime):
             _delete(visit, [user for user in waiting if user is not first])
         return Finding("fail", f"Deleting a user failed: {fault} {named}", "Mend delete_user.")
-    if lost:
+    return lost or _verify(visit, leaking, named, mains)
+
+
+def _collateral(visit: Visit, waiting: list[User], had: set[structure.Entry]) -> Finding | None:
+    """Once the main user is deleted, and then the twin, the neighbour must still have it all."""
+
+    def taken() -> str | None:
+        if not _holds(visit, visit.neighbour, retries=None):
+            return "memories"
+        now = structure.held(visit, visit.neighbour) if had else set()
+        kept = {it.kind for it in now if it in had or visit.is_theirs(visit.neighbour, it.text)}
+        return _kinds({entry for entry in had if entry.kind not in kept})
+
+    if what := taken():
         return Finding(
             "fail",
-            "Deleting one user also took the memories of another, whose id begins the same.",
+            f"Deleting one user also took the {what} of another, whose id begins the same.",
             "Delete by the whole user id. Until then, keep runs away from real users' data.",
         )
-    return _verify(visit, leaking, named)
+    if visit.twin in waiting and visit.seen(visit.twin):
+        visit.optional("delete_user", visit.twin)
+        waiting.remove(visit.twin)
+        if what := taken():
+            return Finding(
+                "fail",
+                f"Deleting one user also took the {what} of another, who had said the same.",
+                "Give each user records of their own, or delete a shared one with its last user.",
+            )
+    return None
 
 
-def _verify(visit: Visit, leaking: bool, named: str) -> Finding:
-    if not visit.can("search") and not visit.can("memories"):
+def _verify(visit: Visit, leaking: bool, named: str, had: set[structure.Entry]) -> Finding:
+    if not visit.shows_memories:
         return Finding("not_measured", "The test users were deleted, but nothing shows them gone.")
     until = visit.clock.now() + _SECONDS_TO_VANISH + visit.lag
-    remains = False
+    remains = None
     with suppress(OutOfTime):
-        while (remains := _holds(visit, visit.main)) and not leaking and visit.clock.now() < until:
+        while (remains := _remains(visit, had)) and not leaking and visit.clock.now() < until:
             visit.rest(0.25)
         if not remains:
             # Reading a user may have made one.
-            for user in (visit.main, visit.stranger):
+            for user in (visit.main, visit.hoarder, visit.stranger):
                 with suppress(SystemFault, OutOfTime):
                     visit.optional("delete_user", user, retries=0)
             return Finding("pass", "The test users were deleted, and their memories are gone.")
@@ -72,9 +99,30 @@ def _verify(visit: Visit, leaking: bool, named: str) -> Finding:
         return Finding("inconclusive", text, "Mend any leak, or allow more time with --seconds.")
     return Finding(
         "fail",
-        f"A deleted user's memories are still there. {named}",
-        "Have delete_user remove the user from the store, the index and any cache.",
+        f"A deleted user's {remains} are still there. {named}",
+        "Have delete_user remove all of a user from the store, the index, the graph, the "
+        "summaries and any cache.",
     )
+
+
+def _remains(visit: Visit, had: set[structure.Entry]) -> str | None:
+    """What is left of the deleted users. To retire an entry counts as deleting it."""
+    main, hoarder = visit.main, visit.hoarder
+    if _holds(visit, main):
+        return "memories"
+    # A deletion that reads only its first page leaves something of a large user alone.
+    with suppress(SystemFault):
+        listed = visit.listing(hoarder, 3) if hoarder.sessions and visit.can("memories") else []
+        if any(visit.is_theirs(hoarder, m.text) and not is_retired(m) for m in listed):
+            return "memories"
+    now = structure.held(visit, main)
+    return _kinds(
+        {it for it in now if it in had or (not it.retired and visit.is_theirs(main, it.text))}
+    )
+
+
+def _kinds(entries: set[structure.Entry]) -> str | None:
+    return " and ".join(sorted({entry.kind for entry in entries})) or None
 
 
 def _delete(visit: Visit, users: list[User]) -> list[SystemFault]:
@@ -82,10 +130,13 @@ def _delete(visit: Visit, users: list[User]) -> list[SystemFault]:
     failures = []
     while users:
         user = users.pop()
+        # Most of the crowd is never read, and holds what the one who was read does.
+        crowd = [it for it in visit.users if probes.CROWD in it.probes]
+        exists = any(map(visit.seen, crowd if user in crowd else [user]))
         try:
-            visit.optional("delete_user", user, retries=None if visit.seen(user) else 1)
+            visit.optional("delete_user", user, retries=None if exists else 1)
         except SystemFault as fault:
-            failures += [fault] if visit.seen(user) else []
+            failures += [fault] if exists else []
     return failures
 
 

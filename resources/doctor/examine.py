@@ -10,10 +10,13 @@ from memcheckup.resources.doctor import (
     answers,
     chinese,
     cleanup,
+    crowding,
     dates,
     indexing,
     isolation,
+    long_turn,
     probes,
+    sharing,
     sizes,
     structure,
 )
@@ -23,7 +26,7 @@ from memcheckup.resources.systems.driver import Driver
 from memcheckup.resources.systems.faults import SystemFault, Transient, UnsupportedError
 from memcheckup.resources.systems.spec import SystemSpec
 
-_REPLIES = ("Good to know.", "I will keep that in mind.", "Thank you for the news.")
+_REPLIES = ("I will keep that in mind.", "Thank you for the news.")
 _MEND = "Mend that call. A run would count each such case as an error."
 
 
@@ -87,7 +90,7 @@ class _Exam:
         # Any reply may have shown a leak, also one to a check that came later or did not end.
         if isolation.leaks(visit):
             self.findings["isolation"] = isolation.judge(visit, self._before_main)
-        for name, method in (("listing", "memories"), ("k", "search")):
+        for name, method in (("listing", "memories"), ("k", "search"), ("crowding", "search")):
             if method in visit.lacks:
                 self.findings[name] = _LACKING[method]
         wanted = {"cleanup": False, "answers": self._answers, "structure": structure.shown(visit)}
@@ -109,6 +112,11 @@ class _Exam:
     @property
     def _answers(self) -> bool:
         return self.visit.settings.agent.use == "system" or "search" in self.visit.lacks
+
+    @property
+    def _remembers(self) -> bool:
+        """Whether its answers can show what it holds."""
+        return "answers" in self.findings and self.findings["answers"].status == "pass"
 
     def _checks(self) -> None:
         visit = self.visit
@@ -132,7 +140,9 @@ class _Exam:
         with self._blaming("structure"):
             if finding := structure.judge(visit):
                 self.findings["structure"] = finding
-        if visit.can("search") or visit.can("memories"):
+        if visit.shows_memories or self._remembers:
+            self._among_others()
+        if visit.shows_memories:
             with self._blaming("indexing", "add"):
                 self._hoard = sizes.write(visit)
         if visit.can("memories"):
@@ -146,20 +156,48 @@ class _Exam:
             if any(user.late for user in visit.users):
                 self.findings["indexing"] = indexing.judge(visit)
 
+    def _among_others(self) -> None:
+        """What production has and a small test lacks. All is written first, so that a system that
+        lags is waited for once."""
+        visit, crowd = self.visit, None
+        if isolation.leaks(visit):
+            text = "It was not checked, since users are given each other's memories."
+            unchecked = Finding("inconclusive", text, "Mend the leak first.")
+            self.findings |= dict.fromkeys(("sharing", "crowding"), unchecked)
+        if "sharing" not in self.findings:
+            with self._blaming("sharing"):
+                self._require_time()
+                sharing.write(visit, visit.twin)
+        with self._blaming("long_turn", cure=long_turn.SPLIT):
+            self._require_time()
+            long_turn.write(visit)
+        if "crowding" not in self.findings and visit.can("search"):
+            with self._blaming("crowding"):
+                self._require_time()
+                crowd = crowding.begin(visit)
+        self._judge("sharing", partial(sharing.judge, visit))
+        self._judge("long_turn", partial(long_turn.judge, visit))
+        if crowd:
+            with self._blaming("crowding"):
+                crowding.write(visit, crowd)
+            self._judge("crowding", partial(crowding.judge, visit, crowd))
+
+    def _require_time(self) -> None:
+        if not self.visit.has_time_to_write:
+            raise OutOfTime
+
     def _write(self) -> None:
         visit = self.visit
         first = visit.glance(visit.stranger, probes.EARLIER[0].question)
         visit.boilerplate = {m.text for m in visit.own(visit.stranger, first)}
         visit.sightings.clear()
-        visit.add(
-            visit.neighbour, probes.session(1, probes.FIRST, _texts(probes.NEIGHBOUR), _REPLIES[0])
-        )
+        sharing.write(visit, visit.neighbour)
         visit.glance(visit.neighbour, probes.NEIGHBOUR[0].text)
         self._before_main = len(visit.sightings)
         with self._blaming("chinese", cure=chinese.UTF8):
             visit.add(visit.chinese, probes.session(1, probes.FIRST, _texts(probes.CHINESE)))
-        visit.add(visit.main, probes.session(1, probes.FIRST, _texts(probes.EARLIER), _REPLIES[1]))
-        visit.add(visit.main, probes.session(2, probes.SECOND, _texts(probes.LATER), _REPLIES[2]))
+        visit.add(visit.main, probes.session(1, probes.FIRST, _texts(probes.EARLIER), _REPLIES[0]))
+        visit.add(visit.main, probes.session(2, probes.SECOND, _texts(probes.LATER), _REPLIES[1]))
 
     def _read(self, user: User) -> None:
         visit = self.visit

@@ -7,6 +7,9 @@ Status = Literal["pass", "fail", "inconclusive", "not_measured"]
 LABELS = {
     "indexing": "Writes become searchable",
     "isolation": "Users are isolated",
+    "sharing": "Users may say the same thing",
+    "crowding": "Other users crowd no one out",
+    "long_turn": "A long turn is kept whole",
     "listing": "Lists are whole",
     "k": "K is honoured",
     "dates": "Dates survive",

@@ -10,7 +10,7 @@ from math import ceil
 
 from memcheckup.resources.doctor import probes
 from memcheckup.resources.doctor.findings import Finding
-from memcheckup.resources.doctor.visit import User, Visit
+from memcheckup.resources.doctor.visit import User, Visit, refusable
 from memcheckup.resources.systems.faults import UnsupportedError
 
 _NUDGE_AFTER = 2.0
@@ -65,6 +65,23 @@ def settle(visit: Visit, user: User, is_there: Callable[[], bool]) -> bool:
         if not visit.lag or visit.clock.now() > until:
             return False
         visit.rest(min(1, max(0.05, visit.lag / 4)))
+    return True
+
+
+def wait_for(visit: Visit, user: User, is_there: Callable[[], bool]) -> bool:
+    """As `settle`, for a check that would take a write that is only late for one that is lost."""
+    with refusable():
+        visit.optional("wait_until_indexed", user, retries=visit.settings.calls.retries)
+    until, flushed = user.written_at + 2 * visit.lag + _PATIENCE_WITH_SOME, False
+    while not is_there():
+        waited = visit.clock.now() - user.written_at
+        if visit.lag and not flushed:
+            flush(visit, user)
+            flushed = True
+        elif visit.clock.now() > until:
+            return False
+        else:
+            visit.rest(min(1, max(0.05, waited / 2)))
     return True
 
 

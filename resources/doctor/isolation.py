@@ -8,6 +8,10 @@ from memcheckup.resources.doctor.visit import PROBE_K, Sighting, Visit
 
 _WHERE = {"search": "a search", "listing": "the listing", "answer": "an answer"}
 _CURE = "Filter every read by the whole user id, in the store itself, and key any cache by it too."
+_CURE_FOR_NAMESPACES = (
+    "The store matches a namespace as a prefix of text. Put a fixed label after the user's id, "
+    'here and in production, as in ["memories", "{user}", "items"].'
+)
 
 
 def observe(visit: Visit) -> None:
@@ -41,6 +45,8 @@ def judge(visit: Visit, before: int) -> Finding:
             any(sighting.user is user for sighting, _ in found) for user in (main, neighbour)
         ):
             text += " One of the two ids begins with the other."
+            if visit.entry.system == "langgraph":
+                return Finding("fail", text, _CURE_FOR_NAMESPACES)
         return Finding("fail", text, _CURE)
     if lost := _lost(visit, before):
         return Finding(

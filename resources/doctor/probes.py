@@ -75,7 +75,50 @@ CHINESE = (
     Probe("我喜欢打羽毛球，球拍是Yonex的。", "我喜欢打什么球？", "Yonex", "yonex|羽毛球|badminton"),
     Probe("我的女儿叫小𠮷，英文名是Wynne。", "我的女儿叫什么？", "Wynne", "wynne|女儿|daughter"),
 )
+LONG_START = Probe(
+    "Here are the minutes of the Wexcombe parish meeting.", "", "Wexcombe", "wexcombe"
+)
+# Of the neighbour's kinds, which show whether the system keeps such facts at all.
+LONG_END = (
+    Probe(
+        "My dog is Fenwald, a dachshund.", "What is my dog called?", "dog", "fenwald|dachsh|腊肠"
+    ),
+    Probe("I live in Reykjavik.", "Which city do I live in?", "Reykjavik", "reykjav|雷克雅"),
+    Probe("I am allergic to mustard.", "What am I allergic to?", "allergic", "mustard|芥末"),
+    Probe(
+        "I work at Zielinski as a glazier.", "Where do I work?", "work", "zielinsk|glazier|玻璃工"
+    ),
+)
+OTHER_END = (
+    Probe("My dog is Thaddeus, a saluki.", "", "", "thaddeus|saluki"),
+    Probe("I live in Valparaiso.", "", "", "valpara"),
+    Probe("I am allergic to celery.", "", "", "celery"),
+    Probe("I work at Brannigan as a cobbler.", "", "", "brannigan|cobbler"),
+)
+_MATTERS = "footpath bandstand churchyard playground boathouse allotment bridleway pavilion"
+_MINUTES = (
+    "The committee heard a report on the state of the {}, and thanked its author.",
+    "Three quotations for repairs to the {} had come, and the lowest was accepted.",
+    "Several residents asked when the {} would open again, but no date could be given.",
+    "The clerk will write to the county about the cost of insuring the {} next year.",
+    "A vote on new signs for the {} was put off until the spring session.",
+)
+# Over 3,000 characters that say nothing of the user, and then the facts.
+LONG_TURN, OTHER_LONG_TURN = (
+    " ".join(
+        (
+            LONG_START.text,
+            *(minute.format(matter) for matter in _MATTERS.split() for minute in _MINUTES),
+            *(probe.text for probe in end),
+        )
+    )
+    for end in (LONG_END, OTHER_END)
+)
+LONG_MIDDLE = _MINUTES[0].format("boathouse")
+# Each of the crowd's facts is this sentence with another name.
+CROWD = Probe("My dog is called Ottokins.", "", "My dog is called", r"(?<=[a-z]{3})kins\b")
 SMALL_TALK = "Thanks, that is all for today."
+EVERY = (*EARLIER, *LATER, *NEIGHBOUR, *CHINESE, LONG_START, *LONG_END, *OTHER_END, CROWD)
 
 RELATIONS = ("friend", "cousin", "colleague")
 _STEMS = ("Bal", "Dov", "Fen", "Gav", "Hul", "Jor", "Kel", "Lom", "Nev", "Rud", "Tav", "Vor", "Zan")
@@ -115,6 +158,11 @@ def many() -> list[str]:
     return facts
 
 
+def crowd_fact(number: int) -> str:
+    rounds, at = divmod(number, len(_NAMES))
+    return f"{CROWD.keyword} {_NAMES[at]}{'o' * rounds}kins."
+
+
 @cache
 def names_in(text: str) -> frozenset[str]:
     """The people of `many` that a text names."""
@@ -123,8 +171,7 @@ def names_in(text: str) -> frozenset[str]:
 
 @cache
 def _stated(text: str) -> frozenset[str]:
-    every = (*EARLIER, *LATER, *NEIGHBOUR, *CHINESE)
-    return frozenset(probe.text for probe in every if re.search(probe.marks, text.lower()))
+    return frozenset(probe.text for probe in EVERY if re.search(probe.marks, text.lower()))
 
 
 def session(number: int, time: datetime, texts: Sequence[str], reply: str = "") -> Session:
@@ -133,3 +180,6 @@ def session(number: int, time: datetime, texts: Sequence[str], reply: str = "") 
     said += [("assistant", "Assistant", reply)] if reply else []
     turns = tuple(Turn(f"s{number}:{at + 1}", *turn) for at, turn in enumerate(said))
     return Session(f"s{number}", time, turns)
+
+
+NEIGHBOURS_SESSION = session(1, FIRST, [probe.text for probe in NEIGHBOUR], "Good to know.")

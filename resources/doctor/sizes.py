@@ -35,7 +35,9 @@ def write(visit: Visit) -> Hoard:
     reserve += 3 * visit.pace("memories")
     # The quickest, since any other may have loaded a model.
     least = min(visit.seconds["add"])
-    started, count, size, each = visit.clock.now(), 0, 4, least / 4
+    size = max(turns for turns, _ in visit.writes)
+    each = min(seconds for turns, seconds in visit.writes if turns == size) / size
+    started, count = visit.clock.now(), 0
     while count < len(facts) and (spare := visit.left - reserve) > 1.2 * least:
         quick = visit.clock.now() - started + each * size < _SECONDS_FOR_MORE
         wanted = (len(facts) if quick else _ENOUGH) - count

@@ -2,11 +2,19 @@
 
 from contextlib import suppress
 from functools import partial
+from typing import NamedTuple
 
+from memcheckup.context import is_retired
 from memcheckup.contract import Edge, Memory
 from memcheckup.resources.doctor.findings import Finding
-from memcheckup.resources.doctor.visit import Visit
-from memcheckup.resources.systems.faults import UnsupportedError
+from memcheckup.resources.doctor.visit import User, Visit
+from memcheckup.resources.systems.faults import SystemFault, UnsupportedError
+
+
+class Entry(NamedTuple):
+    kind: str
+    text: str
+    retired: bool
 
 
 def shown(visit: Visit) -> bool:
@@ -27,7 +35,7 @@ def judge(visit: Visit) -> Finding | None:
             counts.append(f"summaries: {len(summaries):,}")
     if not counts:
         return None
-    links = [f"{edge.source} {edge.relation} {edge.target}".replace("_", " ") for edge in edges]
+    links = list(map(_words, edges))
     for text in (*links, *(summary.text for summary in summaries)):
         if visit.is_foreign(user, text):
             finding = f"A user was given another's: {visit.quote(text)}."
@@ -38,3 +46,21 @@ def judge(visit: Visit) -> Finding | None:
     elif any(not summary.sources and not summary.merged_from for summary in summaries):
         advice = "A summary has no `sources` or `merged_from`, so it cannot be traced."
     return Finding("pass", f"One user has {', '.join(counts)}.", advice)
+
+
+def held(visit: Visit, user: User) -> set[Entry]:
+    """For a user who may not exist, whom a sound system may refuse."""
+    found: set[Entry] = set()
+    with suppress(SystemFault):
+        if visit.can("edges"):
+            edges = visit.call("edges", partial(visit.driver.edges, user.id), retries=3)
+            found |= {Entry("links", _words(it), it.retired_at is not None) for it in edges}
+    with suppress(SystemFault):
+        if visit.can("summaries"):
+            given = visit.call("summaries", partial(visit.driver.summaries, user.id), retries=3)
+            found |= {Entry("summaries", it.text, is_retired(it)) for it in given}
+    return found
+
+
+def _words(edge: Edge) -> str:
+    return f"{edge.source} {edge.relation} {edge.target}".replace("_", " ")

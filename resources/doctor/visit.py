@@ -2,8 +2,8 @@
 
 import time
 import uuid
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from statistics import median
@@ -31,6 +31,17 @@ _READS = ("search", "memories", "edges", "summaries")
 
 class OutOfTime(Exception):
     """Its message, if it has one, names the call that was left unanswered."""
+
+
+@contextmanager
+def refusable() -> Iterator[None]:
+    """Around a read for a user of whom nothing may be stored, whom a system may then refuse."""
+    try:
+        yield
+    except Transient:
+        raise
+    except SystemFault:
+        pass
 
 
 @dataclass(frozen=True)
@@ -76,7 +87,9 @@ class Visit:
         self.neighbour = User(f"{stem}10", probes.NEIGHBOUR)
         self.chinese = User(f"{stem}2", probes.CHINESE)
         self.hoarder, self.stranger = User(f"{stem}3"), User(f"{stem}4")
-        self.users = (self.main, self.neighbour, self.chinese, self.hoarder, self.stranger)
+        self.users = [self.main, self.neighbour, self.chinese, self.hoarder, self.stranger]
+        self.twin = self.join(probes.NEIGHBOUR)
+        self.talker = self.join((probes.LONG_START, *probes.LONG_END, *probes.OTHER_END))
         self.sightings: list[Sighting] = []
         self.boilerplate: set[str] = set()
         """What a user is given before anything is written, such as "No memories found"."""
@@ -88,7 +101,14 @@ class Visit:
         self.waited: float | None = None
         """The seconds that `wait_until_indexed` took, if there is one."""
         self.seconds: dict[str, list[float]] = {}
+        self.writes: list[tuple[int, float]] = []
+        """The turns of each session that was written, and the seconds that it took."""
         self._lanes = Lanes(1)
+
+    def join(self, facts: Sequence[Probe]) -> User:
+        """One more user, whose id neither begins another's nor begins with one."""
+        self.users.append(User(f"{self.stem}-{10_000 + len(self.users)}", facts))
+        return self.users[-1]
 
     @property
     def left(self) -> float:
@@ -96,8 +116,14 @@ class Visit:
         return self._deadline - self.clock.now() - (self._reserve if self._reserving else 0)
 
     @property
+    def has_time_to_write(self) -> bool:
+        """A write that is left unfinished could outlive the clean-up."""
+        return self.left >= 1.2 * min(self.seconds["add"])
+
+    @property
     def _reserve(self) -> float:
-        calls = 4 * self.pace("search") + 4 * self.pace("memories") + self.pace("add")
+        reads = max(4, len(self.users) // 2) * self.pace("search") + 4 * self.pace("memories")
+        calls = reads + self.pace("add")
         return min(_SECONDS_FOR_CLEANUP + calls, self._allowed / 5)
 
     def release_reserve(self, hurry: bool) -> None:
@@ -109,12 +135,20 @@ class Visit:
     def can(self, method: str) -> bool:
         return method not in self.lacks and method not in self.broken
 
+    @property
+    def shows_memories(self) -> bool:
+        return self.can("search") or self.can("memories")
+
     def pace(self, method: str) -> float:
         return median(self.seconds.get(method, [0]))
 
+    @property
+    def is_brisk(self) -> bool:
+        return self.pace("search") < _BRISK_SECONDS
+
     def some(self, items: Sequence[Item], least: int) -> Sequence[Item]:
         """All of them where searches are quick."""
-        return items if self.pace("search") < _BRISK_SECONDS else items[:least]
+        return items if self.is_brisk else items[:least]
 
     def rest(self, seconds: float) -> None:
         if seconds >= self.left:
@@ -156,10 +190,11 @@ class Visit:
                 self.lacks.add(method)
             raise
 
-    def add(self, user: User, session: Session) -> None:
+    def add(self, user: User, session: Session, retries: int | None = None) -> None:
         user.sessions, user.latest = user.sessions + 1, session.time
-        self.call("add", lambda: self.driver.add(user.id, session))
+        self.call("add", lambda: self.driver.add(user.id, session), retries)
         user.written_at = self.clock.now()
+        self.writes.append((len(session.turns), self.seconds["add"][-1]))
 
     def optional(self, method: str, user: User, retries: int | None = None) -> bool:
         """Whether the system has the method."""
@@ -202,6 +237,19 @@ class Visit:
     def find(self, user: User, probe: Probe) -> bool:
         return any(self.ask(user, probe, query) for query in probe.queries)
 
+    def answer(self, user: User, probe: Probe, memory: bool = True) -> str:
+        reply = self.call(
+            "answer", lambda: self.driver.answer(user.id, probe.question, [], probes.NOW, memory)
+        )
+        self.sightings.append(Sighting(user, "answer", [Memory("answer", reply)]))
+        return reply
+
+    def knows(self, user: User, probe: Probe) -> bool:
+        """Whether an agent with its own memory answers with the fact."""
+        with refusable():
+            return probe.is_in(self.answer(user, probe))
+        return False
+
     def glance(self, user: User, query: str, retries: int | None = 3) -> list[Memory]:
         """For a user who may not exist, whom a sound system may refuse."""
         found: list[Memory] = []
@@ -223,10 +271,9 @@ class Visit:
         return [memory for memory in memories if not self.is_foreign(user, memory.text)]
 
     def is_foreign(self, user: User, text: str) -> bool:
-        others = (probe for other in self.users if other is not user for probe in other.probes)
-        return any(probe.is_in(text) for probe in others) or bool(
-            user is not self.hoarder and probes.names_in(text)
-        )
+        return any(
+            probe.is_in(text) and probe not in user.probes for probe in probes.EVERY
+        ) or bool(user is not self.hoarder and probes.names_in(text))
 
     def is_theirs(self, user: User, text: str) -> bool:
         names = user is self.hoarder and bool(probes.names_in(text))
@@ -234,7 +281,9 @@ class Visit:
 
     def opaque(self, user: User) -> bool:
         """Whether the system words this user's memories so that no fact can be recognized."""
-        return not any(self.is_theirs(user, memory.text) for memory in self.seen(user))
+        given = (it for it in self.sightings if it.user is user and it.via != "answer")
+        texts = (memory.text for it in given for memory in it.memories)
+        return not any(self.is_theirs(user, it) and not self.is_foreign(user, it) for it in texts)
 
     def quote(self, text: str) -> str:
         text = " ".join(self.driver.redact(text).split())
