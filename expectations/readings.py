@@ -33,6 +33,11 @@ _UNSURE_ONLINE = N_(
     "The turns on which the judge is unsure could turn this line. Wait for more users, or label "
     "some with `memcheckup review --kind repeat,correction` and run `memcheckup calibrate --fit`."
 )
+_ANYWAY = N_("That cannot explain a failure of this size.")
+_BOTS = N_(
+    "The line is met only without a few users who are far busier than all others. If they are "
+    "bots, leave them out of the export."
+)
 
 
 def run_probes(probes: Sequence[Probe]) -> list[bool]:
@@ -59,8 +64,7 @@ def read(
             _probe(number, line)
             for name, line in fitted.items()
             if line
-            for estimate in _each_way(figures[name], line)
-            for number in _numbers(estimate)
+            for number in _judged_numbers(figures[name], line)
         )
     )
     held = dict(zip(probes, run(probes), strict=True))
@@ -78,12 +82,26 @@ def read(
         elif figure.missing:
             blocking = figure.missing == "system" and name not in rules.waive and not line.warning
             outcome = {"status": "not_measured", "blocking": blocking}
+        elif _fails_anyway(figure, line, admits(line)):
+            worse = "worse" if line.relative else None
+            outcome = {
+                "status": "fail",
+                "outcome": worse,
+                "reason": " ".join((*figure.doubts, _ANYWAY)),
+            }
         elif figure.doubts or figure.value is None:
             outcome = _undecided(" ".join(figure.doubts) or figure.reason)
         elif line.relative:
             outcome = _against_control(figure, line, admits(line))
         else:
             outcome = _against_line(METRICS[name], figure, line, admits(line), rules.strict)
+        with_bots = figure.with_bots
+        if (
+            line
+            and outcome["status"] == "pass"
+            and not (with_bots is None or admits(line)(with_bots))
+        ):
+            outcome = _undecided(_BOTS)
         more, advice = None, None
         decided = outcome["status"] in ("pass", "fail")
         if line and decided and (why := _unsure(METRICS[name], figure, line, admits(line), rules)):
@@ -122,6 +140,20 @@ def _finite(figure: Figure) -> Figure:
 def _numbers(estimate: Estimate | None) -> list[float]:
     numbers = (estimate.value, estimate.low, estimate.high) if estimate else ()
     return [number for number in numbers if number is not None]
+
+
+def _judged_numbers(figure: Figure, line: Line) -> list[float]:
+    numbers = [number for estimate in _each_way(figure, line) for number in _numbers(estimate)]
+    return numbers + [each for each in (figure.at_best, figure.with_bots) if each is not None]
+
+
+def _fails_anyway(figure: Figure, line: Line, admits: Admits) -> bool:
+    """A doubt blocks a pass, but must not hide a failure that it cannot explain."""
+    if figure.at_best is None:
+        return False
+    if line.relative:
+        return figure.at_best > 0
+    return not admits(figure.at_best) and not admits(figure.value)
 
 
 def _each_way(figure: Figure, line: Line) -> list[Estimate]:

@@ -21,7 +21,7 @@ from memcheckup.settings import Settings
 from memcheckup.settings.secrets import masked, redactor
 from memcheckup.steps import Step
 
-WEEK_REVISION = 2
+WEEK_REVISION = 3
 """Raised whenever a change in `logs.cases`, `logs.week` or a judge can alter a stored row."""
 ONLINE_MODELS: tuple[Role, ...] = ("embedding", "nli")
 _AGENT_MODELS: tuple[Role, ...] = ("reader",)

@@ -12,8 +12,10 @@ from memcheckup.logs.schema import EVENTS
 from memcheckup.logs.simulate import simulate
 from memcheckup.metrics import online
 from memcheckup.metrics.figure import Figure
-from memcheckup.metrics.online_doubts import beyond_chance
+from memcheckup.metrics.online_notes import notes
+from memcheckup.metrics.online_tables import tallied
 from memcheckup.settings.online import OnlineSettings
+from memcheckup.stats.arms import as_few
 from memcheckup.stats.records import Estimate
 
 WEEK = date(2026, 11, 2)
@@ -49,11 +51,12 @@ def chat(user, start, *texts, version="v1", **last):
 
 
 def crowd(version, users, start=0, repeating=0):
-    """Each user asks on Monday and on Sunday, and the first `repeating` ask the same again."""
+    """Each user asks on a day from Monday to Saturday and again on Sunday, and the first
+    `repeating` ask the same again."""
     return [
         chat(f"{version}{user}", start + day, f"Where is order {number}?", "Here.", version=version)
         for user in range(users)
-        for day, number in ((0, start), (6, start if user < repeating else start + 1))
+        for day, number in ((user % 6, start), (6, start if user < repeating else start + 1))
     ]
 
 
@@ -69,8 +72,8 @@ def label(models):
 
 
 def measure(tables, settings=HALF):
-    tallied = {name: online.tallied(name, table.lazy()) for name, table in tables.items()}
-    return online.figures(tallied, settings, TESTED)
+    tables = {name: tallied(name, table.lazy()) for name, table in tables.items()}
+    return online.figures(tables, settings, TESTED)
 
 
 @given(
@@ -149,7 +152,7 @@ def test_feedback_wins_over_the_words(label):
     figures = measure(tables)
     assert figures["correction_count"].value == 3
     assert figures["corrections_per_100_turns"].value == pytest.approx(300 / 11)
-    assert "1 in the canary and 0 in control" in online.notes(tables)[-1]
+    assert "1 in the canary and 0 in control" in notes(tables)[-1]
 
 
 def test_a_session_belongs_to_the_week_in_which_it_began(label):
@@ -213,15 +216,19 @@ def test_retrieval_health(label):
     assert measure(label(lookup((austin, None))))["online_stale_rate"].missing == "data"
 
 
-def test_users_in_both_arms_are_left_out_and_counted(label):
+def test_a_user_who_is_moved_counts_in_the_arm_that_they_began_the_week_in(label):
     tables = label(
-        chat("both", 1, ASK),
-        chat("both", 2, ASK, version="control"),
+        chat("moved out", 1, ASK, task_completed=True),
+        chat("moved out", 2, ASK, version="control", retrieved=[]),
         chat("moved on Monday", -1, ASK, version="control"),
         chat("moved on Monday", 1, ASK),
     )
-    assert tables["turns"].select("user_id", "repeat").rows() == [("moved on Monday", True)]
-    assert "left out: 1." in online.notes(tables)[1]
+    assert tables["turns"].select("user_id", "arm", "repeat").rows() == [
+        ("moved on Monday", "canary", True),
+        ("moved out", "canary", False),
+    ]
+    assert (len(tables["sessions"]), len(tables["lookups"])) == (2, 0)
+    assert "count in their first: 1." in notes(tables)[1]
 
 
 def test_a_sound_week_raises_no_doubt_and_a_worse_canary_shows(label):
@@ -275,7 +282,7 @@ def test_a_week_that_lost_over_5_percent_of_an_arm_decides_nothing(label, lost, 
     doubts = measure(tables)[CORRECTIONS].doubts
     assert share in doubts[0] if share else not doubts
     assert bool(online.pooled([tables], HALF, TESTED)) == (not share)
-    assert f"counts: {lost.get('v1', 0)} in the canary" in online.notes(tables)[1]
+    assert f"counts: {lost.get('v1', 0)} in the canary" in notes(tables)[1]
 
 
 def test_a_canary_that_replies_less_is_not_corrected_less(label):
@@ -306,11 +313,11 @@ def test_a_canary_that_stops_showing_what_control_shows_is_blocked(label):
     assert (missing(70), missing(1)) == ({"system"}, {"data"})
 
 
-@given(st.integers(0, 400), st.integers(1, 400), st.floats(0, 1))
-def test_chance_is_fishers_exact_test(own, others, share):
-    showing = int(others * share)
-    chance = hypergeom.pmf(0, own + others, showing, own)
-    assert beyond_chance(own, others, showing) == (chance < 0.001) or chance == pytest.approx(0.001)
+@given(st.integers(0, 400), st.integers(1, 400), st.floats(0, 1), st.floats(0, 1))
+def test_chance_is_fishers_exact_test(own, others, ours, theirs):
+    few, many = int(own * ours), int(others * theirs)
+    chance = hypergeom.cdf(few, own + others, few + many, own)
+    assert as_few(few, own, many, others) == pytest.approx(chance, rel=1e-6)
 
 
 def test_turns_in_an_unknown_order_leave_only_the_lines_that_need_it_open(label):
@@ -350,7 +357,7 @@ def test_pooling_counts_returning_users_once_and_pays_for_the_looks(label):
     assert online.pooled([unfinished], HALF, TESTED) == {}
     both = [first, week(2, chat("mover", 15, ASK)), unfinished]
     figure = online.pooled(both, HALF, TESTED)["repeat_question_rate"]
-    assert (figure.n, figure.control_n, figure.users, figure.weeks) == (160, 160, 40, 2)
+    assert (figure.n, figure.control_n, figure.users, figure.weeks) == (160, 161, 40, 2)
     weekly = measure(first)["repeat_question_rate"]
     looked = online.pooled([first], HALF, TESTED)["repeat_question_rate"]
     assert looked.worsening.high > weekly.worsening.high and looked.high > weekly.high

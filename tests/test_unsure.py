@@ -15,6 +15,7 @@ from memcheckup.card import regression, roots
 from memcheckup.card.evidence import Evidence
 from memcheckup.metrics import offline, online
 from memcheckup.metrics.catalog import OFFLINE_BY_ID
+from memcheckup.metrics.online_tables import arm_of, cases_of, tallied
 from memcheckup.resources.judges.gold import GoldJudge
 from memcheckup.resources.judges.panel import Panel
 from memcheckup.resources.offline import unsure as rescoring
@@ -135,11 +136,11 @@ def week(canary, control):
         kinds += [(False, False)] * (4000 - len(kinds))
         turns += [(f"{arm}{at % 400}", arm, *kind) for at, kind in enumerate(kinds)]
     found = pl.DataFrame(turns, ["user_id", "arm", "repeat", "repeat_unsure"], orient="row")
-    found = found.with_columns(correction=False, answered=True, unordered=False)
-    tallied = {"turns": online.tallied("turns", found.lazy())}
+    found = found.with_columns(correction=False, correction_judge=pl.lit("cues"))
+    found = found.with_columns(answered=True, unordered=False)
     metric = next(m for m in online.METRICS if m.id == "repeat_question_rate")
-    arms = (online._cases(tallied, metric, arm) for arm in ("canary", "control"))
-    made = online._figure(metric, *arms, doubts=(), relative=True, alpha=0.05, tests=1, weeks=None)
+    cases = cases_of({"turns": tallied("turns", found.lazy())}, metric)
+    made = online._figure(metric, cases, arm_of(cases, "canary", pl.col("value")), 0.05, 0.05)
     return judge(repeat_question_rate=made)["repeat_question_rate"]
 
 

@@ -90,8 +90,7 @@ def build_card(
 
 def version_card(project: Project, version: str, scope: Scope = EVERYTHING) -> VersionCard:
     steps = read_steps(project, version)
-    weeks = online.read_weeks(project, version)
-    week = online.judged_week(weeks, scope.weeks)
+    weeks, week = online.read_weeks(project, version, scope.weeks)
     soaked = soak.result(project, version)
     results = {**steps, "soak": soaked} if soaked else steps
     by_step = {step: result.readings for step, result in results.items()}

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 
 from memcheckup.card.model import Reading, Week
 from memcheckup.card.trust import ONLINE_KINDS
@@ -11,6 +11,7 @@ from memcheckup.resources.cards.offline import withheld
 from memcheckup.resources.logs import figures
 from memcheckup.resources.project import Project
 from memcheckup.resources.store import Attempt
+from memcheckup.weeks import last_ended
 
 _CURE = "Run `memcheckup backfill`."
 
@@ -24,16 +25,51 @@ class WeekResult:
     full: bool = False
 
 
-def read_weeks(project: Project, version: str) -> dict[date, WeekResult]:
-    """Every week in which the version has log rows, measured or not."""
-    logged = project.log_weeks().get(version, set())
-    return {week: read_week(project, version, week) for week in sorted(logged)}
+def read_weeks(
+    project: Project, version: str, among: Collection[date] | None = None
+) -> tuple[dict[date, WeekResult], date | None]:
+    """Every week in which the version has log rows, measured or not, and the one to judge it by.
+
+    That is the log's latest week that has ended, of those `among`. An earlier one never stands in
+    for it, since a canary that was pulled has a week that is not full, or has no rows at all.
+    """
+    logged = sorted(project.log_weeks().get(version, ()))
+    results = {week: read_week(project, version, week) for week in logged}
+    entry = project.settings.versions.get(version)
+    known = logged if entry and not entry.active else project.logs.weeks()
+    asked = [w for w in known if logged and w >= logged[0] and (among is None or w in among)]
+    if not asked:
+        return results, None
+    ended = last_ended(project.settings.online.timezone)
+    judged = min(asked[-1], ended) if asked[0] <= ended else asked[0]
+    if judged not in results:
+        problem = (
+            f"It has no log rows in the week of {judged}, and an earlier week cannot stand in. "
+            "If its canary is over, set `active = false` for this version."
+        )
+        results[judged] = _unmeasured(problem)
+    return dict(sorted(results.items())), judged
 
 
-def judged_week(results: dict[date, WeekResult], among: Collection[date] | None) -> date | None:
-    """The latest full week. One that is still to be measured may be full, so it counts too."""
-    weeks = [week for week in results if among is None or week in among]
-    return max([w for w in weeks if results[w].full or results[w].problem] or weeks, default=None)
+def canaries(project: Project, weeks: Collection[date]) -> list[str]:
+    """The versions that have rows in these weeks, or that should: they did in the week before, or
+    they ever did and the settings have them as active."""
+    logged, declared = project.log_weeks(), project.settings.versions
+
+    def expected(version: str, own: set[date]) -> bool:
+        if version in declared:
+            return declared[version].active and any(min(own) < week for week in weeks)
+        return any(week - timedelta(days=7) in own for week in weeks)
+
+    return [
+        version
+        for version in project.versions()
+        if (own := logged.get(version)) and (not own.isdisjoint(weeks) or expected(version, own))
+    ]
+
+
+def _unmeasured(problem: str) -> WeekResult:
+    return WeekResult(Week(verdict="inconclusive", metrics={}, notes=(problem,)), None, problem)
 
 
 def pooled(project: Project, results: Collection[WeekResult]) -> dict[str, Reading]:
@@ -51,8 +87,7 @@ def pooled(project: Project, results: Collection[WeekResult]) -> dict[str, Readi
 def read_week(project: Project, version: str, week: date) -> WeekResult:
     attempt = project.store.current("online", version, week)
     if attempt is None or attempt.end is None or not attempt.done:
-        problem = f"The week of {week} has log rows and no finished result. {_CURE}"
-        return WeekResult(Week(verdict="inconclusive", metrics={}, notes=(problem,)), None, problem)
+        return _unmeasured(f"The week of {week} has log rows and no finished result. {_CURE}")
     found = project.week(attempt)
     readings, notes, stale = project.judge(found.figures), list(found.notes), None
     if attempt.end.inputs != project.week_inputs(week):

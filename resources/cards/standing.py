@@ -17,6 +17,7 @@ from memcheckup.resources.cache import Cache
 from memcheckup.resources.systems.fingerprint import fingerprint
 from memcheckup.resources.systems.spec import BUILTINS, SystemSpec
 from memcheckup.settings import Settings
+from memcheckup.weeks import last_ended
 
 
 class _Moved(Exception):
@@ -72,6 +73,7 @@ def _made_from(settings: Settings) -> str:
             if entry.system not in BUILTINS or entry.options
         ],
         agent,
+        last_ended(settings.online.timezone),
     )
 
 

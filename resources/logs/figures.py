@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from memcheckup.metrics import online
 from memcheckup.metrics.figure import Figure
-from memcheckup.metrics.online_doubts import Tables
+from memcheckup.metrics.online_notes import notes
+from memcheckup.metrics.online_tables import Tables, tallied
 from memcheckup.resources.cache import Cache
 from memcheckup.resources.store import Attempt
 from memcheckup.settings.online import OnlineSettings
@@ -25,7 +26,7 @@ def of_week(
         tables = _tallied(attempt)
         return WeekFigures(
             figures=online.figures(tables, rules, tested),
-            notes=tuple(online.notes(tables)),
+            notes=tuple(notes(tables)),
             full=online.is_full(tables),
             simulated=online.is_simulated(tables),
         )
@@ -52,5 +53,5 @@ def _tallied(attempt: Attempt) -> Tables:
     tables = {}
     for name in attempt.end.tables if attempt.end else ():
         with attempt.scanned(name) as rows:
-            tables[name] = online.tallied(name, rows)
+            tables[name] = tallied(name, rows)
     return tables

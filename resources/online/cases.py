@@ -21,7 +21,7 @@ from memcheckup.settings.online import OnlineSettings
 
 Tables = dict[str, pl.DataFrame]
 
-CASE = ("event_key", "user_id", "session_id", "timestamp", "arm")
+CASE = ("event_key", "user_id", "session_id", "timestamp", "day", "arm")
 _TIME = pl.col("timestamp")
 _IS_USER = pl.col("role") == "user"
 _SAYS = (pl.col("role") == "assistant") & (pl.col("text") != "")
@@ -48,6 +48,7 @@ def label(events: pl.DataFrame, canary: Canary, models: Models, panel: Panel) ->
         user=pl.col("user_id").rle_id(),
         session=pl.col("row").min().over("session_id"),
         is_user=_IS_USER,
+        day=_TIME.dt.convert_time_zone(rules.timezone).dt.weekday(),
         in_week=_TIME.is_between(start, end, closed="left"),
     ).with_columns(began_in_week=pl.col("in_week").gather(pl.col("session")))
     users = _users(events, canary)
@@ -55,7 +56,15 @@ def label(events: pl.DataFrame, canary: Canary, models: Models, panel: Panel) ->
     arm = pl.col("user").replace_strict(
         counted["user"], counted["arm"], default=None, return_dtype=pl.String
     )
-    rows = events.with_columns(arm=arm).drop_nulls("arm")
+    # What a user met in another arm is only the context of their own arm's cases.
+    own = _arm_of_row(canary) == pl.col("arm")
+    rows = (
+        events.with_columns(arm=arm)
+        .with_columns(
+            pl.col("in_week") & own, pl.col("began_in_week") & own.gather(pl.col("session"))
+        )
+        .drop_nulls("arm")
+    )
     talks = _as_talks(rows)
 
     week, dislike = pl.col("in_week"), pl.col("in_week") & pl.col("closing_dislike")
@@ -63,6 +72,10 @@ def label(events: pl.DataFrame, canary: Canary, models: Models, panel: Panel) ->
         canary_rows=(week & (pl.col("version") == canary.version)).sum(),
         control_rows=(week & (pl.col("version") == rules.control)).sum(),
         looked_back=(start > _TIME).any(),
+        **{
+            f"before_{day}": pl.col("user").filter(start > _TIME, pl.col("day") == day).n_unique()
+            for day in range(1, 8)
+        },
         simulated=(week & pl.col("simulated")).any() | rows["simulated"].any(),
     ).hstack(
         talks.select(
@@ -71,55 +84,61 @@ def label(events: pl.DataFrame, canary: Canary, models: Models, panel: Panel) ->
         )
     )
     repeats = _repeats(rows.filter("is_user", end > _TIME), panel)
-    turns = _corrections(talks, panel).join(repeats, on="row", how="left")
+    # Nobody is owed a reply to the "Thanks!" that ends a session.
+    owed = ~pl.col("signs_off") | pl.col("repeat").is_not_null()
+    turns = (
+        _corrections(talks, panel)
+        .join(repeats, on="row", how="left")
+        .with_columns(answered=pl.when(pl.col("answered") | owed).then("answered"))
+    )
     return {
         "counts": counts,
         "users": users.drop("user"),
-        "turns": turns.sort("row").drop("row"),
+        "turns": turns.sort("row").drop("row", "signs_off"),
         "sessions": _sessions(talks),
         "lookups": _lookups(rows, models),
         "preferences": _preferences(talks, models),
     }
 
 
-def _users(events: pl.DataFrame, canary: Canary) -> pl.DataFrame:
-    """Everyone with rows in the week: "canary", "control", "other" or "both" (several arms).
+def _arm_of_row(canary: Canary) -> pl.Expr:
+    named = {canary.rules.control: "control", canary.version: "canary"}
+    return pl.col("version").replace_strict(named, default="other", return_dtype=pl.String)
 
-    `days` are those on which the user has rows: 1 for Monday to 7 for Sunday. `counted` is whether
-    the user's cases are judged.
+
+def _users(events: pl.DataFrame, canary: Canary) -> pl.DataFrame:
+    """Everyone with rows in the week, in the `arm` that they began it in: "canary", "control" or
+    "other". Going by the whole week would drop the users who were moved because they suffered.
+
+    `days` are those on which the user has rows in that arm: 1 for Monday to 7 for Sunday. `moved`
+    is whether they have rows in another too, and `joined` whether that is the canary. `arm_before`
+    is their last in the week before. `counted` is whether their cases are judged.
     """
-    seen, arm, rules = pl.col("version"), pl.col("arm"), canary.rules
-    day = _TIME.dt.convert_time_zone(rules.timezone).dt.weekday()
+    arm, start = pl.col("arm"), weeks.bounds(canary.week, canary.rules.timezone)[0]
+    rows = events.lazy().with_columns(arm=_arm_of_row(canary))
+    before = rows.filter(start > _TIME).group_by("user").agg(arm_before=arm.last())
     return (
-        events.lazy()
-        .filter(pl.col("in_week") | pl.col("began_in_week"))
-        .with_columns(
-            day=pl.when("in_week").then(day),
-            ours=seen == canary.version,
-            control=seen == rules.control,
-        )
+        rows.filter(pl.col("in_week") | pl.col("began_in_week"))
+        .with_columns(own=arm == arm.first().over("user"))
+        .with_columns(day=pl.when("in_week", "own").then("day"), ours=arm == "canary")
         .group_by("user", maintain_order=True)
         .agg(
-            pl.first("user_id"),
-            compared=(pl.col("ours") | pl.col("control")).any(),
-            ours=pl.col("ours").all(),
-            control=pl.col("control").all(),
+            pl.first("user_id", "arm"),
+            pl.all("own"),
+            pl.any("ours"),
             days=pl.col("day").drop_nulls().unique().sort(),
         )
+        .join(before, on="user", how="left", maintain_order="left")
         .select(
             "user",
             "user_id",
-            arm=pl.when("control")
-            .then(pl.lit("control"))
-            .when("ours")
-            .then(pl.lit("canary"))
-            .when("compared")
-            .then(pl.lit("both"))
-            .otherwise(pl.lit("other")),
-            days="days",
-        )
-        .with_columns(
-            counted=(arm == "canary") | ((arm == "control") & in_sample(rules.control_sample))
+            "arm",
+            "days",
+            "arm_before",
+            moved=~pl.col("own"),
+            joined=pl.col("ours") & (arm != "canary"),
+            counted=(arm == "canary")
+            | ((arm == "control") & in_sample(canary.rules.control_sample)),
         )
         .collect()
     )
@@ -138,6 +157,7 @@ def _as_talks(rows: pl.DataFrame) -> pl.DataFrame:
         says=_SAYS,
         opens=opens,
         turns_so_far=total - pl.when(opens).then(total - is_user).forward_fill(),
+        closes=closes,
         closing_dislike=~is_user
         & (pl.col("feedback") < 0).fill_null(False)
         & (total == pl.when(closes).then(total).backward_fill()),
@@ -165,7 +185,8 @@ def _repeats(turns: pl.DataFrame, panel: Panel) -> pl.DataFrame:
 
 
 def _corrections(talks: pl.DataFrame, panel: Panel) -> pl.DataFrame:
-    """`replied` is whether there is any reply beside the turn."""
+    """`replied` is whether there is any reply beside the turn. `in_words` is whether its words
+    correct the reply, whatever its `thumb` says."""
     opens, is_user, says = pl.col("opens"), pl.col("is_user"), pl.col("says")
     at = pl.int_range(pl.len(), dtype=pl.UInt32)
     last_reply = pl.when(says).then(at).forward_fill()
@@ -177,6 +198,7 @@ def _corrections(talks: pl.DataFrame, panel: Panel) -> pl.DataFrame:
         *CASE,
         "row",
         "text",
+        "closes",
         wanted=is_user & pl.col("in_week"),
         reply=pl.col("text").gather(
             pl.when(last_reply >= pl.when(opens).then(at).forward_fill()).then(last_reply)
@@ -185,7 +207,7 @@ def _corrections(talks: pl.DataFrame, panel: Panel) -> pl.DataFrame:
         thumb=thumb.min().over(exchange) if talks["feedback"].count() else thumb,
         answered=pl.when(turn_ends).then(says.cum_sum()).backward_fill() > says.cum_sum(),
     ).filter("wanted")
-    pairs = turns.filter(pl.col("thumb").is_null()).select("reply", "text").drop_nulls().unique()
+    pairs = turns.select("reply", "text").drop_nulls().unique()
     schema = dict.fromkeys(("verdict", "labelled", "unsure"), pl.Boolean)
     verdicts = pl.DataFrame(panel.corrects(pairs.rows()), schema, orient="row")
     return turns.join(pairs.hstack(verdicts), on=["reply", "text"], how="left").select(
@@ -193,6 +215,10 @@ def _corrections(talks: pl.DataFrame, panel: Panel) -> pl.DataFrame:
         *CASE,
         "answered",
         "unordered",
+        "thumb",
+        signs_off=pl.col("closes") & pl.col("reply").is_not_null(),
+        in_words=pl.col("verdict").fill_null(False),
+        in_words_unsure=pl.col("unsure").fill_null(False),
         correction=pl.coalesce(pl.col("thumb") < 0, "verdict", False),
         correction_judge=pl.when(pl.col("thumb").is_not_null())
         .then(pl.lit("feedback"))

@@ -35,7 +35,7 @@ def week_tables(
                 with room():
                     table.drop(flags).write_ipc(path, compression="lz4")
         found = {name: pl.scan_ipc(paths, glob=False) for name, paths in parts.items()}
-        about = _about(found.pop("counts").collect(), found["users"], canary, now, lost)
+        about = _about(found.pop("counts").collect(), canary, now, lost)
         yield {"week": about.lazy(), **found, **_where_shown(found, arms)}
 
 
@@ -62,7 +62,6 @@ def _where_shown(
 
 def _about(
     counts: pl.DataFrame,
-    users: pl.LazyFrame,
     canary: Canary,
     now: datetime,
     lost: Mapping[str | None, int],
@@ -77,7 +76,8 @@ def _about(
         "canary_lost": lost.get(canary.version, 0),
         "control_lost": lost.get(rules.control, 0),
         "unplaced_lost": lost.get(None, 0),
-        "users_in_both_arms": users.select((pl.col("arm") == "both").sum()).collect().item(),
         "control_sample": float(rules.control_sample),
     }
+    before = pl.selectors.starts_with("before_")
+    totals = totals.select(~before, days_before=pl.concat_list(before))
     return pl.DataFrame([about]).hstack(totals)

@@ -31,6 +31,7 @@ def backfill(
     from memcheckup.cli.work import working
     from memcheckup.pipelines import flows
     from memcheckup.resources.cards.build import Scope, build_card
+    from memcheckup.resources.cards.online import canaries
     from memcheckup.resources.project import Project
 
     span = _span(weeks) if weeks is not None else None
@@ -64,9 +65,10 @@ def backfill(
         report.say(line)
     with working(project, alerts=False) as launcher:
         flows.backfill(launcher, plan)
-        scopes, logged = {}, project.log_weeks()
+        scopes, asked = {}, [week for week in project.logs.weeks() if flows.in_span(week, span)]
+        live = canaries(project, asked)
         for name in names:
-            among = [week for week in logged.get(name, ()) if flows.in_span(week, span)]
+            among = asked if name in live else []
             steps: tuple[Step, ...] = OFFLINE_STEPS if name in project.settings.versions else ()
             if steps or among:
                 scopes[name] = Scope((*steps, "online") if among else steps, among)

@@ -19,6 +19,7 @@ def ingest(
     """Read production logs, measure the weeks that they bear on, and show the card."""
     from memcheckup.cli import report
     from memcheckup.resources.cards.build import Scope, build_card
+    from memcheckup.resources.cards.online import canaries
     from memcheckup.resources.cards.publish import page_path
     from memcheckup.resources.logs.files import find_logs
     from memcheckup.resources.project import Project
@@ -32,8 +33,7 @@ def ingest(
 
     with working(project) as launcher:
         read = flows.ingest(launcher, files)
-        logged = project.log_weeks()
-        versions = [v for v in project.versions() if logged.get(v, set()) & set(read.weeks)]
+        versions = canaries(project, read.weeks)
         card = build_card(project, versions, Scope(("online",), read.weeks))
     for file in read.files:
         report.say(

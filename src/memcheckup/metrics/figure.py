@@ -25,7 +25,7 @@ class Figure(Estimate):
     """Why there is no value: the system cannot show it, or the suite or log has no such case."""
     reason: str | None = None
     doubts: tuple[str, ...] = ()
-    """Each makes this figure's line inconclusive, whatever the value."""
+    """Each makes this figure's line inconclusive, unless it fails even `at_best`."""
     more_cases: int | None = None
     """How many more would probably decide an offline line that is inconclusive or marginal. None
     where the line is decided, or where more cases would not help."""
@@ -40,6 +40,11 @@ class Figure(Estimate):
     allows for the number of metrics tested."""
     unsure_worsening: tuple[Estimate, Estimate] | None = None
     """`worsening` with the unsure cases of both arms counted as no, and then as yes."""
+    at_best: float | None = None
+    """Where there are doubts: the kindest end of the interval, after allowing for all that they
+    could explain. It is a worsening where the line is relative, and otherwise a value."""
+    with_bots: float | None = None
+    """Where very busy users were left out: that worsening or value with the canary's put back."""
     users: int | None = None
     """The canary's users that have such cases."""
     weeks: int | None = None

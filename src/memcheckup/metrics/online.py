@@ -1,131 +1,92 @@
 """Step 4: the canary against control, as pure functions of a week's stored tables."""
 
 import math
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from statistics import NormalDist
 
 import numpy as np
 import polars as pl
 
-from memcheckup.metrics import online_doubts
+from memcheckup.metrics import online_days, online_doubts, online_thumbs
 from memcheckup.metrics.figure import Figure
 from memcheckup.metrics.online_catalog import METRICS, OnlineMetric
-from memcheckup.metrics.online_doubts import Tables, count_users, days_of
+from memcheckup.metrics.online_doubts import Doubt
+from memcheckup.metrics.online_tables import (
+    ARMS,
+    LEAST_USERS,
+    Tables,
+    arm_of,
+    cases_of,
+    count_users,
+    without_bots,
+)
 from memcheckup.settings.online import OnlineSettings
 from memcheckup.stats import arms, intervals
 from memcheckup.stats.records import Estimate
 
-LEAST_USERS = 30
 _MOST_WEEKS = 52
-_UNSURE = {"repeat": "repeat_unsure", "correction": "correction_unsure"}
-"""The columns of `turns` whose judge can be unsure, each with the column that says so."""
-
-
-def tallied(name: str, rows: pl.LazyFrame) -> pl.DataFrame:
-    """A stored table as the functions here take it: a user's like rows as one, with its `cases`."""
-    columns = {metric.column for metric in METRICS if metric.table == name}
-    if name == "turns":
-        columns |= {"answered", "unordered", *_UNSURE.values()}
-        lacking = set(_UNSURE.values()).difference(rows.collect_schema())
-        rows = rows.with_columns(**dict.fromkeys(lacking, False))
-    if name != "week":  # Numbers take a fifth of the room, and are quicker to group by.
-        rows = rows.with_columns(pl.col("user_id").hash())
-    if columns:
-        rows = rows.group_by("user_id", "arm", *sorted(columns)).len("cases")
-    elif name == "users" and "counted" not in rows.collect_schema():
-        rows = rows.with_columns(counted=pl.col("arm").is_in(["canary", "control"]))
-    return rows.collect(engine="streaming")
+_FEWEST_TO_FAIL = 10
+_EARLY_LOOKS = 50
+"""The error rate is divided by this for a failure on few users, or before the week has ended."""
+_VALUE = pl.col("value")
 
 
 def figures(tables: Tables, settings: OnlineSettings, tested: Collection[str]) -> dict[str, Figure]:
     """One week's figures. `tested` are the ids that have a pass line relative to control."""
-    doubts = [
-        *online_doubts.gaps(tables),
-        *online_doubts.losses(tables),
-        *online_doubts.mismatch(tables["users"], settings),
+    users, days = tables["users"], online_days.shared_days(tables["users"])
+    of_users = [
+        *online_doubts.mismatch(users, settings, online_days.active_on(users, days)),
+        *online_doubts.moves(users),
     ]
-    return _figures(tables, tested, doubts, weeks=None)
+    gaps, walk_outs = online_days.gaps(tables), online_doubts.walk_outs(tables)
+    doubts = {
+        metric.id: [
+            *online_doubts.gaps(tables, metric, gaps),
+            *online_doubts.losses(tables, metric, metric.id in tested),
+            *of_users,
+            *(walk_outs if metric.column == "correction" else ()),
+        ]
+        for metric in METRICS
+    }
+    return _figures(tables, tested, doubts, days=days if len(days) < 7 else None)
 
 
 def pooled(
     weeks: Iterable[Tables], settings: OnlineSettings, tested: Collection[str]
 ) -> dict[str, Figure]:
-    """Figures over the full weeks that lost few rows, if any. They may be looked at every week."""
-    full = [week for week in weeks if is_full(week) and not online_doubts.losses(week)]
+    """Figures over the full weeks that lost few rows, if any. They may be looked at every week.
+
+    The weeks come in their order, as a user counts in the arm of their first.
+    """
+    full = [week for week in weeks if is_full(week) and not online_doubts.lost_rows(week)]
     if not full:
         return {}
+    arm, columns = pl.col("arm"), ("user_id", "arm", "counted", "moved", "joined")
     users = (
-        pl.concat(week["users"].drop("days") for week in full)
+        pl.concat(week["users"].select(columns) for week in full)
         .group_by("user_id")
         .agg(
-            arm=pl.when(pl.col("arm").n_unique() == 1).then(pl.first("arm")),
-            counted=pl.any("counted"),
+            pl.first("arm", "counted"),
+            moved=pl.any("moved") | (arm.n_unique() > 1),
+            joined=(arm.first() != "canary") & (pl.col("joined") | (arm == "canary")).any(),
         )
-        .with_columns(pl.col("arm").fill_null("both"))
+        .with_columns(arm_before=pl.lit(None, pl.String))
     )
-    steady = users.filter(pl.col("arm") != "both")
     tables = {
-        name: pl.concat(week[name] for week in full).join(steady, on="user_id", how="semi")
+        name: pl.concat(week[name] for week in full).join(users, on=["user_id", "arm"], how="semi")
         for name in {metric.table for metric in METRICS}
     }
-    doubts = online_doubts.mismatch(users, settings)
+    found = [*online_doubts.mismatch(users, settings, users), *online_doubts.moves(users)]
+    doubts = {metric.id: found for metric in METRICS}
     return _figures(tables | {"users": users}, tested, doubts, weeks=len(full))
 
 
 def is_full(tables: Tables) -> bool:
-    return not online_doubts.gaps(tables)
+    return not online_days.gaps(tables)
 
 
 def is_simulated(tables: Tables) -> bool:
     return bool(tables["week"]["simulated"].item())
-
-
-def notes(tables: Tables) -> list[str]:
-    """What a reader should know about the week. It holds no log text and no ids."""
-    week = tables["week"].row(0, named=True)
-    users = tables["users"]
-    count = {arm: count_users(users, arm) for arm in ("canary", "control", "both")}
-    said = [f"Users: {count['canary']:,} in the canary and {count['control']:,} in control."]
-    if count["both"]:
-        said.append(f"Users seen in more than one arm, and left out: {count['both']:,}.")
-    if (share := week.get("control_sample", 1)) < 1:
-        said.append(_sample_note(share, count["canary"], count["control"], _counted(users)))
-    if week["canary_lost"] or week["control_lost"] or week["unplaced_lost"]:
-        unplaced = f", with {week['unplaced_lost']:,} more whose arm is not known"
-        said.append(
-            f"Quarantined rows, which no figure counts: {week['canary_lost']:,} in the canary and "
-            f"{week['control_lost']:,} in control{unplaced * bool(week['unplaced_lost'])}."
-        )
-    said += [*online_doubts.unequal_replies(tables), *online_doubts.unordered(tables)]
-    if not week["looked_back"]:
-        said.append(
-            "The log has no rows in the 7 days before this week, so both arms show fewer "
-            "repeated questions than they had."
-        )
-    days, canary_days = days_of(users), days_of(users.filter(pl.col("arm") == "canary"))
-    if count["canary"] and canary_days != days:
-        said.append(f"The canary has rows on {len(canary_days)} of the log's {len(days)} days.")
-    if week["canary_closing_dislikes"] or week["control_closing_dislikes"]:
-        said.append(
-            "Thumbs down with no user turn after them, and so not among the corrections: "
-            f"{week['canary_closing_dislikes']:,} in the canary and "
-            f"{week['control_closing_dislikes']:,} in control."
-        )
-    return said
-
-
-def _sample_note(share: float, canary: int, control: int, counted: int) -> str:
-    said = f"Control's figures are those of a fixed sample of {share:.1%}: {counted:,} users."
-    if not canary or not counted:
-        return said
-    # The variance of a comparison goes with the sum of the arms' inverse sizes.
-    wider = math.sqrt((1 / canary + 1 / counted) / (1 / canary + 1 / control)) - 1
-    return f"{said} That makes the intervals of the comparisons about {wider:.0%} wider."
-
-
-def _counted(users: pl.DataFrame) -> int:
-    """The users of control whose cases were judged."""
-    return count_users(users.filter("counted"), "control")
 
 
 def shortfall(figure: Figure, margin: float) -> str:
@@ -160,122 +121,138 @@ def _quantile(part: float) -> float:
 
 
 def _figures(
-    tables: Tables, tested: Collection[str], doubts: Sequence[str], weeks: int | None
+    tables: Tables,
+    tested: Collection[str],
+    doubts: Mapping[str, Sequence[Doubt]],
+    *,
+    weeks: int | None = None,
+    days: Collection[int] | None = None,
 ) -> dict[str, Figure]:
-    cases = {
-        metric.id: (_cases(tables, metric, "canary"), _cases(tables, metric, "control"))
-        for metric in METRICS
-    }
-    compared = [key for key, pair in cases.items() if key in tested and all(map(len, pair))]
-    alpha = arms.ALPHA * (arms.spent(weeks) if weeks else 1)
-    return {
-        metric.id: _figure(
-            metric,
-            *cases[metric.id],
-            doubts=[*doubts, *online_doubts.of_metric(tables, metric)],
-            relative=metric.id in tested,
-            alpha=alpha,
-            tests=max(len(compared), 1),
-            weeks=weeks,
-        )
-        if len(cases[metric.id][0])
-        else _absent(metric, tables["users"], cases[metric.id][1]["user"].n_unique())
-        for metric in METRICS
-    }
+    """`days` are those that both arms have, where one lacks any."""
+    thumbs = online_thumbs.levelled(tables["turns"])
+    tables = {**tables, "turns": thumbs.turns}
+    of_metric = online_doubts.of_metrics(tables)
+    cases = {metric.id: cases_of(tables, metric) for metric in METRICS}
+    tests = sum(
+        key in tested and rows["arm"].n_unique() == len(ARMS) for key, rows in cases.items()
+    )
+    alpha, found = arms.ALPHA * (arms.spent(weeks) if weeks else 1), {}
+    for metric in METRICS:
+        rows, relative, part = cases[metric.id], metric.id in tested, alpha / max(tests, 1)
+        people = _people(metric, rows, relative, part)
+        if not (new := arm_of(people, "canary", _VALUE)):
+            found[metric.id] = _absent(metric, tables["users"], people["user_id"].n_unique())
+            continue
+        own = [
+            *doubts[metric.id],
+            *map(Doubt, thumbs.doubts if metric.column == "correction" else ()),
+            *of_metric[metric.id],
+            *_too_few(people, relative),
+        ]
+        more: dict[str, object] = {"doubts": tuple(doubt.text for doubt in own), "weeks": weeks}
+        if own:
+            shared = people.filter(pl.col("day").is_in(list(days))) if days is not None else people
+            more["at_best"] = _at_best(metric, shared, own, relative, part if relative else alpha)
+        if len(people) < len(rows) and (everyone := arm_of(rows, "canary", _VALUE)):
+            # Control's bots say nothing of the canary.
+            old = arm_of(people, "control", _VALUE)
+            more["with_bots"] = (
+                _worsening(metric, everyone, old, part).value
+                if relative and old
+                else _value(metric, everyone)
+            )
+        found[metric.id] = _figure(metric, people, new, alpha, part).model_copy(update=more)
+    return found
+
+
+def _people(
+    metric: OnlineMetric, cases: pl.DataFrame, relative: bool, alpha: float
+) -> pl.DataFrame:
+    """The cases without those of bots. A count keeps them, and so does a failure that enough busy
+    users share for it to be significant: users who suffer are busy too."""
+    people = without_bots(cases)
+    if len(people) == len(cases) or metric.unit == "count":
+        return cases
+    new, olds = (
+        arm_of(cases, "canary", _VALUE),
+        (arm_of(x, "control", _VALUE) for x in (cases, people)),
+    )
+    worse = (new and old and (_worsening(metric, new, old, alpha).low or 0) > 0 for old in olds)
+    return cases if relative and all(worse) else people
 
 
 def _absent(metric: OnlineMetric, users: pl.DataFrame, showing: int) -> Figure:
     """A canary must not pass by ceasing to show what `showing` of control's users do."""
-    own, others = count_users(users, "canary"), _counted(users)
+    own, others = count_users(users, "canary"), count_users(users.filter("counted"), "control")
     if not online_doubts.beyond_chance(own, others, showing):
         return Figure(missing="data", reason=metric.absent)
     shown = f"Control has such cases from {showing:,} of its {others:,} users."
     return Figure(missing="system", reason=f"{metric.absent} {shown}")
 
 
-def _cases(tables: Tables, metric: OnlineMetric, arm: str) -> pl.DataFrame:
-    """Each `value` that each `user` has, with its `cases` and whether those are `unsure`."""
-    rows = tables[metric.table].filter(pl.col("arm") == arm, pl.col(metric.column).is_not_null())
-    value = pl.col(metric.column).cast(pl.Float64)
-    return rows.select(
-        "cases", user="user_id", value=value, unsure=_UNSURE.get(metric.column, False)
-    )
-
-
-def _counted_as(cases: pl.DataFrame, verdict: float) -> arms.Arm:
-    return _arm(cases.with_columns(value=pl.when("unsure").then(verdict).otherwise("value")))
-
-
-def _totals(cases: pl.DataFrame) -> pl.DataFrame:
-    count, value = pl.col("cases"), pl.col("value")
-    terms = cases.select("user", size=count, sum=count * value, squares=count * value**2)
-    return terms.group_by("user").sum()
-
-
-def _arm(cases: pl.DataFrame) -> arms.Arm:
-    return arms.Arm.of_totals(*_totals(cases).drop("user"))
-
-
-def _one_by_one(cases: pl.DataFrame) -> tuple[np.ndarray, np.ndarray]:
-    """Values and their users, who are numbered by their totals and not by their pseudonyms."""
-    numbers = _totals(cases).sort("size", "sum", "squares").with_row_index()
-    rows = cases.join(numbers, on="user").sort("index", "value")
-    times = rows["cases"].to_numpy()
-    return rows["value"].to_numpy().repeat(times), rows["index"].to_numpy().repeat(times)
-
-
 def _figure(
-    metric: OnlineMetric,
-    canary: pl.DataFrame,
-    control: pl.DataFrame,
-    *,
-    doubts: Sequence[str],
-    relative: bool,
-    alpha: float,
-    tests: int,
-    weeks: int | None,
+    metric: OnlineMetric, cases: pl.DataFrame, new: arms.Arm, alpha: float, part: float
 ) -> Figure:
-    new, old = _arm(canary), _arm(control) if len(control) else None
-    own = _estimate(metric, canary, new, alpha)
-    base = _estimate(metric, control, old, alpha) if old else Estimate()
+    """`part` is the comparison's share of `alpha`."""
+    old = arm_of(cases, "control", _VALUE)
+    own = _estimate(metric, cases.filter(arm="canary"), new, alpha)
+    base = _estimate(metric, cases.filter(arm="control"), old, alpha) if old else Estimate()
+    compared = old if metric.better != "neither" else None
 
-    def worse(new: arms.Arm, old: arms.Arm) -> Estimate:
-        change = arms.relative_change(new, old, metric.unit != "turns", alpha / tests)
-        return _negated(change) if metric.better == "higher" else change
-
-    worsening = worse(new, old) if old and metric.better != "neither" else None
-    unsure, bounds, unsure_worsening = int(canary.filter("unsure")["cases"].sum()), None, None
-    if unsure or control["unsure"].any():
-        no, yes = _counted_as(canary, 0.0), _counted_as(canary, 1.0)
-        bounds = _value(metric, no), _value(metric, yes)
-        if worsening:
-            # One judge scores both arms, so it cannot be wrong one way in each.
-            unsure_worsening = (
-                worse(no, _counted_as(control, 0.0)),
-                worse(yes, _counted_as(control, 1.0)),
-            )
-
-    few = []
-    if new.users < LEAST_USERS:
-        few.append(_too_few("The canary", new.users))
-    if relative and not old:
-        few.append("Control has no such cases to compare with. Check online.control.")
-    elif relative and old and old.users < LEAST_USERS:
-        few.append(_too_few("Control", old.users))
+    bounds, each_way = [], []
+    for verdict in (0.0, 1.0) if cases["unsure"].any() else ():
+        # One judge scores both arms, so it cannot be wrong one way in each.
+        counted = pl.when("unsure").then(verdict).otherwise(_VALUE)
+        canary, control = (arm_of(cases, arm, counted) for arm in ARMS)
+        bounds += [_value(metric, canary)] if canary else []
+        each_way += [_worsening(metric, canary, control, part)] if canary and control else []
     return Figure(
         **own.model_dump(),
-        doubts=(*doubts, *few),
         control=base.value,
         control_low=base.low,
         control_high=base.high,
         control_n=base.n if old else None,
-        worsening=worsening,
-        unsure=unsure,
-        bounds=bounds,
-        unsure_worsening=unsure_worsening,
+        worsening=_worsening(metric, new, compared, part) if compared else None,
+        unsure=int(cases.filter("unsure", arm="canary")["cases"].sum()),
+        bounds=(bounds[0], bounds[1]) if bounds else None,
+        unsure_worsening=(each_way[0], each_way[1]) if each_way and compared else None,
         users=new.users,
-        weeks=weeks,
     )
+
+
+def _worsening(metric: OnlineMetric, new: arms.Arm, old: arms.Arm, alpha: float) -> Estimate:
+    change = arms.relative_change(new, old, metric.unit != "turns", alpha)
+    return _negated(change) if metric.better == "higher" else change
+
+
+def _at_best(
+    metric: OnlineMetric, cases: pl.DataFrame, doubts: Sequence[Doubt], relative: bool, alpha: float
+) -> float | None:
+    """See `Figure.at_best`. It is worked out on rates of faults, where lower is better."""
+    higher, binary = metric.better == "higher", metric.unit != "turns"
+    new, old = (arm_of(cases, arm, 1 - _VALUE if higher else _VALUE) for arm in ARMS)
+    times, plus = math.prod(d.times for d in doubts), sum(d.plus for d in doubts)
+    needed = (new, old) if relative else (new,)
+    if not new or math.isinf(times) or any(not a or a.users < _FEWEST_TO_FAIL for a in needed):
+        return None
+    alpha /= _EARLY_LOOKS if any(doubt.early for doubt in doubts) else 1
+    mean, low = new.mean / times, arms.bounds(new, old, binary, alpha)[0] / times
+    if not (relative and old):
+        least = max(low - plus, 0)
+        return (1 - least if higher else least) * _scale(metric, new)
+    error = math.hypot(mean - low, arms.bounds(old, new, binary, alpha)[1] - old.mean)
+    base = max(1 - old.mean if higher else old.mean, arms.LEAST_BASE)
+    return (mean - plus - old.mean - error) / base
+
+
+def _one_by_one(cases: pl.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+    """Values and their users, who are numbered by their totals and not by their pseudonyms."""
+    count = pl.col("cases")
+    terms = cases.select("user_id", size=count, sum=count * _VALUE, squares=count * _VALUE**2)
+    numbers = terms.group_by("user_id").sum().sort("size", "sum", "squares").with_row_index()
+    rows = cases.join(numbers, on="user_id").sort("index", "value")
+    times = rows["cases"].to_numpy()
+    return rows["value"].to_numpy().repeat(times), rows["index"].to_numpy().repeat(times)
 
 
 def _estimate(metric: OnlineMetric, cases: pl.DataFrame, arm: arms.Arm, alpha: float) -> Estimate:
@@ -311,8 +288,15 @@ def _negated(change: Estimate) -> Estimate:
     return Estimate(value=value, low=low, high=high, n=change.n)
 
 
-def _too_few(arm: str, users: int) -> str:
-    return (
-        f"{arm} has such cases from only {users} user{'s' * (users > 1)}: "
-        f"{LEAST_USERS - users} more would make the {LEAST_USERS} that a verdict needs."
-    )
+def _too_few(cases: pl.DataFrame, relative: bool) -> list[Doubt]:
+    found = []
+    for arm, name in (("canary", "The canary"), ("control", "Control"))[: 1 + relative]:
+        users = cases.filter(arm=arm)["user_id"].n_unique()
+        if not users:
+            found.append("Control has no such cases to compare with. Check online.control.")
+        elif users < LEAST_USERS:
+            found.append(
+                f"{name} has such cases from only {users} user{'s' * (users > 1)}: "
+                f"{LEAST_USERS - users} more would make the {LEAST_USERS} that a verdict needs."
+            )
+    return [Doubt(text, early=True) for text in found]

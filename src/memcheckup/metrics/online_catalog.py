@@ -19,6 +19,8 @@ class OnlineMetric(Metric):
     """It looks better where fewer replies are given or logged."""
     needs_order: bool = False
     """It depends on the order of a session's messages."""
+    looks_back: bool = False
+    """Its cases are judged against the user's earlier days."""
 
 
 _NO_TURNS = "The log has no replies, or no user turns, for this version."
@@ -37,6 +39,7 @@ METRICS: tuple[OnlineMetric, ...] = (
         table="turns",
         column="repeat",
         absent="The log has no user questions for this version.",
+        looks_back=True,
     ),
     OnlineMetric(
         id="correction_count",
@@ -100,6 +103,7 @@ METRICS: tuple[OnlineMetric, ...] = (
         table="preferences",
         column="kept",
         absent="No stated preference applied to a later session of this version.",
+        looks_back=True,
         needs_replies=True,
     ),
     OnlineMetric(

@@ -1,125 +1,205 @@
-"""What in a week's log keeps its figures from deciding a line. Each doubt is a sentence."""
+"""What in a week's log keeps a line from passing, and how much of a failure each could explain."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import polars as pl
 
-from memcheckup.metrics.online_catalog import OnlineMetric
+from memcheckup.metrics import online_days
+from memcheckup.metrics.online_catalog import METRICS, OnlineMetric
+from memcheckup.metrics.online_tables import ARMS, Tables, arm_of, count_users, without_bots
 from memcheckup.settings.online import OnlineSettings
-from memcheckup.stats import arms
-from memcheckup.weeks import WEEKDAYS
+from memcheckup.stats import arms, special
 
-Tables = Mapping[str, pl.DataFrame]
-
-ARMS = {"canary": "the canary", "control": "control"}
-_DAYS = dict(enumerate(WEEKDAYS, 1))
 _MOST_LOST = 0.05
+_MOST_MOVED = 0.05
 _MOST_UNORDERED = 0.05
-_LEAST_REPLIES = 0.8
-"""One arm's share of turns that got a reply, over the other's."""
+_LEAST_LOGGED = 0.8
+"""One arm's share of turns that got a reply, or a look-up, over the other's."""
+_UNLIKE_USERS = 2.0
+"""How many times the faults we put down to a canary with more users than it should have."""
 _CHANCE = 0.001
 
 
-def count_users(users: pl.DataFrame, arm: str) -> int:
-    return int((users["arm"] == arm).sum())
-
-
-def days_of(users: pl.DataFrame) -> set[int]:
-    return set(users["days"].explode().drop_nulls().unique())
-
-
-def beyond_chance(own: int, others: int, showing: int, tries: int = 1) -> bool:
-    """Whether it is too unlikely that `showing` other users show something and none of `own` do.
-
-    Users are assigned at random, so this is Fisher's exact test.
+@dataclass(frozen=True)
+class Doubt:
+    """`times` and `plus` are the most that it could have raised the canary's rate of faults, or
+    in effect have done so by lowering control's. By default it can only have flattered the canary.
     """
 
-    def log_ways(users: int) -> float:
-        return math.lgamma(users + 1) - math.lgamma(users - showing + 1)
-
-    return log_ways(others) - log_ways(others + own) < math.log(_CHANCE / tries)
-
-
-def gaps(tables: Tables) -> list[str]:
-    users = tables["users"]
-    if not tables["week"]["ended"].item():
-        return ["The week is not full: it had not ended when it was measured."]
-    if lacking := {1, 7} - days_of(users):
-        return [f"The week is not full: the log has no rows on its {_named(lacking)}."]
-    found = []
-    for arm, name in ARMS.items():
-        own = users.filter(pl.col("arm") == arm)
-        others = users.filter(~pl.col("arm").is_in([arm, "both"]))
-        empty = days_of(others) - days_of(own)
-        active = others.explode("days").filter(pl.col("days").is_in(list(empty)))
-        showing = active["user_id"].n_unique()
-        if beyond_chance(len(own), len(others), showing, tries=len(ARMS) * len(_DAYS)):
-            found.append(f"The week is not full: {name} has no rows on its {_named(empty)}.")
-    return found
+    text: str
+    times: float = 1
+    plus: float = 0
+    early: bool = False
+    """The figure rests on few users or on a part of the week, and may be looked at many times."""
 
 
-def _named(days: set[int]) -> str:
-    *first, last = (_DAYS[day] for day in sorted(days))
-    return f"{', '.join(first)} or {last}" if first else last
+def beyond_chance(own: int, others: int, showing: int) -> bool:
+    """Whether it is too unlikely that `showing` other users show something and none of `own` do."""
+    return arms.as_few(0, own, showing, others) < _CHANCE
 
 
-def losses(tables: Tables) -> list[str]:
-    """Quarantined rows are no random sample: they may be just those with a thumbs down."""
+def gaps(tables: Tables, metric: OnlineMetric, texts: Sequence[str]) -> list[Doubt]:
+    """A failure is looked for on the days that both arms have, so a gap seldom explains one."""
+    early = not tables["week"]["ended"].item()
+    blind = texts and metric.looks_back and online_days.missing_in_arm(tables["users"], "control")
+    return [Doubt(text, math.inf if blind else 1, early=early) for text in texts]
+
+
+def lost_rows(tables: Tables) -> dict[str, int]:
+    """The arms that may have lost too many rows to the quarantine, with how many."""
     week = tables["week"].row(0, named=True)
-    shares = []
-    for arm, name in ARMS.items():
-        lost = week[f"{arm}_lost"] + week["unplaced_lost"]
-        if lost > _MOST_LOST * (rows := lost + week[f"{arm}_rows"]):
-            shares.append(f"{lost / rows:.1%} of {name}'s rows")
-    if not shares:
+    lost = {arm: week[f"{arm}_lost"] + week["unplaced_lost"] for arm in ARMS}
+    return {arm: n for arm, n in lost.items() if n > _MOST_LOST * (n + week[f"{arm}_rows"])}
+
+
+def losses(tables: Tables, metric: OnlineMetric, relative: bool) -> list[Doubt]:
+    """Quarantined rows are no random sample: they may be just those with a thumbs down."""
+    if not (lost := lost_rows(tables)):
         return []
-    return [
+    week, times, plus = tables["week"].row(0, named=True), 1.0, 0.0
+    for arm, rows in lost.items():
+        cases = arm_of(tables[metric.table], arm, pl.col(metric.column))
+        if cases is None or (arm == "control" and not relative):
+            continue
+        per_case = rows / cases.n * (week.get("control_sample", 1) if arm == "control" else 1)
+        if metric.table in ("sessions", "preferences"):
+            plus += per_case  # Each lost row may have changed a session's outcome.
+        elif arm == "canary":
+            times += per_case  # Each may have been a case with no fault.
+        else:
+            plus += per_case / (1 + per_case)  # Each may have been a case with one.
+    shares = (
+        f"{n / (n + week[f'{arm}_rows']):.1%} of {ARMS[arm]}'s rows" for arm, n in lost.items()
+    )
+    text = (
         f"Up to {' and '.join(shares)} were quarantined, and a verdict allows {_MOST_LOST:.0%}. "
         "Mend what the store's logs/quarantine.csv lists, and ingest again."
-    ]
+    )
+    return [Doubt(text, times, plus)]
 
 
-def mismatch(users: pl.DataFrame, settings: OnlineSettings) -> list[str]:
+def mismatch(users: pl.DataFrame, settings: OnlineSettings, compared: pl.DataFrame) -> list[Doubt]:
+    """`compared` are the users of the days on which a failure is looked for."""
     # The share is of everyone, other canaries included, so that several can run at once.
     canary, everyone = count_users(users, "canary"), len(users) - count_users(users, "both")
     if not arms.mismatched(canary, everyone, settings.canary_share):
         return []
-    return [
+    text = (
         f"The arms' sizes do not fit the stated share: the canary has {canary:,} of {everyone:,} "
         f"users ({canary / everyone:.1%}), and online.canary_share is {settings.canary_share:g}. "
         "Check the setting, the assignment and the export."
-    ]
+    )
+    # The users who are missing from a canary may all have been content.
+    there = count_users(compared, "canary")
+    expected = (len(compared) - there) * settings.canary_share / (1 - settings.canary_share)
+    too_many = canary > settings.canary_share * everyone
+    return [Doubt(text, _UNLIKE_USERS if too_many else max(expected / max(there, 1), 1))]
 
 
-def of_metric(tables: Tables, metric: OnlineMetric) -> list[str]:
-    return [
-        *(unequal_replies(tables) if metric.needs_replies else ()),
-        *(unordered(tables) if metric.needs_order else ()),
-    ]
+def moves(users: pl.DataFrame) -> list[Doubt]:
+    """Those who are moved are often those who suffer, and the rest of their week is unseen."""
+    arm, found = pl.col("arm"), []
+    for name, members in (
+        ("canary", (arm == "canary") | pl.col("joined")),
+        ("control", arm == "control"),
+    ):
+        moved = users.filter(members)["moved"]
+        if moved.sum() > _MOST_MOVED * len(moved):
+            found.append(
+                f"{moved.sum():,} of {ARMS[name]}'s {len(moved):,} users were in another arm too, "
+                f"and a verdict allows {_MOST_MOVED:.0%}. Keep each user in one arm."
+            )
+    # Drawing the users anew moves as many in as out.
+    was = pl.col("arm_before") == "canary"
+    before = users.filter(was)
+    left = len(before) - count_users(before, "canary")
+    came = count_users(users.filter(~was), "canary")
+    if left > _MOST_MOVED * len(before) and special.bdtr(came, left + came, 0.5) < _CHANCE:
+        found.append(
+            f"{left:,} of the {len(before):,} users who came back after a week in the canary were "
+            "moved out of it, so those who are left may be the content ones."
+        )
+    return list(map(Doubt, found))
 
 
-def unequal_replies(tables: Tables) -> list[str]:
-    share = _shares(tables, "answered")
-    if len(share) < 2 or min(share.values()) >= _LEAST_REPLIES * max(share.values()):
+def of_metrics(tables: Tables) -> dict[str, list[Doubt]]:
+    """The doubts that touch only some metrics, by id."""
+    turns = without_bots(tables["turns"])
+    replies, order, hits = unequal_replies(turns), unordered(turns), only_hits(tables, turns)
+    # A number of turns is no share, so it is off by a factor.
+    in_turns = [Doubt(doubt.text, 1 / max(1 - doubt.plus, 1e-9)) for doubt in order]
+    return {
+        metric.id: [
+            *(replies if metric.needs_replies else ()),
+            *((in_turns if metric.unit == "turns" else order) if metric.needs_order else ()),
+            *(hits if metric.column == "hit" else ()),
+        ]
+        for metric in METRICS
+    }
+
+
+def unequal_replies(turns: pl.DataFrame) -> list[Doubt]:
+    share = _shares(turns, "answered")
+    if len(share) < 2 or min(share.values()) >= _LEAST_LOGGED * max(share.values()):
         return []
-    return [
+    text = (
         f"The log has a reply to {share['canary']:.0%} of the canary's user turns and "
         f"{share['control']:.0%} of control's, so their replies cannot be compared. "
         "Check that both arms answer, and that their replies are logged."
+    )
+    return [
+        Doubt(text, max(share["canary"] / share["control"], 1) if share["control"] else math.inf)
     ]
 
 
-def unordered(tables: Tables) -> list[str]:
-    share = max(_shares(tables, "unordered").values(), default=0)
-    if share <= _MOST_UNORDERED:
+def unordered(turns: pl.DataFrame) -> list[Doubt]:
+    shares = _shares(turns, "unordered").values()
+    if (share := max(shares, default=0)) <= _MOST_UNORDERED:
         return []
-    return [
+    text = (
         f"The order of {share:.0%} of an arm's user turns is not known, as they share their time "
         "with other messages of their session. Export times with seconds or finer."
-    ]
+    )
+    # What both arms have of it does the same to both.
+    return [Doubt(text, plus=share - min(shares))]
 
 
-def _shares(tables: Tables, column: str) -> dict[str, float]:
-    share = (pl.col("cases") * pl.col(column)).sum() / pl.sum("cases")
-    return dict(tables["turns"].group_by("arm").agg(share).iter_rows())
+def only_hits(tables: Tables, turns: pl.DataFrame) -> list[Doubt]:
+    """A build that leaves out `retrieved` when it is empty never seems to miss."""
+    lookups = without_bots(tables["lookups"])
+    per_turn = {
+        arm: lookups.filter(arm=arm)["cases"].sum() / max(turns.filter(arm=arm)["cases"].sum(), 1)
+        for arm in ARMS
+    }
+    misses = len(lookups.filter(arm="canary", hit=False))
+    if misses or per_turn["canary"] >= _LEAST_LOGGED * min(per_turn["control"], 1):
+        return []
+    text = (
+        f"The canary logs {per_turn['canary']:.2f} look-ups a turn, none of them empty, and "
+        f"control {per_turn['control']:.2f}. Check that it logs the look-ups that find nothing."
+    )
+    return [Doubt(text)]
+
+
+def walk_outs(tables: Tables) -> list[Doubt]:
+    """A user who gives a thumbs down and leaves has no turn that could count as a correction."""
+    week = tables["week"].row(0, named=True)
+    new, old = (week[f"{arm}_closing_dislikes"] for arm in ARMS)
+    turns = [tables["turns"].filter(arm=arm)["cases"].sum() for arm in ARMS]
+    if not (new and all(turns)):
+        return []
+    # Under a quarter more than control's, which is the default margin of a line.
+    expected = 1.25 * turns[0] / (1.25 * turns[0] + turns[1])
+    if special.bdtrc(new - 1, new + old, expected) >= _CHANCE:
+        return []
+    text = (
+        f"The canary has {100 * new / turns[0]:.1f} thumbs down that end a session for every 100 "
+        f"turns, and control {100 * old / turns[1]:.1f}. Its users may leave and not correct it."
+    )
+    return [Doubt(text)]
+
+
+def _shares(turns: pl.DataFrame, column: str) -> dict[str, float]:
+    return {arm: found.mean for arm in ARMS if (found := arm_of(turns, arm, pl.col(column)))}

@@ -121,6 +121,23 @@ def mismatched(users: int, everyone: int, share: float) -> bool:
     return bool(2 * min(at_most, at_least) < _MISMATCH_ALPHA)
 
 
+def as_few(showing: int, users: int, others_showing: int, others: int) -> float:
+    """The chance that at most `showing` of an arm's `users` show something, given how many of the
+    others do. Users are assigned at random, so this is Fisher's exact test, one-sided."""
+
+    def log_ways(of: int, take: ArrayLike) -> Numbers:
+        taken = np.asarray(take)
+        ways = (
+            special.gammaln(of + 1) - special.gammaln(taken + 1) - special.gammaln(of - taken + 1)
+        )
+        return np.asarray(ways)
+
+    total = showing + others_showing
+    own = np.arange(max(total - others, 0), showing + 1)
+    ways = log_ways(users, own) + log_ways(others, total - own)
+    return float(np.exp(ways - log_ways(users + others, total)).sum())
+
+
 def _correlation(arms: list[Arm]) -> float:
     """How alike two cases of one user are, from 0 to 1."""
     together = weight = evidence = 0.0
