@@ -18,7 +18,7 @@ from memcheckup.settings import Settings
 from memcheckup.settings.endpoint import Endpoint
 from memcheckup.settings.load import fault
 from memcheckup.settings.model import CallSettings
-from memcheckup.settings.secrets import UnsetVariableError, expand, redactor
+from memcheckup.settings.secrets import UnsetVariableError, error_redactor, expand
 
 # Showing a card imports this module, and makes no request.
 if TYPE_CHECKING:
@@ -64,7 +64,7 @@ class Chat:
         url = httpx.URL(endpoint.base_url or "")
         path = url.path.rstrip("/").removesuffix(_ROUTE) + _ROUTE
         self._url = str(url.copy_with(path=path, userinfo=b""))
-        self._redact = redactor(endpoint.secrets)
+        self._redact = error_redactor(endpoint.secrets)
         self._name = self._redact(f"The endpoint at {self._url.partition('?')[0]}")
         self._body = endpoint.model_dump(include={"model", "temperature", "max_tokens"})
         self._body |= expand(endpoint.options)

@@ -11,6 +11,19 @@ from memcheckup.errors import CheckupError
 from memcheckup.files import digest
 from memcheckup.resources import kernels
 
+PINNED = {
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2": (
+        "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
+    ),
+    "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli": "8adb042d524ecd5c26d3e3ba0e3fbcf7e2d0864c",
+    "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7": (
+        "b5113eb38ab63efdd7f280f8c144ea8b13f978ce"
+    ),
+    "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1": "1427fd652930e4ba29e8149678df786c240d8825",
+    "google/flan-t5-base": "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2",
+}
+"""The revision of each default model. The judges are fitted to these very weights."""
+
 
 class ModelUnavailableError(CheckupError):
     def __init__(self, name: str, cause: Exception) -> None:
@@ -43,6 +56,7 @@ def locate(spec: str, base: Path) -> Weights:
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
     name, _, revision = spec.partition("@")
+    revision = revision or PINNED.get(name, "")
     try:
         config = try_to_load_from_cache(name, "config.json", revision=revision or None)
         if not isinstance(config, str):

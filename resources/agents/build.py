@@ -13,12 +13,12 @@ from memcheckup.resources.agents import chat_agent
 from memcheckup.resources.agents.base import OwnAgent
 from memcheckup.resources.chat import check_endpoint
 from memcheckup.resources.systems.faults import SetupError
-from memcheckup.resources.systems.fingerprint import source_hash
+from memcheckup.resources.systems.team_code import source_hash
 from memcheckup.settings import Settings
 from memcheckup.settings.agent import AgentSettings
 from memcheckup.settings.endpoint import Endpoint
 from memcheckup.settings.load import fault
-from memcheckup.settings.secrets import redactor
+from memcheckup.settings.secrets import error_redactor
 
 _PYTHON = re.compile(r"python:(\w+(?:\.\w+)*?)(?:\.py)?:(\w+(?:\.\w+)*)")
 _ANY_PYTHON = "python:module:callable"
@@ -115,5 +115,5 @@ def _callable(settings: Settings) -> Callable[..., Any]:
     try:
         return python_agent.load(*_target(settings), settings.file.parent, settings.agent.memory)
     except SetupError as error:
-        message = " ".join(redactor({})(str(error)).split())
+        message = " ".join(error_redactor({})(str(error)).split())
     raise fault(settings, _USE, message)

@@ -29,7 +29,7 @@ from memcheckup.resources.systems.lanes import Lanes
 from memcheckup.resources.systems.reasoning import without_reasoning
 from memcheckup.resources.systems.retries import retrying
 from memcheckup.settings.model import CallSettings
-from memcheckup.settings.secrets import redactor
+from memcheckup.settings.secrets import error_redactor
 
 REVISION = 2
 """Raised whenever a change can alter what the callable is given, or how its reply is read."""
@@ -119,7 +119,7 @@ class PythonAgent:
         self._target, self._calls, self._named = target, calls, _named(target)
         own = (inspect.unwrap(target), target, type(target).__call__)
         self._is_async = any(map(inspect.iscoroutinefunction, own))
-        self._redact = redactor({})
+        self._redact = error_redactor({})
         self._lanes = Lanes(calls.timeout)
         probe = Request(PROBE, (), (), datetime.now(UTC))
         self._breaker = Breaker("The agent", lambda: self._try(probe, []))

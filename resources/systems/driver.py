@@ -18,7 +18,7 @@ from memcheckup.resources.systems.process import HostProcess
 from memcheckup.resources.systems.reasoning import without_reasoning
 from memcheckup.resources.systems.retries import Outage
 from memcheckup.resources.systems.spec import SystemSpec
-from memcheckup.settings.secrets import redactor
+from memcheckup.settings.secrets import error_redactor
 
 # A system may download a model when it is built, and a reference system at any call.
 _SECONDS_TO_BUILD = 900
@@ -34,7 +34,7 @@ class Driver:
     def __init__(self, spec: SystemSpec) -> None:
         spec.require_live()
         entry, self._version = spec.settings.version(spec.version), spec.version
-        self.redact = redactor(entry.options)
+        self.redact = error_redactor(entry.options)
         self.timeout = _SECONDS_FOR_BUILTINS if spec.builtin else spec.settings.calls.timeout
         self._lanes = Lanes(self.timeout * _GRACE)
         try:

@@ -71,9 +71,12 @@ def main() -> None:
     except Exception as error:
         if os.environ.get("MEMCHECKUP_DEBUG"):
             sys.excepthook(type(error), error, error.__traceback__)
-        # Python's own code for this is 1, which would read as a failed line.
+        from memcheckup.settings.secrets import error_redactor
+
+        said = error_redactor({})(f"{type(error).__name__}: {error}")
         advice = "This is a fault in memcheckup. Set MEMCHECKUP_DEBUG=1 to see where."
-        _stop(f"{type(error).__name__}: {error}. {advice}", CheckupError.exit_code)
+        # Python's own code for this is 1, which would read as a failed line.
+        _stop(f"{said}. {advice}", CheckupError.exit_code)
 
 
 def _stop(message: str, code: int) -> None:
