@@ -15,6 +15,8 @@ PHONE, LAPTOP = {"width": 360, "height": 640}, {"width": 1280, "height": 720}
 NARROWEST_TABLE = 737
 WIDE_FONT = '"DejaVu Sans", Verdana, sans-serif'  # What a reader without the card's fonts gets.
 UNFOLD = "document.querySelectorAll('details').forEach(each => each.open = true)"
+SPILLED = """all => all.filter(each => each.scrollWidth > each.clientWidth + 1)
+                       .map(each => each.textContent.slice(0, 80))"""
 
 
 @pytest.fixture
@@ -118,11 +120,15 @@ def test_nothing_scrolls_sideways_or_runs_out_of_its_cell(page, show, sample, la
     for font, width in product(("", WIDE_FONT), (320, NARROWEST_TABLE, 768, 1280)):
         page.evaluate("font => document.body.style.fontFamily = font", font)
         page.set_viewport_size({"width": width, "height": 700})
-        spilled = page.locator("html, td, .verdict, .case").evaluate_all(
-            """all => all.filter(each => each.scrollWidth > each.clientWidth + 1)
-                         .map(each => each.textContent.slice(0, 80))"""
-        )
+        spilled = page.locator("html, td, .verdict, .case").evaluate_all(SPILLED)
         assert spilled == [], (font, width)
+
+
+def test_a_chinese_cell_holds_its_text_however_wide_the_font_is(page, show):
+    show(samples.flagged(), "zh")
+    page.set_viewport_size({"width": NARROWEST_TABLE, "height": 700})
+    page.evaluate("document.body.style.letterSpacing = '16px'")
+    assert page.locator("#figures td").evaluate_all(SPILLED) == []
 
 
 def test_charts_are_drawn_with_intervals_and_marked_weeks(page, show):
