@@ -14,7 +14,7 @@ from pydantic import TypeAdapter
 from memcheckup.errors import CheckupError
 from memcheckup.files import digest
 from memcheckup.release import source_hash
-from memcheckup.resources.storage import local_of
+from memcheckup.resources.storage import keep_private, local_of
 from memcheckup.settings import Settings
 
 Item = TypeVar("Item", bound=Hashable)
@@ -73,6 +73,7 @@ class Cache:
         with suppress(OSError):
             self._path.parent.mkdir(parents=True)
             (self._path.parent / ".gitignore").write_text("*\n")
+        keep_private(self._path.parent)
         try:
             with closing(sqlite3.connect(self._path, timeout=120)) as db:
                 db.execute(
@@ -82,7 +83,7 @@ class Cache:
         except sqlite3.Error as error:
             raise CheckupError(
                 f"{self._path}: the cache cannot be used ({error}). Check that the folder is "
-                "writable, or delete this file: it holds no results."
+                "writable and its disk has room, or delete this file: it holds no results."
             ) from None
 
 

@@ -14,6 +14,7 @@ from memcheckup.errors import CheckupError
 from memcheckup.files import write_text
 from memcheckup.resources import locks
 from memcheckup.resources.project import Project
+from memcheckup.resources.storage import keep_private
 from memcheckup.settings import Settings
 from memcheckup.settings.deploy_check import require
 from memcheckup.settings.load import fault
@@ -57,6 +58,7 @@ def home(project: Project) -> Path:
                 instance.get_asset_keys()
                 instance.all_instigator_state()
             scratch.rename(folder)
+        keep_private(folder)  # Its errors and metadata may quote a log.
     return folder
 
 

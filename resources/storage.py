@@ -7,6 +7,7 @@ an error, since a listing that failed must never read as an empty store.
 
 import os
 import shutil
+import stat
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -29,6 +30,8 @@ if TYPE_CHECKING:
 
 Place: TypeAlias = Union[Path, "UPath"]
 Model = TypeVar("Model", bound=BaseModel)
+PRIVATE = ("logs", "labels")
+"""The folders of a store that hold what real users wrote."""
 
 
 class Unreadable(Exception):
@@ -109,11 +112,34 @@ def writing(place: Place) -> Iterator[Path]:
     if isinstance(place, Path):
         with atomic(place) as scratch:
             yield scratch
+            if any(each.name in PRIVATE and _is_private(each) for each in place.parents):
+                keep_private(scratch)
         return
     with tempfile.TemporaryDirectory(prefix="memcheckup-") as folder:
         yield (scratch := Path(folder, place.name))
         with _reaching(place, "written"):
             place.fs.put_file(str(scratch), place.path)
+
+
+def keep_private(place: Place) -> None:
+    """Close a file or a folder to other users. A folder's setgid bit is how a team shares it with
+    its group, which then keeps its rights. Only the owner can do this, and others need not."""
+    if isinstance(place, Path):
+        with suppress(OSError):
+            mode = place.stat().st_mode
+            shared = (mode if stat.S_ISDIR(mode) else place.parent.stat().st_mode) & stat.S_ISGID
+            place.chmod(stat.S_IMODE(mode) & ~(0o007 if shared else 0o077))
+
+
+def private_folder(folder: Place) -> None:
+    if isinstance(folder, Path):
+        with _reaching(folder, "written"):
+            folder.mkdir(parents=True, exist_ok=True)
+        keep_private(folder)
+
+
+def _is_private(folder: Path) -> bool:
+    return not folder.stat().st_mode & stat.S_IRWXO
 
 
 def write(place: Place, text: str) -> None:
@@ -203,8 +229,8 @@ def _code(error: OSError) -> str | None:
     return getattr(error.__cause__, "response", {}).get("Error", {}).get("Code")
 
 
-def _local_mark(stat: os.stat_result) -> str:
-    return f"{stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns}"
+def _local_mark(file: os.stat_result) -> str:
+    return f"{file.st_size} {file.st_mtime_ns} {file.st_ctime_ns}"
 
 
 def _mark(entry: dict[str, Any]) -> str | None:

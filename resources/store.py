@@ -165,6 +165,8 @@ class Store:
             storage.write(self.local / ".gitignore", "*\n")
         if not self._stamped:
             storage.write(self._stamp, json.dumps({"format": FORMAT}) + "\n")
+        for name in storage.PRIVATE:
+            storage.private_folder(self.root / name)
         self._fresh, self._stamped = False, True
 
     def lock(self, name: str, waiting: str | None = None) -> AbstractContextManager[None]:

@@ -114,6 +114,7 @@ def get(folder: Place, name: str, columns: list[str] | None = None) -> pl.DataFr
 
 def prepare(folder: Place) -> tuple[Manifest, bytes]:
     """The manifest and the key of the pseudonyms, both made if the store is new."""
+    storage.private_folder(folder)
     manifest = load_manifest(folder)
     path = folder / "key"
     if "manifest.json" not in storage.files(folder):

@@ -16,6 +16,7 @@ from memcheckup.logs.delimited import read_records
 from memcheckup.logs.records import fold
 from memcheckup.logs.tables import read_workbook
 from memcheckup.resources.labels.ledger import OR, Item, Subject, tidy
+from memcheckup.resources.storage import keep_private
 from memcheckup.text.normalize import is_chinese
 
 ENDINGS = (".csv", ".xlsx")
@@ -80,6 +81,8 @@ def write(path: Path, items: Sequence[Item]) -> None:
         texts = (_writable(getattr(item, name)) for name in _TEXTS)
         rows.append([item.id, item.kind, *texts, "", _writable(_guide(item))])
     with atomic(path) as scratch:
+        scratch.touch()
+        keep_private(scratch)  # It may quote real users.
         (_write_workbook if path.suffix.lower() == ".xlsx" else _write_csv)(scratch, rows)
 
 

@@ -13,6 +13,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from memcheckup.errors import InputError, suggest
 from memcheckup.settings import Settings
+from memcheckup.settings.deploy_check import install_command
 from memcheckup.settings.load import fault
 from memcheckup.settings.secrets import UnsetVariableError, expand, identifying
 from memcheckup.validation import Strict, first_fault
@@ -137,7 +138,7 @@ class SystemSpec:
         """Refuse to go on without a module that one of the extras installs."""
         top = module.partition(".")[0]
         if self.adapter and top in _EXTRA_OF_MODULE and find_spec(top) is None:
-            command = f'pip install "memcheckup[{_EXTRA_OF_MODULE[top]}]"'
+            command = install_command(_EXTRA_OF_MODULE[top])
             raise self.fault("system", f"this needs {top}, which is not installed. Run: {command}")
 
     @property

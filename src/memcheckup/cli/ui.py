@@ -23,6 +23,7 @@ def ui(
     from memcheckup.pipelines.automation import register_partitions
     from memcheckup.resources.instance import home, open_instance
     from memcheckup.resources.project import Project
+    from memcheckup.resources.trouble import explained
 
     project = Project.open(config)
     definitions.build_definitions(config)
@@ -30,7 +31,7 @@ def ui(
         socket.create_server((_LOOPBACK, port)).close()
     except OSError as error:
         raise InputError(f"Port {port} cannot be used ({error.strerror}). Pass --port.") from None
-    with open_instance(project) as instance:
+    with explained(project.store.local), open_instance(project) as instance:
         register_partitions(project, instance)
     folder = home(project)
     workspace = folder / "workspace.yaml"

@@ -13,6 +13,7 @@ from memcheckup.pipelines.launcher import Launcher
 from memcheckup.resources.alerts.messages import Notifier
 from memcheckup.resources.instance import open_instance
 from memcheckup.resources.project import Project
+from memcheckup.resources.trouble import explained
 
 
 @contextmanager
@@ -22,6 +23,7 @@ def working(project: Project, alerts: bool = True) -> Iterator[Launcher]:
     try:
         with (
             stdout_to_stderr(),
+            explained(project.store.local),
             project.store.at_work(),
             open_instance(project) as instance,
             progress.shown(Console(stderr=True)),
