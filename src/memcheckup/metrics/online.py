@@ -67,7 +67,7 @@ def pooled(
         .group_by("user_id")
         .agg(
             pl.first("arm", "counted"),
-            moved=pl.any("moved") | (arm.n_unique() > 1),
+            moved=pl.col("moved").any() | (arm.n_unique() > 1),
             joined=(arm.first() != "canary") & (pl.col("joined") | (arm == "canary")).any(),
         )
         .with_columns(arm_before=pl.lit(None, pl.String))

@@ -8,7 +8,14 @@ import polars as pl
 
 from memcheckup.metrics import online_days
 from memcheckup.metrics.online_catalog import METRICS, OnlineMetric
-from memcheckup.metrics.online_tables import ARMS, Tables, arm_of, count_users, without_bots
+from memcheckup.metrics.online_tables import (
+    ARMS,
+    Tables,
+    arm_of,
+    count_cases,
+    count_users,
+    without_bots,
+)
 from memcheckup.settings.online import OnlineSettings
 from memcheckup.stats import arms, special
 
@@ -106,7 +113,7 @@ def moves(users: pl.DataFrame) -> list[Doubt]:
         ("control", arm == "control"),
     ):
         moved = users.filter(members)["moved"]
-        if moved.sum() > _MOST_MOVED * len(moved):
+        if int(moved.sum()) > _MOST_MOVED * len(moved):
             found.append(
                 f"{moved.sum():,} of {ARMS[name]}'s {len(moved):,} users were in another arm too, "
                 f"and a verdict allows {_MOST_MOVED:.0%}. Keep each user in one arm."
@@ -169,10 +176,7 @@ def unordered(turns: pl.DataFrame) -> list[Doubt]:
 def only_hits(tables: Tables, turns: pl.DataFrame) -> list[Doubt]:
     """A build that leaves out `retrieved` when it is empty never seems to miss."""
     lookups = without_bots(tables["lookups"])
-    per_turn = {
-        arm: lookups.filter(arm=arm)["cases"].sum() / max(turns.filter(arm=arm)["cases"].sum(), 1)
-        for arm in ARMS
-    }
+    per_turn = {arm: count_cases(lookups, arm) / max(count_cases(turns, arm), 1) for arm in ARMS}
     misses = len(lookups.filter(arm="canary", hit=False))
     if misses or per_turn["canary"] >= _LEAST_LOGGED * min(per_turn["control"], 1):
         return []
@@ -187,7 +191,7 @@ def walk_outs(tables: Tables) -> list[Doubt]:
     """A user who gives a thumbs down and leaves has no turn that could count as a correction."""
     week = tables["week"].row(0, named=True)
     new, old = (week[f"{arm}_closing_dislikes"] for arm in ARMS)
-    turns = [tables["turns"].filter(arm=arm)["cases"].sum() for arm in ARMS]
+    turns = [count_cases(tables["turns"], arm) for arm in ARMS]
     if not (new and all(turns)):
         return []
     # Under a quarter more than control's, which is the default margin of a line.

@@ -56,6 +56,10 @@ def count_users(users: pl.DataFrame, arm: str) -> int:
     return int((users["arm"] == arm).sum())
 
 
+def count_cases(rows: pl.DataFrame, arm: str) -> int:
+    return int(rows.filter(arm=arm)["cases"].sum())
+
+
 def cases_of(tables: Tables, metric: OnlineMetric) -> pl.DataFrame:
     """Each `value` that each user has, with its `cases` and whether those are `unsure`."""
     rows = tables[metric.table].filter(pl.col(metric.column).is_not_null())
