@@ -6,13 +6,14 @@ import tracemalloc
 import zipfile
 
 import openpyxl
+import polars as pl
 import pytest
 from log_samples import ALWAYS, counts, delimited, quarantined, row, store_at
 from openpyxl.styles import Font
 
 from memcheckup.errors import InputError
 from memcheckup.files import decode
-from memcheckup.logs import copies, json_files, json_stream
+from memcheckup.logs import copies, growth, json_files, json_stream, parquet, read
 from memcheckup.settings import Settings
 from memcheckup.suites import read_suite, sheet_cells
 from memcheckup.suites.source import find_suite
@@ -39,6 +40,7 @@ def said(*texts):
         ("我想把收貨地址改到臺中", "big5"),
         ("我想把收货地址改到台中", "gb18030"),
         ("Grüße aus Köln", "cp1252"),
+        ("I don’t know", "cp1252"),
         ("👍👍👍 (╯°□°）╯︵ ┻━┻", "utf-8"),
         ("上上下下 😀", "utf-16-le"),
         ("plain", "utf-16-be"),
@@ -59,9 +61,11 @@ def test_the_encoding_setting_is_for_what_is_not_utf8(tmp_path):
         Settings(encoding="zip")
 
 
+@pytest.mark.parametrize("last", ["text", "version"])
 @pytest.mark.parametrize("encoding", ["utf-8", "gb18030", "utf-16"])
-def test_a_file_cut_inside_its_last_character_loses_one_row(tmp_path, encoding):
-    content = delimited(said(*["明天会下雨吗"] * 9)) + "alice,s1,2026-11-02T10:00:00Z,user,明天"
+def test_a_file_cut_inside_its_last_character_loses_one_row(tmp_path, encoding, last):
+    rows = [one | {last: one.pop(last)} for one in said(*["明天会下雨吗"] * 10)]
+    content = delimited(rows).removesuffix("\n").removesuffix(",control")
     report, texts = ingest(tmp_path, content.encode(encoding)[:-1])
     assert texts == ["明天会下雨吗"] * 9 and [line for line, _ in quarantined(report)] == [11]
 
@@ -102,8 +106,81 @@ def test_styled_and_merged_cells_cost_nothing(tmp_path):
 def test_aliases_are_counted_before_they_are_written_out(tmp_path, leaf):
     levels = (f"a{n}: &a{n} [{', '.join([f'*a{n - 1}'] * 9)}]\n" for n in range(1, 6))
     (tmp_path / "a.yaml").write_text(f"a0: &a0 {leaf}\n{''.join(levels)}users: []\n")
-    with pytest.raises(InputError, match=r"line [56]: .*Remove the aliases"):
+    with pytest.raises(InputError, match=r"line [456]: .*Remove the aliases"):
         read_suite(find_suite("a.yaml", tmp_path))
+
+
+@pytest.mark.parametrize(
+    ("part", "before", "filler", "message"),
+    [
+        ("xl/styles.xml", b"</cellXfs>", b"<xf/>" * 300_000, "styles, names or links"),
+        ("xl/worksheets/sheet1.xml", b"</sheetData>", b"<row/>" * 1_500_000, "200 times its size"),
+    ],
+    ids=["styles", "rows"],
+)
+def test_a_small_workbook_that_lists_millions_of_things(tmp_path, part, before, filler, message):
+    openpyxl.Workbook().save(saved := io.BytesIO())
+    packed = io.BytesIO()
+    with zipfile.ZipFile(saved) as old, zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as new:
+        for name in old.namelist():
+            new.writestr(name, old.read(name).replace(before, filler * (name == part) + before))
+    with pytest.raises(InputError, match=message):
+        ingest(tmp_path, packed.getvalue())
+
+
+@pytest.mark.parametrize(
+    ("rows", "text"),
+    [
+        (50_000, pl.lit("hi")),
+        (1, pl.lit("x" * 2_000_000)),
+        (1_000, pl.lit("x" * 20_000)),
+        (1_000, pl.lit("x" * 20_000).cast(pl.Categorical)),
+        (1_000, pl.concat_list(pl.lit("x" * 20_000))),
+    ],
+    ids=["rows", "cell", "texts", "categories", "lists"],
+)
+def test_a_small_parquet_file_that_stands_for_a_large_one(tmp_path, monkeypatch, rows, text):
+    monkeypatch.setattr(growth, "FREE_BYTES", 10**6)
+    table = pl.DataFrame([row()])[[0] * rows].with_columns(text=text)
+    table.write_parquet(tmp_path / "a.parquet", statistics=False)
+    with pytest.raises(InputError, match="200 times its size"):
+        store_at(tmp_path / "store").ingest([tmp_path / "a.parquet"])
+
+
+def test_parquet_is_read_in_parts_of_bounded_size(tmp_path, monkeypatch):
+    monkeypatch.setattr(parquet, "_MOST_PART_BYTES", 1000)
+    texts = ["x" * 400] * 9
+    pl.DataFrame(said(*texts)).write_parquet(tmp_path / "a.parquet")
+    with (tmp_path / "a.parquet").open("rb") as file:
+        batches = [one.records for one in parquet.read_parquet(file, tmp_path, lambda keys: None)]
+    assert max(map(len, batches)) == 2
+    found = [(line, fields["text"]) for batch in batches for line, fields in batch]
+    assert found == list(enumerate(texts, 1))
+
+
+def test_a_flood_of_rows_that_are_no_messages_stops_the_reading(tmp_path, monkeypatch):
+    monkeypatch.setattr(read, "_MOST_UNFIT", 20)
+    good = "".join(json.dumps(one) + "\n" for one in said(*"abcde"))
+    assert ingest(tmp_path, good + "{}\n" * 30, "a.jsonl")[1] == [*"abcde"]
+    with pytest.raises(InputError, match="almost no row can be used"):
+        ingest(tmp_path, good + "{}\n" * 100, "b.jsonl")
+    wide = json.dumps(dict.fromkeys(map(str, range(20_001))))
+    assert "20,000 fields" in quarantined(ingest(tmp_path, good + wide, "a.jsonl")[0])[0][1]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.yaml", f"users: [{'a,' * 5100}]", "5,000 more faults"),
+        ("a.yaml", f"users: [{{{', '.join(f'k{n}: 1' for n in range(99))}}}]", "all 20 faults"),
+        ("a.csv", "a\n" * 1_100_000, "Split it"),
+    ],
+    ids=["entries", "keys", "lines"],
+)
+def test_a_suite_that_is_all_faults_is_not_checked_to_its_end(tmp_path, name, content, message):
+    (tmp_path / name).write_text(content)
+    with pytest.raises(InputError, match=message):
+        read_suite(find_suite(name, tmp_path))
 
 
 @pytest.fixture

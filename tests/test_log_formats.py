@@ -11,7 +11,7 @@ from log_samples import ALWAYS, comparable, counts, delimited, jsonl, quarantine
 
 from memcheckup.canary import in_canary
 from memcheckup.errors import InputError
-from memcheckup.logs import copies
+from memcheckup.logs import growth
 from memcheckup.logs.records import MAX_LINE_CHARACTERS, MAX_NESTING, MAX_TEXT_CHARACTERS
 from memcheckup.logs.schema import EVENTS
 from memcheckup.resources.logs.files import find_logs
@@ -276,8 +276,8 @@ def test_a_file_of_no_use_is_refused(tmp_path, name, content, message):
 
 
 def test_unpacking_stops_at_the_limit(tmp_path, monkeypatch):
-    monkeypatch.setattr(copies, "MAX_WHOLE_BYTES", 10_000)
-    with pytest.raises(InputError, match="Split it"):
+    monkeypatch.setattr(growth, "FREE_BYTES", 10_000)
+    with pytest.raises(InputError, match="200 times its size"):
         ingest(tmp_path, gzip.compress(b"\n" * 100_000), "log.gz")
 
 

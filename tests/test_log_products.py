@@ -4,6 +4,8 @@ import json
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from langchain_core.messages import AIMessage
+from langchain_core.outputs import ChatGeneration, LLMResult
 from log_samples import ALWAYS, counts, delimited, jsonl, quarantined, row, store_at
 from test_log_traces import WHO, chat, otlp, pairs, span
 
@@ -133,7 +135,38 @@ def spend_log(turn):
     return litellm(turn, messages="{}", proxy_server_request=request, **times)
 
 
+def transcript(turn):
+    return "\n".join(f"{one['role']}: {one['content']}" for one in history(turn))
+
+
+def span_events(turn):
+    events = [
+        {"name": f"gen_ai.{one['role']}.message", "attributes": {"content": one["content"]}}
+        for one in history(turn)
+    ]
+    events.append({"name": "gen_ai.choice", "attributes": {"message": TALK[2 * turn + 1]}})
+    ids = {"trace_id": f"t{turn}", "span_id": "s", "start_time": at(turn).isoformat()}
+    return ids | {"attributes": WHO, "events": events}
+
+
 PRODUCTS = {
+    "a transcript in the question's cell": lambda turn: dify(turn) | {"query": transcript(turn)},
+    "dify's database": lambda turn: dify(turn) | {"id": turn, "message": "the prompt", "tags": []},
+    "span events": span_events,
+    "a question beside its history": lambda turn: langfuse(
+        turn, input={"messages": history(turn)[:-1], "question": TALK[2 * turn]}
+    ),
+    "a request object": lambda turn: langfuse(
+        turn, input={"request": {"user_id": "ana", "message": TALK[2 * turn]}}
+    ),
+    "a printed request object": lambda turn: langfuse(
+        turn, input={"args": [f"user_id='ana' message={TALK[2 * turn]!r}"]}
+    ),
+    "a function's own names": lambda turn: langfuse(
+        turn,
+        input={"customer_text": TALK[2 * turn], "context": f"Likes tea {turn}."},
+        output=["r-17", TALK[2 * turn + 1]],
+    ),
     "litellm's database": spend_log,
     "litellm with no session": lambda turn: litellm(turn, trace_id=f"made up {turn}"),
     "mlflow's table": mlflow_table,
@@ -177,6 +210,75 @@ def test_retries_and_tool_calls_are_not_repeated_questions(tmp_path, settings):
         litellm(0, startTime=at(3).timestamp(), endTime=at(3, 1).timestamp()),
     ]
     assert records(tmp_path, calls[::-1], **settings)[1]["text"].to_list() == TALK + TALK[:2]
+
+
+@pytest.mark.parametrize(
+    ("instructions", "prompt", "reply"),
+    [
+        ("Extract facts about the user.", "Input: {}", '{"facts": []}'),
+        (None, "Compare these facts with the stored ones, and answer in JSON.", "```json\n[]\n```"),
+        ("Write a title.", "{}", "A visit"),
+    ],
+)
+def test_calls_that_no_user_saw_are_no_turns(tmp_path, instructions, prompt, reply):
+    def side_call(turn):
+        sent = [("system", instructions), ("user", prompt.format(TALK[2 * turn]))]
+        messages = [{"role": role, "content": text} for role, text in sent if text]
+        start = at(turn, 5).timestamp()
+        return litellm(turn, startTime=start, messages=messages, response=choice(reply))
+
+    log = [make(turn) for turn in range(3) for make in (litellm, side_call)]
+    report, events = records(tmp_path, log)
+    assert events["text"].to_list() == TALK and counts(report) == [(6, 0, 0, 3)]
+
+
+def test_a_question_that_is_asked_again_under_other_instructions_is_a_turn(tmp_path):
+    def call(turn):
+        system = {"role": "system", "content": f"Memories: {turn // 2}"}
+        return litellm(0, startTime=at(turn).timestamp(), messages=[system, *history(0)])
+
+    events = records(tmp_path, map(call, range(4)))[1]
+    assert events.filter(role="user")["text"].to_list() == TALK[:1] * 4
+
+
+QUESTIONS = ["Is it open?", "How far is it?", "Any parking?", "Dogs allowed?", "Price?", "Thanks"]
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "Memories: likes tea {n}\nUser: {q}",
+        "已知信息：喜欢茶{n}\n用户问题：{q}\n请简短回答，不要编造任何内容。",
+        "Answer the customer politely and briefly.\n{q}",
+        "Relevant memories:\n- likes tea {n}\n\n{q}",
+    ],
+)
+def test_the_users_words_are_taken_out_of_a_prompt(tmp_path, template):
+    log = [
+        langfuse(0, id=n, timestamp=at(n).isoformat(), input=template.format(n=n, q=question))
+        for n, question in enumerate(QUESTIONS)
+    ]
+    assert records(tmp_path, log)[1].filter(role="user")["text"].to_list() == QUESTIONS
+
+
+def test_a_prompt_that_does_not_show_the_users_part_is_not_guessed(tmp_path):
+    prompts = (f"tea {n}\nAnswer politely and briefly.\n{q}" for n, q in enumerate(QUESTIONS))
+    log = [langfuse(0, id=n, input=prompt) for n, prompt in enumerate(prompts)]
+    with pytest.raises(InputError, match="which part of it the user wrote"):
+        records(tmp_path, log)
+
+
+def test_an_object_that_was_cut_short_is_quarantined(tmp_path):
+    cut = str(choice("A long reply"))[:-9]
+    log = [langfuse(0, output=cut), langfuse(1, input=str(history(1))[:-9])]
+    report, events = records(tmp_path, [*log, row(cut, role="assistant")])
+    assert events["text"].to_list() == TALK[:1]
+    assert [line for line, why in quarantined(report) if "cut short" in why] == [1, 2, 3]
+
+
+def test_a_table_of_ones_own_that_looks_like_traces_keeps_its_feedback(tmp_path):
+    events = records(tmp_path, [langfuse(0, feedback="down", task_completed=True)])[1]
+    assert events["feedback", "task_completed"].row(1) == (-1, True)
 
 
 def test_a_dialogue_that_is_logged_as_it_grows_counts_once(tmp_path):
@@ -302,6 +404,19 @@ def gemini(*parts):
         " ),\n ],\n http=HttpResponse(\n headers=<dict len=9>\n )\n)",
         {"type": "ai", "data": {"content": "It's 5"}},
         [["user", "Q"], ["assistant", "It's 5"]],
+        {"content": {"role": "model", "parts": [{"text": "It's 5"}]}, "author": "a"},
+        {"output": [{"type": "reasoning"}, {"role": "assistant", "content": "It's 5"}]},
+        {"output": {"message": {"role": "assistant", "content": [{"text": "It's 5"}]}}},
+        'candidates {\n  content {\n    parts {\n      text: "It\\\'s 5"\n    }\n  }\n}',
+        'data: {"choices": [{"delta": {"content": "It\'s "}}]}\n\n'
+        'data: {"choices": [{"delta": {"content": "5"}}]}\n\ndata: [DONE]',
+        'event: ping\ndata: {"type": "ping"}\n\nevent: content_block_delta\n'
+        'data: {"type": "content_block_delta", "delta": {"text": "It\'s 5"}}',
+        str(json.dumps(choice("It's 5")).encode()),
+        AIMessage("It's 5").pretty_repr(),
+        str({"agent": {"messages": [AIMessage("It's 5")]}}),
+        str(LLMResult(generations=[[ChatGeneration(message=AIMessage("It's 5"))]])),
+        'AgentRunResult(output="It\'s 5")',
     ],
 )
 def test_the_reply_in_what_sdks_log(payload):
@@ -312,7 +427,7 @@ def test_the_reply_in_what_sdks_log(payload):
 
 
 @pytest.mark.parametrize(
-    "text", ["[urgent] help", "Print(x=1) fails", "name='Bo'", "'hi'", "[1] first"]
+    "text", ["[urgent] help", "Print(x=1) fails", "name='Bo'", "'hi'", "[1] first", "data: {x}"]
 )
 def test_words_that_look_like_code_stay_words(text):
     assert [one.text for one in messages_in(text, "user")] == [unwrapped(text)] == [text]
@@ -320,6 +435,7 @@ def test_words_that_look_like_code_stay_words(text):
 
 def test_printed_messages_in_a_text_column(tmp_path):
     pasted = ['[{"type": "bug"}]', '{"text": "a", "n": 1}', '{"role": "user", "id": 7}']
+    pasted += ['{"type": "user", "id": 7}', '{"message": "Not found"}']
     cells = ["[{'type': 'text', 'text': 'A'}]", "AIMessage(content='B')", gemini({"text": "C"})]
     cells += ["{'role': 'user', 'content': 'D'}", *pasted]
     log = [row(text, at(n).isoformat()) for n, text in enumerate(cells)]
@@ -347,6 +463,14 @@ def test_arguments_that_cannot_be_told_apart_are_not_guessed(tmp_path):
     unclear = langfuse(0, input={"args": ["Be brief.", "Is it open?"], "kwargs": {}})
     report, events = records(tmp_path, [unclear, langfuse(1)])
     assert events.height == 2 and "which argument" in quarantined(report)[0][1]
+
+
+def test_a_function_takes_the_message_at_the_same_place_in_every_call(tmp_path):
+    log = [
+        langfuse(0, id=n, timestamp=at(n).isoformat(), input={"args": ["Be brief.", question]})
+        for n, question in enumerate(QUESTIONS[:-1])
+    ]
+    assert records(tmp_path, log)[1].filter(role="user")["text"].to_list() == QUESTIONS[:-1]
 
 
 RETRIEVER = {"openinference.span.kind": "RETRIEVER"}

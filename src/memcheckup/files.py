@@ -14,6 +14,8 @@ from memcheckup.errors import CheckupError, InputError
 _UNICODE = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 # Of two that fit equally well, the earlier is taken.
 _CODE_PAGES = ["gb18030", "cp950", "cp1252"]
+_ASCII = bytes(range(128))
+_IN_A_WORD = re.compile(rb"(?<![\x80-\xff])[A-Za-z][\x80-\xff](?![\x80-\xff])")
 _LONG_ASCII = re.compile(rb"([\x01-\x7f]{16})(?:[\x01-\x7f]{4})++")
 
 
@@ -53,7 +55,9 @@ def encoding_of(raw: bytes, setting: str | None) -> str:
     is_utf8 = sample.decode("utf-8", "ignore").encode() == sample
     if setting and not is_utf8:
         return setting
-    choices = _UNICODE if is_utf8 else _UNICODE + _CODE_PAGES
+    # And it takes the last two bytes of "don’t" for a Chinese character.
+    is_western = 3 * len(_IN_A_WORD.findall(sample)) >= len(sample.translate(None, _ASCII))
+    choices = _UNICODE + ([] if is_utf8 else ["cp1252"] if is_western else _CODE_PAGES)
     matches = from_bytes(sample, cp_isolation=choices, preemptive_behaviour=False)
     tied = [match.encoding for match in matches if not matches[0] < match]
     return min(tied, key=choices.index, default="utf_8")

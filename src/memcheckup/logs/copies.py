@@ -13,15 +13,16 @@ from typing import IO
 
 from memcheckup.errors import InputError
 from memcheckup.files import encoding_of, undecodable, unreadable
+from memcheckup.logs.growth import check_growth
 from memcheckup.logs.records import MAX_LINE_CHARACTERS
 from memcheckup.logs.spill import room
 
 BLOCK = 2**23
 """The bytes that are read at a time. It is under the limit on a line's length."""
+CUT = "\uffff"
+"""Marks where a file ends inside a character. Unicode keeps it for such uses."""
 MAX_WHOLE_BYTES = 2**31
 """For what has to be in memory all at once."""
-# Logs shrink to a fifth or a twentieth. What unpacks to far more would only fill the disk.
-_MOST_GROWTH = 200
 _SAMPLE = 2**20
 # In UTF-8, GB18030 and Big5 no other byte is part of a longer character.
 _MAY_CONTINUE = bytes(range(0x30, 0x100))
@@ -33,12 +34,9 @@ def unpacked(path: Path) -> Iterator[bytes]:
             if file.peek(2)[:2] != b"\x1f\x8b":
                 yield from iter(lambda: file.read(BLOCK), b"")
                 return
-            most = max(MAX_WHOLE_BYTES, _MOST_GROWTH * path.stat().st_size)
             with gzip.GzipFile(fileobj=file) as packed:
                 while block := packed.read(BLOCK):
-                    if (most := most - len(block)) < 0:
-                        message = "this unpacks to more than 2 GiB. Split it into smaller files."
-                        raise InputError.at(path, None, message)
+                    check_growth(path, path.stat().st_size, packed.tell())
                     yield block
     except (gzip.BadGzipFile, EOFError, zlib.error):
         message = "this gzip file is damaged or cut short. Copy it again."
@@ -115,7 +113,7 @@ def plain(file: IO[bytes], path: Path, setting: str | None) -> Iterator[IO[bytes
             copy.write((text if copy.tell() else text.lstrip("\ufeff")).encode())
             ended = text.endswith("\n") if text else ended
         # A log that is still being written may end inside a character.
-        cut = "\ufffd" * bool(decoder.getstate()[0])
+        cut = CUT * bool(decoder.getstate()[0])
         copy.write(f"{cut}\n".encode() if cut or not ended else b"")
         # Give back its room.
         file.truncate(0)

@@ -17,10 +17,19 @@ from memcheckup.errors import InputError
 from memcheckup.files import decode
 from memcheckup.logs import copies
 from memcheckup.logs.quoting import quotes_are_text
-from memcheckup.logs.records import MAX_LINE_CHARACTERS, TOO_LONG, Batch, Picker, Record, Table
+from memcheckup.logs.records import (
+    MAX_LINE_CHARACTERS,
+    TOO_LONG,
+    Batch,
+    Picker,
+    Record,
+    Table,
+    batched,
+)
 from memcheckup.logs.tables import HEADER_WITHIN, Cells, Header, known
 
 _DELIMITERS = ",\t;|"
+_CUT = "the file ends inside this row. Ingest it again once it is whole."
 _QUOTE, _NEWLINE = b'"\n'
 
 
@@ -49,7 +58,7 @@ def read_delimited(
             yield Batch([], table)
         else:
             file.seek(start)
-            yield Batch(list(header.records(reader.cells(min(start + copies.BLOCK, size), width))))
+            yield from batched(header.records(reader.cells(min(start + copies.BLOCK, size), width)))
 
 
 class _Reader:
@@ -97,7 +106,8 @@ class _Reader:
                 for cells in rows:
                     if width and len(cells) != width and first + rows.line_num > self._line + 1:
                         raise csv.Error
-                    yield self._line, cells
+                    is_cut = cells and cells[-1].endswith(copies.CUT)
+                    yield self._line, _CUT if is_cut else cells
                     self._line = first + rows.line_num
                     if (start := file.tell()) >= until:
                         return
@@ -109,6 +119,8 @@ class _Reader:
     def table(self, header: Header, picked: dict[str, str]) -> Table | None:
         """The next block, if it is regular."""
         start, block = self._file.tell(), self._file.read(copies.BLOCK)
+        if block.endswith(f"{copies.CUT}\n".encode()):
+            return None
         syntax = block if self._quoted else block.replace(b'"', b"'")
         found = _regular_rows(syntax, ord(self._delimiter), len(header.names))
         if found is None:

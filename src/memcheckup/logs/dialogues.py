@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from memcheckup.logs.layouts import CHATGPT, Layout, layout_of
-from memcheckup.logs.messages import messages_in, words
+from memcheckup.files import digest
+from memcheckup.logs.layouts import CHATGPT, FASTGPT, Layout, layout_of
+from memcheckup.logs.messages import messages_in, question_in, words
 from memcheckup.logs.records import NOT_A_MESSAGE, Fields, Record, first_of, fold, lookup, parsed
 from memcheckup.logs.spans import objects
 from memcheckup.logs.values import BLANKS, label, roles
@@ -15,6 +16,10 @@ _AT_THE_END = ("task_completed", "feedback", "retrieved")
 _OTHER_NAMES = {
     "role": ("obj", "from", "sender", "author.role"),
     "text": ("content", "value", "parts"),
+}
+_THUMBS = {
+    "good": ("用户赞同反馈", "user_good_feedback"),
+    "bad": ("用户反对反馈", "user_bad_feedback"),
 }
 _NO_ROLES = {"id", "dataid", "time", *_OTHER_NAMES["text"]}
 
@@ -37,7 +42,11 @@ def message_rows(
             outer["timestamp"] = outer["timestamp"] or record.get("create_time")
         elif isinstance(listed, dict | list):
             listed = list(listed.values()) if isinstance(listed, dict) else listed
-            rows = dialogues.read(listed, _thumbs(outer))
+            rows = dialogues.read(listed, _thumbs(record, outer))
+            if layout.messages in FASTGPT and not layout.paths["session_id"]:
+                # Its older exports have no id for a dialogue.
+                opening = [words(row.get("text")) for row in rows[:1]]
+                outer["session_id"] = digest(outer["timestamp"], opening)
         else:
             fault = f"there is no list at '{layout.messages}'. Check logs.messages."
             yield line, outer if listed is None and outer["role"] is not None else fault
@@ -55,9 +64,10 @@ def _cells(record: Fields, layout: Layout) -> Fields:
     return cells
 
 
-def _thumbs(outer: Fields) -> dict[str, str]:
+def _thumbs(record: Fields, outer: Fields) -> dict[str, str]:
     """FastGPT lists a dialogue's liked and disliked messages by id. This takes the lists out."""
-    given = parsed(outer["feedback"])
+    apart = {word: parsed(first_of(record, *names)) for word, names in _THUMBS.items()}
+    given = apart if any(apart.values()) else parsed(outer["feedback"])
     if not isinstance(given, dict) or not given.keys() <= {"good", "bad"}:
         return {}
     outer["feedback"] = None
@@ -75,7 +85,8 @@ def _pair(record: Fields, answer: str, cells: Fields) -> list[Fields]:
         reply = "".join(message.text for message in messages_in(reply, "assistant")[-1:])
     # The assistant may open a conversation.
     opens = reply and not cells["text"]
-    question = cells | dict.fromkeys(_AT_THE_END) | (NOT_A_MESSAGE if opens else {"role": "user"})
+    asked = NOT_A_MESSAGE if opens else {"role": "user", "text": question_in(cells["text"])}
+    question = cells | dict.fromkeys(_AT_THE_END) | asked
     return [question, cells | {"role": "assistant", "text": reply}]
 
 

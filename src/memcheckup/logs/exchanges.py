@@ -1,17 +1,20 @@
 """A user's turn with its reply, which several traces may have had a part in."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from memcheckup.files import digest
+from memcheckup.logs import templates
+from memcheckup.logs.messages import UNREADABLE
 from memcheckup.logs.records import Fields, as_text
 from memcheckup.logs.spans import Span
 from memcheckup.logs.turns import Turn, said
 
-# The most seconds between two calls for one turn.
-_SAME_TURN = 600
+CUT = "the span has an object that was cut short or cannot be read. Record it whole, as JSON."
+SAME_TURN = 600
+"""The most seconds between two calls for one turn."""
 
 
 @dataclass
@@ -22,6 +25,12 @@ class Exchange:
     who: Fields
     outcome: Fields
     fault: str | None
+    words: str | None = None
+    """What the user wrote, where the question is a prompt that holds more."""
+
+    @property
+    def asked(self) -> str:
+        return self.words or said(self.turn.question.asked, "user")[-1]
 
     def rows(self) -> Iterator[tuple[Span, Fields | str]]:
         """Its messages, each with the span that shows it."""
@@ -30,13 +39,15 @@ class Exchange:
             "session_id": self.who["session_id"] or self._conversation(),
             "event_id": None if question.unnamed else f"{question.trace} {self.number}",
         }
-        row = {"role": "user", "text": said(question.asked, "user")[-1], "timestamp": start}
+        row = {"role": "user", "text": self.asked, "timestamp": start}
         yield question, self.fault or shared | row | ({} if reply else self.outcome)
         if reply:
             times = filter(None, (self.turn.end, reply.start, start))
-            time = max(times, key=lambda text: (_seconds(text), text), default=None)
+            time = max(times, key=lambda text: (seconds(text), text), default=None)
             row = {"role": "assistant", "text": said(reply.answered, "assistant")[-1]}
             yield reply, self.fault or shared | row | {"timestamp": time} | self.outcome
+        elif UNREADABLE in question.answered:
+            yield question, CUT
 
     def _conversation(self) -> str:
         """A trace is one by itself. Requests belong together if they open with the same turn."""
@@ -47,6 +58,18 @@ class Exchange:
         turns = [at for at, one in enumerate(spoken) if one.role == "user"]
         opening = spoken[turns[0] : turns[1] if len(turns) > 1 else None]
         return digest(opening[0].text, said(opening, "assistant")[-1:])
+
+
+def drop_templates(exchanges: Sequence[Exchange]) -> None:
+    """Spans of one name are taken to build their prompts in one way."""
+    by_name = defaultdict(list)
+    for one in exchanges:
+        by_name[one.turn.question.name].append(one)
+    for alike in by_name.values():
+        found = templates.users_words({one.asked for one in alike})
+        for one in (one for one in alike if one.asked in found):
+            one.words = found[one.asked]
+            one.fault = one.fault or (None if one.words else templates.UNCLEAR)
 
 
 def drop_false_sessions(exchanges: Sequence[Exchange]) -> None:
@@ -96,7 +119,7 @@ def without_repeats(exchanges: Sequence[Exchange]) -> list[Exchange]:
 
 
 def _goes_on(before: Span, call: Span) -> bool:
-    if before.trace == call.trace or _seconds(call.start) - _seconds(before.start) > _SAME_TURN:
+    if before.trace == call.trace or seconds(call.start) - seconds(before.start) > SAME_TURN:
         return False
     # A question that is asked again comes after its first asking, or with no history at all.
     resent = call.asked == before.asked and (before.failed or len(said(call.asked, "user")) > 1)
@@ -108,10 +131,10 @@ def _goes_on(before: Span, call: Span) -> bool:
 
 def _order(exchange: Exchange) -> tuple[float, str, int, str]:
     call = exchange.turn.question
-    return _seconds(call.start), call.start or "", len(call.asked), call.trace
+    return seconds(call.start), call.start or "", len(call.asked), call.trace
 
 
-def _seconds(time: str | None) -> float:
+def seconds(time: str | None) -> float:
     """Near enough to tell minutes apart, and 0 for any other spelling."""
     try:
         whole, _, fraction = (time or "").partition(".")

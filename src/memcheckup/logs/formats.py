@@ -9,15 +9,17 @@ from memcheckup.logs import copies, layouts
 from memcheckup.logs.columns import own_keys
 from memcheckup.logs.delimited import read_delimited
 from memcheckup.logs.json_files import looks_like_json, read_json
+from memcheckup.logs.parquet import read_parquet
 from memcheckup.logs.records import Batch, Fields, batched, fold
-from memcheckup.logs.tables import read_parquet, read_workbook
+from memcheckup.logs.tables import read_workbook
 from memcheckup.logs.traces import TRACE_COLUMNS, is_trace, may_be_traces
 from memcheckup.settings.logs import LogSettings
 
 SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".parquet", ".xlsx")
 WHAT_IS_READ = (
     "A log has a row for each message (user_id, session_id, timestamp, role, text), for each "
-    "question and its answer, or for each dialogue. Name its columns under [logs.columns]. "
+    "question and its answer, or for each dialogue. Name its columns under [logs.columns], and "
+    "the answer or the list of messages in logs.answer or logs.messages. "
     "Exports of Dify, FastGPT, ChatGPT, LiteLLM, Langfuse, LangSmith, MLflow, Phoenix, Jaeger, "
     "Tempo and OpenTelemetry are recognized."
 )

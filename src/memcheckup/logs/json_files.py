@@ -13,6 +13,7 @@ from memcheckup.logs import copies
 from memcheckup.logs.json_lines import plain_lines
 from memcheckup.logs.json_stream import LARGE, Cursor, NotJsonError
 from memcheckup.logs.records import (
+    BATCH_RECORDS,
     DECODER,
     MAX_LINE_CHARACTERS,
     MAX_NESTING,
@@ -22,6 +23,7 @@ from memcheckup.logs.records import (
     Fields,
     Picker,
     Record,
+    batched,
     fold,
     too_deep,
 )
@@ -29,6 +31,8 @@ from memcheckup.logs.records import (
 _OBJECT_LINE = re.compile(r"^\ufeff?\{.*\}[ \t]*$", re.MULTILINE)
 _NOT_AN_OBJECT = "this is not a JSON object. Write each record as {…}."
 _TOO_LARGE = f"this record is longer than {MAX_LINE_CHARACTERS:,} characters. Export less in each."
+_MOST_FIELDS = 20_000
+_TOO_WIDE = f"this record has more than {_MOST_FIELDS:,} fields. Export less in each."
 # Tracing formats nest their spans in these. Part of such a list means the same as in the whole.
 _SPAN_LISTS = {"resourcespans", "batches", "scopespans", "instrumentationlibraryspans", "spans"}
 
@@ -52,8 +56,10 @@ def read_json(
     for block in copies.blocks(file):
         lines = pl.Series([block[:-1]]).cast(pl.String).str.split("\n")[0]
         table, plain = plain_lines(lines, first, pick)
-        others = lines.to_frame().with_row_index(offset=first).filter(~plain)
-        yield Batch(list(_lines(others.iter_rows(), is_record)), table)
+        others = lines.to_frame().with_row_index(offset=first).filter(~plain & (lines != ""))
+        records = _lines(others.iter_rows(), is_record)
+        yield Batch(list(islice(records, BATCH_RECORDS)), table)
+        yield from batched(records)
         first += len(lines)
 
 
@@ -96,7 +102,9 @@ def _lines(
 
 
 def _fields(value: Any) -> Fields | str:
-    return value if isinstance(value, dict) else _NOT_AN_OBJECT
+    if not isinstance(value, dict):
+        return _NOT_AN_OBJECT
+    return value if len(value) <= _MOST_FIELDS else _TOO_WIDE
 
 
 def _envelope_key(value: Any, is_record: Callable[[Fields], bool]) -> str | None:
@@ -119,7 +127,7 @@ def _documents(cursor: Cursor, path: Path, is_record: Callable[[Fields], bool]) 
             if value is LARGE:
                 raise InputError.at(path, line, _TOO_LARGE)
             records.append((line, TOO_DEEP if too_deep(value) else _fields(value)))
-            if cursor.passed - begun > copies.BLOCK:
+            if cursor.passed - begun > copies.BLOCK or len(records) >= BATCH_RECORDS:
                 yield Batch(records)
                 records, begun = [], cursor.passed
     except RecursionError:

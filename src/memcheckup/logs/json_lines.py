@@ -73,5 +73,7 @@ def _keys(sample: Sequence[str]) -> list[str]:
             for key in filter(_PLAIN_KEY.fullmatch, fields if isinstance(fields, dict) else ()):
                 if key not in keys:
                     keys.insert(at, key)
+                if len(keys) > _MOST_KEYS:
+                    return keys
                 at = keys.index(key) + 1
     return keys

@@ -23,7 +23,7 @@ class NotJsonError(Exception):
 class Cursor:
     def __init__(self, file: IO[bytes]) -> None:
         self._file, self._decoder = file, codecs.getincrementaldecoder("utf-8")()
-        self._text, self._at, self._end = "", 0, 0
+        self._text, self._at, self._end, self._is_read = "", 0, 0, False
         self.line = 1
         self.passed = 0
         """How many characters lie behind it."""
@@ -85,7 +85,7 @@ class Cursor:
 
     def _fill(self) -> None:
         # With some to spare, so that a word that the end cuts lies past the limit.
-        while len(self._text) - self._at < MAX_LINE_CHARACTERS + 64:
-            if not (block := self._file.read(copies.BLOCK)):
-                return
+        while not self._is_read and len(self._text) - self._at < MAX_LINE_CHARACTERS + 64:
+            block = self._file.read(copies.BLOCK)
+            self._is_read = not block
             self._text, self._at = self._text[self._at :] + self._decoder.decode(block), 0

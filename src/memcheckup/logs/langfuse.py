@@ -28,7 +28,9 @@ def _is_observation(record: Fields) -> bool:
 def _is_trace(record: Fields) -> bool:
     names = set(map(fold, record))
     has_content = "input" in names or not names.isdisjoint(_TRACE_KEYS)
-    is_chat = not names.isdisjoint({"role", "text"}) or ("answer" in names and "input" not in names)
+    is_chat = not names.isdisjoint({"role", "text"}) or (
+        "input" not in names and not names.isdisjoint({"answer", "response", "reply"})
+    )
     return {"id", "timestamp"} <= names and has_content and not is_chat
 
 
@@ -65,7 +67,10 @@ def _spans(record: Fields, mapped: dict[str, str]) -> Iterator[Span]:
     name = as_text(lookup(trace, "id")) or ""
     time = in_utc(lookup(trace, "timestamp"))
     span = _span(trace, mapped, name, "step", time, None)
-    told = {"version": lookup(trace, "version")} | span.told
+    # A table of one's own may look like this one, and have our columns. A list is a score's.
+    own = {name: lookup(trace, name) for name in ("version", "feedback", "task_completed")}
+    own = {name: cell for name, cell in own.items() if not isinstance(parsed(cell), list)}
+    told = own | {"retrieved": lookup(trace, "retrieved")} | span.told
     yield replace(span, id="", told=told, scores=span.scores or list(_scores(record)))
     # The download lists its observations twice.
     for observation in objects(record.get("observations") or trace.get("observations")):

@@ -7,14 +7,22 @@ from memcheckup.logs.records import fold
 from memcheckup.settings.logs import LogSettings
 
 CHATGPT = "mapping"
-# ChatGPT's, and then FastGPT's in its three languages.
-_DIALOGUES = (CHATGPT, "对话详情", "對話詳情", "conversation details", "chat details")
-_QUESTIONS = ("query", "question", "user_message", "prompt", "input", "问题", "提问", "用户提问")
+FASTGPT = ("对话详情", "對話詳情", "conversation details", "chat details")
+_DIALOGUES = (CHATGPT, *FASTGPT)
+_QUESTIONS = (
+    *("query", "question", "user_message", "user_input", "user_query", "prompt", "input"),
+    "message",
+    *("问题", "提问", "用户提问", "用户问题"),
+)
 _ANSWERS = (
     "answer",
     "response",
     "reply",
-    "assistant_message",
+    *(
+        f"{who}_{what}"
+        for who in ("assistant", "bot", "ai")
+        for what in ("message", "response", "reply")
+    ),
     "completion",
     "output",
     "回答",
@@ -79,5 +87,7 @@ def layout_of(keys: Collection[str], settings: LogSettings) -> Layout | None:
         # Older exports of ChatGPT name a conversation only so.
         paths["session_id"] += ("id",) * (messages == CHATGPT)
         return Layout(messages, None, paths)
+    # Beside its query, Dify has the whole prompt in `message`.
+    paths["text"] = paths["text"][:1]
     answer = settings.answer or (paths["text"] and next(iter(present(*_ANSWERS)), None))
     return Layout(None, answer, paths) if answer else None

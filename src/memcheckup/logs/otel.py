@@ -8,15 +8,21 @@ from collections.abc import Iterator
 from typing import Any
 
 from memcheckup.logs.lookups import REDACTED, counted, found_in
-from memcheckup.logs.messages import Message, messages_in
+from memcheckup.logs.messages import UNREADABLE, Message, messages_in, words
 from memcheckup.logs.records import Fields, as_text, first_of, fold, lookup, parsed
 from memcheckup.logs.spans import Found, Kind, Span, TraceFormat, objects
 from memcheckup.logs.values import BLANKS, label
 
 _VARIANT = ("feature_flag.result.variant", "feature_flag.variant")
 _TOLD = {
-    "user_id": ("user.id", "enduser.id", "enduser.pseudo.id", "mlflow.trace.user"),
-    "session_id": ("gen_ai.conversation.id", "session.id", "mlflow.trace.session"),
+    "user_id": (
+        *("user.id", "enduser.id", "enduser.pseudo.id", "mlflow.trace.user", "langfuse.user.id"),
+        "traceloop.association.properties.user_id",
+    ),
+    "session_id": (
+        *("gen_ai.conversation.id", "session.id", "mlflow.trace.session", "langfuse.session.id"),
+        "traceloop.association.properties.session_id",
+    ),
     "version": _VARIANT,
 }
 _ASKED = (
@@ -25,6 +31,7 @@ _ASKED = (
     "gen_ai.prompt",
     "input.value",
     "mlflow.spanInputs",
+    "traceloop.entity.input",
 )
 _ANSWERED = (
     "gen_ai.output.messages",
@@ -33,7 +40,17 @@ _ANSWERED = (
     "output.value",
     "gen_ai.output",
     "mlflow.spanOutputs",
+    "traceloop.entity.output",
 )
+# Older conventions have an event for each message.
+_EVENTS = {
+    "user": {
+        "gen_ai.user.message": "user",
+        "gen_ai.assistant.message": "assistant",
+        "gen_ai.tool.message": "skip",
+    },
+    "assistant": {"gen_ai.choice": "assistant"},
+}
 _FOUND = ("gen_ai.memory.records", "retrieval.documents", "gen_ai.retrieval.documents")
 _LOOKUPS = {"search_memory", "retrieval", "retriever"}
 _OTHERS = {
@@ -86,7 +103,8 @@ def span_of(record: Fields, shared: Fields, mapped: dict[str, str]) -> Span:
     own = attributes_of(record)
     attributes = shared | own
     variants = set()
-    for source in (own, *map(attributes_of, objects(parsed(record.get("events"))))):
+    events = objects(parsed(record.get("events")))
+    for source in (own, *map(attributes_of, events)):
         attributes = source | attributes
         if (variant := as_text(first_of(source, *_VARIANT))) is not None:
             variants.add(variant)
@@ -107,8 +125,8 @@ def span_of(record: Fields, shared: Fields, mapped: dict[str, str]) -> Span:
         kind=kind,
         start=as_text(start),
         end=as_text(first_of(record, "end_time_unix_nano", "end_time")),
-        asked=_messages(attributes, _ASKED, "user") if kind == "step" else [],
-        answered=_messages(attributes, _ANSWERED, "assistant") if kind == "step" else [],
+        asked=_messages(attributes, events, _ASKED, "user") if kind == "step" else [],
+        answered=_messages(attributes, events, _ANSWERED, "assistant") if kind == "step" else [],
         found=_found(attributes) if kind == "lookup" else None,
         told=told,
         failed=as_text(first_of(record, "status.code", "status.status_code", "status_code"))
@@ -128,9 +146,21 @@ def _kind(attributes: Fields, record: Fields) -> Kind:
     return "other" if name in _OTHERS or name.endswith("_memory") else "step"
 
 
-def _messages(attributes: Fields, names: tuple[str, ...], side: str) -> list[Message]:
-    found = (messages_in(_gathered(attributes, name), side) for name in names)
-    return next(filter(None, found), [])
+def _messages(
+    attributes: Fields, events: list[Fields], names: tuple[str, ...], side: str
+) -> list[Message]:
+    cut: list[Message] = []
+    for name in names:
+        found = messages_in(_gathered(attributes, name), side)
+        if found and found != [UNREADABLE]:
+            return found
+        cut = cut or found
+    shown = [
+        Message(role, words(parsed(first_of(fields, "content", "message.content", "message"))))
+        for event, fields in zip(events, map(attributes_of, events), strict=True)
+        if (role := _EVENTS[side].get(str(event.get("name") or fields.get("event"))))
+    ]
+    return shown or cut
 
 
 def _found(attributes: Fields) -> Found | None:

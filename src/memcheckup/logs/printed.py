@@ -11,7 +11,9 @@ from typing import Any
 _LONGEST = 1_500_000
 _LISTED = re.compile(r"[\[({\s]*(?:'|[A-Z]\w*\(\s*\w+=|\w+Message\()")
 _FIELDS = re.compile(r"\w+=(?:['\"\[<]|None|[A-Z]\w*\()")
-_OF_A_MESSAGE = re.compile(r"\b(?:role|additional_kwargs|choices|candidates|metadata)=")
+_OF_A_MESSAGE = re.compile(
+    r"\b(?:role|additional_kwargs|choices|candidates|generations|metadata|user_id)="
+)
 _STRING = r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+\""""
 _LONG_STRING = r'"""(?:[^"\\]|\\.|"(?!""))*+"""'
 _PIECE = re.compile(
@@ -19,7 +21,12 @@ _PIECE = re.compile(
     # numpy puts no commas between items, and pydantic none between fields.
     r"""|(?<=['"}\])])\s++(?=['"{\[A-Z])|(?<=[^,(\s])\s++(?=\w++=)"""
 )
-_NAMES = {"nan": None, "NaT": None, "object": None, "NOT_GIVEN": None}
+_NAMES = {"nan": None, "NaT": None, "object": None, "NOT_GIVEN": None} | dict.fromkeys(
+    ("true", "false", "null")
+)
+# Google's older SDKs print a response as a protocol buffer.
+_PROTO = re.compile(r"(?:candidates|parts) \{\n")
+_PROTO_TEXT = re.compile(rf"^ *text: ({_STRING})$", re.MULTILINE)
 _MESSAGE = re.compile(r"(Human|AI|System|Tool|Function|User|Assistant)Message(?:Chunk)?")
 
 
@@ -27,6 +34,9 @@ def from_printed(text: str) -> dict[str, Any] | list[Any] | None:
     """An object becomes a dict of its fields. None if the text is nothing of the kind."""
     if len(text) > _LONGEST:
         return None
+    text = text.removeprefix("response:\n")
+    if _PROTO.match(text):
+        return {"role": "model", "parts": list(map(_unescaped, _PROTO_TEXT.findall(text)))}
     if _FIELDS.match(text) and _OF_A_MESSAGE.search(text):
         text = f"dict({text})"
     elif text.startswith("'") or not _LISTED.match(text):
@@ -36,6 +46,17 @@ def from_printed(text: str) -> dict[str, Any] | list[Any] | None:
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None
     return value if isinstance(value, dict | list) else None
+
+
+def unprinted_bytes(text: str) -> str:
+    """The JSON in a body that was printed as bytes. Other text stays."""
+    return _unescaped(text[1:]) if text.startswith(("b'{", "b'[")) and text.endswith("'") else text
+
+
+def _unescaped(quoted: str) -> str:
+    """Its escapes stand for bytes of UTF-8."""
+    escaped = quoted[1:-1].encode("utf-8", "replace").decode("unicode_escape", "replace")
+    return escaped.encode("latin-1", "replace").decode("utf-8", "replace")
 
 
 def _as_source(piece: re.Match[str]) -> str:

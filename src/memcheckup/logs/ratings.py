@@ -9,7 +9,7 @@ import polars as pl
 from memcheckup.logs.values import feedbacks, label, labelled, roles
 from memcheckup.settings.logs import LogSettings
 
-STARS = {"0": 0, "1": -1, "2": -1, "3": 0, "4": 1, "5": 1}
+STARS = {"0": 0} | {f"{half / 2:g}": (half > 6) - (half < 6) for half in range(2, 11)}
 _NAMED_STARS = re.compile(r"stars?(?![a-z])|csat|星")
 
 
@@ -17,7 +17,13 @@ def is_stars(name: str, values: Collection[str]) -> bool:
     """Without a 4 or a 5 it may as well be 1 for a like and 2 for a dislike."""
     numbers = _numbers(values)
     named = _NAMED_STARS.search(name.lower()) is not None
-    return numbers <= STARS.keys() and (named or not numbers.isdisjoint({"4", "5"}))
+    return numbers <= STARS.keys() and (named or not numbers.isdisjoint({"4", "4.5", "5"}))
+
+
+def is_other_scale(values: Collection[str], own: Collection[str]) -> bool:
+    """On such a scale 1 may be the best mark or the worst. Beside a 2 that the settings explain,
+    it is a like."""
+    return any(float(number) > 1 + (number in own) for number in _numbers([*values, *own]))
 
 
 def _numbers(values: Collection[str]) -> set[str]:
@@ -49,8 +55,7 @@ class Ratings:
         meanings = feedbacks(values)
         if is_stars(self._settings.columns.feedback, numbers):
             meanings |= STARS
-        elif any(float(number) > 1 for number in numbers - own.keys()):
-            # On a scale that is not known, 1 may be the best mark or the worst.
+        elif is_other_scale(numbers, own):
             del meanings["1"]
         elif "-1" not in numbers and self._unrated_replies > self._given["0"]:
             # No feedback is an empty cell here, so 0 must be something else.

@@ -27,6 +27,7 @@ from memcheckup.threads import ahead
 REVISION = 2
 """Raised when a file would read differently, so that ingesting it again replaces its rows."""
 _REQUIRED = ("user_id", "session_id", "timestamp", "role", "text", "version")
+_MOST_UNFIT = 250_000
 
 Sink = Callable[[int, pl.DataFrame], None]
 Recast = Callable[[pl.DataFrame], pl.DataFrame]
@@ -65,8 +66,20 @@ class _File:
     keys: set[str] = field(default_factory=set)
     """Those of its first record."""
     feedbacks: dict[str, int] = field(default_factory=dict)
+    rows: int = 0
+    unfit: int = 0
+    """The rows that lack what any message has."""
+
+    @property
+    def is_hopeless(self) -> bool:
+        """Then the rest is not read, since every faulty row is held in memory."""
+        return self.unfit > max(_MOST_UNFIT, 0.9 * self.rows)
 
     def see(self, cells: pl.DataFrame) -> None:
+        role = pl.col("role")
+        lacks = role.is_null() | (pl.col("timestamp").is_null() & (role != NOT_A_MESSAGE["role"]))
+        self.rows += cells.height
+        self.unfit += cells.select(lacks.sum()).item()
         self.habits.see(cells)
         self.ratings.see(cells)
 
@@ -98,6 +111,8 @@ def read_logs(
                     file.see(cells)
                     histories.see(file.index, cells)
                     spill.add(file.index, cells)
+                    if file.is_hopeless:
+                        break
         traced = traces.rows()
         spans = [rows.tidied(from_rows(traced.rows.pop(f.index, ())), settings) for f in files]
         for file in files:
@@ -177,7 +192,10 @@ def _reading(
             f"{strays:,} of its feedback scores are for traces that gave no message here, and are "
             "not counted. Ingest them together with their traces."
         )
-    useful = total["used"] or (supports and rejects.is_empty())
+    useful = not file.is_hopeless and (total["used"] or (supports and rejects.is_empty()))
+    refusal = None if useful else _refusal(count, rejects, file.keys, settings)
+    if refusal and total["used"]:
+        refusal = f"almost {refusal}"
     return Reading(
         path=file.path,
         content=file.content,
@@ -186,7 +204,7 @@ def _reading(
         rejects=rejects,
         lost=lost.select(COLUMNS),
         skipped=skipped,
-        refusal=None if useful else _refusal(count, rejects, file.keys, settings),
+        refusal=refusal,
         notes=tuple(f"{file.path}: {n}" for n in notes),
     )
 

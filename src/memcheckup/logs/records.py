@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from memcheckup.logs.printed import from_printed
+from memcheckup.logs.printed import from_printed, unprinted_bytes
 
 MAX_LINE_CHARACTERS = 16_000_000
 MAX_TEXT_CHARACTERS = 1_000_000
@@ -30,6 +30,7 @@ Picker = Callable[[Sequence[str]], dict[str, str] | None]
 """From a file's keys, the one for each of our columns that it has. None where the columns cannot be
 taken as they are, and each record has to be read."""
 BATCH_ROWS = 100_000
+BATCH_RECORDS = 25_000
 
 
 class Table(NamedTuple):
@@ -49,7 +50,7 @@ class Batch(NamedTuple):
 
 
 def batched(records: Iterator[Record]) -> Iterator[Batch]:
-    while some := list(islice(records, BATCH_ROWS // 4)):
+    while some := list(islice(records, BATCH_RECORDS)):
         yield Batch(some)
 
 
@@ -105,7 +106,7 @@ def too_deep(value: Any) -> bool:
 def parsed(value: Any) -> Any:
     """The list or object in text that Python printed, or in JSON however often it was encoded.
     Else the value."""
-    inner = value
+    inner = unprinted_bytes(value) if isinstance(value, str) else value
     while isinstance(inner, str) and inner.lstrip().startswith(("{", "[", '"')):
         try:
             inner = DECODER.decode(inner)

@@ -1,51 +1,76 @@
 """Logs of model calls, such as LiteLLM's. Each repeats the history, and is a trace of one span."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from memcheckup.files import digest
 from memcheckup.logs.messages import Message, messages_in, words
 from memcheckup.logs.records import Fields, as_text, first_of, fold, lookup, parsed
-from memcheckup.logs.spans import Span, TraceFormat, in_utc, objects
+from memcheckup.logs.spans import Span, in_utc, objects
 from memcheckup.logs.values import label, roles
 from memcheckup.settings.logs import LogSettings
 
 _REQUESTS = ("request", "request.body", "request_body", "proxy_server_request")
-_HISTORY = ("messages", *(f"{one}.{key}" for one in _REQUESTS for key in ("messages", "contents")))
-_REPLY = ("response", "response_body", "completion", "choices", "output", "reply", "answer")
+_LISTS = ("messages", "contents")
+_HISTORY = (*_LISTS, *(f"{one}.{key}" for one in _REQUESTS for key in _LISTS))
+_REPLY = (
+    *("response", "response_body", "completion", "choices", "candidates", "output", "reply"),
+    *("answer", "result"),
+)
 _START = ("start_time", "timestamp", "created_at", "time", "response.created")
 _SESSION = ("session_id", "conversation_id", "metadata.session_id", "trace_id")
 _USER = ("user_id", "user", "metadata.user_id", "request.user")
+_END_USER = ("end_user", "metadata.user_api_key_end_user_id")
 _CHATS = ("completion", "messages", "responses", "generate_content")
 
 
-class _Requests:
+class Requests:
     def __init__(self, settings: LogSettings) -> None:
         self._columns, self._roles = settings.columns, roles(settings.values)
         self._named = settings.columns.model_fields_set
         self._history = (*filter(None, [settings.messages]), *_HISTORY)
-        self._reply = (settings.answer,) if settings.answer else _REPLY
+        taken = set(settings.columns.model_dump().values())
+        self._reply = (
+            [settings.answer] if settings.answer else [p for p in _REPLY if p not in taken]
+        )
         self.marks = frozenset({"calltype", *(fold(p.split(".")[0]) for p in self._history)})
 
     def recognizes(self, record: Fields) -> bool:
+        return self.among([record])[0]
+
+    def among(self, records: Sequence[Fields | str]) -> list[bool]:
+        """Which records are requests. Those with a list of messages follow their majority, since a
+        request that failed has no reply, and a whole dialogue may end on a user's turn."""
+        votes = [self._vote(one) if isinstance(one, dict) else None for one in records]
+        mostly = votes.count(True) >= max(votes.count(False), 1)
+        return [
+            isinstance(one, dict) and (_is_litellm(one) or (mostly and vote is not None))
+            for one, vote in zip(records, votes, strict=True)
+        ]
+
+    def _vote(self, record: Fields) -> bool | None:
+        """Whether it looks like a request. None where it cannot be one."""
         names = set(map(fold, record))
         # MLflow's table of traces has a request and a response too.
-        if not names.isdisjoint({fold(self._columns.role), "spans"}):
-            return False
-        if {"calltype", "starttime"} <= names:
-            return True
+        if _is_litellm(record) or not names.isdisjoint({fold(self._columns.role), "spans"}):
+            return None
+        listed = self._listed(record)
+        if not listed or any(lookup(one, self._columns.timestamp) for one in objects(listed)):
+            return None
         if names.isdisjoint(fold(path.split(".")[0]) for path in self._reply):
             return False
-        # A whole dialogue ends on a reply, or its messages have times of their own.
-        listed = self._listed(record)
-        timed = any(lookup(one, self._columns.timestamp) for one in objects(listed))
-        spoken = [one.role for one in self._messages(listed) if one.text]
-        return bool(spoken) and spoken[-1] != "assistant" and not timed
+        spoken = [one for one in self._messages(listed) if one.text]
+        if not spoken or spoken[-1].role != "assistant":
+            return bool(spoken)
+        # A whole dialogue ends on a reply. So does a request that gives the reply's first words.
+        reply = parsed(first_of(record, *self._reply))
+        given = messages_in(reply, "") if isinstance(reply, dict | list) else []
+        return any(one.role == "assistant" and one != spoken[-1] for one in given[-1:])
 
     def spans(self, record: Fields, mapped: dict[str, str]) -> Iterator[Span]:
         is_chat = any(word in str(lookup(record, "call_type") or _CHATS[0]) for word in _CHATS)
         # LiteLLM's `user` owns the API key.
-        users = ("end_user",) if "enduser" in map(fold, record) else _USER
+        users = _END_USER if "enduser" in map(fold, record) else _USER
         told = {"user_id": first_of(record, *users), "session_id": first_of(record, *_SESSION)}
         for name in ("version", "task_completed", "feedback", "retrieved", "simulated"):
             told[name] = lookup(record, name)
@@ -93,6 +118,5 @@ class _Requests:
         return messages
 
 
-def request_format(settings: LogSettings) -> TraceFormat:
-    requests = _Requests(settings)
-    return TraceFormat(requests.recognizes, requests.marks, requests.spans)
+def _is_litellm(record: Fields) -> bool:
+    return {"calltype", "starttime"} <= set(map(fold, record))

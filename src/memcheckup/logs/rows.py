@@ -19,6 +19,7 @@ from memcheckup.settings.model import VERSION_NAME_RULE, is_version_name
 _IDS = ("user_id", "session_id", "event_id")
 # All but Latin, common punctuation and Han characters, which NFC leaves as they are.
 _MAY_COMPOSE = r"[^\x00-\u02ff\u2010-\u2027\u3001-\u3029\u4e00-\u9fff\uff01-\uff5e]"
+_CUT = "the text is a message object that was cut short. Export it whole, or only its words."
 Tally = Counter[str]
 
 
@@ -58,7 +59,9 @@ def typed(
     ).fill_null(False)
     silent = (pl.col("text") == "") & ~tells
     # An assistant's row with no words is a tool call.
-    skipped = (pl.col("role") == "skip") | ((pl.col("role") == "assistant") & silent)
+    skipped = (pl.col("role") == "skip") | (
+        (pl.col("role") == "assistant") & silent & pl.col("fault").is_null()
+    )
     rows = rows.with_columns(skipped=skipped.fill_null(False), tells=tells, silent=silent)
     first_fault = pl.coalesce("fault", *_faults(rows, settings))
     rows = rows.with_columns(fault=pl.when(~pl.col("skipped")).then(first_fault))
@@ -91,12 +94,14 @@ def _tidy(raw: pl.DataFrame, settings: Settings) -> pl.DataFrame:
         return cells.set(blank.fill_null(False), None) if name != "text" and blank.any() else cells
 
     cells = raw.with_columns(tidy(raw[name].rechunk()) for name in COLUMNS)
+    is_cut = cells["text"].is_null() & raw["text"].is_not_null()
+    cells = cells.with_columns(fault=pl.coalesce("fault", pl.when(is_cut).then(pl.lit(_CUT))))
     stand_in = settings.logs.defaults.user_id
     return cells.with_columns(pl.col("user_id").fill_null(stand_in)) if stand_in else cells
 
 
-def _words(cell: str) -> str:
-    return whole_characters(unwrapped(cell))
+def _words(cell: str) -> str | None:
+    return (text := unwrapped(cell)) and whole_characters(text)
 
 
 def _where(cells: pl.Series, pattern: str, change: Callable[[pl.Series], pl.Series]) -> pl.Series:

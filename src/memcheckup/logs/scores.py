@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
-from memcheckup.logs.ratings import STARS, is_stars
+from memcheckup.logs.ratings import STARS, is_other_scale, is_stars
 from memcheckup.logs.records import fold
 from memcheckup.logs.spans import Score, Span
 from memcheckup.logs.values import feedbacks, label, labelled
@@ -27,7 +27,8 @@ class Feedback:
         thumbs, own = feedbacks(settings.values) | {"0": -1}, labelled(settings.values.feedback)
         self._meanings: dict[str, dict[str, int]] = {}
         for name, values in given.items():
-            meanings = {**thumbs, **(STARS if is_stars(name, values) else {}), **own}
+            scale = {} if is_other_scale(values, own) else thumbs
+            meanings = {**(thumbs | STARS if is_stars(name, values) else scale), **own}
             # On a scale that is not known, 0 and 1 cannot be read either.
             self._meanings[name] = meanings if values <= meanings.keys() else {**own}
 

@@ -1,16 +1,14 @@
-"""Rows under a header, and the two formats that are not text: xlsx and Parquet."""
+"""Rows under a header, and a workbook as such rows."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import IO, Any
-
-import polars as pl
+from typing import Any
 
 from memcheckup.errors import InputError
 from memcheckup.logs import copies, workbook
-from memcheckup.logs.records import BATCH_ROWS, Batch, Picker, Record, Table, as_text, fold
+from memcheckup.logs.records import Record, fold
 
 HEADER_WITHIN = 50
 
@@ -90,33 +88,3 @@ def _under_header(
             yield line, "the row has a cell to the right of the header. Name its column."
         else:
             yield line, empty | {keys[at]: cell for at, cell in cells.items() if at in keys}
-
-
-def read_parquet(file: IO[bytes], path: Path, pick: Picker) -> Iterator[Batch]:
-    try:
-        rows = pl.scan_parquet(file).with_columns(
-            pl.selectors.datetime().dt.to_string("iso:strict")
-        )
-        keys = rows.collect_schema().names()
-        picked, line = pick(keys), 1
-        for part in rows.collect_batches(chunk_size=BATCH_ROWS):
-            cells = {name: part.get_column(key) for name, key in (picked or {}).items()}
-            if picked and not (cells.get("text", pl.Series()).dtype.is_nested()):
-                lines = pl.int_range(line, line + part.height, eager=True)
-                yield Batch([], Table(lines, keys, {n: _as_text(c) for n, c in cells.items()}))
-            else:
-                yield Batch(list(enumerate(part.iter_rows(named=True), line)))
-            line += part.height
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
-        message = "this Parquet file is damaged or cut short. Export it again."
-        raise InputError.at(path, None, message) from None
-
-
-def _as_text(cells: pl.Series) -> pl.Series:
-    kind = cells.dtype
-    if kind.is_integer() or kind in (pl.String, pl.Boolean, pl.Null, pl.Categorical, pl.Enum):
-        return cells.cast(pl.String)
-    distinct = cells.drop_nulls().unique()
-    texts = pl.DataFrame({"cell": distinct, "text": [*map(as_text, distinct.to_list())]})
-    found = cells.to_frame("cell").join(texts, on="cell", how="left", maintain_order="left")
-    return found["text"].cast(pl.String)

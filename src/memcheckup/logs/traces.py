@@ -6,21 +6,29 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from memcheckup.logs import arguments, lookups
-from memcheckup.logs.exchanges import Exchange, drop_false_sessions, without_repeats
+from memcheckup.logs.exchanges import (
+    CUT,
+    Exchange,
+    drop_false_sessions,
+    drop_templates,
+    without_repeats,
+)
 from memcheckup.logs.jaeger import JAEGER
 from memcheckup.logs.langfuse import LANGFUSE
 from memcheckup.logs.langsmith import LANGSMITH
+from memcheckup.logs.messages import UNREADABLE
 from memcheckup.logs.mlflow import MLFLOW
 from memcheckup.logs.otel import OTEL
 from memcheckup.logs.records import NOT_A_MESSAGE, Fields, Record, fold, lookup
-from memcheckup.logs.requests import request_format
+from memcheckup.logs.requests import Requests
 from memcheckup.logs.scores import Feedback
+from memcheckup.logs.side_calls import without_side_calls
 from memcheckup.logs.spans import Span, TraceFormat
 from memcheckup.logs.turns import turns_of
 from memcheckup.settings.logs import LogSettings
 
 _FORMATS = (OTEL, JAEGER, MLFLOW, LANGSMITH, LANGFUSE)
-_REQUESTS = request_format(LogSettings())
+_REQUESTS = Requests(LogSettings())
 _MARKS = _REQUESTS.marks.union(*(one.marks for one in _FORMATS))
 # By these the header of a table of traces is known.
 TRACE_COLUMNS = _MARKS | {"id", "output", "starttime"}
@@ -52,7 +60,7 @@ class TraceRows:
 
 
 def is_trace(fields: Fields) -> bool:
-    return any(one.recognizes(fields) for one in (*_FORMATS, _REQUESTS))
+    return any(one.recognizes(fields) for one in _FORMATS) or _REQUESTS.recognizes(fields)
 
 
 def may_be_traces(keys: Iterable[str]) -> bool:
@@ -64,7 +72,7 @@ class Traces:
 
     def __init__(self, settings: LogSettings) -> None:
         named = settings.columns.model_dump(exclude_unset=True)
-        self._settings, self._requests = settings, request_format(settings)
+        self._settings, self._requests = settings, Requests(settings)
         self._mapped = {name: named[name] for name in (*_WHO, *_OUTCOME) if name in named}
         self._traces: dict[str, dict[str, list[_Copy]]] = defaultdict(lambda: defaultdict(list))
 
@@ -74,8 +82,9 @@ class Traces:
         if not (may_be_traces(keys) or self._settings.messages):
             return records
         others = []
-        for line, fields in records:
-            if not (isinstance(fields, dict) and (known := self._format_of(fields))):
+        requests = self._requests.among([fields for _, fields in records])
+        for (line, fields), is_request in zip(records, requests, strict=True):
+            if not (isinstance(fields, dict) and (known := self._format_of(fields, is_request))):
                 others.append((line, fields))
                 continue
             for span in known.spans(fields, self._mapped):
@@ -85,8 +94,8 @@ class Traces:
                     others.append((line, "the span has no trace id. Export it with its ids."))
         return others
 
-    def _format_of(self, fields: Fields) -> TraceFormat | None:
-        if self._requests.recognizes(fields):
+    def _format_of(self, fields: Fields, is_request: bool) -> TraceFormat | Requests | None:
+        if is_request:
             return self._requests
         # A record that has what the settings call a message is read as the settings say.
         own = (self._settings.messages or self._settings.columns.role, self._settings.answer)
@@ -98,17 +107,22 @@ class Traces:
         traces = [[_fullest(same) for same in one.values()] for one in self._traces.values()]
         every = [span for spans in traces for span in spans]
         habits, feedback = lookups.Habits(every), Feedback(every, self._settings)
+        calls = arguments.Arguments(traces)
         exchanges = [
             exchange
             for spans in traces
-            for exchange in _exchanges([habits.settled(span) for span in spans], feedback)
+            for exchange in _exchanges([habits.settled(span) for span in spans], calls, feedback)
         ]
         answered = {exchange.turn.question.trace for exchange in exchanges}
+        exchanges = without_side_calls(exchanges)
         drop_false_sessions(exchanges)
-        given = defaultdict(list)
+        drop_templates(exchanges)
+        given: dict[tuple[str, str], list[Fields | str]] = defaultdict(list)
         for exchange in without_repeats(exchanges):
             for span, row in exchange.rows():
                 given[span.trace, span.id].append(row)
+        cut = {span.trace: span.id for span in every if UNREADABLE in span.asked}
+        given |= {key: [CUT] for key in cut.items() if key[0] not in answered}
         found = TraceRows()
         for copy in (c for one in self._traces.values() for same in one.values() for c in same):
             span = copy.span
@@ -134,10 +148,12 @@ def _is_said(value: Any) -> bool:
     return value is not None and value != ""
 
 
-def _exchanges(spans: list[Span], feedback: Feedback) -> Iterator[Exchange]:
+def _exchanges(
+    spans: list[Span], calls: arguments.Arguments, feedback: Feedback
+) -> Iterator[Exchange]:
     # The outermost span has the first word on who the user is.
     spans.sort(key=lambda span: (span.parent is not None, span.start or "", span.id))
-    spans, unclear = arguments.with_messages(spans)
+    spans, unclear = calls.settled(spans)
     turns = turns_of(spans)
     variants = {variant for span in spans for variant in span.told.get("variants", ())}
     for number, turn in enumerate(turns):

@@ -5,6 +5,7 @@ file of 5 KB. Its parser gives only the cells that the file lists.
 """
 
 import io
+import re
 import warnings
 import zipfile
 from collections.abc import Iterator
@@ -13,10 +14,15 @@ from pathlib import Path
 from typing import IO, Any
 
 from memcheckup.errors import InputError
+from memcheckup.logs.growth import check_growth
 
 # Texts and styles are held in memory. Sheets are not.
 _MOST_HELD_BYTES = 2**28
-_MOST_ROW_BYTES = 2**23
+_MOST_ROW_BYTES = _FREE_BYTES = 2**23
+# openpyxl makes an object of each tag in these parts. Excel allows 65,490 cell formats.
+_BUILT = re.compile(r"(?:styles|workbook|\[Content_Types\]|docProps/\w+)\.xml$|\.rels$")
+_MOST_TAGS = 250_000
+_MOST_ROWS = 2**20
 
 Row = tuple[int, dict[int, Any]]
 """A row's number, and openpyxl's cells by column. Both count from 1."""
@@ -27,16 +33,24 @@ def sheets(raw: bytes, path: Path, most_bytes: int) -> list["Sheet"]:
     import openpyxl
 
     with _readable(path), warnings.catch_warnings():
-        parts = zipfile.ZipFile(io.BytesIO(raw)).infolist()
+        archive = zipfile.ZipFile(io.BytesIO(raw))
+        parts = archive.infolist()
         size = sum(part.file_size for part in parts)
         held = sum(part.file_size for part in parts if "/worksheets/" not in part.filename)
         for found, most in ((size, most_bytes), (held, _MOST_HELD_BYTES)):
             if found > most:
                 message = f"this unpacks to more than {most >> 20:,} MiB. Split it."
                 raise InputError.at(path, None, message)
+        check_growth(path, len(raw), size, _FREE_BYTES)
+        for name in filter(_BUILT.search, archive.namelist()):
+            if archive.read(name).count(b"<") > _MOST_TAGS:
+                message = f"it has over {_MOST_TAGS:,} styles, names or links. Save it as CSV."
+                raise InputError.at(path, None, message)
         # About styles and validations that it would lose if it saved the file.
         warnings.simplefilter("ignore")
-        book = openpyxl.load_workbook(io.BytesIO(raw), read_only=True, data_only=True)
+        book = openpyxl.load_workbook(
+            io.BytesIO(raw), read_only=True, data_only=True, keep_links=False
+        )
     # Any number of cells can point to one long text.
     share = size + _MOST_HELD_BYTES // max(len(book.worksheets), 1)
     return [Sheet(sheet, path, share) for sheet in book.worksheets]
@@ -65,7 +79,10 @@ class Sheet:
                 date_formats=book._date_formats,
                 timedelta_formats=book._timedelta_formats,
             )
-            for number, listed in parser.parse():
+            for count, (number, listed) in enumerate(parser.parse()):
+                if count >= _MOST_ROWS:
+                    message = f"a sheet has more than Excel's {_MOST_ROWS:,} rows. Save it as CSV."
+                    raise InputError.at(self._path, None, message)
                 source.taken = 0
                 parser.row_dimensions.clear()
                 cells = [ReadOnlyCell(sheet, **c) for c in listed if c["value"] not in (None, "")]

@@ -7,6 +7,8 @@ from typing import Any, Literal
 from memcheckup.errors import InputError
 from memcheckup.validation import Location
 
+_MOST_FINDINGS = 5_000
+
 
 @dataclass(frozen=True)
 class Place:
@@ -48,3 +50,8 @@ class Document:
 
     def report(self, where: Location, message: str) -> None:
         self.findings.append(Finding(self.place(where), message))
+        if len(self.findings) > _MOST_FINDINGS:
+            first = self.findings[0]
+            raise first.place.refusal(
+                f"{first.message} Over {_MOST_FINDINGS:,} more faults follow."
+            )

@@ -29,6 +29,7 @@ _PARTS: dict[type[Entry], dict[str, type[Entry]]] = {
     },
     SessionEntry: {"turns": TurnEntry},
 }
+_MOST_FAULTS = 20
 _SESSION = {"id": "?", "time": "2000-01-01", "turns": [{"user": "?"}]}
 # What stands in for a faulty value, so that the rest of the file can be checked. It is never run.
 _STAND_INS: dict[type[Entry], dict[str, Any]] = {
@@ -60,8 +61,9 @@ def _entry(
             for key, part in _PARTS.get(model, {}).items()
             if isinstance(items := given.get(key), list)
         }
-    stand_ins, misspelled = _STAND_INS[model], False
+    stand_ins, misspelled, faults = _STAND_INS[model], False, 0
     while True:
+        faults += 1
         try:
             return model.model_validate(given)
         except ValidationError as error:
@@ -71,7 +73,8 @@ def _entry(
             file.report((*where, *at), message.removeprefix("the file: " if where else ""))
         misspelled |= message.startswith("unknown key")
         patched.add(where)
-        if at:
+        # Each round checks the whole entry again.
+        if at and faults < _MOST_FAULTS:
             given = {key: value for key, value in given.items() if key != at[0]}
             given |= {key: value for key, value in stand_ins.items() if key == at[0]}
         else:

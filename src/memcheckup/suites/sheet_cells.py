@@ -21,6 +21,8 @@ HEADER_WITHIN = 50
 _WORKBOOK = "\0workbook"
 _MAX_UNPACKED_BYTES = 2**28
 _MAX_CELLS = 10_000_000
+_MAX_LINES = 2**20
+_MAX_CHARACTERS = 32_000_000
 
 Cell = str | list[str] | None
 """Text, a date as [ISO, as shown], or None for the continuation of a merged cell above."""
@@ -48,6 +50,9 @@ def grids(path: Path, text: str, known: Callable[[Sequence[Cell]], int]) -> dict
     """Each sheet by its name. `known` counts the column names in a row, to find the separator."""
     if text.startswith(_WORKBOOK):
         return dict(json.loads(text.removeprefix(_WORKBOOK)))
+    if text.count("\n") > _MAX_LINES or len(text) > _MAX_CHARACTERS:
+        message = f"this has more than {_MAX_LINES:,} lines or {_MAX_CHARACTERS:,} characters."
+        raise InputError.at(path, None, f"{message} Split it into a folder of files.")
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
     lines = text.rstrip("\x1a").split("\n")
     start, separator = max(

@@ -15,6 +15,7 @@ from memcheckup.validation import Location
 
 _MAX_VALUES = 1_000_000
 _MAX_CHARACTERS = 32_000_000
+_MAX_REPEATED = 200_000
 _MAX_DEPTH = 20
 _TOO_LARGE = (
     f"with its aliases written out, this has more than {_MAX_VALUES:,} values or "
@@ -30,6 +31,7 @@ class _Loader(yaml.SafeLoader):
             raise InputError.at(path, None, _TOO_LARGE)
         super().__init__(text)
         self._path, self._values, self._characters = path, 0, 0
+        self._repeated = 0
         self._sizes: dict[str, tuple[int, int]] = {}
 
     def compose_node(self, parent: Any, index: Any) -> Any:
@@ -39,11 +41,15 @@ class _Loader(yaml.SafeLoader):
         if isinstance(event, yaml.AliasEvent):
             # One with no size yet stands inside what it names, and so has no end.
             more = self._sizes.get(str(event.anchor), (_MAX_VALUES, 0))
+            self._repeated += more[0]
         else:
             more = 1, len(getattr(event, "value", ""))
         self._values, self._characters = self._values + more[0], self._characters + more[1]
         if self._values > _MAX_VALUES or self._characters > _MAX_CHARACTERS:
             raise InputError.at(self._path, event.start_mark.line + 1, _TOO_LARGE)
+        if self._repeated > _MAX_REPEATED:
+            message = f"aliases repeat more than {_MAX_REPEATED:,} values. Remove the aliases."
+            raise InputError.at(self._path, event.start_mark.line + 1, message)
         if event.anchor:
             size = self._values - values, self._characters - characters
             self._sizes.setdefault(event.anchor, size)
