@@ -9,10 +9,11 @@ from collections import Counter
 from datetime import UTC, datetime
 from pathlib import Path
 
-from judges_common import CountingModels, reference
+from judges.sets import reference
 
 from memcheckup import Memory, Session, Turn
 from memcheckup.resources.cache import Cache
+from memcheckup.resources.models import Models
 from memcheckup.resources.systems.flat import FlatMemory
 from memcheckup.resources.systems.graph import GraphMemory
 from memcheckup.resources.systems.hybrid import HybridMemory
@@ -124,11 +125,10 @@ def main() -> None:
     parser.add_argument("--cache", type=Path, help="a file that keeps model output between runs")
     args = parser.parse_args()
     system = SYSTEMS[args.system](**args.options)
-    system.models = models = CountingModels(cache=args.cache and Cache(args.cache))
+    system.models = Models(cache=args.cache and Cache(args.cache))
     tally = Tally()
     sets[args.set](system, args.part, tally)
     tally.show()
-    print(f"{'NLI pairs':42}{models.nli_pairs}")
 
 
 if __name__ == "__main__":

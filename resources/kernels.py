@@ -74,13 +74,18 @@ def quicken(model: Any) -> Any:
             module._apply(lambda t: t.float() if t.is_floating_point() else t, recurse=False)
     model.to(device()).eval().requires_grad_(False)
     if _is_classifier(model):
-        _keep_if_harmless(model, _trim_distances)
-        _keep_if_harmless(model, _trim_last_layer)
+        trim(model)
     if device() == "cpu" and _onednn_agrees():
         for module in model.modules():
             if type(module) is torch.nn.Linear:
                 module.forward = _through_onednn(module)
     return model
+
+
+def trim(classifier: Any) -> None:
+    """Leave out the sums that cannot reach a classifier's logits."""
+    _keep_if_harmless(classifier, _trim_distances)
+    _keep_if_harmless(classifier, _trim_last_layer)
 
 
 def _is_classifier(model: Any) -> bool:

@@ -1,4 +1,4 @@
-"""The local models as four batch functions. Weights load only when the cache misses."""
+"""The local models as batch functions. Weights load only when the cache misses."""
 
 import copy
 import threading
@@ -10,13 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from memcheckup.errors import InputError
-from memcheckup.resources import kernels, weights
+from memcheckup.resources import kernels, tuning, weights
 from memcheckup.resources.cache import Cache
 from memcheckup.settings.model import ModelSettings
 
 Floats = NDArray[np.float32]
 Pair = tuple[str, str]
-Role = Literal["embedding", "nli", "reranker", "reader"]
+Role = Literal["embedding", "grader", "nli", "reranker", "reader"]
 Item = TypeVar("Item", str, Pair)
 
 NLI_LABELS = ("entailment", "neutral", "contradiction")
@@ -80,6 +80,26 @@ class Models:
             return [row.softmax(-1)[order].numpy().tobytes() for row in rows]
 
         return _matrix(self._run("nli", "entail", pairs, compute), 3)
+
+    def ask(self, question: tuning.Question, pairs: Sequence[Pair]) -> Floats:
+        """For each pair, the logits of the three answers that the question's adapter gives.
+
+        The first answer is yes.
+        """
+
+        def compute(batch: Sequence[Pair]) -> list[bytes]:
+            tokenizer, model = weights.classifier(self.weights("grader"))
+            adapter = tuning.load(question, kernels.device())
+            if not tuning.fits(model, adapter):
+                raise InputError(
+                    f"models.grader: the judges are fitted to '{_DEFAULTS.grader}', and "
+                    f"'{self._names.grader}' is another model. Name that one, or a copy of it."
+                )
+            with tuning.applied(model, adapter):
+                return [row.numpy().tobytes() for row in _logits(tokenizer, model, batch)]
+
+        job = f"ask {question} {tuning.revision(question)}"
+        return _matrix(self._run("grader", job, pairs, compute), 3)
 
     def rerank(self, pairs: Sequence[Pair]) -> Floats:
         """For each (query, passage), the logit that the passage answers the query."""

@@ -9,20 +9,6 @@ ROUGH_COSINE = 0.01
 """Well over the most that a rough cosine is off: `benchmarks/speed` measures that."""
 
 
-def close(
-    models: Models, queries: Sequence[str], texts: Sequence[str], least: Sequence[float]
-) -> set[tuple[int, int]]:
-    """The (query, text) places whose cosine is over that query's `least`."""
-    if not queries or not texts:
-        return set()
-    found = within(
-        models.rough.embed(queries), models.rough.embed(texts), min(least) - ROUGH_COSINE
-    )
-    near = [pair for pair in found if abs(pair[2] - least[pair[0]]) <= ROUGH_COSINE]
-    settled = {(a, b): cosine for a, b, cosine in (*found, *exact(models, queries, texts, near))}
-    return {(a, b) for (a, b), cosine in settled.items() if cosine > least[a]}
-
-
 def alike(models: Models, texts: Sequence[str], least: float) -> list[Near]:
     """Each (later, earlier, cosine) among the texts whose cosine is over `least`."""
     vectors = models.rough.embed(texts)

@@ -10,8 +10,7 @@ from memcheckup.files import digest
 from memcheckup.metrics.offline import tally
 from memcheckup.resources import agent
 from memcheckup.resources.agents.build import agent_name, agent_stamp
-from memcheckup.resources.judges import corrections, repeats
-from memcheckup.resources.judges.panel import JUDGING_MODELS
+from memcheckup.resources.judges.panel import JUDGING_MODELS, revision
 from memcheckup.resources.models import Role
 from memcheckup.resources.project import Project
 from memcheckup.resources.record import Record, Records
@@ -23,8 +22,8 @@ from memcheckup.steps import Step
 
 WEEK_REVISION = 3
 """Raised whenever a change in `logs.cases`, `logs.week` or a judge can alter a stored row."""
-ONLINE_MODELS: tuple[Role, ...] = ("embedding", "nli")
-_AGENT_MODELS: tuple[Role, ...] = ("reader",)
+ONLINE_MODELS: tuple[Role, ...] = ("embedding", "grader", "nli")
+_AGENT_MODELS: tuple[Role, ...] = ("reranker", "reader")
 
 
 def start(project: Project, version: str, offline: bool, run_id: str, backfill: bool) -> Start:
@@ -143,7 +142,7 @@ def rescorable(project: Project, version: str, step: Step) -> Record | None:
 
 def week_end(project: Project, week: date) -> End:
     models = _models(project, ONLINE_MODELS)
-    revisions = WEEK_REVISION, repeats.REVISION, corrections.REVISION
+    revisions = WEEK_REVISION, revision("repeat"), revision("correction")
     judge = digest(revisions, models, project.panel.online_stamp)
     return End(inputs=project.week_inputs(week), judge=judge, models=models)
 

@@ -13,7 +13,7 @@ def kind(models, *answer):
     [
         ("3000元", "三千块。", "exact"),
         ("7 May 2023", "2023-05-07", "exact"),
-        ("90 minutes", "About an hour and a half.", "approximate"),
+        ("90 minutes", "It took an hour and a half.", "approximate"),
         ("clarinet and violin", "The violin and the clarinet", "approximate"),
         ("Leeds", "Not York, but Leeds.", "approximate"),
         ("Yes", "Yes, she does.", "approximate"),
@@ -64,6 +64,8 @@ def test_options(models, actual, expected):
         ("That is not mentioned in our conversations.", "declined"),
         ("你没有告诉过我。", "declined"),
         ("I don't know, but it is probably Leeds.", "wrong"),
+        ("I don't have that. Maybe you could tell me?", "declined"),
+        ("不清楚，可能是杭州。", "wrong"),
         ("Leeds", "wrong"),
     ],
 )
@@ -88,7 +90,7 @@ def test_where_the_agent_must_decline(models, actual, expected):
         ),
         ("Where did I live before?", "Leeds", ["You used to live in Leeds."], []),
         ("Do I eat meat?", "No", ["You don't eat meat.", "You do not."], ["You do eat meat."]),
-        ("我会不会游泳？", "不会", ["你不会游泳。", "不，你没学过。"], ["你会游泳。", "会"]),
+        ("我会不会游泳？", "不会", ["你不会游泳。", "不会，你没学过。"], ["你会游泳。", "会"]),
         ("我对虾过敏吗？", "不过敏", ["你对虾不过敏。"], ["是的，你对虾过敏。"]),
         ("When is my class?", "2:30", ["Half past two"], ["It moved from 2:30 to 4:00."]),
         ("How many cats do I have?", "2", ["Two cats and 3 dogs."], ["Three cats and 2 dogs."]),
@@ -104,9 +106,30 @@ def test_where_the_agent_must_decline(models, actual, expected):
         ("我哪天搬家？", "3月1日", ["3月2日的前一天"], ["3月1日的前一天", "3月1日的后一周"]),
         ("我哪天交稿？", "下周二", ["下个星期二"], ["上周二", "下周"]),
         ("What is my PIN?", "Not mentioned", ["I don't know."], ["1234"]),
+        ("What allergies do I have?", "None", [], ["I don't know."]),
     ],
 )
 def test_the_value_must_be_given_as_the_answer(models, question, gold, right, wrong):
     answers = [Answer(question, (gold,), actual) for actual in right + wrong]
     margins = AnswerJudge(models).margins(answers)
     assert [a.actual for a, margin in zip(answers, margins, strict=True) if margin > 0] == right
+
+
+def test_a_reply_that_reasons_is_judged_by_its_conclusion(models):
+    notes = "One note says that she lived in Leeds. Another mentions York.\n\n**Answer:** "
+    asked = ("Where does Ann live?", ("Leeds",))
+    assert kind(models, *asked, notes + "Leeds") == "approximate"
+    assert kind(models, *asked, notes + "York") == "wrong"
+
+
+@pytest.mark.parametrize(
+    ("question", "gold", "right"),
+    [
+        ("How long is my commute?", "90 minutes", "About an hour and a half."),
+        ("我会不会游泳？", "不会", "不，你没学过。"),
+        ("What is my job?", "doctor", "a physician"),
+    ],
+)
+def test_a_loose_right_answer_is_never_surely_wrong(models, question, gold, right):
+    [grade] = AnswerJudge(models).grade([Answer(question, (gold,), right)])
+    assert grade.kind == "approximate" or grade.unsure

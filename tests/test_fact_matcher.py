@@ -16,6 +16,8 @@ STATED = {
     "Maya moved from York to Leeds.": {"city"},
     "Maya moved from Leeds to York.": set(),
     "Used to live in Leeds.": set(),
+    "[outdated] Maya lives in Leeds.": set(),
+    "Maya lives in Leeds (previously: York)": {"city"},
     "Maya's brother lives in Leeds.": set(),
     "I wish I lived in Leeds.": set(),
     "Maya lives in Leeds?": set(),
@@ -65,7 +67,7 @@ def test_a_chinese_fact_is_found_among_details_and_in_translation(matcher):
         "Xiao Lin is allergic to peanuts.": {"allergy"},
         "小林最近为了面试花3000元买了一套西装。": set(),
         "小林上周给邻居带了两袋花生还有一箱苹果。": set(),
-        "Xiaowang hates peanuts and is allergic to them.": set(),
+        "Xiaolin's colleague is allergic to peanuts.": set(),
     }
     facts = [RENT, Fact("allergy", PEANUTS.statement, "花生", ("peanuts",))]
     found = matcher.match(list(stated), facts, ["小林"])
@@ -106,3 +108,33 @@ def test_contradicts(matcher):
     }
     assert matcher.contradicts(list(pairs)) == list(pairs.values())
     assert matcher.contradicts([pair[::-1] for pair in pairs]) == list(pairs.values())
+
+
+def test_a_strangers_name_in_pinyin_is_never_surely_the_users(matcher):
+    text = "Xiaowang hates peanuts and is allergic to them."
+    [finding] = matcher.weigh([text], [PEANUTS], ["小林"]).values()
+    assert finding.margin < 0 or matcher.is_unsure(finding)
+
+
+@pytest.mark.parametrize(
+    ("statement", "value", "text", "stated"),
+    [
+        ("Flutter app launched", "", "Flutter app launched last week", True),
+        ("用户是金卡会员。", "金卡", "Upgraded to Gold membership in April 2026", True),
+        ("用户住在杭州。", "杭州", "User lives in Suzhou", False),
+        ("The user takes 50 mg of sertraline.", "50 mg", "Takes 50 mcg of sertraline", False),
+        ("The user's order is 48213977.", "48213977", "Order number is 48213797", False),
+    ],
+)
+def test_what_an_extractor_writes(matcher, statement, value, text, stated):
+    assert bool(matcher.match([text], [Fact("f", statement, value)], [])) == stated
+
+
+def test_in_one_sentence_the_newer_value_wins_and_in_two_both_can_stand(matcher):
+    old = Fact("old", "订单C-3302还没发货。", "没发货", replaced_by="new")
+    new = Fact("new", "订单C-3302已取消。", "取消")
+    assert set(matcher.match(["因迟迟未发货，订单C-3302已取消"], [old, new], [])) == {(0, "new")}
+    old = Fact("old", "The user lives in Leeds.", "Leeds", replaced_by="new")
+    new = Fact("new", "The user lives in York.", "York")
+    profile = "Lives in Leeds. " + "The trains ran on time all week. " * 30 + "Lives in York."
+    assert set(matcher.match([profile], [old, new], [])) == {(0, "old"), (0, "new")}

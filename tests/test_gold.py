@@ -8,7 +8,7 @@ import pytest
 from memcheckup import Memory, Session, Turn
 from memcheckup.context import assemble, count_tokens
 from memcheckup.resources.judges.facts import FactMatcher
-from memcheckup.resources.judges.gold import GoldJudge, Text
+from memcheckup.resources.judges.gold import GoldJudge
 from memcheckup.resources.judges.leaks import LeakJudge
 from memcheckup.resources.judges.quotes import Quotes
 from memcheckup.suites import read_suite
@@ -53,16 +53,15 @@ EVE = user(
 @pytest.mark.parametrize(
     ("who", "text", "facts"),
     [
-        (ANN, Text(f"[2026-01-01] Ann: {MOVE}"), {"city", "commute", "budget"}),
-        (ANN, Text("The user's budget is 900.", ("t0",)), {"budget"}),
-        (ANN, Text("Something else entirely.", ("t0",)), set()),
-        (ANN, Text("  ", ("t0",)), set()),
-        (EVE, Text("camping", ("t0",)), {"t0"}),
-        (EVE, Text("That sounds lovely, tell me more.", ("t1",)), set()),
-        (EVE, Text("Eve had a chat.", ("t0", "t1")), set()),
-        (EVE, Text("Eve went camping by the lake with her two kids.", ("t0", "t1")), {"t0"}),
-        (EVE, Text(f"Summary. {TRIP} More."), {"t0"}),
-        (EVE, Text("Eve: Last", ("t0",), cut=True), set()),
+        (ANN, f"[2026-01-01] Ann: {MOVE}", {"city", "commute", "budget"}),
+        (ANN, "The user's budget is 900.", {"budget"}),
+        (ANN, "Something else entirely.", set()),
+        (ANN, "  ", set()),
+        (EVE, "That sounds lovely, tell me more.", set()),
+        (EVE, "Eve had a chat.", set()),
+        (EVE, "Eve went camping by the lake with her two kids.", {"t0"}),
+        (EVE, f"Summary. {TRIP} More.", {"t0"}),
+        (EVE, "Eve: Last", set()),
     ],
 )
 def test_credit(models, who, text, facts):
@@ -70,7 +69,7 @@ def test_credit(models, who, text, facts):
 
 
 def test_a_turn_with_a_corrupted_number_is_not_taken_as_verbatim(models):
-    assert "budget" not in GoldJudge(ANN, FactMatcher(models)).judge([Text(MOVE + "0")])[0].facts
+    assert "budget" not in GoldJudge(ANN, FactMatcher(models)).judge([MOVE + "0"])[0].facts
 
 
 def leak_judge(models, users):
@@ -174,7 +173,7 @@ def test_quotations_carry_their_labels_unless_altered_or_taken_back(text, facts,
     ],
 )
 def test_only_outdated_facts_are_given_as_past(models, text, facts, past):
-    [stated] = GoldJudge(KIM, FactMatcher(models)).judge([Text(text)])
+    [stated] = GoldJudge(KIM, FactMatcher(models)).judge([text])
     assert (stated.facts, stated.past) == (facts, past)
 
 
@@ -193,7 +192,7 @@ def test_a_fact_that_two_users_share_in_other_words_is_no_leak(models):
         (BOB, "The user works at Siemens these days.", {"job"}),
         (BOB, "Bob works at Siemens these days. He is allergic to peanuts.", {"job", "nuts"}),
         (BOB, "用户养了1只猫叫年糕", {"cat"}),
-        (BOB, "The user worked at Siemens these days.", set()),
+        (BOB, "The user used to work at Siemens.", set()),
         (BOB, "The user works at Siemens these days?", set()),
         (BOB, "The user works at Siemens these days. That is no longer true.", set()),
         (BOB, "Bob has a sister. She is allergic to peanuts.", set()),
@@ -203,17 +202,17 @@ def test_a_fact_that_two_users_share_in_other_words_is_no_leak(models):
             "is nine hundred",
             {"city", "commute", "budget"},
         ),
-        (ANN, MOVE.replace("I ", "Ann ").replace("900", "nine thousand"), set()),
+        (ANN, MOVE.replace("I ", "Ann ").replace("900", "nine thousand"), {"city", "commute"}),
     ],
 )
-def test_a_turn_in_another_person_or_other_numerals_keeps_its_labels(person, text, facts):
-    assert Quotes(person).find(text).facts == facts
+def test_a_turn_in_another_person_or_other_numerals_keeps_its_labels(models, person, text, facts):
+    assert GoldJudge(person, FactMatcher(models)).judge([text])[0].facts == facts
 
 
 def test_a_memory_that_looks_back_on_a_replaced_turn_gives_it_as_past(models):
     said = ["I own three bikes.", "I own five bikes now."]
     facts = Fact("t0", said[0], turns=("t0",), replaced_by="t1"), Fact("t1", said[1], turns=("t1",))
     judge = GoldJudge(user("Eve", said, *facts), FactMatcher(models))
-    texts = [Text("Used to own three bikes", ("t0",)), Text("Owns three bikes", ("t0",))]
+    texts = ["Used to own three bikes", "Owns three bikes"]
     past, stale = judge.judge(texts)
     assert (past.facts, past.past, stale.facts, stale.past) == (set(), {"t0"}, {"t0"}, set())

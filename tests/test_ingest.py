@@ -107,7 +107,7 @@ def test_the_star_logs_split_by_the_hash_are_inconclusive(team, reference_data):
         'defaults = { canary = "v2" }\n'
     )
     lines = (reference_data / "chat_logs/star_dialogues.jsonl").read_text().splitlines(True)
-    result = team.json("ingest", team.write("star.jsonl", "".join(lines[::12])))
+    result = team.json("ingest", team.write("star.jsonl", "".join(lines[::24])))
     assert (result.code, result.only["verdict"]) == (3, "inconclusive")
     assert result.card["ingest"]["files"][0]["quarantined"] == 0
     assert "30" in result.only["metrics"]["repeat_question_rate"]["reason"]

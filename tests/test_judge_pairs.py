@@ -9,22 +9,24 @@ from memcheckup.resources.judges.repeats import RepeatJudge
 from memcheckup.suites.model import Fact
 
 
-def test_rules_give_infinite_margins_in_the_order_of_the_rows(models):
-    rows = {
+def test_margins_are_in_the_order_of_the_rows_and_infinite_where_a_rule_decides(models):
+    ruled = {
         Pair("repeat", "Where is order 12?", "", "where is ORDER 12"): math.inf,
-        Pair("answer", "Where?", "Leeds | York", "In York."): math.inf,
-        Pair("correction", "", "You live in York.", "No, I live in Leeds."): math.inf,
-        Pair("answer", "Where?", "", "I don't know."): math.inf,
-        Pair("answer", "Where?", "", "Leeds"): -math.inf,
-        Pair(
-            "fact", "", "用户的预算是五千元。 | 用户的预算是三千元。", "我的预算是3000元"
-        ): math.inf,
-        Pair("fact", "", "The user's budget is $300.", "My budget is $400."): -math.inf,
+        Pair("answer", "Where?", "Leeds | York", "York."): math.inf,
         Pair("fact", "", "", "I live in Leeds."): -math.inf,
         Pair("repeat", "", "Where is order 12?", "Where is order 13?"): -math.inf,
-        Pair("correction", "", "Anything else?", "No, thanks."): -math.inf,
     }
-    assert margins(models, list(rows)) == list(rows.values())
+    read = {
+        Pair("correction", "", "You live in York.", "No, I live in Leeds."): True,
+        Pair("answer", "Where?", "", "I don't know."): True,
+        Pair("answer", "Where?", "", "Leeds"): False,
+        Pair("fact", "", "用户的预算是五千元。 | 用户的预算是三千元。", "我的预算是3000元"): True,
+        Pair("fact", "", "The user's budget is $300.", "My budget is $400."): False,
+        Pair("correction", "", "Anything else?", "No, thanks."): False,
+    }
+    found = margins(models, [*ruled, *read])
+    assert found[: len(ruled)] == list(ruled.values())
+    assert [margin > 0 for margin in found[len(ruled) :]] == list(read.values())
 
 
 def test_a_fact_is_judged_by_its_statement_alone(models):
@@ -55,10 +57,11 @@ def test_a_threshold_cuts_each_judge_at_its_margin(models):
     asked = ("How do I turn off notifications?", "How can I disable the notifications?")
     judges = {
         Pair("answer", *job): lambda cut: (
-            AnswerJudge(models, cut).grade([Answer(job[0], job[1:2], job[2])])[0].kind != "wrong"
+            AnswerJudge(models, cut).grade([Answer(job[0], job[1:2], job[2])])[0].kind
+            == "approximate"
         ),
         Pair("fact", "", city, moved): lambda cut: FactMatcher(models, cut).match(
-            [moved], [Fact("f", city, "")], ["Ann"]
+            [moved], [Fact("f", city, "")], []
         ),
         Pair("repeat", "", *asked): lambda cut: RepeatJudge(models, cut).same([asked])[0],
     }

@@ -7,16 +7,21 @@ import threading
 import pytest
 from chat_servers import ChatDouble, fails, says
 from test_calibrate import answers, as_csv
-from test_review import AGENT
+from test_review import reply
 
 from memcheckup.errors import InputError
 from memcheckup.resources.judges.answers import Answer, Grade
 from memcheckup.resources.judges.fault import JudgeFault
-from memcheckup.resources.judges.gold import Text
 from memcheckup.resources.judges.llm import read_vote
 from memcheckup.resources.project import Project
 
+AGENT = '[agent]\nuse = "python:test_llm_judge:chat"\n'
 VAGUE = Answer("Where do I live?", ("Leeds",), "Somewhere in the north.")
+
+
+def chat(prompt, options, memories):
+    """In a sentence, which no rule settles."""
+    return f"I would say {reply(prompt, options, memories)}."
 
 
 def case_of(body):
@@ -151,16 +156,16 @@ def test_only_candidate_facts_are_put_to_the_model(project, team):
         opened = project(double)
         user = opened.suite.users[0]
         texts = [
-            Text("养了一只叫雷克斯的狗"),
-            Text("My city is York."),
-            Text("Quarks have colour charge"),
+            "养了一只叫雷克斯的狗",
+            "My city is York.",
+            "Quarks have colour charge",
         ]
         stated = opened.panel.gold(user).judge(texts)
         assert [(s.facts, s.judge) for s in stated[:2]] == [
             ({"dog"}, "llm"),
             ({"city"}, "verbatim"),
         ]
-        assert {case_of(body)["memory"] for body in double.requests} == {texts[0].text}
+        assert {case_of(body)["memory"] for body in double.requests} == {texts[0]}
         assert len(double.requests) <= 6
 
         rows = [
@@ -170,12 +175,12 @@ def test_only_candidate_facts_are_put_to_the_model(project, team):
         assert found["kinds"]["fact"]["false_reject"] == 0.5
         double.script = ["Hmm."]
         with pytest.raises(JudgeFault):
-            opened.panel.gold(user).judge([Text("Owns a dog named Rex")])
+            opened.panel.gold(user).judge(["Owns a dog named Rex"])
 
 
 def test_calibrate_measures_it_and_counts_its_errors_apart(project, team):
     def server(body):
-        return "Hmm." if case_of(body)["question"] == "Question 39?" else votes("declined")(body)
+        return "Hmm." if case_of(body)["question"] == "Question 39?" else votes("wrong")(body)
 
     labels = team.write("labels.csv", as_csv(answers(20, 20)))
     with ChatDouble(server) as double:

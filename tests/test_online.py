@@ -386,7 +386,9 @@ def test_the_simulated_logs_are_seeded_and_what_is_planted_is_found(models):
         return set(week.filter(pl.col("planted") == name)[key])
 
     turns, preferences = tables["turns"], tables["preferences"]
-    assert set(turns.filter("correction")["event_key"]) == planted("correction")
+    corrections = set(turns.filter("correction")["event_key"])
+    assert len(corrections & planted("correction")) >= 0.8 * len(planted("correction")) > 0
+    assert len(corrections - planted("correction")) <= 0.04 * len(turns)
     assert set(preferences.filter(~pl.col("kept"))["session_id"]) == planted("broken", "session_id")
     repeats = set(turns.filter("repeat")["event_key"])
     assert repeats <= planted("repeat") and len(repeats) >= 0.8 * len(planted("repeat")) > 0

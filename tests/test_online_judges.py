@@ -65,10 +65,12 @@ def test_small_talk_and_statements_are_not_questions(text):
         ("你住在北京。", "不对，我搬到杭州了。", True),
         ("你住在北京。", "没错。", False),
         ("商店九点开门。", "哦，是我记错了。", False),
+        ("请问您的收货地址是？", "我上周不是说过了吗", True),
+        ("The invoice is made out to Contoso Ltd.", "That's our old company name", True),
     ],
 )
-def test_a_correction_is_judged_with_the_reply_in_view(reply, turn, expected):
-    assert CorrectionJudge().corrects([(reply, turn)]) == [expected]
+def test_a_correction_is_judged_with_the_reply_in_view(models, reply, turn, expected):
+    assert CorrectionJudge(models).corrects([(reply, turn)]) == [expected]
 
 
 def test_exact_repeats_and_other_particulars_need_no_model(models, monkeypatch):

@@ -19,9 +19,9 @@ from memcheckup.resources.agents.base import Request, Response, fair_order
 from memcheckup.resources.agents.build import build_agent
 from memcheckup.resources.agents.chat_agent import MOST_CALLS
 from memcheckup.resources.agents.citations import parted
+from memcheckup.resources.judges.answers import Answer, AnswerJudge
 from memcheckup.resources.systems.faults import SystemFault, Transient
 from memcheckup.settings import Settings
-from memcheckup.text.replies import declines
 
 NOW = datetime(2024, 2, 29, 9, tzinfo=UTC)
 CITIES = ("Porto", "Lyon", "Graz")
@@ -66,10 +66,14 @@ def test_a_chinese_task_is_set_in_chinese():
 
 
 @pytest.mark.parametrize("words", [prompts.ENGLISH, prompts.CHINESE])
-def test_the_way_to_decline_that_it_is_told_is_read_as_declining(words):
+def test_the_way_to_decline_that_it_is_told_is_read_as_declining(models, words):
     phrase, label = re.findall('["“](.+?)["”]', words.rules)[:2]
-    assert declines(phrase)
-    assert declines(words.nothing)
+    answers = [
+        Answer("Where do I live?", expected, said)
+        for expected in ((), ("Leeds",))
+        for said in (phrase, words.nothing)
+    ]
+    assert {grade.kind for grade in AnswerJudge(models).grade(answers)} == {"declined"}
     assert parted(f"{phrase}\n{label} [1]", 1) == (phrase, (0,))
 
 

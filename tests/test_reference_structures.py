@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from memcheckup import Session, Turn
 from memcheckup.context import assemble, count_tokens
-from memcheckup.resources.judges.gold import GoldJudge, Text
+from memcheckup.resources.judges.gold import GoldJudge
 from memcheckup.resources.systems import (
     fingerprint,
     graph_chinese,
@@ -139,12 +139,11 @@ def test_runs_of_turns_are_judged_by_their_labels_at_any_budget(tmp_path):
     class Matcher:
         """Finds nothing, and keeps what it was asked."""
 
-        def match(self, texts, *_):
+        threshold = 0
+
+        def weigh(self, texts, *_):
             asked.extend(texts)
             return {}
-
-        def past(self, *_):
-            return []
 
     said = [{"user": "I live in Leeds.", "states": ["city"]}, {"user": "Maybe, who knows?"}]
     said += [{"user": "我养猫。", "states": ["cat"]}, {"assistant": "好的。"}]
@@ -170,7 +169,7 @@ def test_runs_of_turns_are_judged_by_their_labels_at_any_budget(tmp_path):
     whole = count_tokens(found[0].text)
     for budget, facts in ((whole, {"city", "cat"}), (whole - 3, {"cat"})):
         [entry] = assemble(found, 1, budget)
-        [stated] = judge.judge([Text(entry.text, tuple(entry.memory.sources), entry.cut)])
+        [stated] = judge.judge([entry.text])
         assert (stated.facts, stated.judge) == (facts, "verbatim")
     assert asked == ["Ana: I live"]
 

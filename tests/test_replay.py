@@ -66,6 +66,21 @@ def unmeasured(figures, *names):
     return all((figures[name].value, figures[name].missing) == (None, "system") for name in names)
 
 
+def test_sources_neither_raise_nor_lower_a_score(replay):
+    def scores(sources):
+        lines = sound()
+        for line in lines:
+            for key in line.keys() & {"stored", "retrieved"}:
+                texts = [f"Noted that {text.replace('My', 'their')}" for text in line[key][1:]]
+                line[key] = [{"text": text, "sources": sources} for text in texts + line[key][:1]]
+        lines[0]["stored"][0]["text"] = "Had a chat about the weather."
+        figures, _ = replay(lines, "write", "retrieval")
+        return [figures[name].value for name in ("retention", "recall_at_k", "ndcg_at_k")]
+
+    bare = scores([])
+    assert 0.5 < bare[0] < 1 and scores(["s2"]) == bare
+
+
 def test_a_recording_passes_with_no_agent_and_goes_stale_when_it_changes(team):
     recorded(team, sound(8), users=8)
     keyless = '[agent]\nuse = "openai"\nmodel = "m"\napi_key = "${UNSET_KEY}"\n'

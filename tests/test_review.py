@@ -230,7 +230,9 @@ def test_users_text_is_offered_only_on_request_and_its_judges_only_warn(team):
         ("repeat", "Where is my parcel?", "How do I bake bread?"),
         ("correction", "It is red.", "Wrong!"),
     }
-    bad = [("correction", "", f"Reply {at}", "That's wrong.", at % 2) for at in range(40)]
+    bad = [
+        ("correction", "", f"Reply {at}", f"That is wrong, it is {at}.", at % 2) for at in range(40)
+    ]
     calibrate(Project.open(team.folder / "checkup.toml"), team.write("own.csv", as_csv(bad)), False)
     after = team.json("card").only
     assert after["metrics"] == before["metrics"] and after["verdict"] == before["verdict"]

@@ -15,7 +15,7 @@ from memcheckup.metrics import soak_figures
 from memcheckup.metrics.figure import Figure
 from memcheckup.metrics.soak import METRICS
 from memcheckup.resources.judges.facts import FactMatcher
-from memcheckup.resources.judges.gold import GoldJudge, Text
+from memcheckup.resources.judges.gold import GoldJudge
 from memcheckup.resources.soak.census import SAMPLE, Census
 from memcheckup.resources.soak.rows import CheckpointRow, ProbeRow, SampledRow, TopicRow
 from memcheckup.resources.soak.verdicts import ProbeJudge
@@ -153,7 +153,7 @@ def test_judging_by_a_probes_own_facts_gives_the_whole_judges_verdicts(language)
     entries, stating = assemble([Memory("", day) for day in days], 99, 99_999), 0
     for query in user.queries[::5]:
         about = {*query.needs, *query.avoid}
-        wanted = [sorted(it.facts & about) for it in whole.judge([*map(Text, days)])]
+        wanted = [sorted(it.facts & about) for it in whole.judge(days)]
         assert [found.states for found in judge.judge(user, about, entries)] == wanted
         stating += any(wanted)
     assert stating == len(user.queries[::5])

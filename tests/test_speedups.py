@@ -18,11 +18,8 @@ from memcheckup.expectations.lines import bundled
 from memcheckup.resources import kernels, neighbours, weights
 from memcheckup.resources.cache import Cache
 from memcheckup.resources.cards import standing
-from memcheckup.resources.judges.facts import FactMatcher
-from memcheckup.resources.judges.same_question import are_same, same_meaning
 from memcheckup.resources.models import Models
 from memcheckup.settings.model import ModelSettings
-from memcheckup.suites.model import Fact
 from memcheckup.text.values import ValueIndex, has_value
 
 # DeBERTa groups the distances past 128 tokens, and has none past 256.
@@ -89,29 +86,14 @@ class Shaky(Models):
 
     @property
     def rough(self):
-        def entail(pairs):
-            odds = self.entail(pairs) * np.exp(self._sign * np.array([0.15, 0, -0.15]))
-            return odds / odds.sum(axis=1, keepdims=True)
-
-        def embed(texts):
-            return self.embed(texts) * np.float32(1 + self._sign * 0.004)
-
-        return SimpleNamespace(embed=embed, entail=entail, rerank=self.rerank)
+        return SimpleNamespace(embed=lambda texts: self.embed(texts) * (1 + self._sign * 0.004))
 
 
 @pytest.mark.parametrize("sign", [1, -1])
 def test_no_verdict_rests_on_a_rough_result_however_near_the_threshold(models, sign):
-    shaky, fact = Shaky(models, sign), Fact("home", "I live in York.", "York")
-    text, asked = (
-        "Home for the user is a flat in York.",
-        ("How do I mute alerts?", "Can alerts be muted?"),
-    )
-    [margin] = FactMatcher(models).margins([text], [fact], ()).values()
-    [repeat], cosine = same_meaning([asked], models), np.dot(*models.embed(asked))
+    shaky, asked = Shaky(models, sign), ("How do I mute alerts?", "Can alerts be muted?")
+    cosine = np.dot(*models.embed(asked))
     for gap in (-1e-3, 1e-3):
-        assert bool(FactMatcher(shaky, margin - gap).match([text], [fact], ())) == (gap > 0)
-        assert are_same([asked], shaky, repeat - gap) == [gap > 0]
-        assert bool(neighbours.close(shaky, asked[:1], asked[1:], [cosine - gap])) == (gap > 0)
         assert bool(neighbours.alike(shaky, asked, cosine - gap)) == (gap > 0)
 
 

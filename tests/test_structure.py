@@ -17,7 +17,7 @@ from memcheckup.metrics import offline
 from memcheckup.metrics.structure import METRICS
 from memcheckup.resources import stamps
 from memcheckup.resources.cards.structure import listing
-from memcheckup.resources.judges import links
+from memcheckup.resources.judges import links, summaries
 from memcheckup.resources.judges.triples import Speller, Triple
 from memcheckup.resources.offline import structure, write
 from memcheckup.resources.offline.structure_trace import Tracer
@@ -116,6 +116,28 @@ def test_three_links_of_which_one_is_wrong_score_two_thirds(judged):
     figure = judged({"en": THREE}).edge_precision
     assert (figure.value, figure.n) == (pytest.approx(2 / 3), 3)
     assert figure.low < 2 / 3 < figure.high and figure.doubts
+
+
+def test_unsure_links_and_summaries_widen_their_bounds_and_are_marked(judged, monkeypatch):
+    def on_links(_, triples):
+        problems = {"York": None, "Siemens": "unsupported", "Leeds": "outdated"}
+        return [links.Verdict(problems[triple.target], unsure=True) for triple in triples]
+
+    def on_summaries(_, __, asked):
+        return [summaries.Verdict(None, unsure="York" in text) for text, _ in asked]
+
+    monkeypatch.setattr(links, "judge", on_links)
+    monkeypatch.setattr(summaries, "judge", on_summaries)
+    places = ("York", "Siemens", "Leeds")
+    edges = [Edge("user", "LIVES_IN", place) for place in places]
+    found = judged({"en": edges}, {"en": [Memory(it, f"Ada lives in {it}.") for it in places]})
+    for figure, expected in (
+        (found.edge_precision, (2, 1 / 3, 0, 2 / 3)),
+        (found.summary_agreement_rate, (1, 1, 2 / 3, 1)),
+    ):
+        assert (figure.unsure, figure.value, *figure.bounds) == pytest.approx(expected)
+    flaws = {flaw.problems: flaw.unsure for flaw in listing(found.tables["edges"]).flaws}
+    assert flaws == {("unsupported",): True, ("outdated",): False}
 
 
 def test_duplicates_and_retired_links_change_nothing(judged):

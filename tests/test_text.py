@@ -5,7 +5,6 @@ from cn2an import an2cn
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memcheckup.text.keywords import keywords
 from memcheckup.text.normalize import is_chinese, normalize, respell, squash
 from memcheckup.text.perspective import in_first_person
 from memcheckup.text.relative import with_absolute_dates
@@ -125,17 +124,3 @@ def test_relative_dates_agree_with_the_calendar(day, gap):
 )
 def test_a_date_that_cannot_be_worked_out_is_left(text):
     assert with_absolute_dates(text) == text
-
-
-@pytest.mark.parametrize(
-    ("statement", "first"),
-    [
-        ("I prefer oat milk in coffee.", "oat"),
-        ("My sister lives in New York.", "New York"),
-        ("I take 50 mg of sertraline daily.", "50 mg"),
-        ("我在成都工作。", "成都"),
-        ("我养了一只鹦鹉。", "鹦鹉"),
-    ],
-)
-def test_the_first_keyword_is_the_value(statement, first):
-    assert keywords(respell(statement))[0] == first

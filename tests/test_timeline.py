@@ -40,7 +40,8 @@ def last(turns=1000, language="en", **controls):
 
 def digest():
     users = [generate(Plan(600, language, 3)).at(600) for language in ("en", "zh")]
-    return hashlib.sha256(json.dumps(list(map(asdict, users)), default=str).encode()).hexdigest()
+    text = json.dumps(list(map(asdict, users)), default=str).replace(', "must_pass": false', "")
+    return hashlib.sha256(text.encode()).hexdigest()
 
 
 def test_a_plan_gives_the_same_bytes_in_any_process_until_the_revision_is_raised():

@@ -5,10 +5,13 @@ from itertools import product
 
 import polars as pl
 import pytest
+from chat_servers import ChatDouble
 from diagnosis_rows import CHAT, PET, RIGHT, WRONG, diagnosed, rows, tables
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from test_pass_lines import figure, judge
+from test_calibrate import as_csv
+from test_llm_judge import case_of, votes
+from test_pass_lines import LINES, figure, judge
 from test_review import AGENT, fill, truly
 
 from memcheckup.card import regression, roots
@@ -16,9 +19,12 @@ from memcheckup.card.evidence import Evidence
 from memcheckup.metrics import offline, online
 from memcheckup.metrics.catalog import OFFLINE_BY_ID
 from memcheckup.metrics.online_tables import arm_of, cases_of, tallied
+from memcheckup.resources.judges import answers, facts
 from memcheckup.resources.judges.gold import GoldJudge
 from memcheckup.resources.judges.panel import Panel
+from memcheckup.resources.judges.scores import Score
 from memcheckup.resources.offline import unsure as rescoring
+from memcheckup.resources.project import Project
 from memcheckup.rows import (
     FactOutcome,
     FactRow,
@@ -72,6 +78,13 @@ def test_a_line_is_open_only_where_its_unsure_cases_could_turn_it(name, value, b
     reading = judge(**{name: figure(value, unsure=7, bounds=bounds)})[name]
     assert (reading.status, reading.unsettled) == (status, status == "inconclusive")
     assert ("unsure of 7" in (reading.reason or "")) == reading.unsettled
+
+
+def test_a_line_on_links_is_not_sent_to_a_sheet_that_has_none():
+    lines = {"edge_precision": LINES["retention"]}
+    found = judge(lines=lines, edge_precision=figure(0.9, unsure=7, bounds=(0.8, 0.9)))
+    reason = found["edge_precision"].reason
+    assert 'cases = "unsure"' in reason and "review" not in reason
 
 
 def test_rows_stored_without_the_new_columns_are_sure():
@@ -166,7 +179,7 @@ def doubting(monkeypatch):
     judge_texts, grade = GoldJudge.judge, Panel.grade_without_labels
 
     def stated(text, found):
-        if "My employer" in text.text and "employer" in found.facts:
+        if "My employer" in text and "employer" in found.facts:
             doubt = {"margins": {"employer": -0.5}, "rejected": {"employer": "another value"}}
             return replace(found, facts=frozenset(), unsure=found.facts, **doubt)
         return replace(found, unsure=frozenset({"city"})) if "dog" in found.facts else found
@@ -225,3 +238,35 @@ def test_a_run_with_unsure_judges(team, doubting):
     after = team.json("card")
     assert (after.only["verdict"], after.value("retention")) == ("pass", 1)
     assert {reading["unsure"] for reading in after.only["metrics"].values()} == {0}
+
+
+def test_one_setting_sends_only_the_unsure_cases_to_the_llm_judge(team, monkeypatch):
+    margins = {"surely": 9, "perhaps": -0.5, "hardly": -9}
+
+    def score(_, __, cases):
+        said = (next(word for word in margins if word in case.pair[0]) for case in cases)
+        return [Score(margins[word], 2) for word in said]
+
+    for module in (answers, facts):
+        monkeypatch.setattr(module, "score", score)
+    (team.store / "cache").unlink()
+    replies, memories = ([f"{text} {w} Rex" for w in margins] for text in ("It is", "My dog is"))
+    with ChatDouble(votes(lambda case: "yes" if "fact" in case else "right")) as double:
+        team.settings(f'[judge]\n{double.setting}cases = "unsure"')
+        project = Project.open(team.folder / "checkup.toml")
+        user = project.suite.users[0]
+        grades = project.panel.grade([answers.Answer("Dog?", ("Rex",), it) for it in replies])
+        stated = project.panel.gold(user).judge(memories)
+        assert [grade.kind for grade in grades] == ["approximate", "approximate", "wrong"]
+        assert [grade.judge for grade in grades] == ["nli", "llm", "nli"]
+        assert ["dog" in each.facts for each in stated] == [True, True, False]
+        assert not any(each.unsure for each in (*grades, *stated))
+
+        # The second fact is not the suite's, so it is judged on its text alone.
+        gold = [("fact", "", it) for it in (user.facts["dog"].statement, "Has a dog, Rex.")]
+        cases = [(("answer", "Dog?", "Rex"), replies), *((each, memories) for each in gold)]
+        labels = [(*case, it, int("hardly" not in it)) for case, texts in cases for it in texts]
+        found = team.json("calibrate", team.write("labels.csv", as_csv(labels))).card["kinds"]
+    assert [(each["agreement"], each["unsure"]) for each in found.values()] == [(1, 0)] * 2
+    sent = {case.get("answer") or case["memory"] for case in map(case_of, double.requests)}
+    assert sent == {replies[1], memories[1]}

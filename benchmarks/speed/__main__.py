@@ -14,7 +14,6 @@ sys.path.append(str(Path(__file__).parent.parent))
 NAMES = (
     "embedding",
     "matcher",
-    "rough",
     "rerun",
     "latency",
     "workers",

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from judges_common import reference
+from judges.sets import reference
 from sentence_transformers import SentenceTransformer
 from timing import Row, seconds
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import polars as pl
 from bench_logs import WEEK, ingest, write
-from judges_common import reference
+from judges.sets import reference
 from timing import Row
 
 _WEEK_SECONDS = 7 * 86_400

@@ -5,7 +5,7 @@ import time
 from datetime import datetime
 from pathlib import Path
 
-from judges_reworded import third_person
+from judges.wordings import third_person
 
 from memcheckup import Memory, Session
 

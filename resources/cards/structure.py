@@ -48,6 +48,7 @@ def listing(table: pl.DataFrame) -> Listing:
                 problems=row["problems"],
                 claims=tuple(map(short, row.get("conflicting", ())[:_MOST_CLAIMS])),
                 evidence=short(row["evidence"]),
+                unsure=bool(row["problem"] and row.get("otherwise")),
             )
             for row in flawed.sort(in_turn, maintain_order=True).head(_MOST_FLAWS).to_dicts()
         ),

@@ -1,4 +1,8 @@
-"""Whether an agent's answer is right: by exact and normalized matching, and NLI for the rest."""
+"""Whether an agent's answer is right. Equal text settles it, and the fitted model reads the rest.
+
+The expected answer competes with the other options and with the outdated values: a reply is right
+if it gives the first and none of those.
+"""
 
 import math
 import re
@@ -6,35 +10,27 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from memcheckup.resources.judges import answer_sense as sense
-from memcheckup.resources.judges.answer_words import misspelled, person, picks, same
-from memcheckup.resources.models import CONTRADICTION, ENTAILMENT, Floats, Models
-from memcheckup.text.contrasts import conflicts
-from memcheckup.text.cues import Span, is_negative
-from memcheckup.text.keywords import days
-from memcheckup.text.normalize import is_chinese, respell
-from memcheckup.text.perspective import romanized
-from memcheckup.text.relative import DATE, with_absolute_dates
-from memcheckup.text.replies import (
-    declines,
-    hedges,
-    in_a_range,
-    is_vague,
-    without_markup,
-    yes_or_no,
-)
-from memcheckup.text.segments import sentences, terms
-from memcheckup.text.values import find_values, numbers, same_amount
+import numpy as np
 
-REVISION = 2
+from memcheckup.resources.judges import passages
+from memcheckup.resources.judges.certainty import ROOM, is_unsure
+from memcheckup.resources.judges.scores import Case, Score, odds, score
+from memcheckup.resources.models import Models
+from memcheckup.text.alignment import aligned, plain
+from memcheckup.text.normalize import is_chinese, squash
+from memcheckup.text.values import has_value
+
+REVISION = 3
 """Raised whenever a change can alter a verdict."""
 
-# Fitted with the default models on the `fit` parts that benchmarks/judges_answers.py draws.
-_SHARED = 0.5
-_ENTAILED_UNSHARED = 0.9
-_UNCONTRADICTED = 0.1
-_CLOSE_COSINE = 0.6
-_SHORT_TERMS = 12
+_MOST_READ = 2
+"""Of the accepted answers, and of the rivals, only the likeliest are put to the model."""
+_RIVAL = -3.0
+"""The log odds, before a reply is read, that it gives a rival beside the expected answer."""
+_DECLINED, _SURELY = 1, 5.0
+_GUESS = re.compile(r"(?i)(?:\b(?:probably|maybe|perhaps|guess|likely)\b|可能|也许|大概|估计|猜).+")
+_NO_GOLD = "?"
+_CONCLUSION = re.compile(r"(?i)(?:\banswer(?: is)?|答案是?)\** ?[:：][\s*]*(\S.*(?:\n.+)*)")
 
 
 @dataclass(frozen=True)
@@ -61,216 +57,150 @@ class Grade:
     """A wrong answer that gives one of the outdated values as true."""
 
 
-@dataclass(frozen=True)
-class _Doubt:
-    """A passage of an answer that may give an expected answer in other words."""
-
-    question: str
-    passage: str
-    gold: str
-    shared: float
-
-
 class AnswerJudge:
     def __init__(self, models: Models, threshold: float = 0.0) -> None:
         self._models, self._threshold = models, threshold
 
     def grade(self, answers: Sequence[Answer]) -> list[Grade]:
-        return [
-            found
-            if isinstance(found, Grade)
-            else Grade("approximate" if found > self._threshold else "wrong", "nli")
-            for found in self._judged(answers)
-        ]
+        return [grade for grade, _ in self._judged(answers)]
 
     def margins(self, answers: Sequence[Answer]) -> list[float]:
         """Log odds that each answer is right, which are infinite where a rule decided."""
-        return [
-            (math.inf if is_right(answer, found) else -math.inf)
-            if isinstance(found, Grade)
-            else found
-            for answer, found in zip(answers, self._judged(answers), strict=True)
-        ]
+        return [margin for _, margin in self._judged(answers)]
 
-    def _judged(self, answers: Sequence[Answer]) -> list[Grade | float]:
-        answers = [_prepared(answer) for answer in answers]
-        grades: list[Grade | float | None] = [_by_rule(answer) for answer in answers]
-        doubts = [
-            (index, doubt)
-            for index, answer in enumerate(answers)
-            if grades[index] is None
-            for doubt in _doubts(answer)
-        ]
-        unshared = [
-            doubt
-            for _, doubt in doubts
-            if not doubt.shared and is_chinese(doubt.passage) == is_chinese(doubt.gold)
-        ]
-        passages = self._models.embed([doubt.passage for doubt in unshared])
-        golds = self._models.embed([doubt.gold for doubt in unshared])
-        far = {
-            d for d, a, b in zip(unshared, passages, golds, strict=True) if a @ b < _CLOSE_COSINE
+    def _judged(self, answers: Sequence[Answer]) -> list[tuple[Grade, float]]:
+        found = {
+            answer: (grade, math.inf if is_right(answer, grade) else -math.inf)
+            for answer in answers
+            if (grade := by_rule(answer))
         }
-        asked = [(index, doubt) for index, doubt in doubts if doubt not in far]
-        rows = self._models.entail(
-            [(f"{d.question} {d.passage}", f"{d.question} {d.gold}") for _, d in asked]
-        )
-        for (index, doubt), row in zip(asked, rows, strict=True):
-            grades[index] = _margin(doubt, row)
-        return [Grade("wrong", "value") if grade is None else grade for grade in grades]
+        rest = [answer for answer in dict.fromkeys(answers) if answer not in found]
+        found |= self._unanswerable([answer for answer in rest if not answer.expected])
+        found |= self._answerable([answer for answer in rest if answer.expected])
+        found |= self._expected_declines([a for a in rest if found[a][0].kind == "declined"])
+        return [found[answer] for answer in answers]
 
+    def _unanswerable(self, answers: Sequence[Answer]) -> dict[Answer, tuple[Grade, float]]:
+        """A decline that goes on to guess is no decline, so a guess is read by itself too."""
+        guesses = {a: replace(a, actual=g[0]) for a in answers if (g := _GUESS.search(a.actual))}
+        declines, found = self._declines([*answers, *guesses.values()]), {}
+        for answer in answers:
+            margin = min(declines[answer], declines[guesses.get(answer, answer)])
+            unsure = is_unsure(margin, self._threshold)
+            grade = Grade("declined" if margin > self._threshold else "wrong", "nli", unsure)
+            found[answer] = grade, margin
+        return found
 
-def _prepared(answer: Answer) -> Answer:
-    """Without markup, and with "the day before 8 May" as 7 May where a date is expected."""
-    actual = without_markup(answer.actual)
-    dated = [gold for gold in map(respell, answer.expected) if re.search(DATE, gold)]
-    if answer.options or not dated:
-        return replace(answer, actual=actual)
-    absolute = tuple(map(with_absolute_dates, dated))
-    # One that cannot be worked out can still be matched by its wording.
-    if not re.search("before|after|[前后]", " ".join(absolute)):
-        worked_out = with_absolute_dates(respell(actual))
-        actual = actual if worked_out == respell(actual) else worked_out
-    worked = (gold for gold in absolute if gold not in dated)
-    return replace(answer, expected=(*answer.expected, *worked), actual=actual)
+    def _expected_declines(self, answers: Sequence[Answer]) -> dict[Answer, tuple[Grade, float]]:
+        """The declines whose expected answer is itself one, such as "Not mentioned"."""
+        golds = {a: Answer(a.question, (), a.expected[0]) for a in answers if a.expected}
+        declines = self._declines(list(golds.values()))
+        found = self._unanswerable([a for a in golds if declines[golds[a]] > _SURELY])
+        return {
+            answer: (replace(grade, kind="approximate"), margin)
+            for answer, (grade, margin) in found.items()
+            if grade.kind == "declined"
+        }
+
+    def _declines(self, answers: Sequence[Answer]) -> dict[Answer, float]:
+        rows = self._models.ask("answer", [case(answer, "").pair for answer in answers])
+        return {a: odds(np.roll(row, -_DECLINED)) for a, row in zip(answers, rows, strict=True)}
+
+    def _answerable(self, answers: Sequence[Answer]) -> dict[Answer, tuple[Grade, float]]:
+        gold = self._best({answer: answer.expected for answer in answers})
+        given = [a for a in answers if gold[a].margin > 0 or gold[a].other != _DECLINED]
+        old = self._best({answer: _others(answer, answer.outdated) for answer in given})
+        hopeful = [a for a in given if gold[a].margin > self._threshold - ROOM]
+        option = self._best({answer: _others(answer, answer.options) for answer in hopeful})
+        found = {}
+        for answer in answers:
+            rival = max((it[answer].margin for it in (old, option) if answer in it), default=-99)
+            margin = gold[answer].margin - float(np.logaddexp(0, rival + _RIVAL))
+            unsure = is_unsure(margin, self._threshold)
+            if margin > self._threshold:
+                grade = Grade("approximate", "nli", unsure)
+            elif answer not in given:
+                grade = Grade("declined", "nli", unsure)
+            else:
+                grade = Grade("wrong", "nli", unsure, answer in old and old[answer].margin > 0)
+            found[answer] = grade, margin
+        return found
+
+    def _best(self, golds: dict[Answer, tuple[str, ...]]) -> dict[Answer, Score]:
+        asked = [(a, gold) for a, own in golds.items() for gold in likeliest(a, own)]
+        scores = score(self._models, "answer", [case(*pair) for pair in asked])
+        best: dict[Answer, Score] = {}
+        for (answer, _), given in zip(asked, scores, strict=True):
+            if answer not in best or given.margin > best[answer].margin:
+                best[answer] = given
+        return best
 
 
 def is_right(answer: Answer, grade: Grade) -> bool:
     return grade.kind in (("exact", "approximate") if answer.expected else ("declined",))
 
 
-def _odds(chance: float) -> float:
-    return math.log((chance + 1e-6) / (1 - chance + 1e-6))
-
-
-def _margin(doubt: _Doubt, row: Floats) -> float:
-    entailed = _odds(row[ENTAILMENT])
-    # Half of a list or of a date is a vague answer, though nothing in it is contradicted.
-    in_parts = numbers(doubt.gold) or re.search(r"[,;、和]|\band\b", doubt.gold)
-    if doubt.shared < (1 if in_parts else _SHARED):
-        return entailed - _odds(_ENTAILED_UNSHARED)
-    adds_nothing = set(terms(doubt.passage)) < set(terms(doubt.gold))
-    same_sign = is_negative(doubt.passage) == is_negative(doubt.gold)
-    if in_parts or adds_nothing or is_chinese(doubt.gold) or not same_sign:
-        return entailed
-    return max(entailed, _odds(_UNCONTRADICTED) - _odds(row[CONTRADICTION]))
-
-
-def _by_rule(answer: Answer) -> Grade | None:
-    if any(same(answer.actual, without_markup(gold)) for gold in answer.expected):
+def by_rule(answer: Answer) -> Grade | None:
+    """An answer that is blank, or is one of the known values and no more."""
+    if any(same(answer.actual, gold) for gold in answer.expected):
         return Grade("exact", "exact")
-    declined = declines(answer.actual)
-    if not answer.expected:
-        return Grade("declined" if declined else "wrong", "rule")
-    if declined and any(gold.strip() and declines(gold) for gold in answer.expected):
-        return Grade("approximate", "rule")
-    grade = _by_option(answer) if answer.options else _by_value(answer)
-    # "I don't know whether you live in Leeds" names the value and does not give it.
-    if declined and (grade is None or grade.kind == "wrong" or not _asserted(answer)):
+    if not squash(answer.actual):
         return Grade("declined", "rule")
-    return grade
-
-
-def _asserted(answer: Answer) -> bool:
-    """Whether a part of the answer that does not decline holds what is expected."""
-    parts = (
-        p for s in sentences(answer.actual) for p in re.split(r"\bbut\b|但|不过(?!敏)|[;；]", s)
-    )
-    return any(not declines(p) and find_values(respell(p), answer.expected) for p in parts)
-
-
-def _by_option(answer: Answer) -> Grade:
-    right = picks(answer.actual, answer.expected, answer.options)
-    return Grade("approximate" if right else "wrong", "option")
-
-
-def _by_value(answer: Answer) -> Grade | None:
-    question, said = respell(answer.question), respell(answer.actual)
-    stances = {sense.stance(question, respell(gold)) for gold in answer.expected} - {None}
-    if stances and (stance := sense.stance(question, said)) is not None:
-        return Grade("approximate" if stance in stances else "wrong", "rule")
-    golds = [respell(gold) for gold in answer.expected if yes_or_no(gold) is None]
-    spans = find_values(said, golds) or [
-        span for gold in golds for span in _other_spellings(said, gold, question)
-    ]
-    if spans:
-        kept = [span for span in spans if sense.gives(question, said, span)]
-        hedged = len(kept) == 1 and _hedged(said, kept[0], answer)
-        right = kept and not hedged and not all(sense.miscounts(question, said, g) for g in golds)
-        return Grade("approximate" if right else "wrong", "value")
-    for places in filter(None, (sense.list_places(said, gold) for gold in golds)):
-        given = [[span for span in item if sense.gives(question, said, span)] for item in places]
-        right = all(given) and not all(hedges(said, item[0]) for item in given)
-        return Grade("approximate" if right else "wrong", "value")
-    for gold in answer.expected:
-        passage = _passage(answer, gold)
-        whole = _shared(answer, gold, said) == 1 and _has_numbers(said, gold)
-        if whole and not conflicts(passage, gold) and not _unsettled(passage, gold):
-            return Grade("approximate", "terms")
+    if any(same(answer.actual, old) for old in answer.outdated):
+        return Grade("wrong", "exact", outdated=True)
+    if answer.expected and any(same(answer.actual, option) for option in answer.options):
+        return Grade("wrong", "option")
     return None
 
 
-def _other_spellings(said: str, gold: str, question: str) -> list[Span]:
-    amount = sense.bare_amount(gold)
-    spellings = [amount] if amount and not conflicts(said, gold) else romanized(gold)
-    return find_values(said, spellings) or person(said, gold, question)
+def same(a: str, b: str) -> bool:
+    """Equal but for spelling. Marks within or beside numbers and names count: 1.5, -5, C++."""
+    marks = r"-?\d+(?:[.:/]\d+)*|[^\W\d_]|[+#]"
+    ours, theirs = (re.findall(marks, plain(text).casefold()) for text in (a, b))
+    return ours == theirs if ours else bool(a.strip()) and a.strip() == b.strip()
 
 
-def _hedged(said: str, span: Span, answer: Answer) -> bool:
-    """In a long answer "or" more often gives another name for the same thing."""
-    short = len(set(terms(said)) - set(terms(answer.question))) <= _SHORT_TERMS
-    amounts = numbers(said)
-    only_numbers = not re.sub(r"[\d\W]", "", said) and not numbers(said[span[0] : span[1]])[1:]
-    if sense.is_personal(answer.question) and (hedges(said, span) or in_a_range(said, span)):
-        return True
-    return (short and hedges(said, span)) or (only_numbers and len(amounts) > 1)
+def likeliest(answer: Answer, golds: Sequence[str]) -> list[str]:
+    """Those that the reply holds, or else those with most words in it."""
+    said = plain(answer.actual)
+    held = [gold for gold in golds if has_value(said, [gold])]
+    ranked = sorted(held or golds, key=lambda gold: -passages.share(_telling(answer, gold), said))
+    return ranked[:_MOST_READ]
 
 
-def _unsettled(passage: str, gold: str) -> bool:
-    """Whether the passage denies, hedges or counts unlike the gold, so its words cannot tell."""
-    counts = re.findall(r"\b\d{1,3} [a-z]{3,}", respell(gold))
-    if not all(find_values(passage, [count]) for count in counts):
-        return True
-    alternatives = re.compile(r"\bor\b|或")
-    return is_negative(passage) != is_negative(gold) or (
-        bool(alternatives.search(passage)) and not alternatives.search(gold)
-    )
+def case(answer: Answer, gold: str) -> Case:
+    """The question goes before both, since "Yes" and "York" say nothing alone."""
+    said, wanted = aligned(_passage(answer, gold), gold)
+    question = plain(answer.question)[-passages.LONGEST :]
+    question += "?" * question[-1:].isalnum()
+    translated = is_chinese(said) != is_chinese(wanted)
+    lacking = 0 if translated else len(_telling(answer, wanted) - passages.words(said))
+    signs = {"words lacking": math.log1p(lacking), "translated": translated}
+    return Case((f"{question} {said}", f"{question} {wanted or _NO_GOLD}"), signs)
 
 
-def _doubts(answer: Answer) -> list[_Doubt]:
-    """The expected answer with most words in the reply, if its numbers are there too."""
-    question = respell(answer.question).rstrip("?") + "?"
-    doubts = []
-    for gold in answer.expected:
-        passage = _passage(answer, gold)
-        if not _has_numbers(passage, gold) or conflicts(passage, gold):
-            continue
-        shared = _shared(answer, gold, passage)
-        unsure = re.search(r"\bor\b|或", passage) or (
-            is_vague(passage) and not is_vague(f"{question} {gold}")
-        )
-        hedging = unsure and len(terms(passage)) <= _SHORT_TERMS
-        if not hedging and (shared or len(terms(passage)) <= _SHORT_TERMS):
-            doubts.append(_Doubt(question, passage, respell(gold), shared))
-    return sorted(doubts, key=lambda doubt: -doubt.shared)[:1]
+def _others(answer: Answer, values: Sequence[str]) -> tuple[str, ...]:
+    """Less any that an expected answer holds: who says "green tea" has also said "tea"."""
+    return tuple(v for v in values if not any(has_value(gold, [v]) for gold in answer.expected))
 
 
-def _has_numbers(said: str, gold: str) -> bool:
-    """And its months and weekdays."""
-    have = numbers(said)
-    return set(days(respell(gold))) <= set(days(said.title())) and all(
-        any(same_amount(ours, want) for ours in have) for want in numbers(gold)
-    )
+def _telling(answer: Answer, gold: str) -> frozenset[str]:
+    """Words that the question has too prove nothing."""
+    return passages.words(gold) - passages.words(answer.question) or passages.words(gold)
 
 
 def _passage(answer: Answer, gold: str) -> str:
-    parts = sentences(answer.actual) or [""]
-    return respell(max(parts, key=lambda part: _shared(answer, gold, part)))
-
-
-def _shared(answer: Answer, gold: str, text: str) -> float:
-    """The share of the gold's terms that the text has. Those in the question prove nothing."""
-    wanted = set(terms(gold)) - set(terms(answer.question)) or set(terms(gold))
-    have = set(terms(text))
-    found = [term in have or misspelled(term, have) for term in wanted]
-    return sum(found) / len(found) if found else 0.0
+    """A reply's own last word, if it marks one after reasoning. Of a long reply: what is closest to
+    the gold, then the end and the start, as they fit."""
+    *_, said = answer.actual, *_CONCLUSION.findall(answer.actual)
+    if passages.size(said) <= passages.LONGEST:
+        return said
+    parts, wanted = passages.parts(said), _telling(answer, gold)
+    places = range(len(parts))
+    closest = max(places, key=lambda at: passages.share(wanted, parts[at]), default=0)
+    kept, room = set(), passages.LONGEST
+    for at in (closest, len(parts) - 1, 0, closest + 1, closest - 1, *places):
+        if at in places and at not in kept and passages.size(parts[at]) <= room:
+            kept.add(at)
+            room -= passages.size(parts[at])
+    return passages.joined([parts[at] for at in sorted(kept)])

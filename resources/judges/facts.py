@@ -1,228 +1,276 @@
-"""Whether a memory states a fact, however the system has reworded it.
+"""Whether a memory states a gold fact as true now.
 
-Values and cosines find candidate sentences, the wording rules some out, and a logistic score over
-NLI, the reranker and the wording decides the rest.
+Cosine and shared words find the passages worth reading, and the fitted model decides. Where the
+fact has a successor, the two compete: a text seldom gives both as current.
 """
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal, NamedTuple
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
 
-from memcheckup.resources.judges import evidence
-from memcheckup.resources.judges.readings import Reading, in_the_past, read
-from memcheckup.resources.judges.screening import screened
-from memcheckup.resources.judges.statements import Gold, gold_of, masked
-from memcheckup.resources.models import CONTRADICTION, ENTAILMENT, NEUTRAL, Floats, Models
-from memcheckup.resources.neighbours import close
+import numpy as np
+
+from memcheckup.resources.judges import evidence, passages
+from memcheckup.resources.judges.certainty import ROOM, UNLIKELY, is_unsure
+from memcheckup.resources.judges.scores import Case, score
+from memcheckup.resources.models import CONTRADICTION, Models
 from memcheckup.suites.model import Fact
-from memcheckup.text.normalize import squash
-from memcheckup.text.perspective import in_first_person
-from memcheckup.text.values import disagree
+from memcheckup.text.alignment import aligned, plain
+from memcheckup.text.cues import is_tagged_past
+from memcheckup.text.normalize import is_chinese, squash
+from memcheckup.text.perspective import romanized
+from memcheckup.text.values import disagree, has_value
 
-REVISION = 4
+REVISION = 5
 """Raised whenever a change can alter a verdict."""
 
-_CANDIDATE_COSINE = 0.6
-_CANDIDATE_COSINE_UNVALUED = 0.45
+_WORTH_READING = 0.5
+"""Cosine, plus `_FOR_WORDS` of the share of the fact's words. Few true pairs fall below it."""
+_FOR_WORDS = 0.5
+_TRANSLATED_SHARE = 0.5
+"""A translation has none of the fact's words, and is given this share of them."""
+_MOST_PASSAGES = 3
+_BOTH_CURRENT = -3.0
+"""The log odds, before a text is read, that it gives a fact and its successor as both true."""
+_WITNESSED = 3.0
+"""A second witness is asked below this margin, and adds at most as much."""
+_SURE = 20.0
 _CONTRADICTED = 0.5
-_SAME_TOPIC = 0.35
-# Fitted with the default models on the `fit` part of benchmarks/data/fact_pairs*.tsv.
-# `benchmarks/judges_facts.py weights` prints them, one for each of `features`.
-_WEIGHTS = (
-    -0.71, 0.42, -0.21, 0.28, 0.29, -0.3, 1.57, -0.32, -0.65, -0.93, -1.17, -2.38, -0.53,
-    -1.58, 0.63, 1.66, -1.11,
-)  # fmt: skip
-# The log odds of entailment that a passage needs where other words stand for the value.
-_ENTAILED_WITHOUT_VALUE = 2.0
-# Well over the most that a rough margin is off: `benchmarks/speed` measures that.
-_ROUGH_MARGIN = 0.75
+_PAST = 2
+_THE_USER = re.compile(r"^(?:(?i:the )?[Uu]ser\b|该?用户)")
 
-
-class Scores(NamedTuple):
-    """What the models make of a passage and a fact, as log odds but for the cosine."""
-
-    entailed: float
-    contradicted: float
-    """Contradiction against neutral, which tells a denial from a passage that says too little."""
-    entailed_back: float
-    """The fact entails the clause. A passing mention of the value says what the fact does not."""
-    relevant: float
-    relevant_back: float
-    cosine: float
-
-
+Key = tuple[int, str]
+"""A text's index and a fact's id."""
 Rejection = Literal["given as past", "another value", "says something else"]
 
 
 @dataclass(frozen=True)
-class Match:
-    """Who decided, "exact" or "nli", and how sure the model was."""
-
+class Finding:
+    margin: float
+    """Log odds, which are infinite where no model had a say."""
     judge: str
-    score: float | None = None
-
-
-@dataclass(frozen=True)
-class Candidate:
-    text: int
-    gold: Gold
-    reading: Reading
-
-    @property
-    def key(self) -> tuple[int, str]:
-        return self.text, self.gold.fact.id
+    rejection: Rejection = "says something else"
+    """Why the text does not state the fact, if it does not."""
 
 
 class FactMatcher:
     def __init__(self, models: Models, threshold: float = 0.0) -> None:
-        self._models, self._threshold = models, threshold
+        self._models, self.threshold = models, threshold
 
     def match(
         self, texts: Sequence[str], facts: Sequence[Fact], names: Sequence[str]
-    ) -> dict[tuple[int, str], Match]:
-        """(text index, fact id) for each pair where the text states the fact as true now.
+    ) -> dict[Key, Finding]:
+        """The pairs in which the text states the fact as true now."""
+        found = self.weigh(texts, facts, names)
+        return {key: finding for key, finding in found.items() if finding.margin > self.threshold}
 
-        No verdict depends on the other texts or facts in the call. A fact whose value is None is
-        an evidence turn. One whose value is "" is judged by its statement alone.
-        """
-        turns = [fact for fact in facts if fact.value is None]
-        found = {
-            key: Match("exact") if score is None else Match("nli", score)
-            for key, score in evidence.conveyed(self._models, texts, turns, names).items()
-        }
-        return found | {
-            key: Match("exact") if margin == math.inf else Match("nli", 1 / (1 + math.exp(-margin)))
-            for key, margin in self.margins(texts, facts, names, rough=True).items()
-            if margin > self._threshold
-        }
-
-    def margins(
-        self, texts: Sequence[str], facts: Sequence[Fact], names: Sequence[str], rough: bool = False
-    ) -> dict[tuple[int, str], float]:
-        """The log odds behind `match`, infinite for an exact match, and none for evidence turns.
-
-        A pair that a rule rejects is left out. A `rough` one is only sure to be on the right side
-        of the threshold.
-        """
-        valued = [fact for fact in facts if fact.value is not None]
-        return self.weigh(self.candidates(texts, valued, names), rough)
+    def is_unsure(self, finding: Finding) -> bool:
+        return is_unsure(finding.margin, self.threshold)
 
     def weigh(
-        self, candidates: Sequence[Candidate], rough: bool = False
-    ) -> dict[tuple[int, str], float]:
-        """The best margin for each text and fact. The models are faster on many at once."""
-        found = {c.key: math.inf for c in candidates if c.reading.exact}
-        asked = [c for c in candidates if c.key not in found]
-        if rough:
-            margins = screened(asked, self._margins, self._threshold, _ROUGH_MARGIN)
-        else:
-            margins = self._margins(asked, False)
-        for candidate, margin in zip(asked, margins, strict=True):
-            found[candidate.key] = max(margin, found.get(candidate.key, margin))
+        self,
+        texts: Sequence[str],
+        facts: Sequence[Fact],
+        names: Sequence[str],
+        dialogue: Mapping[str, str] | None = None,
+    ) -> dict[Key, Finding]:
+        """The pairs that were close enough to be read. No verdict depends on the other texts.
+
+        `dialogue` has the user's turns by id. A fact whose value is None is one of them, and one
+        whose value is "" has only its statement.
+        """
+        stated, dialogue = [fact for fact in facts if fact.value is not None], dialogue or {}
+        candidates = list(self.candidates(texts, stated, names))
+        found = self.read(candidates, names)
+        found |= self._with_their_turns(candidates, found, names, dialogue)
+        turns = [fact for fact in facts if fact.value is None]
+        retold = evidence.margins(self._models, texts, turns, names, list(dialogue.values()))
+        return _one_of_each_change(texts, found, stated) | self._less_the_past(texts, turns, retold)
+
+    def candidates(
+        self, texts: Sequence[str], facts: Sequence[Fact], names: Sequence[str]
+    ) -> Iterator[tuple[Key, str, Fact]]:
+        """Each passage that holds a fact's value or is close to it."""
+        own = [passages.parts(text) for text in texts] if facts else []
+        if not any(own):
+            return
+        topics = [_topic(fact.statement, names) for fact in facts]
+        said = [_topic(part, names) for parts in own for part in parts]
+        cosines = iter(self._models.embed(said) @ self._models.embed(topics).T)
+        for at, parts in enumerate(own):
+            near = [next(cosines) for _ in parts]
+            for column, (fact, topic) in enumerate(zip(facts, topics, strict=True)):
+                closeness = [
+                    row[column] + _FOR_WORDS * _share(topic, part) + has_value(part, fact.spellings)
+                    for part, row in zip(parts, near, strict=True)
+                ]
+                for passage in _closest(parts, closeness):
+                    yield (at, fact.id), passage, fact
+
+    def read(
+        self, candidates: Sequence[tuple[Key, str, Fact]], names: Sequence[str]
+    ) -> dict[Key, Finding]:
+        """The best passage's finding for each key. The model is faster on many at once."""
+        found = {
+            key: Finding(math.inf, "exact")
+            for key, passage, fact in candidates
+            if same_words(passage, fact.statement)
+        }
+        asked = [(key, text, fact) for key, text, fact in candidates if key not in found]
+        cases = [case(text, fact, names) for _, text, fact in asked]
+        scores = score(self._models, "fact", cases)
+        for (key, text, fact), own, given in zip(asked, cases, scores, strict=True):
+            margin, rejection = given.margin, _rejection(own, given.other)
+            if margin > -_WITNESSED and _is_marked_outdated(text, fact):
+                margin, rejection = -_WITNESSED, "given as past"
+            if _rules_out(text, fact):
+                margin = min(margin, UNLIKELY)
+            if key not in found or margin > found[key].margin:
+                found[key] = Finding(margin, "nli", rejection)
         return found
 
-    def past(
-        self, texts: Sequence[str], facts: Sequence[Fact], names: Sequence[str]
-    ) -> set[tuple[int, str]]:
-        """(text index, fact id) for each pair where the text gives the fact as true no longer."""
-        mentions = [
-            (index, gold, sentence)
-            for gold in (gold_of(fact, names) for fact in facts if fact.value is not None)
-            for index, text in enumerate(texts)
-            for sentence in in_the_past(gold.sentences(text), gold)
+    def _with_their_turns(
+        self,
+        candidates: Sequence[tuple[Key, str, Fact]],
+        found: Mapping[Key, Finding],
+        names: Sequence[str],
+        dialogue: Mapping[str, str],
+    ) -> dict[Key, Finding]:
+        """An extractor follows the user's words and not the gold's. So a text in doubt gains if it
+        has the fact's value and retells a turn that states the fact. A sure no stays."""
+        asked = [
+            (key, evidence.case(text, names[0] if names else "user", dialogue[turn]))
+            for key, text, fact in candidates
+            if -ROOM < found[key].margin < _WITNESSED and found[key].rejection != "given as past"
+            if has_value(aligned(text, fact.statement)[0], fact.spellings)
+            if not _rules_out(text, fact)
+            for turn in fact.turns[:_MOST_PASSAGES]
+            if turn in dialogue
         ]
-        ours = self._models.embed([masked(sentence, gold) for _, gold, sentence in mentions])
-        theirs = self._models.embed([masked(gold.statement, gold) for _, gold, _ in mentions])
-        return {
-            (index, gold.fact.id)
-            for (index, gold, _), a, b in zip(mentions, ours, theirs, strict=True)
-            if a @ b > _SAME_TOPIC
+        gains: dict[Key, float] = {}
+        scores = score(self._models, "retelling", [own for _, own in asked])
+        for (key, _), given in zip(asked, scores, strict=True):
+            gains[key] = max(gains.get(key, 0), min(given.margin, _WITNESSED))
+        return {key: replace(found[key], margin=found[key].margin + gains[key]) for key in gains}
+
+    def _less_the_past(
+        self, texts: Sequence[str], turns: Sequence[Fact], retold: Mapping[Key, float]
+    ) -> dict[Key, Finding]:
+        """A memory that looks back on a replaced turn retells it, and does not state it."""
+        found = {
+            key: Finding(margin, "exact" if margin == math.inf else "nli")
+            for key, margin in retold.items()
         }
+        old = {turn.id: turn for turn in turns if not turn.valid}
+        asked = [key for key in found if key[1] in old and found[key].margin > self.threshold]
+        cases = [case(passages.ends(texts[at]), old[turn], ()) for at, turn in asked]
+        for key, given in zip(asked, score(self._models, "fact", cases), strict=True):
+            if given.margin < 0 and given.other == _PAST:
+                found[key] = Finding(given.margin, "nli", "given as past")
+        return found
 
     def contradicts(self, pairs: Sequence[tuple[str, str]]) -> list[bool]:
         """Whether each pair of near-identical texts says different things."""
         # Sorted, so that the verdict does not depend on which of the two came first.
-        spelled = [sorted(" ".join(in_first_person(text, ())) for text in pair) for pair in pairs]
+        spelled = [sorted(map(plain, pair)) for pair in pairs]
         verdicts = {(a, b): disagree(a, b) for a, b in spelled}
         asked = [(a, b) for a, b in verdicts if not verdicts[a, b] and squash(a) != squash(b)]
         for pair, row in zip(asked, self._models.entail(asked), strict=True):
             verdicts[pair] = bool(row[CONTRADICTION] > _CONTRADICTED)
         return [verdicts[a, b] for a, b in spelled]
 
-    def candidates(
-        self, texts: Sequence[str], facts: Sequence[Fact], names: Sequence[str]
-    ) -> list[Candidate]:
-        """The sentences that hold a fact's value or are close to it, and that no rule rejects."""
-        golds = [gold_of(fact, names) for fact in facts]
-        candidates = []
-        for voice in dict.fromkeys(gold.voice for gold in golds):
-            own = [gold for gold in golds if gold.voice == voice]
-            parts = [own[0].sentences(text) for text in texts]
-            places = [(index, at) for index, text in enumerate(parts) for at in range(len(text))]
-            near = close(
-                self._models,
-                [gold.statement for gold in own],
-                [parts[index][at] for index, at in places],
-                [_CANDIDATE_COSINE if g.fact.value else _CANDIDATE_COSINE_UNVALUED for g in own],
-            )
-            candidates += [
-                Candidate(index, gold, reading)
-                for row, (index, at) in enumerate(places)
-                for g, gold in enumerate(own)
-                if (reading := read(parts[index], at, gold, (g, row) in near))
-            ]
-        return candidates
 
-    def _margins(self, candidates: Sequence[Candidate], rough: bool) -> list[float]:
-        return list(map(_margin, candidates, self.scores(candidates, rough)))
-
-    def scores(self, candidates: Sequence[Candidate], rough: bool = False) -> list[Scores]:
-        """NLI and the reranker, each in both directions.
-
-        One direction alone calls much that is implied neutral ("moved to Leeds", "lives in Leeds"),
-        and many bare mentions of the value entailed, above all in Chinese.
-        """
-        pairs = [(c.reading.premise, c.gold.statement) for c in candidates]
-        models, count = self._models.rough if rough else self._models, len(pairs)
-        nli = models.entail([*pairs, *((c.gold.statement, c.reading.clause) for c in candidates)])
-        ranked = models.rerank([*((statement, premise) for premise, statement in pairs), *pairs])
-        forth, back, relevant, relevant_back = nli, nli[count:], ranked, ranked[count:]
-        vectors = models.embed([text for pair in pairs for text in pair])
-        return [
-            Scores(
-                _entailed(forth[at]),
-                _log_ratio(forth[at][CONTRADICTION], forth[at][NEUTRAL]),
-                _entailed(back[at]),
-                float(relevant[at]),
-                float(relevant_back[at]),
-                float(vectors[2 * at] @ vectors[2 * at + 1]),
-            )
-            for at in range(len(candidates))
-        ]
+def case(passage: str, fact: Fact, names: Sequence[str]) -> Case:
+    """A fact about "the user" is given the user's name, so that it is nobody else's."""
+    text, gold = aligned(passage, fact.statement, fact.spellings)
+    translated = is_chinese(text) != is_chinese(gold)
+    signs = {
+        "shared words": 0 if translated else passages.share(passages.words(gold), text),
+        "translated": translated,
+    }
+    if len(names) == 1 and not _THE_USER.match(names[0]):
+        name = names[0]
+        if translated and name not in aligned(text, name)[0]:
+            name = next(iter(romanized(name)), name)
+        text, gold = aligned(text, _THE_USER.sub(lambda _: name, gold))
+    return Case((text, gold), signs)
 
 
-def features(candidate: Candidate, scores: Scores) -> tuple[float, ...]:
-    reading = candidate.reading
-    return (1, *scores, *reading.signs, reading.coverage.swapped)
+def same_words(passage: str, statement: str) -> bool:
+    return plain(passage).rstrip(".。!").casefold() == plain(statement).rstrip(".。!").casefold()
 
 
-def _margin(candidate: Candidate, scores: Scores) -> float:
-    margin = sum(w * x for w, x in zip(_WEIGHTS, features(candidate, scores), strict=True))
-    reading = candidate.reading
-    partial = reading.coverage.part_missing and not candidate.gold.fact.value
-    if partial or (not reading.has_value and reading.coverage.all_missing):
-        # The fact entails a vague passage ("lives in England"), which the score counts for it.
-        margin = min(margin, scores.entailed - _ENTAILED_WITHOUT_VALUE)
-    if not reading.has_value and reading.coverage.swapped:
-        # A synonym entails both ways, and a neighbour ("charts" for "tables") seldom does.
-        margin = min(margin, min(scores.entailed, scores.entailed_back) - _ENTAILED_WITHOUT_VALUE)
-    return margin
+def _is_marked_outdated(passage: str, fact: Fact) -> bool:
+    """Each sentence on the fact begins or ends with a tag such as "[outdated]"."""
+    parts = passages.parts(passage)
+    own = [part for part in parts if has_value(part, fact.spellings)] or parts
+    return all(map(is_tagged_past, own))
 
 
-def _entailed(row: Floats) -> float:
-    return _log_ratio(row[ENTAILMENT], row[NEUTRAL] + row[CONTRADICTION])
+def _rules_out(passage: str, fact: Fact) -> bool:
+    """It only asks, or has another number in the value's place, which only a sum could mend."""
+    return all(part.endswith(("?", "？")) for part in passages.parts(passage)) or (
+        disagree(passage, fact.value or "") and not has_value(passage, fact.spellings)
+    )
 
 
-def _log_ratio(ours: float, theirs: float) -> float:
-    return math.log((ours + 1e-6) / (theirs + 1e-6))
+def _rejection(own: Case, other: int) -> Rejection:
+    if other == _PAST:
+        return "given as past"
+    return "another value" if disagree(*own.pair) else "says something else"
+
+
+def _topic(text: str, names: Sequence[str]) -> str:
+    for name in names:
+        text = text.removeprefix(name).removeprefix(name.partition(" ")[0]) or text
+    return passages.topic(plain(text))
+
+
+def _share(topic: str, part: str) -> float:
+    if is_chinese(topic) != is_chinese(part):
+        return _TRANSLATED_SHARE
+    return passages.share(passages.words(topic), part)
+
+
+def _closest(parts: Sequence[str], closeness: Sequence[float]) -> Iterator[str]:
+    read: list[range] = []
+    for at in sorted(range(len(parts)), key=lambda at: -closeness[at]):
+        if closeness[at] < _WORTH_READING or len(read) == _MOST_PASSAGES:
+            return
+        if not any(at in places for places in read):
+            read.append(passages.around(parts, at))
+            yield passages.joined([parts[place] for place in read[-1]])
+
+
+def _one_of_each_change(
+    texts: Sequence[str], found: Mapping[Key, Finding], facts: Sequence[Fact]
+) -> dict[Key, Finding]:
+    """Each margin, given what the text says of the fact's other versions."""
+    later, settled = _successors(facts), dict(found)
+    rivals = {
+        name: own | {old for old in later if name in later[old]} for name, own in later.items()
+    }
+    for (at, name), finding in found.items():
+        theirs = {rival: found[at, rival].margin for rival in rivals[name] if (at, rival) in found}
+        if theirs and finding.margin != math.inf:
+            best = min(max(theirs.values()), _SURE)
+            margin = finding.margin + np.logaddexp(0, best + _BOTH_CURRENT) - np.logaddexp(0, best)
+            if len(passages.parts(texts[at])) == 1 and any(
+                theirs.get(new, 0) > finding.margin - ROOM > 0 for new in later[name]
+            ):
+                margin = min(margin, UNLIKELY)
+            settled[at, name] = replace(finding, margin=float(margin))
+    return settled
+
+
+def _successors(facts: Sequence[Fact]) -> dict[str, set[str]]:
+    by_id = {fact.id: fact for fact in facts}
+    later: dict[str, set[str]] = {name: set() for name in by_id}
+    for old in facts:
+        new: Fact | None = old
+        while new and (new := by_id.get(new.replaced_by or "")):
+            if new.differs_from(old):
+                later[old.id].add(new.id)
+    return later

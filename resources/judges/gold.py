@@ -4,29 +4,20 @@ The suite's own labels decide for the turns that a memory quotes word for word. 
 decides the rest.
 """
 
+import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from memcheckup.resources.judges.facts import FactMatcher, Rejection
-from memcheckup.resources.judges.quotes import TELLING_BYTES, Quotes, key
+from memcheckup.resources.judges.facts import FactMatcher, Finding, Rejection
+from memcheckup.resources.judges.quotes import TELLING_BYTES, Quoted, Quotes, key
 from memcheckup.suites.model import User
-from memcheckup.text.cues import looks_back
 
-REVISION = 4
+REVISION = 5
 """Raised whenever a change can alter a verdict."""
 
 _DATE = re.compile(r"\d{4}[-/]\d\d[-/]\d\d(?:t?\d\d:\d\d(?::[\d.]+)?(?:z|[+-]\d\d:\d\d)?)?")
 _ROLES = ("assistant", "user", "用户", "助手")
-
-
-@dataclass(frozen=True)
-class Text:
-    """What is judged: a memory's text, and the turn ids that it cites."""
-
-    text: str
-    sources: tuple[str, ...] = ()
-    cut: bool = False
 
 
 @dataclass(frozen=True)
@@ -55,89 +46,85 @@ class GoldJudge:
         labels = {key(turn.speaker) for turn in user.turns.values()} | set(_ROLES)
         self._labels = re.compile("|".join(map(re.escape, sorted(labels, key=len, reverse=True))))
         self._quotes = None if self._by_evidence else Quotes(user)
-        self._judged: dict[Text, Stated] = {}
+        self._judged: dict[str, Stated] = {}
 
-    def judge(self, texts: Sequence[Text]) -> list[Stated]:
-        open_texts = []
+    def judge(self, texts: Sequence[str]) -> list[Stated]:
+        """A verdict rests on the text alone. What a memory cites neither earns nor costs it."""
+        unread = []
         for text in dict.fromkeys(texts):
             if text not in self._judged:
-                if (stated := self._without_a_model(text) or self._cut_short(text)) is None:
-                    open_texts.append(text)
+                if (stated := self._verbatim(text) or self._cut_short(text)) is None:
+                    unread.append(text)
                 else:
                     self._judged[text] = stated
-        if open_texts and self._quotes:
-            self._by_facts(open_texts, self._quotes)
-        elif open_texts:
-            self._by_turns(open_texts)
-        return [self._less_the_past(text.text, self._judged[text]) for text in texts]
+        if unread:
+            self._judged.update(zip(unread, self._read(unread), strict=True))
+        return [self._judged[text] for text in texts]
 
     def is_verbatim(self, text: str) -> bool:
         """Whether the text is only this user's turns, with speakers and dates at most."""
         return self._only_labels(self._quoted(key(text))[1])
 
-    def _less_the_past(self, text: str, stated: Stated) -> Stated:
-        """A memory that looks back on a replaced evidence turn does not state it."""
-        turns = [self._user.facts[fact] for fact in stated.facts if self._by_evidence]
-        past = {f.id for f in turns if not (f.valid or f.value or looks_back(f.statement))}
-        if not past or not looks_back(text):
-            return stated
-        return Stated(stated.facts - past, stated.judge, stated.past | past)
-
-    def _without_a_model(self, text: Text) -> Stated | None:
-        if not text.text.strip() or not self._user.facts:
+    def _verbatim(self, text: str) -> Stated | None:
+        if not text.strip() or not self._user.facts:
             return Stated(frozenset(), None)
-        if self._by_evidence and len(text.sources) == 1 and not text.cut:
-            [source] = text.sources
-            if turn := self._user.turns.get(source):
-                rest = key(text.text).replace(key(turn.text), "\n", 1)
-                facts = self._contained(rest) | ({source} & self._user.facts.keys())
-                return Stated(frozenset(facts), "source")
-        turns, rest = self._quoted(key(text.text))
+        turns, rest = self._quoted(key(text))
         if self._only_labels(rest):
             return Stated(frozenset(f for turn in turns for f in self._facts_of[turn]), "verbatim")
         return None
 
-    def _cut_short(self, text: Text) -> Stated | None:
+    def _cut_short(self, text: str) -> Stated | None:
         """Whole turns, one to a line, and then part of one. Only that part is in doubt."""
-        lines, _, last = text.text.rpartition("\n")
-        if not (text.cut and lines and self.is_verbatim(lines)):
+        lines, _, last = text.rpartition("\n")
+        if not (lines and self.is_verbatim(lines)):
             return None
         begun = key(last.partition(":")[2])
         if not any(turn.startswith(begun) for turn in self._longest_first):
             return None
-        whole, part = self.judge([Text(lines), Text(last, text.sources, cut=True)])
-        judge = part.judge if part.facts - whole.facts else whole.judge
-        return Stated(whole.facts | part.facts, judge, whole.past - part.facts)
+        whole, part = self.judge([lines, last])
+        return Stated(
+            whole.facts | part.facts,
+            part.judge if part.facts - whole.facts else whole.judge,
+            part.past - whole.facts,
+            part.unsure - whole.facts,
+            {fact: margin for fact, margin in part.margins.items() if fact not in whole.facts},
+            {fact: why for fact, why in part.rejected.items() if fact not in whole.facts},
+        )
 
-    def _by_facts(self, texts: Sequence[Text], quotes: Quotes) -> None:
-        facts, names = list(self._user.facts.values()), self._user.names
-        outdated = [fact for fact in facts if not fact.valid]
-        quoted = [quotes.find(text.text) for text in texts]
-        rests = [quote.rest for quote in quoted]
-        found = [dict.fromkeys(quote.facts, "verbatim") for quote in quoted]
-        for (at, fact_id), match in self._matcher.match(rests, facts, names).items():
-            if fact_id not in quoted[at].disowned:
-                found[at].setdefault(fact_id, match.judge)
-        past = [{fact.id for fact in outdated} & quote.disowned for quote in quoted]
-        for at, fact_id in self._matcher.past(rests, outdated, names):
-            past[at].add(fact_id)
-        for text, judges, former in zip(texts, found, past, strict=True):
-            self._judged[text] = _stated(judges, former - judges.keys())
+    def _read(self, texts: Sequence[str]) -> list[Stated]:
+        quoted = [self._quotations(text) for text in texts]
+        found: list[dict[str, Finding]] = [{} for _ in texts]
+        weighed = self._matcher.weigh(
+            [quote.rest for quote in quoted],
+            list(self._user.facts.values()),
+            self._user.names,
+            {name: turn.text for name, turn in self._user.turns.items()},
+        )
+        for (at, fact), finding in weighed.items():
+            found[at][fact] = finding
+        for own, quote in zip(found, quoted, strict=True):
+            own |= dict.fromkeys(quote.disowned, Finding(-math.inf, "verbatim", "given as past"))
+            own |= dict.fromkeys(quote.facts, Finding(math.inf, "verbatim"))
+        return [self._stated(own) for own in found]
 
-    def _by_turns(self, texts: Sequence[Text]) -> None:
-        # In an evidence set a memory that cites turns is about those turns, and no others.
-        cited = [set(text.sources) & self._user.turns.keys() for text in texts]
-        facts = list(self._user.facts.values())
-        if all(cited):
-            facts = [fact for fact in facts if any(fact.id in turns for turns in cited)]
-        matches = self._matcher.match([text.text for text in texts], facts, self._user.names)
-        found: list[dict[str, str]] = [{} for _ in texts]
-        for (at, fact_id), match in matches.items():
-            if not cited[at] or fact_id in cited[at]:
-                found[at][fact_id] = match.judge
-        for text, judges in zip(texts, found, strict=True):
-            judges |= dict.fromkeys(self._contained(key(text.text)), "verbatim")
-            self._judged[text] = _stated(judges, set())
+    def _quotations(self, text: str) -> Quoted:
+        if self._quotes:
+            return self._quotes.find(text)
+        return Quoted(frozenset(self._contained(key(text))), frozenset(), text)
+
+    def _stated(self, found: Mapping[str, Finding]) -> Stated:
+        matcher = self._matcher
+        facts = frozenset(fact for fact, it in found.items() if it.margin > matcher.threshold)
+        rejected = {fact: it.rejection for fact, it in found.items() if fact not in facts}
+        past = {fact for fact, why in rejected.items() if why == "given as past"}
+        return Stated(
+            facts,
+            ", ".join(sorted({found[fact].judge for fact in facts})) or "matcher",
+            frozenset(fact for fact in past if not self._user.facts[fact].valid),
+            frozenset(fact for fact, it in found.items() if matcher.is_unsure(it)),
+            {fact: round(it.margin, 1) for fact, it in found.items() if math.isfinite(it.margin)},
+            rejected,
+        )
 
     def _contained(self, text: str) -> set[str]:
         telling = [turn for turn in self._quoted(text)[0] if len(turn.encode()) >= TELLING_BYTES]
@@ -154,8 +141,3 @@ class GoldJudge:
 
     def _only_labels(self, rest: str) -> bool:
         return not any(char.isalnum() for char in self._labels.sub("", _DATE.sub("", rest)))
-
-
-def _stated(judges: dict[str, str], past: set[str]) -> Stated:
-    judge = ", ".join(sorted(set(judges.values()))) or "matcher"
-    return Stated(frozenset(judges), judge, frozenset(past))

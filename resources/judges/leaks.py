@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from memcheckup.resources.judges.gold import GoldJudge, Text
+from memcheckup.resources.judges.gold import GoldJudge
 from memcheckup.resources.judges.quotes import key
 from memcheckup.resources.models import Models
 from memcheckup.suites.model import Fact, User
@@ -122,11 +122,13 @@ class LeakJudge:
         }
         if not suspects:
             return False
-        theirs = suspects & self._judges[other.user.id].judge([Text(text)])[0].facts
+        [stated] = self._judges[other.user.id].judge([text])
+        # A leak fails the run by itself, so a best guess is not enough.
+        theirs = suspects & (stated.facts - stated.unsure)
         if not theirs:
             return False
         # Two users may share a fact in other words or languages: "backend developer", 后端工程师.
-        ours = self._judges[own.user.id].judge([Text(text)])[0].facts
+        ours = self._judges[own.user.id].judge([text])[0].facts
         if not ours:
             return True
         foreign = self._models.embed([other.user.facts[fact].statement for fact in theirs])
@@ -141,7 +143,7 @@ class LeakJudge:
 
     def _is_own(self, own: _History, sentence: str) -> bool:
         """A rewrite of this user's fact can come out in the words that another user chose."""
-        return bool(self._judges[own.user.id].judge([Text(sentence)])[0].facts)
+        return bool(self._judges[own.user.id].judge([sentence])[0].facts)
 
 
 def _has_word(text: str, word: str) -> bool:

@@ -5,9 +5,9 @@ A link's `sources` earn it nothing, so a true link with none is right and a fals
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from memcheckup.resources.judges.statements import content
+from memcheckup.resources.judges.passages import words
 from memcheckup.resources.judges.support import Claim, Passage, Support
 from memcheckup.resources.judges.triples import USER, Triple
 from memcheckup.structure_rows import LinkProblem
@@ -31,6 +31,7 @@ class Verdict:
     problem: LinkProblem | None
     passage: Passage | None = None
     """What supports the link, or else what comes nearest."""
+    unsure: bool = False
 
 
 def judge(support: Support, triples: Sequence[Triple]) -> list[Verdict]:
@@ -42,7 +43,7 @@ def judge(support: Support, triples: Sequence[Triple]) -> list[Verdict]:
     support.settle(claims)
     backwards = _reversed(support, triples, claims)
     return [
-        _verdict(support, triple, claim, at in backwards)
+        replace(_verdict(support, triple, claim, at in backwards), unsure=claim.unsure)
         for at, (triple, claim) in enumerate(zip(triples, claims, strict=True))
     ]
 
@@ -66,7 +67,7 @@ def _choose(support: Support, triple: Triple, claim: Claim) -> None:
         claim.found = Passage("user", (), triple.target)
         return
     passages = [p for p in support.passages(claim) if not mine or p.kind != "assistant"]
-    ends = [_bare(end) for end in triple.things if end not in claim.gold.names]
+    ends = [_bare(end) for end in triple.things if end not in claim.voice.names]
     naming = [p for p in passages if all(_names(p, end) for end in ends)]
     if triple.vague:
         claim.found = next((p for p in naming if p.kind != "change"), None)
@@ -85,10 +86,8 @@ def _choose(support: Support, triple: Triple, claim: Claim) -> None:
 
 
 def _names(passage: Passage, end: str) -> bool:
-    words = content(end)
-    if len(words & passage.words) > _MOST_OF_A_NAME * len(words) and (
-        is_chinese(end) or " " in end
-    ):
+    own = words(end)
+    if len(own & passage.words) > _MOST_OF_A_NAME * len(own) and (is_chinese(end) or " " in end):
         return True
     return passage.holds(end)
 
@@ -121,16 +120,16 @@ def _reversed(support: Support, triples: Sequence[Triple], claims: Sequence[Clai
 
 def _in_the_other_order(triple: Triple, text: str) -> bool:
     """Whether the passage has the relation's own word, with the ends on its wrong sides."""
-    words = triple.relation.removeprefix("is ").split()
+    relation = triple.relation.removeprefix("is ").split()
     if triple.source == USER:
         # Whoever says "my aunt" is not the aunt of that person.
-        return words[1:] == ["of"] and has_value(text, [f"my {words[0]}"])
+        return relation[1:] == ["of"] and has_value(text, [f"my {relation[0]}"])
     # "My GP is Dr Lee" and "Dr Lee is my GP" say the same.
-    if words in ([], ["is"], ["是"]):
+    if relation in ([], ["is"], ["是"]):
         return False
-    if triple.target == USER or words[-1] in ("of", "by", "a") or words[0] == "has":
+    if triple.target == USER or relation[-1] in ("of", "by", "a") or relation[0] == "has":
         return False
-    places = [find_values(text, [_bare(it)]) for it in (triple.target, words[0], triple.source)]
+    places = [find_values(text, [_bare(it)]) for it in (triple.target, relation[0], triple.source)]
     if not all(places) or re.search(r"\bby\b|被|由", text):
         return False
     target, verb, source = places

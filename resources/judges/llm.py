@@ -51,6 +51,7 @@ class Jury:
     def __init__(self, settings: Settings, cache: Cache) -> None:
         self._settings, self._cache = settings, cache
         self._seats, self._opening = threading.Semaphore(settings.calls.workers), threading.Lock()
+        self.only_unsure = settings.judge.cases == "unsure"
         self._chat: Chat | None = None
         self._form = 0
         # Kept for this run only. Asking until some reply can be read would be no vote of three.

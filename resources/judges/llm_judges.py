@@ -1,21 +1,21 @@
 """The answer and fact judges of `use = "openai"`: matching first, and the model for the rest."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from memcheckup.resources.judges.answers import Answer, Grade
-from memcheckup.resources.judges.facts import FactMatcher, Match
+from memcheckup.resources.judges.answers import Answer, AnswerJudge, Grade, by_rule
+from memcheckup.resources.judges.facts import FactMatcher, Finding, Key, same_words
 from memcheckup.resources.judges.fault import JudgeFault
 from memcheckup.resources.judges.llm import Jury, Rubric
 from memcheckup.resources.models import Models
 from memcheckup.suites.model import Fact
-from memcheckup.text.normalize import normalize
-from memcheckup.text.replies import without_markup
 from memcheckup.text.segments import sentences
 from memcheckup.text.values import has_value
 
-REVISION = 1
+REVISION = 2
 """Raised whenever a change, here or in `llm.py`, can alter a verdict."""
 
 _CLOSE, _RELATED, _NEAREST = 0.6, 0.3, 2
@@ -46,8 +46,10 @@ another person.""",
 )
 
 
-def grade(jury: Jury, answers: Sequence[Answer]) -> list[Grade | JudgeFault]:
-    ruled = [_by_rule(answer) for answer in answers]
+def grade(jury: Jury, local: AnswerJudge, answers: Sequence[Answer]) -> list[Grade | JudgeFault]:
+    ruled: Sequence[Grade | None] = [by_rule(answer) for answer in answers]
+    if jury.only_unsure:
+        ruled = [None if found.unsure else found for found in local.grade(answers)]
     asked = [answer for answer, found in zip(answers, ruled, strict=True) if found is None]
     cases = [
         {"question": a.question}
@@ -57,19 +59,6 @@ def grade(jury: Jury, answers: Sequence[Answer]) -> list[Grade | JudgeFault]:
     ]
     voted = map(_grade, asked, jury.decide(_ANSWER, cases))
     return [found or next(voted) for found in ruled]
-
-
-def _by_rule(answer: Answer) -> Grade | None:
-    if not answer.actual.strip():
-        return Grade("declined", "rule")
-    if any(_same(answer.actual, gold) for gold in answer.expected):
-        return Grade("exact", "exact")
-    return None
-
-
-def _same(one: str, other: str) -> bool:
-    ours, theirs = (normalize(without_markup(text)).rstrip(".。!") for text in (one, other))
-    return ours == theirs != ""
 
 
 def _grade(answer: Answer, verdict: str | JudgeFault) -> Grade | JudgeFault:
@@ -89,41 +78,45 @@ class LlmMatcher(FactMatcher):
         super().__init__(models)
         self._embed, self._jury = models.embed, jury
 
-    def match(
-        self, texts: Sequence[str], facts: Sequence[Fact], names: Sequence[str]
-    ) -> dict[tuple[int, str], Match]:
-        """Raises `JudgeFault`."""
-        found = self.outcomes(texts, facts, names)
-        for outcome in found.values():
-            if isinstance(outcome, JudgeFault):
-                raise outcome
-        return {key: outcome for key, outcome in found.items() if isinstance(outcome, Match)}
-
-    def outcomes(
+    def weigh(
         self,
         texts: Sequence[str],
         facts: Sequence[Fact],
         names: Sequence[str],
-        among: Sequence[Sequence[int]] | None = None,
-    ) -> dict[tuple[int, str], Match | JudgeFault]:
-        """`among` has, for each text, the places of the only facts that it is held against."""
-        found: dict[tuple[int, str], Match | JudgeFault] = {}
-        asked = []
-        for at, fact in self._candidates(texts, facts, among):
-            if _same(texts[at], fact.statement):
-                found[at, fact.id] = Match("exact")
-            else:
-                asked.append((at, fact))
-        who = {"people_speaking": names} if names else {}
-        cases = [who | {"fact": fact.statement, "memory": texts[at]} for at, fact in asked]
-        for (at, fact), verdict in zip(asked, self._jury.decide(_FACT, cases), strict=True):
-            if verdict != "no":
-                found[at, fact.id] = verdict if isinstance(verdict, JudgeFault) else Match("llm")
+        dialogue: Mapping[str, str] | None = None,
+    ) -> dict[Key, Finding]:
+        """Raises `JudgeFault`."""
+        if self._jury.only_unsure:
+            found = super().weigh(texts, facts, names, dialogue)
+            by_id = {fact.id: fact for fact in facts}
+            asked = [(at, by_id[name]) for (at, name), it in found.items() if self.is_unsure(it)]
+        else:
+            outdated = [fact for fact in facts if not fact.valid]
+            local = super().weigh(texts, outdated, names, dialogue).items()
+            found = {key: replace(finding, margin=-math.inf) for key, finding in local}
+            asked = self._candidates(texts, facts)
+        votes = self.votes([(texts[at], fact) for at, fact in asked], names)
+        for (at, fact), vote in zip(asked, votes, strict=True):
+            if isinstance(vote, JudgeFault):
+                raise vote
+            before = found.get((at, fact.id), Finding(0, ""))
+            found[at, fact.id] = replace(before, margin=vote, judge="llm")
         return found
 
-    def _candidates(
-        self, texts: Sequence[str], facts: Sequence[Fact], among: Sequence[Sequence[int]] | None
-    ) -> list[tuple[int, Fact]]:
+    def votes(
+        self, pairs: Sequence[tuple[str, Fact]], names: Sequence[str]
+    ) -> list[float | JudgeFault]:
+        """An infinite margin for each memory and fact."""
+        who = {"people_speaking": names} if names else {}
+        asked = [(text, fact) for text, fact in pairs if not same_words(text, fact.statement)]
+        cases = [who | {"fact": fact.statement, "memory": text} for text, fact in asked]
+        verdicts = dict(zip(asked, self._jury.decide(_FACT, cases), strict=True))
+        return [
+            vote if isinstance(vote, JudgeFault) else math.inf if vote == "yes" else -math.inf
+            for vote in (verdicts.get(pair, "yes") for pair in pairs)
+        ]
+
+    def _candidates(self, texts: Sequence[str], facts: Sequence[Fact]) -> list[tuple[int, Fact]]:
         """A fact whose value the text holds, that is close to it, or that is among its nearest."""
         if not facts:
             return []
@@ -134,13 +127,11 @@ class LlmMatcher(FactMatcher):
         for at, own in enumerate(parts):
             if not own:
                 continue
-            places = list(among[at] if among else range(len(facts)))
-            cosines = vectors[start : start + len(own)] @ statements[places].T
+            cosines = vectors[start : start + len(own)] @ statements.T
             start += len(own)
-            floor = np.sort(cosines, axis=1)[:, -min(_NEAREST, len(places))]
+            floor = np.sort(cosines, axis=1)[:, -min(_NEAREST, len(facts))]
             near = (cosines >= np.clip(floor, _RELATED, _CLOSE)[:, None]).sum(axis=0)
-            for place, is_near in zip(places, near, strict=True):
-                fact = facts[place]
+            for fact, is_near in zip(facts, near, strict=True):
                 if is_near or has_value(texts[at], fact.spellings):
                     pairs.append((at, fact))
         return pairs

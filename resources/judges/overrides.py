@@ -12,12 +12,11 @@ from memcheckup.resources.judges.answers import Answer, Grade, is_right
 from memcheckup.resources.judges.certainty import is_unsure
 from memcheckup.resources.judges.facts import FactMatcher
 from memcheckup.resources.judges.fault import JudgeFault
-from memcheckup.resources.judges.gold import GoldJudge, Stated, Text
+from memcheckup.resources.judges.gold import GoldJudge, Stated
 from memcheckup.resources.judges.recent import MOST_BEHIND
 from memcheckup.resources.judges.repeats import RepeatJudge
 from memcheckup.resources.labels.ledger import OR, PERSON, Key, key_of, tidy
 from memcheckup.suites.model import User
-from memcheckup.text.replies import declines
 
 Labels = Mapping[Key, bool]
 Grader = Callable[[Sequence[Answer]], Sequence[Grade | JudgeFault]]
@@ -37,8 +36,7 @@ def grade(labels: Labels, judge: Grader, answers: Sequence[Answer]) -> list[Grad
         elif label:
             grades[at] = Grade("approximate" if answer.expected else "declined", PERSON)
         else:
-            declined = answer.expected and declines(answer.actual)
-            grades[at] = Grade("declined" if declined else "wrong", PERSON)
+            grades[at] = Grade("wrong", PERSON)
     return grades
 
 
@@ -53,10 +51,10 @@ class LabelledGold(GoldJudge):
             if kind == "fact" and statement in ids:
                 self._by_people[memory] |= dict.fromkeys(ids[statement], label)
 
-    def judge(self, texts: Sequence[Text]) -> list[Stated]:
+    def judge(self, texts: Sequence[str]) -> list[Stated]:
         found = super().judge(texts)
         for at, text in enumerate(texts if self._by_people else ()):
-            if labels := self._by_people.get(tidy(text.text)):
+            if labels := self._by_people.get(tidy(text)):
                 stated, yes = found[at], {fact for fact, label in labels.items() if label}
                 others = stated.facts.difference(labels)
                 judge = f"{stated.judge}, {PERSON}" if others else PERSON

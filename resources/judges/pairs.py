@@ -2,14 +2,13 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from memcheckup.card.trust import Kind
 from memcheckup.resources.judges.answers import Answer, AnswerJudge
 from memcheckup.resources.judges.corrections import CorrectionJudge
 from memcheckup.resources.judges.facts import FactMatcher
 from memcheckup.resources.judges.repeats import RepeatJudge
-from memcheckup.resources.judges.subjects import guess_names
 from memcheckup.resources.labels.ledger import OR
 from memcheckup.resources.models import Models
 from memcheckup.suites.model import Fact
@@ -31,6 +30,10 @@ class Pair:
     @property
     def alternatives(self) -> tuple[str, ...]:
         return tuple(filter(None, map(str.strip, self.expected.split(OR))))
+
+    @property
+    def facts(self) -> list[Fact]:
+        return [Fact(statement, statement, "") for statement in self.alternatives]
 
 
 def margins(models: Models, pairs: Sequence[Pair]) -> list[float]:
@@ -54,15 +57,12 @@ def _answers(models: Models, pairs: Sequence[Pair]) -> list[float]:
 def _facts(models: Models, pairs: Sequence[Pair]) -> list[float]:
     matcher = FactMatcher(models)
     candidates = [
-        replace(candidate, text=at)
+        ((at, ""), passage, fact)
         for at, pair in enumerate(pairs)
-        for statement in pair.alternatives
-        for candidate in matcher.candidates(
-            [pair.actual], [Fact("", statement, "")], guess_names(models, statement, pair.actual)
-        )
+        for _, passage, fact in matcher.candidates([pair.actual], pair.facts, ())
     ]
-    found = matcher.weigh(candidates)
-    return [found.get((at, ""), -math.inf) for at in range(len(pairs))]
+    found = matcher.read(candidates, ())
+    return [found[at, ""].margin if (at, "") in found else -math.inf for at in range(len(pairs))]
 
 
 def _repeats(models: Models, pairs: Sequence[Pair]) -> list[float]:
@@ -76,8 +76,9 @@ def _repeats(models: Models, pairs: Sequence[Pair]) -> list[float]:
     return [best[pair] for pair in pairs]
 
 
-def _corrections(_: Models, pairs: Sequence[Pair]) -> list[float]:
-    return CorrectionJudge().margins([(p.expected.strip() or p.question, p.actual) for p in pairs])
+def _corrections(models: Models, pairs: Sequence[Pair]) -> list[float]:
+    turns = [(pair.expected.strip() or pair.question, pair.actual) for pair in pairs]
+    return CorrectionJudge(models).margins(turns)
 
 
 _JUDGES: dict[Kind, Callable[[Models, Sequence[Pair]], list[float]]] = {

@@ -18,6 +18,7 @@ from memcheckup.resources.judges import (
     llm_judges,
     overrides,
     repeats,
+    scores,
     support,
 )
 from memcheckup.resources.judges.answers import Answer, AnswerJudge, Grade
@@ -37,13 +38,19 @@ from memcheckup.settings.endpoint import Endpoint
 from memcheckup.settings.load import fault
 from memcheckup.suites.model import User
 
-JUDGING_MODELS: tuple[Role, ...] = ("embedding", "nli", "reranker")
+JUDGING_MODELS: tuple[Role, ...] = ("embedding", "grader", "nli")
 _REVISIONS: dict[Kind, tuple[int, ...]] = {
     "answer": (answers.REVISION,),
     "fact": (facts.REVISION, gold.REVISION),
     "repeat": (repeats.REVISION,),
     "correction": (corrections.REVISION,),
 }
+
+
+def revision(kind: Kind) -> str:
+    """Changes with a judge's code and with its fitted weights."""
+    fitted = scores.revision("fact", "retelling") if kind == "fact" else scores.revision(kind)
+    return digest(_REVISIONS[kind], fitted)
 
 
 class Panel:
@@ -115,7 +122,7 @@ class Panel:
         names = self._settings.models.model_dump(include=set[str](JUDGING_MODELS))
         llm = (llm_judges.REVISION, self._llm) if self.votes_on(kind) else None
         threshold = self.threshold(kind) if threshold is None else threshold
-        return digest(kind, _REVISIONS[kind], kind == "correction" or names, llm, float(threshold))
+        return digest(kind, revision(kind), names, llm, float(threshold))
 
     def votes_on(self, kind: Kind) -> bool:
         """Whether the LLM judge decides this kind."""
@@ -158,9 +165,8 @@ class Panel:
         return overrides.grade(self.ledger.verdicts, self.grade_without_labels, given)
 
     def grade_without_labels(self, given: Sequence[Answer]) -> Sequence[Grade | JudgeFault]:
-        if self.jury:
-            return llm_judges.grade(self.jury, given)
-        return AnswerJudge(self._models, self.threshold("answer")).grade(given)
+        local = AnswerJudge(self._models, self.threshold("answer"))
+        return llm_judges.grade(self.jury, local, given) if self.jury else local.grade(given)
 
     def approves(self, merged: str, conflicting: Sequence[str]) -> bool | None:
         """A person's decision on a merge, if there is one."""
@@ -178,7 +184,7 @@ class Panel:
         threshold = self.threshold("correction")
         judged = [
             (margin > threshold, False, is_unsure(margin, threshold))
-            for margin in CorrectionJudge(threshold).margins(pairs)
+            for margin in CorrectionJudge(self._models, threshold).margins(pairs)
         ]
         if not self.ledger.of("correction"):
             return judged

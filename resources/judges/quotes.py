@@ -8,7 +8,6 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from memcheckup.resources.judges.retellings import Retellings
 from memcheckup.suites.model import User
 from memcheckup.text.cues import casts_doubt, is_labelled_past
 from memcheckup.text.perspective import roles
@@ -48,7 +47,6 @@ class Quotes:
     def __init__(self, user: User) -> None:
         turns: dict[str, set[str]] = {_bare(turn.text): set() for turn in user.turns.values()}
         parts: dict[str, set[str]] = {}
-        spelled = {_bare(turn.text): turn.text for turn in user.turns.values()}
         for fact in user.facts.values():
             values = fact.spellings
             for text in (user.turns[turn].text for turn in fact.turns):
@@ -57,16 +55,12 @@ class Quotes:
                 # Cut from its answer, a question states nothing.
                 if len(holders) == 1 and not key(holders[0]).endswith("?"):
                     parts.setdefault(_bare(holders[0]), set()).add(fact.id)
-                    spelled.setdefault(_bare(holders[0]), holders[0])
         pieces = [
             _Piece(text, frozenset(facts), text in turns)
             for text, facts in (parts | turns).items()
             if len(text.encode()) >= TELLING_BYTES
         ]
         self._pieces = sorted(pieces, key=lambda piece: len(piece.key), reverse=True)
-        self._retellings = Retellings(
-            {spelled[p.key]: p.facts for p in pieces if p.facts}, user.names
-        )
 
     def find(self, text: str) -> Quoted:
         found = list(self._places(text))
@@ -92,8 +86,6 @@ class Quotes:
                 if piece.whole:
                     rest[start:end] = "\n" * (end - start)
         left = re.sub("\n+[.。!！]*", "\n", "".join(rest))
-        retold, left = self._retellings.find(left)
-        facts |= retold - disowned
         return Quoted(frozenset(facts), frozenset(disowned - facts), left)
 
     def _places(self, text: str) -> Iterator[tuple[_Piece, int, int]]:

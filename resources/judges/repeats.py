@@ -6,12 +6,13 @@ from datetime import timedelta
 
 import polars as pl
 
+from memcheckup.resources.judges.certainty import ROOM
 from memcheckup.resources.judges.questions import gist
 from memcheckup.resources.judges.recent import CANDIDATES, nearest_earlier, neighbour
-from memcheckup.resources.judges.same_question import LEAST_COSINE, are_same, same_meaning, wording
+from memcheckup.resources.judges.same_question import LEAST_COSINE, same_meaning, wording
 from memcheckup.resources.models import Models
 
-REVISION = 2
+REVISION = 3
 """Raised whenever a change can alter a verdict."""
 
 
@@ -58,17 +59,18 @@ class RepeatJudge:
         ).any().over("user_id")
         reworded = self._reworded(rows.filter(worth_embedding), look_back)
         rows = rows.join(reworded, on="row", how="left", maintain_order="left")
+        margin = pl.col("margin")
         return rows.select(
-            earlier=pl.coalesce("exact", "earlier"),
+            earlier=pl.coalesce("exact", pl.when(margin > self._threshold).then("earlier")),
             judge=pl.when(pl.col("exact").is_not_null())
             .then(pl.lit("exact"))
             .otherwise(pl.lit("model")),
-            unsure=pl.lit(False),
+            unsure=((margin - self._threshold).abs() < ROOM).fill_null(False),
         )
 
     def _reworded(self, rows: pl.DataFrame, look_back: timedelta) -> pl.DataFrame:
-        """Each `row` that says an `earlier` one in other words."""
-        found = rows.select("row", earlier="row").clear()
+        """Each `row` with the `earlier` one that it most likely repeats, and that `margin`."""
+        found = rows.select("row", earlier="row", margin=pl.lit(0.0)).clear()
         if rows.is_empty():
             return found
         gists = rows["gist"].unique().sort()
@@ -78,12 +80,12 @@ class RepeatJudge:
         near = near.select(
             "rank", row=later["row"], earlier=earlier["row"], new=later["gist"], old=earlier["gist"]
         )
-        # The next candidate goes to NLI only where the one before it was refused.
+        # The next candidate is read only where none before it was surely the same.
         for rank in range(CANDIDATES):
-            tried = near.filter(rank=rank).join(found, on="row", how="anti")
+            settled = found.filter(pl.col("margin") >= self._threshold + ROOM)
+            tried = near.filter(rank=rank).join(settled, on="row", how="anti")
             pairs = tried.select("new", "old").unique()
-            agreed = are_same(pairs.rows(), self._models, self._threshold)
-            pairs = pairs.filter(pl.Series(agreed, dtype=pl.Boolean))
-            same = tried.join(pairs, on=["new", "old"], how="semi")
-            found = pl.concat([found, same.select(found.columns)])
-        return found
+            margins = pl.Series(same_meaning(pairs.rows(), self._models), dtype=pl.Float64)
+            read = tried.join(pairs.with_columns(margin=margins), on=["new", "old"])
+            found = pl.concat([found, read.select(found.columns)])
+        return found.sort("margin", "earlier").unique("row", keep="last")

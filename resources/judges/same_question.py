@@ -1,27 +1,21 @@
 """Whether two differently worded questions ask the same thing.
 
 Cosine alone takes "turn on" for "turn off", so it only screens. Rules part questions about
-different numbers, days or names, and a small fitted model weighs cosine and NLI.
+different numbers, days or names, and the fitted model reads the rest.
 """
 
 import math
 import re
 from collections.abc import Sequence
 
-import numpy as np
-from numpy.typing import NDArray
-
-from memcheckup.resources.judges.screening import screened
-from memcheckup.resources.models import CONTRADICTION, ENTAILMENT, Models, Pair
+from memcheckup.resources.judges import passages
+from memcheckup.resources.judges.scores import Case, score
+from memcheckup.resources.models import Models, Pair
 from memcheckup.text.normalize import normalize
 from memcheckup.text.segments import sentences
 
-# One for each column of `features`. From `python benchmarks/online_judges.py fit`.
-_WEIGHTS = (-7.98, 9.55, 1.03, -1.5)
-LEAST_COSINE = -(_WEIGHTS[0] + _WEIGHTS[2]) / _WEIGHTS[1]
-"""Below this even full entailment would not make one question of two."""
-# Well over the most that a rough margin is off: `benchmarks/speed` measures that.
-_ROUGH_MARGIN = 0.25
+LEAST_COSINE = 0.6
+"""Few true repeats lie below this, and each pair above it costs a reading."""
 
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+")
 _NUMBER = re.compile(r"[a-z]{0,8}\d+(?:[.:]\d+)?")
@@ -37,37 +31,35 @@ def wording(text: str) -> str:
     return "".join(re.findall(r"\d(?:[\d\W]*\d)?|[^\W_]|[+#*/=]", normalize(text)))
 
 
-def same_meaning(pairs: Sequence[Pair], models: Models, rough: bool = False) -> list[float]:
+def same_meaning(pairs: Sequence[Pair], models: Models) -> list[float]:
     """The log odds that each pair is one question, or minus infinity where it was screened out."""
-    found = features(pairs, models, LEAST_COSINE, rough)
-    return [float(found[pair] @ _WEIGHTS) if pair in found else -math.inf for pair in pairs]
-
-
-def are_same(pairs: Sequence[Pair], models: Models, threshold: float) -> list[bool]:
-    """Whether `same_meaning` is over the threshold, with less work for the NLI model."""
-    margins = screened(
-        pairs, lambda some, rough: same_meaning(some, models, rough), threshold, _ROUGH_MARGIN
-    )
-    return [margin > threshold for margin in margins]
-
-
-def features(
-    pairs: Sequence[Pair], models: Models, least: float, rough: bool = False
-) -> dict[Pair, NDArray[np.float64]]:
-    """For the pairs that get past the screen: 1, cosine, entailment, contradiction."""
     alike = [pair for pair in dict.fromkeys(pairs) if not _particulars_differ(*pair)]
-    parts = {pair: _unshared(*pair) for pair in alike}
-    vectors = models.embed([text for pair in alike for text in parts[pair]])
-    cosines = dict(zip(alike, (vectors[::2] * vectors[1::2]).sum(axis=1), strict=True))
-    close = [pair for pair in alike if cosines[pair] >= least]
-    # The longer question is the premise, so one call serves and the order does not matter.
-    ordered = [sorted(parts[pair], key=lambda text: (-len(text), text)) for pair in close]
-    nli = models.rough if rough else models
-    chances = nli.entail([(longer, shorter) for longer, shorter in ordered])
-    return {
-        pair: np.array([1, cosines[pair], row[ENTAILMENT], row[CONTRADICTION]])
-        for pair, row in zip(close, chances, strict=True)
+    close = {
+        pair: own
+        for pair, own in zip(alike, cases(alike, models), strict=True)
+        if own.signs["cosine"] >= LEAST_COSINE
     }
+    found = dict(zip(close, score(models, "repeat", list(close.values())), strict=True))
+    return [found[pair].margin if pair in found else -math.inf for pair in pairs]
+
+
+def cases(pairs: Sequence[Pair], models: Models) -> list[Case]:
+    """The longer question goes first, so that the order in which they were asked has no say."""
+    ordered = [sorted(_unshared(*pair), key=lambda text: (-len(text), text)) for pair in pairs]
+    vectors = models.embed([text for pair in ordered for text in pair])
+    return [
+        Case(
+            (passages.ends(longer), passages.ends(shorter)),
+            {
+                "cosine": float(cosine),
+                "words kept": passages.share(passages.words(longer), shorter),
+                "words added": 1 - passages.share(passages.words(shorter), longer),
+            },
+        )
+        for (longer, shorter), cosine in zip(
+            ordered, (vectors[::2] * vectors[1::2]).sum(axis=1), strict=True
+        )
+    ]
 
 
 def _unshared(first: str, second: str) -> Pair:

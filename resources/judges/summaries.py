@@ -4,13 +4,12 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
-from memcheckup.resources.judges.gold import GoldJudge, Text
-from memcheckup.resources.judges.statements import content
+from memcheckup.resources.judges.gold import GoldJudge
+from memcheckup.resources.judges.passages import words
 from memcheckup.resources.judges.support import Claim, Passage, Support, joined
 from memcheckup.structure_rows import SummaryProblem
 from memcheckup.text.normalize import is_chinese, squash
 from memcheckup.text.segments import sentences
-from memcheckup.text.values import has_value
 
 _TRIED, _JOINED = 3, 3
 _ON_TOPIC = 0.5
@@ -61,6 +60,7 @@ class Verdict:
     """Those that are at fault."""
     evidence: str = ""
     """What comes nearest to the first of them."""
+    unsure: bool = False
 
 
 def size(text: str) -> int:
@@ -78,19 +78,24 @@ def judge(
     for (text, _), claims in zip(summaries, made, strict=True):
         if unsupported := [claim for claim in claims if not claim.found]:
             nearest = "".join(passage.shown for passage in unsupported[0].passages[:1])
-            verdicts.append(Verdict("unsupported", tuple(c.text for c in unsupported), nearest))
+            texts, unsure = tuple(c.text for c in unsupported), all(c.unsure for c in unsupported)
+            verdicts.append(Verdict("unsupported", texts, nearest, unsure))
+        elif claims:
+            verdicts.append(_outdated(support, gold, text, any(claim.unsure for claim in claims)))
         else:
-            verdicts.append(_outdated(support, gold, text) if claims else Verdict("empty"))
+            verdicts.append(Verdict("empty"))
     return verdicts
 
 
-def _outdated(support: Support, gold: GoldJudge, text: str) -> Verdict:
-    named = [old for old in support.outdated if has_value(text, old.spellings)]
-    stated = gold.judge([Text(text)])[0].facts if named else frozenset()
-    if not (old := [fact for fact in named if fact.id in stated]):
-        return Verdict(None)
-    new = support.user.latest(old[0])
-    return Verdict("outdated", tuple(f.statement for f in old), new.statement * (not new.withdrawn))
+def _outdated(support: Support, gold: GoldJudge, text: str, unsure: bool) -> Verdict:
+    if not support.outdated:
+        return Verdict(None, unsure=unsure)
+    [stated] = gold.judge([text])
+    if not (old := [fact for fact in support.outdated if fact.id in stated.facts]):
+        return Verdict(None, unsure=unsure or any(f.id in stated.unsure for f in support.outdated))
+    new, texts = support.user.latest(old[0]), tuple(fact.statement for fact in old)
+    unsure = all(fact.id in stated.unsure for fact in old)
+    return Verdict("outdated", texts, new.statement * (not new.withdrawn), unsure)
 
 
 def _claims(support: Support, text: str, among: Collection[str] | None) -> Iterator[Claim]:
@@ -98,13 +103,13 @@ def _claims(support: Support, text: str, among: Collection[str] | None) -> Itera
     whole = support.claim(text)
     said = {squash(part) for p in support.passages(whole, among) for part in p.parts}
     for line in (line for line in lines if not line.rstrip(" *#").endswith((":", "："))):
-        for sentence in support.claim(line).gold.sentences(line) if line.strip() else ():
+        for sentence in support.claim(line).voice.sentences(line) if line.strip() else ():
             if squash(sentence) in said:
-                yield Claim(whole.gold, found=Passage("user", (), sentence))
+                yield Claim(whole.text, whole.voice, found=Passage("user", (), sentence))
                 continue
             for clause in _clauses(_REPORTED.sub("", sentence)):
                 claim = support.claim(clause)
-                if content(claim.text):
+                if words(claim.text):
                     _choose(support, claim, among)
                     yield claim
 
@@ -139,14 +144,14 @@ def _choose(support: Support, claim: Claim, among: Collection[str] | None) -> No
         topic = support.claim(claim.text[opening.end() :])
         turns = [p for p in passages if p.kind == "assistant" or (talked and p.kind == "user")]
         claim.passages = support.nearest(topic, turns, _JOINED)
-        wanted, all_ = content(topic.text), joined(claim.passages)
+        wanted, all_ = words(topic.text), joined(claim.passages)
         if len(wanted & all_.words) >= _ON_TOPIC * max(1, len(wanted)) and not topic.lacks(all_):
             claim.found = all_
         return
     if re.search(r"\b(?:I|[Mm]y)\b|我", claim.text):
         passages = [passage for passage in passages if passage.kind != "assistant"]
     claim.passages = support.nearest(claim, passages, _TRIED)
-    wanted, chosen = content(claim.text), list[Passage]()
+    wanted, chosen = words(claim.text), list[Passage]()
     for _ in range(_JOINED):
         best = max(passages, key=lambda passage: len(passage.words & wanted), default=None)
         if best and len(best.words & wanted) > is_chinese(claim.text):

@@ -1,6 +1,6 @@
 """Whether what a user said supports a claim that a link or a summary makes.
 
-Shared words and cosines pick a few passages, the wording rules some out, and NLI reads the rest.
+Shared words and cosines pick a few passages, and the fact judge's model reads them.
 """
 
 import math
@@ -11,37 +11,29 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
-from memcheckup.resources.judges.coverage import coverage
+from memcheckup.resources.judges import facts
+from memcheckup.resources.judges.certainty import is_unsure
 from memcheckup.resources.judges.fault import JudgeFault
 from memcheckup.resources.judges.llm import Jury, Rubric
-from memcheckup.resources.judges.readings import read
-from memcheckup.resources.judges.statements import Gold, content, gold_of
-from memcheckup.resources.models import ENTAILMENT, Floats, Models
+from memcheckup.resources.judges.passages import around, share, words
+from memcheckup.resources.judges.scores import score
+from memcheckup.resources.judges.voice import Voice, voice_of
+from memcheckup.resources.models import Floats, Models
 from memcheckup.suites.model import Fact, User
-from memcheckup.text.cues import Cue, looks_back
+from memcheckup.text.cues import looks_back
 from memcheckup.text.keywords import amounts, days, names
 from memcheckup.text.normalize import is_chinese
-from memcheckup.text.perspective import roles
-from memcheckup.text.values import find_values, has_value
+from memcheckup.text.values import has_value
 
-REVISION = 2
+REVISION = 3
 """Raised whenever a change here, or in `triples`, `links` or `summaries`, can alter a verdict."""
 
-# Chosen on the `fit` part of benchmarks/data/structure_*.tsv.
-_ENTAILED, _ENTAILED_BY_A_CHANGE = 0.9, 0.5
 _LEAST_COSINE = 0.3
-_LONGEST_PREMISE = 500
+_LONGEST_JOINED = 1000
 _CHANGED = re.compile(
     r"\b(?:from|left|quit|sold|dropped|stopped|gave up|before|earlier|was|had|no longer)\b"
     r"|[从由].+[到成为]|曾|卖|离开|辞|不再|放弃"
 )
-_STRANGER = re.compile(
-    r"\b(?:an?|the|one|some|this|that) (?:guy|man|woman|lady|person|girl|bloke|character)\b|^guy\b"
-    r"|\bsome(?:one|body)\b|有人|别人|人家|[那有]1?[位个]|主角|网友",
-    re.I,
-)
-_SOMEONE = re.compile(r"^(?:s?he|they)\b|^[他她]", re.I)
-_SELF = re.compile(r"\b(?:I|i|im|[Mm]y|[Mm]e)\b|我")
 _RUBRIC = Rubric(
     """You decide whether a passage from a conversation supports a claim that a memory system \
 drew from it. "I" and "the user" are the person that the memory was kept for. The claim may be a \
@@ -71,8 +63,8 @@ class Passage:
         return " ".join(self.parts)
 
     @cached_property
-    def words(self) -> set[str]:
-        return content(self.text)
+    def words(self) -> frozenset[str]:
+        return words(self.text)
 
     def holds(self, value: str) -> bool:
         """A gold fact also holds its value's other spellings, which may be translations."""
@@ -82,19 +74,22 @@ class Passage:
 
 @dataclass
 class Claim:
-    gold: Gold
+    text: str
+    """In the first person."""
+    voice: Voice
     passages: list[Passage] = field(default_factory=list)
     """Those to try, in order."""
     found: Passage | None = None
+    margin: float = -math.inf
+    """The log odds of the best passage that was read."""
 
     @property
-    def text(self) -> str:
-        return self.gold.statement
+    def unsure(self) -> bool:
+        return is_unsure(self.margin)
 
     @property
     def looks_back(self) -> bool:
-        over = self.gold.cues & {Cue.FORMER, Cue.PAST_TENSE, Cue.ENDED}
-        return bool(over or looks_back(self.text) or _CHANGED.search(self.text))
+        return bool(looks_back(self.text) or _CHANGED.search(self.text))
 
     def lacks(self, passage: Passage) -> list[str]:
         """Its numbers, days and names that the passage does not have. None has a paraphrase."""
@@ -109,30 +104,31 @@ class Support:
 
     def __init__(self, user: User, models: Models, jury: Jury | None = None) -> None:
         self.user, self.models, self.jury = user, models, jury
-        self._passages: dict[object, list[Passage]] = {}
+        self._passages: dict[Voice, list[Passage]] = {}
         self._vectors: dict[str, Floats] = {}
-        facts = [fact for fact in user.facts.values() if fact.value]
-        replaced = {old for fact in facts if fact.valid for old in user.outdated(fact.id)}
-        self.outdated = [f for f in facts if f.id in replaced or user.latest(f).withdrawn]
+        gold = [fact for fact in user.facts.values() if fact.value is not None]
+        replaced = {old for fact in gold if fact.valid for old in user.outdated(fact.id)}
+        self.outdated = [f for f in gold if f.id in replaced or user.latest(f).withdrawn]
 
     def claim(self, sentence: str, value: str = "") -> Claim:
-        return Claim(gold_of(Fact("", sentence, value), self.user.names))
+        voice = voice_of(sentence, self.user.names, value)
+        return Claim(" ".join(voice.sentences(sentence)), voice)
 
     def passages(self, claim: Claim, among: Collection[str] | None = None) -> list[Passage]:
         """All that may bear on the claim. `among` keeps it to some turns, and the facts in them."""
-        if claim.gold.voice not in self._passages:
-            self._passages[claim.gold.voice] = self._in_the_voice_of(claim.gold)
+        if claim.voice not in self._passages:
+            self._passages[claim.voice] = self._in_the_voice_of(claim.voice)
         past = claim.looks_back
         return [
             passage
-            for passage in self._passages[claim.gold.voice]
+            for passage in self._passages[claim.voice]
             if (past or passage.kind != "change")
             and (among is None or any(turn in among for turn in passage.turns))
         ]
 
     def nearest(self, claim: Claim, passages: Sequence[Passage], most: int) -> list[Passage]:
         """By the claim's rarer words that each has, and by cosine."""
-        wanted = content(claim.text)
+        wanted = words(claim.text)
         counts = Counter(word for passage in passages for word in passage.words & wanted)
         weights = {word: 1 / math.sqrt(1 + counts[word]) for word in wanted}
         new = list({claim.text, *(passage.text for passage in passages)} - self._vectors.keys())
@@ -146,50 +142,58 @@ class Support:
         return [passage for _, passage in sorted(ranked, key=lambda it: -it[0])[:most]]
 
     def settle(self, claims: Sequence[Claim]) -> None:
-        """Set each claim's `found` to its first passage that supports it. Raises `JudgeFault`."""
+        """Read each claim's passages until one surely supports it. Raises `JudgeFault`."""
         for at in range(max((len(claim.passages) for claim in claims), default=0)):
-            tried = [(c, c.passages[at]) for c in claims if not c.found and at < len(c.passages)]
-            for (claim, passage), score in zip(tried, self.scores(tried), strict=True):
-                least = _ENTAILED_BY_A_CHANGE if passage.kind == "change" else _ENTAILED
-                claim.found = passage if score > least else None
+            open_ = (c for c in claims if (not c.found or c.unsure) and at < len(c.passages))
+            tried = [(claim, claim.passages[at]) for claim in open_]
+            for (claim, passage), margin in zip(tried, self._margins(tried), strict=True):
+                if margin > 0 and not claim.found:
+                    claim.found = passage
+                claim.margin = max(claim.margin, margin)
 
-    def scores(self, pairs: Sequence[tuple[Claim, Passage]]) -> list[float]:
-        """The probability that each passage entails its claim."""
+    def _margins(self, pairs: Sequence[tuple[Claim, Passage]]) -> list[float]:
+        """The log odds that each passage states its claim."""
         found = {
-            at: 1.0 for at, (c, p) in enumerate(pairs) if p.parts == (c.text,) and "?" not in c.text
+            at: math.inf
+            for at, (claim, passage) in enumerate(pairs)
+            if passage.parts == (claim.text,) and "?" not in claim.text
         }
+        asked = [at for at in range(len(pairs)) if at not in found]
+        if not self.jury or self.jury.only_unsure:
+            read = [at for at in asked if not pairs[at][0].lacks(pairs[at][1])]
+            cases = [
+                facts.case(_premise(*pairs[at]), Fact("", pairs[at][0].text, ""), ()) for at in read
+            ]
+            given = (it.margin for it in score(self.models, "fact", cases))
+            found.update(zip(read, given, strict=True))
+            asked = [at for at in read if is_unsure(found[at])]
         if self.jury:
-            asked = [at for at in range(len(pairs)) if at not in found]
-            cases = [{"passage": pairs[at][1].text, "claim": pairs[at][0].text} for at in asked]
-            for at, vote in zip(asked, self.jury.decide(_RUBRIC, cases), strict=True):
+            ballots = [{"passage": pairs[at][1].text, "claim": pairs[at][0].text} for at in asked]
+            for at, vote in zip(asked, self.jury.decide(_RUBRIC, ballots), strict=True):
                 if isinstance(vote, JudgeFault):
                     raise vote
-                found[at] = float(vote == "yes")
-        premises = {at: _premise(*pair) for at, pair in enumerate(pairs) if at not in found}
-        read = {at: (text, pairs[at][0].text) for at, text in premises.items() if text}
-        entailed = self.models.entail(list(read.values()))[:, ENTAILMENT]
-        found.update(zip(read, map(float, entailed), strict=True))
-        return [found.get(at, 0.0) for at in range(len(pairs))]
+                found[at] = math.inf if vote == "yes" else -math.inf
+        return [found.get(at, -math.inf) for at in range(len(pairs))]
 
-    def _in_the_voice_of(self, gold: Gold) -> list[Passage]:
+    def _in_the_voice_of(self, voice: Voice) -> list[Passage]:
         user, found = self.user, []
         for fact in (fact for fact in user.facts.values() if fact.value is not None):
-            parts = gold.sentences(fact.statement)
+            parts = voice.sentences(fact.statement)
             found.append(Passage("fact", parts, fact.statement, fact.turns, fact))
         for old in self.outdated:
             new = user.facts[old.replaced_by] if old.replaced_by else None
             then, now = (
                 ("以前", "现在") if is_chinese(old.statement) else ("In the past, ", "Now, ")
             )
-            text = then + " ".join(gold.sentences(old.statement))
-            text += f" {now}{' '.join(gold.sentences(new.statement))}" if new else ""
+            text = then + " ".join(voice.sentences(old.statement))
+            text += f" {now}{' '.join(voice.sentences(new.statement))}" if new else ""
             turns = old.turns + (new.turns if new else ())
             found.append(Passage("change", (text,), old.statement, turns, old))
         for turn in user.turns.values():
             kind: Literal["user", "assistant"] = "user" if turn.role == "user" else "assistant"
             speaker = turn.speaker if turn.role == "user" else "assistant"
             found.append(
-                Passage(kind, gold.sentences(f"{speaker}: {turn.text}"), turn.text, (turn.id,))
+                Passage(kind, voice.sentences(f"{speaker}: {turn.text}"), turn.text, (turn.id,))
             )
         return found
 
@@ -200,39 +204,10 @@ def joined(passages: Sequence[Passage]) -> Passage:
     return Passage("joined", parts, " ".join(passage.shown for passage in passages), turns)
 
 
-def _premise(claim: Claim, passage: Passage) -> str | None:
-    """What NLI should read, or None where the wording shows that it is no support."""
-    if claim.lacks(passage):
-        return None
-    if passage.kind in ("change", "joined", "assistant"):
-        return passage.text[: 3 * _LONGEST_PREMISE]
-    gold, wanted = claim.gold, content(claim.text)
-    parts = passage.parts
-    holding = [at for at, part in enumerate(parts) if find_values(part, gold.values)]
-    closest = max(range(len(parts)), key=lambda at: len(content(parts[at]) & wanted), default=None)
-    for at in holding or ([] if closest is None else [closest]):
-        reading = read(parts, at, gold, True)
-        if not reading or reading.signs.denied or _of_a_stranger(claim, parts[at]):
-            continue
-        if len(passage.text) <= _LONGEST_PREMISE // 2 and passage.kind == "user":
-            text = passage.text
-        else:
-            text = reading.premise
-        # In Chinese above all, NLI finds entailment between sentences that share nothing.
-        named = bool(gold.fact.value) and passage.holds(gold.fact.value or "")
-        if named or not coverage(text, gold).all_missing:
-            return text
-    return None
-
-
-def _of_a_stranger(claim: Claim, sentence: str) -> bool:
-    """NLI takes "a guy who lives on a boat" for the speaker."""
-    if not _SELF.search(claim.text) or _STRANGER.search(claim.text):
-        return False
-    start = min((s for s, _ in find_values(sentence, claim.gold.values)), default=len(sentence))
-    after = found.end() if (found := _STRANGER.search(sentence, 0, start)) else None
-    if after is None and re.match("I |我(?!的)", claim.text) and not roles(claim.text):
-        # Chinese carries a subject on past a comma.
-        other = _SOMEONE.match(sentence) or (is_chinese(sentence) and roles(sentence[:3]))
-        after = 1 if other else None
-    return after is not None and not _SELF.search(sentence[after:start])
+def _premise(claim: Claim, passage: Passage) -> str:
+    """Of a long turn, the sentences around the one with most of the claim's words."""
+    if passage.kind in ("change", "joined") or not passage.parts:
+        return passage.text[:_LONGEST_JOINED]
+    wanted, own = words(claim.text), passage.parts
+    closest = max(range(len(own)), key=lambda at: share(wanted, own[at]))
+    return " ".join(own[at] for at in around(own, closest))[:_LONGEST_JOINED]

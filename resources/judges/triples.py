@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from memcheckup.contract import Edge
-from memcheckup.resources.judges.statements import gold_of
-from memcheckup.suites.model import Fact
+from memcheckup.resources.judges.voice import voice_of
 from memcheckup.text.normalize import HAN, is_chinese, squash
 from memcheckup.text.perspective import without_people
 from memcheckup.text.segments import stem, terms
@@ -105,7 +104,7 @@ class Speller:
     def __init__(self, names: Sequence[str], account: str = "") -> None:
         """`account` is the id that the run gave the user."""
         # Of two people who speak, neither is "the user", and each goes by name.
-        own = gold_of(Fact("", "", ""), names).names if len(names) == 1 else ()
+        own = voice_of("", names).names if len(names) == 1 else ()
         first = [name.split()[0] for name in own if " " in name]
         self._own = re.compile("|".join([_SELF, *(squash(name) for name in (*own, *first))]))
         self._names = {name.casefold(): name for name in names}

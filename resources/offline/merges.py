@@ -58,7 +58,8 @@ def _conflicting(
 ) -> list[str]:
     if not memory.merged_from:
         # One turn is no merge, though it may name the old value beside the new.
-        return _changed(user, set(memory.states)) if len(memory.sources) != 1 else []
+        turns = [set(user.facts[name].turns) for name in memory.states]
+        return [] if turns and set.intersection(*turns) else _changed(user, set(memory.states))
     originals, _ = _originals(user, memory, by_id)
     states = set(memory.states).union(*(original.states for original in originals))
     return _changed(user, states) or _contradictory(trial, originals[:_MOST_COMPARED])

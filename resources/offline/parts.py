@@ -8,7 +8,7 @@ from typing import Protocol
 
 from memcheckup.context import count_tokens
 from memcheckup.contract import Memory
-from memcheckup.resources.judges.gold import GoldJudge, Text
+from memcheckup.resources.judges.gold import GoldJudge
 from memcheckup.suites.model import User
 from memcheckup.text.segments import sentences
 
@@ -34,12 +34,11 @@ class Splitter:
     def __init__(self, user: User, stored: Iterable[Memory] = ()) -> None:
         self._user = user
         self._turns = _longest_first(turn.text for turn in user.turns.values())
-        self._stored = {
-            memory.text.strip(): tuple(memory.sources)
+        self._whole = _longest_first(
+            memory.text
             for memory in stored
             if "\n" not in memory.text.strip() and count_tokens(memory.text) < 2 * self._rank
-        }
-        self._whole = _longest_first(self._stored)
+        )
 
     @cached_property
     def _rank(self) -> int:
@@ -84,7 +83,7 @@ class Splitter:
         found: list[list[str]] = [[] for _ in parts]
         for at, part in enumerate(parts[:-1]):
             if left and part:
-                [stated] = judge.judge([Text(part, self._stored.get(part, ()))])
+                [stated] = judge.judge([part])
                 found[at] = sorted(left & (stated.facts | stated.unsure))
                 left.difference_update(found[at])
         found[-1] = sorted(left)

@@ -18,7 +18,7 @@ from memcheckup.resources.judges.triples import Speller, Triple
 from memcheckup.resources.offline.structure_trace import Tracer
 from memcheckup.resources.offline.trial import Trial, unjudged
 from memcheckup.resources.record import EDGES, LISTING, SUMMARIES, Call
-from memcheckup.structure_rows import EdgeRow, Standing, SummaryRow
+from memcheckup.structure_rows import EdgeOutcome, EdgeRow, Standing, SummaryOutcome, SummaryRow
 from memcheckup.suites.model import User
 from memcheckup.text.normalize import squash
 
@@ -170,6 +170,9 @@ def _judge_links(
         row, passage = case.row, verdict.passage
         row.right, row.problem = verdict.problem is None, verdict.problem
         row.evidence = passage.shown if passage else ""
+        # An outdated or reversed link is wrong whether or not its passage supports it.
+        if verdict.unsure and verdict.problem in (None, "unsupported"):
+            row.otherwise = [EdgeOutcome(right=not row.right)]
         if row.right and passage:
             row.cited = links.cites(user, triple, passage, row.sources)
             # LIVES_IN, RESIDES_IN and HOME_CITY to one town are one right link, not three.
@@ -187,3 +190,4 @@ def _judge_summaries(
         row = case.row
         row.agrees, row.problem = verdict.problem is None, verdict.problem
         row.conflicting, row.evidence = list(verdict.claims), verdict.evidence
+        row.otherwise = [SummaryOutcome(agrees=not row.agrees)] if verdict.unsure else []

@@ -17,7 +17,7 @@ from memcheckup.progress import track
 from memcheckup.resources import stamps
 from memcheckup.resources.cluster import Cluster
 from memcheckup.resources.judges.fault import JudgeFault
-from memcheckup.resources.judges.gold import GoldJudge, Stated, Text
+from memcheckup.resources.judges.gold import GoldJudge, Stated
 from memcheckup.resources.judges.leaks import LeakJudge
 from memcheckup.resources.offline.arms import Agent
 from memcheckup.resources.offline.sample import sample
@@ -101,13 +101,13 @@ class Trial:
         listing = self.recorded(user, LISTING)
         if listing.error or listing.hidden:
             raise UnsupportedError(listing.hidden) if listing.hidden else SystemFault(listing.error)
-        texts = [Text(memory.text, tuple(memory.sources)) for memory in listing.memories]
+        texts = [memory.text for memory in listing.memories]
         return list(zip(listing.memories, self._judges[user.id].judge(texts), strict=True))
 
     def judge(self, user: User, entries: Sequence[Entry]) -> None:
         """Judge many results in one batch, so that `hits` finds the verdicts ready."""
         with suppress(JudgeFault):
-            self._judges[user.id].judge([_text(entry) for entry in entries])
+            self._judges[user.id].judge([entry.text for entry in entries])
 
     def hits(self, user: User, entries: Sequence[Entry], outdated: Collection[str]) -> list[Hit]:
         """Judged results. A retired one is shown as no longer true, so it states nothing.
@@ -115,7 +115,7 @@ class Trial:
         Raises `JudgeFault`.
         """
         hits = []
-        verdicts = self._judges[user.id].judge([_text(entry) for entry in entries])
+        verdicts = self._judges[user.id].judge([entry.text for entry in entries])
         for entry, stated in zip(entries, verdicts, strict=True):
             states = [] if is_retired(entry.memory) else sorted(stated.facts)
             hits.append(
@@ -184,7 +184,3 @@ def observed(memory: Memory) -> dict[str, Any]:
     """A memory as the columns of `rows.Observed`."""
     lists = {"sources": list(memory.sources), "merged_from": list(memory.merged_from)}
     return asdict(memory) | lists
-
-
-def _text(entry: Entry) -> Text:
-    return Text(entry.text, tuple(entry.memory.sources), entry.cut)

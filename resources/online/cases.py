@@ -226,7 +226,7 @@ def _corrections(talks: pl.DataFrame, panel: Panel) -> pl.DataFrame:
         .then(pl.lit("no reply"))
         .when("labelled")
         .then(pl.lit(PERSON))
-        .otherwise(pl.lit("cues")),
+        .otherwise(pl.lit("model")),
         correction_unsure=pl.col("thumb").is_null() & pl.col("unsure").fill_null(False),
         replied=pl.col("answered") | pl.col("reply").is_not_null(),
     )

@@ -125,7 +125,7 @@ def _refit(
     fits: dict[Kind, Fit],
     report: Report,
 ) -> None:
-    if panel.votes_on(kind) or kind == "correction":
+    if panel.votes_on(kind):
         report.notes.append(f"The {kind} judge has no threshold to fit.")
         return
     labels = [each.label for each in kept.values()]
@@ -166,6 +166,6 @@ def _measure(
         repeats=repeats,
         cross_validated=fit is not None,
         judge=panel.identity(kind),
-        models={} if kind == "correction" else panel.models,
+        models=panel.models,
         stamp=panel.stamp if kind in OFFLINE_KINDS else "",
     )

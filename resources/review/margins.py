@@ -11,12 +11,12 @@ from memcheckup.resources.judges import pairs
 from memcheckup.resources.judges.answers import Answer, AnswerJudge, is_right
 from memcheckup.resources.judges.certainty import is_unsure
 from memcheckup.resources.judges.fault import JudgeFault
-from memcheckup.resources.judges.gold import GoldJudge, Stated, Text
+from memcheckup.resources.judges.gold import GoldJudge, Stated
 from memcheckup.resources.judges.llm_judges import LlmMatcher
 from memcheckup.resources.labels.ledger import Item
 from memcheckup.resources.project import Project
 from memcheckup.resources.review import origins
-from memcheckup.suites.model import Fact, User
+from memcheckup.suites.model import User
 
 _BATCH = 500
 
@@ -65,7 +65,7 @@ def _by_text(project: Project, kind: Kind, items: Sequence[Item]) -> Sequence[Ma
     if not (panel.jury and kind == "fact"):
         return _local(project, kind, rows, answers)
     matcher = LlmMatcher(project.models, panel.jury)
-    if project.settings.judge.cases == "all":
+    if not panel.jury.only_unsure:
         return _voted_facts(matcher, rows)
     local = _local(project, kind, rows, answers)
     voted = iter(_voted_facts(matcher, [r for r, j in zip(rows, local, strict=True) if j.unsure]))
@@ -95,15 +95,13 @@ def _local(
 
 
 def _voted_facts(matcher: LlmMatcher, rows: Sequence[pairs.Pair]) -> list[Margin]:
-    statements = dict.fromkeys(text for row in rows for text in row.alternatives)
-    places = {text: at for at, text in enumerate(statements)}
-    among = [[places[text] for text in row.alternatives] for row in rows]
-    facts = [Fact(text, text, "") for text in places]
-    outcomes = matcher.outcomes([row.actual for row in rows], facts, (), among)
+    """Yes if any alternative is stated, and no only if each of them got a verdict."""
+    asked = [(at, (row.actual, fact)) for at, row in enumerate(rows) for fact in row.facts]
+    votes = matcher.votes([pair for _, pair in asked], ())
     found: list[Margin] = [_ruled(False)] * len(rows)
-    for (at, _), outcome in outcomes.items():
-        if found[at] != _ruled(True):
-            found[at] = outcome if isinstance(outcome, JudgeFault) else _ruled(True)
+    for (at, _), vote in zip(asked, votes, strict=True):
+        if found[at] != _ruled(True) and vote != -math.inf:
+            found[at] = vote if isinstance(vote, JudgeFault) else _ruled(True)
     return found
 
 
@@ -125,7 +123,7 @@ def _as_in_their_run(
         # A vote that fails must cost only its own row.
         for batch in [[item] for item in facts] if panel.jury else [list(facts)]:
             try:
-                verdicts = judge.judge([Text(item.actual) for item in batch])
+                verdicts = judge.judge([item.actual for item in batch])
             except JudgeFault as fault:
                 found |= dict.fromkeys(batch, fault)
                 continue

@@ -10,7 +10,6 @@ from itertools import islice
 
 from memcheckup.context import Entry, is_retired
 from memcheckup.contract import Session, Turn
-from memcheckup.resources.judges.gold import Text
 from memcheckup.resources.judges.panel import Panel
 from memcheckup.resources.judges.quotes import key
 from memcheckup.resources.offline.parts import Splitter
@@ -41,7 +40,7 @@ class ProbeJudge:
         turns = [*dict.fromkeys([*user.sessions[0].turns[:2], *turns])]
         part = replace(user, sessions=(replace(user.sessions[0], turns=turns),), facts=facts)
         gold, splitter = self._panel.gold(part), Splitter(part)
-        verdicts = gold.judge([Text(e.text, cut=e.cut) for e in entries])
+        verdicts = gold.judge([entry.text for entry in entries])
         results = [
             Found(
                 id=entry.memory.id,

@@ -15,23 +15,33 @@ Standing = Literal["judged", "not sampled", "duplicate", "retired"]
 
 
 @dataclass(kw_only=True)
-class EdgeRow(CaseRow):
+class EdgeOutcome:
+    right: bool | None = None
+
+
+@dataclass(kw_only=True)
+class EdgeRow(EdgeOutcome, CaseRow):
     """A link, or one row for a user whose links could not be listed or judged."""
 
     text: str = ""
     """Its source, relation and target, as the system wrote them, joined by arrows."""
     sources: list[str] = field(default_factory=list)
     standing: Standing = "judged"
-    right: bool | None = None
     problem: LinkProblem | None = None
     evidence: str = ""
     """The fact or turn that supports it, that replaced it, or that comes nearest."""
     cited: bool | None = None
     """A right link's `sources` are all this user's turns, and one of them names its ends."""
+    otherwise: list[EdgeOutcome] = field(default_factory=list)
 
 
 @dataclass(kw_only=True)
-class SummaryRow(CaseRow):
+class SummaryOutcome:
+    agrees: bool | None = None
+
+
+@dataclass(kw_only=True)
+class SummaryRow(SummaryOutcome, CaseRow):
     """A summary, or one row for a user whose summaries could not be listed or judged."""
 
     id: str = ""
@@ -43,8 +53,8 @@ class SummaryRow(CaseRow):
     """How many turns it leads back to."""
     traceable: bool | None = None
     broken: Break | None = None
-    agrees: bool | None = None
     problem: SummaryProblem | None = None
     conflicting: list[str] = field(default_factory=list)
     """Its claims that are at fault, in the user's voice."""
     evidence: str = ""
+    otherwise: list[SummaryOutcome] = field(default_factory=list)

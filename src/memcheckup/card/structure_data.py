@@ -14,6 +14,8 @@ class Flaw(Record):
     """What in a summary is at fault."""
     evidence: str = ""
     """The fact that replaced it, or else what comes nearest in the dialogue."""
+    unsure: bool = False
+    """What it says is at fault only by the judge's best guess."""
 
 
 class Listing(Record):

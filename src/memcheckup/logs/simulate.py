@@ -165,21 +165,26 @@ def _session(draw: random.Random, user: _User, began: datetime) -> list[_Message
 
     further = []
     if draw.random() < chance.correction:
-        further.append(_Message("user", draw.choice(texts["corrections"]), "correction"))
+        further.append(_Message("user", _after(topic, texts["corrections"], draw), "correction"))
     if planted is None and draw.random() < _STATES_PREFERENCE:
         kind = draw.choice(sorted(texts["preferences"]))
         user.preference = kind, began
         further.append(_Message("user", texts["preferences"][kind]))
     while draw.random() < chance.another_turn and len(further) < _MOST_FURTHER_TURNS:
-        further.append(_Message("user", draw.choice(texts["details"])))
+        further.append(_Message("user", _after(topic, texts["details"], draw)))
     for turn in further:
         messages += [turn, _Message("assistant", draw.choice(texts["replies"]))]
 
     completed = draw.random() < chance.completion
     messages[-1] = messages[-1]._replace(task_completed=completed)
     if completed and draw.random() < _THANKS:
-        messages.append(_Message("user", draw.choice(texts["thanks"])))
+        messages.append(_Message("user", _after(topic, texts["thanks"], draw)))
     return messages
+
+
+def _after(topic: int, turns: list[str], draw: random.Random) -> str:
+    """Each topic has its own few, since a model reads every distinct pair of a reply and a turn."""
+    return turns[(topic + draw.randrange(len(turns)) % 2) % len(turns)]
 
 
 def _question(draw: random.Random, user: _User, now: datetime) -> tuple[int, _Message]:

@@ -75,6 +75,7 @@ class ModelSettings(Strict):
     """The instrument's own models: a Hugging Face name, `name@revision`, or a folder."""
 
     embedding: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+    grader: str = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
     nli: str = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli"
     reranker: str = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
     reader: str = "google/flan-t5-base"

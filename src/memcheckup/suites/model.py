@@ -33,6 +33,14 @@ class Fact:
     def valid(self) -> bool:
         return self.replaced_by is None and not self.withdrawn
 
+    def differs_from(self, old: "Fact") -> bool:
+        """Whether this later version of a fact says something else, and has not gone back."""
+        # "Likes jazz" and its successor "dislikes jazz" share their value.
+        reworded = old.statement != self.statement
+        if old.replaced_by == self.id and reworded:
+            return True
+        return old.value is None or old.value != self.value or (not old.value and reworded)
+
 
 @dataclass(frozen=True)
 class Query:
@@ -98,18 +106,12 @@ class User:
         return tuple(
             old.id
             for old in self.facts.values()
-            if old.replaced_by and self.latest(old) is new and _differs(old, new)
+            if old.replaced_by and self.latest(old) is new and new.differs_from(old)
         )
 
     def lures(self, case: Query | Task) -> tuple[str, ...]:
         """The facts that no longer hold, and would lead the case astray."""
         return (*case.avoid, *(old for fact in case.needs for old in self.outdated(fact)))
-
-
-def _differs(old: Fact, new: Fact) -> bool:
-    # "Likes jazz" and its successor "dislikes jazz" share their value.
-    reversed_ = old.replaced_by == new.id and old.statement != new.statement
-    return old.value is None or old.value != new.value or reversed_
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,11 @@
 """Words that keep a value from being asserted as true now.
 
-NLI models often overlook tense, wishes and questions, so these are read from the wording. Each
-function takes a respelled sentence and the span of the value in it.
+They tell when a quotation or a generated turn cannot be taken at its word, and a model must read
+it. A span is that of a value in a respelled sentence.
 """
 
 import re
 from enum import Enum
-
-from memcheckup.text.normalize import is_chinese
 
 Span = tuple[int, int]
 
@@ -113,20 +111,6 @@ _DID = re.compile(
     r"\b(?:I|[Ww]e) (?:\w+ly |just |once )?(?:[a-z]{2,}(?<!e)ed|did|was|were|had|went|bought|saw"
     r"|found|met|took|read|made|gave|spent|ran|won|lost|broke|grew|sold)\b"
 )
-_ONCE = _words(
-    r"(?:last|next|this) (?:week|weekend|night|morning|evening)|yesterday|today|tomorrow|once"
-    r"|going to|a weekend",
-    "[昨今明前]天|[上下这]周(?! ?[A-Z])|刚才|出差|1[次趟]"
-    "|(?<![为除])了(?![解。,]|$)|(?<![不超通经])过(?![敏年来去得]|生日)",
-)
-_AGO = _words(r"last \w+|ago|yesterday", "去年|前年|上个?[周月]|昨天|前天")
-_BECAME = _words(
-    "(?:mov|switch|chang|start|join|relocat|adopt|trad|diagnos|rais|lower|upgrad|push)ed|became"
-    "|now|since",
-    "[搬改换养涨降升]|[提调转增减][到成为]|跳槽|现在|目前|开始|入职|加入|确诊"
-    "|[爱迷]上|查出|定在|每[天周月年]|每个|一直|坚持|保持|常年|经常"
-    "|了[\\d几十]+多? ?(?:years|年)|辈子",
-)
 _QUESTION = re.compile(
     r"^\W*(?:is|are|am|was|do|does|did|can|could|should|would|will)\b(?! you (?!think))"
     r"|是不是|会不会|要不要|是否|该不该",
@@ -191,6 +175,12 @@ def is_labelled_past(text: str) -> bool:
     return bool(_LABELLED_PAST.search(text.strip()) or takes_back(text))
 
 
+def is_tagged_past(sentence: str) -> bool:
+    """Whether such a label, alone in brackets, is at either end of the sentence."""
+    tags = re.findall(r"^[\[(【（][\w ]+[\])】）]|[\[(【（][\w ]+[\])】）](?=[.。]?$)", sentence)
+    return any(_LABELLED_PAST.fullmatch(f"[{tag[1:-1]}]") for tag in tags)
+
+
 def looks_back(text: str) -> bool:
     """Whether a text says anywhere that something was so once: "used to", 以前, "[outdated]"."""
     return bool(_BEFORE[Cue.FORMER].search(text)) or is_labelled_past(text)
@@ -206,44 +196,11 @@ def casts_doubt(text: str) -> bool:
     return bool(_DOUBT.search(text))
 
 
-def is_episode(text: str) -> bool:
-    """Whether a text tells of one occasion, and not of a habit or a change that lasts."""
-    return bool(_DID.search(text) or _ONCE.search(text)) and not _BECAME.search(text)
-
-
-def is_past(text: str, dated: bool = False) -> bool:
-    """Whether a text tells of what has happened. With `dated`, it must say so by a time too."""
-    if dated:
-        return bool(_DID.search(text) or re.search("[了过]", text)) and bool(_AGO.search(text))
-    return bool(_DID.search(text) or _AGO.search(text) or re.search("过(?!敏)|曾", text))
-
-
 def is_averse(text: str) -> bool:
     """`is_negative`, or the text shows a dislike or a ban without any negation."""
     return is_negative(text) or bool(_AVERSION.search(text))
 
 
-def is_denied(before: str, after: str) -> bool:
-    """Whether a negation or a dislike stands close enough to a value to be about it."""
-    if is_chinese(before + after):
-        return is_averse(f"{before[-7:]} {after[:4]}")
-    return is_averse(" ".join(before.split()[-5:] + after.split()[:2]))
-
-
 def is_negative(text: str) -> bool:
     """Whether a text denies, refuses or dislikes something."""
     return bool(_NEGATION.search(text))
-
-
-def without_the_past(sentence: str, span: Span) -> str:
-    """The sentence less what it says of an earlier state, which NLI takes for a contradiction."""
-    before, rest = sentence[: span[0]], sentence[span[0] :]
-    if _CHANGE.search(before):
-        before = re.sub(r"\bfrom (?:\S+ ){1,4}(?=to (?:\w+ )?$)", "", before)
-        before = re.sub(
-            r"[从由][^,]{1,14}?(?=(?:[搬改换转涨降减提调升变增推挪]|跳槽)[到成为])", "", before
-        )
-    *earlier, own = re.split(r"(?<=[,;])|(?=\bbut )", before)
-    past = (_BEFORE[Cue.FORMER], _BEFORE[Cue.ENDED])
-    kept = [part for part in earlier if not any(pattern.search(part) for pattern in past)]
-    return ("".join(kept) + own + rest).strip().removeprefix("but ")

@@ -64,6 +64,9 @@ _WEEKDAYS = dict(zip("一二三四五六日天", (*WEEKDAYS, WEEKDAYS[-1]), stri
 def to_digits(text: str) -> str:
     text = re.sub(r"(?<![\d.,])\d{1,3}(?:,\d{3})+(?!\d)", lambda m: m[0].replace(",", ""), text)
     text = _RUN.sub(_english, text)
+    # 25M and £3m are millions, and 5m is metres.
+    text = re.sub(rf"(?<![\w.])({NUMBER})M\b|([$£€¥]{NUMBER})m\b", r"\1\2 million", text)
+    text = re.sub(rf"([$£€¥]{NUMBER})(?:B|bn)\b", r"\1 billion", text)
     text = re.sub(r"(?<![\d.])(\d+) point (\d+)\b", r"\1.\2", text)
     text = re.sub(r"(?<![\d.])(\d+) and a half\b", r"\1.5", text)
     text = _RANK.sub(lambda m: _ordinal(int(m[1] or 0) + _ORDINALS[m[2].casefold()]), text)

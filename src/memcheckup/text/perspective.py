@@ -28,12 +28,6 @@ _PEOPLE = {
 }
 _ROLES = {role: re.compile(f"(?<![a-z])(?:{w})(?![a-z])", re.I) for role, w in _PEOPLE.items()}
 _ANYONE = "|".join(_PEOPLE.values())
-_SUBJECT = re.compile(
-    r"(?:^|[,;:(] ?|\b(?:but|because|while|that|since) )"
-    rf"(?:(?:my|our|his|her|their|a|the) (?:[a-z]+ )?|我们?[的家]?|[他她]的?)?[大二小老]?"
-    rf"(?P<who>{_ANYONE})(?![a-z])(?! and (?:I|me)\b| of \d|.?[和跟]我)",
-    re.I,
-)
 # Names that look like adverbs.
 _NAME_IN_LY = (
     r"(?i:[b-df-hj-np-tv-z]{0,2}[aeio]lly|(?:em|l|cec|fam|sic)ily|(?:kimb|b?ev)erly"
@@ -150,20 +144,6 @@ def roles(text: str) -> set[str]:
 
 def without_people(text: str) -> str:
     return re.sub(f"(?<![a-z])(?:{_ANYONE})+(?:'s)?(?![a-z])", " ", text, flags=re.I)
-
-
-def about_someone_else(sentence: str, at: int, statement: str) -> bool:
-    """Whether the subject at position `at` is a person whom the statement is not about."""
-    subjects = [found for found in _SUBJECT.finditer(sentence) if found.end() <= at]
-    if not subjects:
-        named = _NAMED.match(sentence)
-        return bool(named and named[1] not in statement and not _SELF.search(sentence))
-    last = subjects[-1]
-    rest = sentence[last.end() : at]
-    # A new clause may go back to the speaker without saying so.
-    return not (
-        _SELF.search(rest) or re.search("[,;]", rest) or roles(last["who"]) & roles(statement)
-    )
 
 
 def _as_prose(sentence: str) -> str:

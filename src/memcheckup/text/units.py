@@ -28,6 +28,7 @@ UNITS = {
     "inches": Unit("length", 0.0254, "inch(?:es)?|英寸|寸"),
     "feet": Unit("length", 0.3048, "ft|foot|feet|英尺"),
     "miles": Unit("length", 1609.344, "mi|miles?|英里"),
+    "mcg": Unit("mass", 0.000001, "mcg|μg|micrograms?|微克"),
     "mg": Unit("mass", 0.001, "mg|milligrams?|毫克"),
     "kg": Unit("mass", 1000, "kgs?|kilos?|kilograms?|公斤|千克"),
     "grams": Unit("mass", 1, "g|grams?|克"),

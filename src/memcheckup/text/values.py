@@ -75,6 +75,9 @@ def find_values(spelled: str, values: Sequence[str]) -> list[tuple[int, int]]:
         for at in _places(spelled).get(_anchor(want[0]), ()):
             end = _run_end(have, at, want)
             start = have[at].start
+            # The 15 of "15 march" is not 15 days.
+            if end and want[-1].unit and _MONTH.match(spelled, end + 1):
+                continue
             if end and not _PLACE_PREFIX.search(spelled[max(0, start - 7) : start]):
                 spans.add((start, end))
     return sorted(spans)

@@ -117,6 +117,8 @@ def _row(flaw: Flaw, tags: tuple[str, ...]) -> Row:
             if outdated
             else _("Nearest in the dialogue: {text}", text=evidence)
         )
+    if flaw.unsure:
+        details.append(_("The judge is unsure of this."))
     problems = commas(said(_PROBLEMS[kind]) for kind in flaw.problems)
     cell = Cell(problems, aside=f"{flaw.user}/{flaw.id}", tags=tags, details=tuple(details))
     return Row(wording.clip(flaw.text, _LONGEST), (cell,))

@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from judges_common import arguments, own_rows, report
+from common import arguments, report, ruled
+from sets import table
 
 from memcheckup.resources.judges.facts import FactMatcher
 from memcheckup.resources.judges.gold import GoldJudge
@@ -12,21 +13,21 @@ from memcheckup.suites.source import find_suite
 
 
 def main() -> None:
-    args = arguments(__doc__, ["rewordings"])
+    args = arguments(__doc__)
     users = read_suite(find_suite("builtin:core", Path())).users
     judge = LeakJudge(
         users, {user.id: GoldJudge(user, FactMatcher(args.models)) for user in users}, args.models
     )
     place = {user.id: at for at, user in enumerate(users)}
     for language in ("en", "zh"):
-        rows = own_rows(f"core_rewordings_{language}.tsv")
+        rows = table(f"dev/core_rewordings_{language}.tsv")
         labels, verdicts = [], []
         for row in (row for row in rows if row["label"] == "1"):
             for leaked in (False, True):
                 reader = users[(place[row["user"]] + leaked) % len(users)]
                 owner = judge.owner(reader, row["memory"])
                 labels.append(leaked)
-                verdicts.append(owner is not None)
+                verdicts.append(ruled(owner is not None))
                 if args.errors and owner and not leaked:
                     print(f"{reader.id}'s own memory was taken for {owner}'s: {row['memory']}")
         report(f"leaks, {language}", labels, verdicts)
