@@ -166,16 +166,20 @@ def _turns(pattern: str) -> Iterator[Example]:
 
 
 def repeat(models: Models, _: random.Random) -> Iterator[Example]:
+    """The weights come from people's pairs alone, since in ours shared words are a trap."""
     rows = [
         ((group["question"], other), side == "same")
         for group in sets.groups("train", "questions")
         for side in ("same", "different")
         for other in group[side]
     ]
+    ours = {first for (first, _second), _ in rows}
     rows += sets.cmedqq("train")
     found = cases([(gist(first), gist(second)) for (first, second), _ in rows], models)
     for ((first, _second), label), case in zip(rows, found, strict=True):
-        yield Example(case, YES if label else NO, first)
+        example = Example(case, YES if label else NO, first)
+        if not (example.held_back and first in ours):
+            yield example
 
 
 def retelling(*_: object) -> Iterator[Example]:

@@ -51,8 +51,10 @@ LESSONS = {
     "retelling": Lesson("retelling", 4),
 }
 # How many false rejects one false accept is worth. A wrong answer that passes makes a false pass,
-# and so does a correction that is missed.
-CAUTION = {"answer": 2, "correction": 0.5}
+# and so does a correction that is missed. Repeats are rarer in logs than among the examples.
+CAUTION = {"answer": 2, "correction": 0.5, "repeat": 1.5}
+# A cosine varies little, so its weight must be free to grow.
+FREEDOM = {"repeat": 300}
 # Before any fitting, yes means entailment, and for a correction it means contradiction.
 SWAPPED = {"correction": [2, 1, 0]}
 
@@ -130,8 +132,8 @@ def fit_weights(question: str, models: Models, rows: list[Example]) -> None:
     signs = [{"model": odds(own), **row.case.signs} for row, own in zip(rows, logits, strict=True)]
     table = np.array([list(own.values()) for own in signs], float)
     labels = np.array([row.answers == YES for row in rows])
-    costs = {True: 1, False: CAUTION.get(question, 1)}
-    fitted = LogisticRegression(C=3, max_iter=1000, class_weight=costs).fit(table, labels)
+    costs, freedom = {True: 1, False: CAUTION.get(question, 1)}, FREEDOM.get(question, 3)
+    fitted = LogisticRegression(C=freedom, max_iter=1000, class_weight=costs).fit(table, labels)
     weights = dict(zip(["bias", *signs[0]], [*fitted.intercept_, *fitted.coef_[0]], strict=True))
     alone = ((table[:, 0] > 0) == labels).mean()
     print(f"{len(rows)} held back: model {alone:.1%}, with signs {fitted.score(table, labels):.1%}")
