@@ -79,12 +79,6 @@ def to_digits(text: str) -> str:
     return _SCALED.sub(_scaled, text)
 
 
-def with_all_digits(text: str) -> str:
-    """Every Chinese numeral as digits, idioms too. It is for comparing texts, not for reading."""
-    run = rf"[{_HAN_DIGITS}十]{_HAN}*"
-    return re.sub(r"(?<=\d)点(?=\d)", ".", re.sub(run, lambda m: _read(m[0]) or m[0], text))
-
-
 def plain(number: Decimal) -> str:
     return f"{number.normalize():f}"
 
