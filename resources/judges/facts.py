@@ -32,10 +32,13 @@ _FOR_WORDS = 0.5
 _TRANSLATED_SHARE = 0.5
 """A translation has none of the fact's words, and is given this share of them."""
 _MOST_PASSAGES = 3
+_MOST_TURNS = 3
 _BOTH_CURRENT = -3.0
 """The log odds, before a text is read, that it gives a fact and its successor as both true."""
 _WITNESSED = 3.0
 """A second witness is asked below this margin, and adds at most as much."""
+_TAGGED = -3.0
+"""The highest margin of a passage that is tagged as outdated: a sure no."""
 _SURE = 20.0
 _CONTRADICTED = 0.5
 _PAST = 2
@@ -123,8 +126,8 @@ class FactMatcher:
         scores = score(self._models, "fact", cases)
         for (key, text, fact), own, given in zip(asked, cases, scores, strict=True):
             margin, rejection = given.margin, _rejection(own, given.other)
-            if margin > -_WITNESSED and _is_marked_outdated(text, fact):
-                margin, rejection = -_WITNESSED, "given as past"
+            if margin > _TAGGED and _is_marked_outdated(text, fact):
+                margin, rejection = _TAGGED, "given as past"
             if _rules_out(text, fact):
                 margin = min(margin, UNLIKELY)
             if key not in found or margin > found[key].margin:
@@ -146,7 +149,7 @@ class FactMatcher:
             if -ROOM < found[key].margin < _WITNESSED and found[key].rejection != "given as past"
             if has_value(aligned(text, fact.statement)[0], fact.spellings)
             if not _rules_out(text, fact)
-            for turn in fact.turns[:_MOST_PASSAGES]
+            for turn in fact.turns[:_MOST_TURNS]
             if turn in dialogue
         ]
         gains: dict[Key, float] = {}
