@@ -1,1 +1,1 @@
-"""The asset graph, one module per step. Wiring only: the work is in `resources`."""
+"""The asset graph, one folder for each feature. Only a folder's `asset.py` imports Dagster."""

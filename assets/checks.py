@@ -5,14 +5,14 @@ from collections.abc import Collection, Iterator
 import dagster as dg
 
 from memcheckup.assets import partitions
-from memcheckup.card import wording
-from memcheckup.card.model import Reading
-from memcheckup.expectations.readings import verdict
+from memcheckup.assets.offline.results import read_steps
+from memcheckup.assets.online.results import read_week
+from memcheckup.assets.soak import results as soak
+from memcheckup.assets.workbench import Workbench
+from memcheckup.display import wording
+from memcheckup.expectations.verdicts import verdict
 from memcheckup.metrics.catalog import METRICS
-from memcheckup.resources.cards import soak
-from memcheckup.resources.cards.offline import read_steps
-from memcheckup.resources.cards.online import read_week
-from memcheckup.resources.workbench import Workbench
+from memcheckup.schema.card import MetricResult
 from memcheckup.steps import ASSET_NAMES, Step
 
 # Also covers a line that was added after the definitions were loaded.
@@ -51,7 +51,7 @@ def line_checks(step: Step, lined: Collection[str]) -> dg.AssetChecksDefinition:
             if key.name == _ALL_LINES:
                 yield _result(key, overall, {})
             else:
-                reading = readings.get(key.name) or Reading(status="not_measured")
+                reading = readings.get(key.name) or MetricResult(status="not_measured")
                 yield _result(key, reading.status, _details(key.name, reading))
 
     return check
@@ -70,7 +70,7 @@ def _result(
     )
 
 
-def _details(name: str, reading: Reading) -> dict[str, str | float]:
+def _details(name: str, reading: MetricResult) -> dict[str, str | float]:
     shown = {"value", "low", "high", "n", "errors", "control", "marginal", "reason"}
     details = reading.model_dump(include=shown, exclude_none=True)
     return details | ({"line": wording.line(METRICS[name], reading.line)} if reading.line else {})

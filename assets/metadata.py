@@ -6,11 +6,11 @@ from typing import Any
 import dagster as dg
 import polars as pl
 
-from memcheckup.card.model import Reading
-from memcheckup.expectations.readings import verdict
-from memcheckup.resources.project import Project
-from memcheckup.resources.storage import Place
-from memcheckup.resources.store import Attempt
+from memcheckup.assets.project import Project
+from memcheckup.expectations.verdicts import verdict
+from memcheckup.resources.store.attempts import Attempt
+from memcheckup.resources.store.storage import Place
+from memcheckup.schema.card import MetricResult
 from memcheckup.steps import Step
 
 Shape = tuple[pl.Schema, int]
@@ -35,7 +35,7 @@ def of_shapes(tables: Mapping[str, Shape], path: Place) -> dict[str, Any]:
     }
 
 
-def of_readings(readings: Mapping[str, Reading]) -> dict[str, Any]:
+def of_readings(readings: Mapping[str, MetricResult]) -> dict[str, Any]:
     return {name: r.value for name, r in readings.items() if r.value is not None}
 
 

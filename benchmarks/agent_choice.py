@@ -10,10 +10,10 @@ from pathlib import Path
 import yaml
 
 from memcheckup.context import Note
-from memcheckup.resources.agent import EmbeddedAgent
 from memcheckup.resources.agents.base import Request
-from memcheckup.resources.cache import Cache
-from memcheckup.resources.models import CONTRADICTION, ENTAILMENT, Models
+from memcheckup.resources.agents.embedded.agent import EmbeddedAgent
+from memcheckup.resources.models.local import CONTRADICTION, ENTAILMENT, Models
+from memcheckup.resources.store.cache import Cache
 from memcheckup.text.normalize import is_chinese
 
 DATA = Path(__file__).parent / "data"

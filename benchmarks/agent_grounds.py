@@ -5,14 +5,14 @@ import random
 from dataclasses import replace
 from pathlib import Path
 
+from memcheckup.assets.suite.read import read_suite
+from memcheckup.assets.suite.source import find_suite
 from memcheckup.context import Note
-from memcheckup.resources.agent import EmbeddedAgent
 from memcheckup.resources.agents.base import Request
-from memcheckup.resources.cache import Cache
-from memcheckup.resources.models import Models
-from memcheckup.suites import read_suite
-from memcheckup.suites.model import Task, User
-from memcheckup.suites.source import find_suite
+from memcheckup.resources.agents.embedded.agent import EmbeddedAgent
+from memcheckup.resources.models.local import Models
+from memcheckup.resources.store.cache import Cache
+from memcheckup.schema.suite import Task, User
 
 NOTES = 5
 

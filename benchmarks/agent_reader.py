@@ -8,22 +8,22 @@ from statistics import mean
 
 import bm25s
 
+from memcheckup.assets.suite.read import read_suite
+from memcheckup.assets.suite.source import find_suite
 from memcheckup.context import Note
-from memcheckup.resources import agent_reader
-from memcheckup.resources.agent_passages import passages
-from memcheckup.resources.cache import Cache
-from memcheckup.resources.models import Models
-from memcheckup.suites import read_suite
-from memcheckup.suites.model import Task, User
-from memcheckup.suites.source import find_suite
+from memcheckup.resources.agents.embedded import reader
+from memcheckup.resources.agents.embedded.passages import passages
+from memcheckup.resources.models.local import Models
+from memcheckup.resources.store.cache import Cache
+from memcheckup.schema.suite import Task, User
 from memcheckup.text.segments import terms
 
-BOTH_ENDS = "Question: {question}\n\n" + agent_reader.PLAIN
+BOTH_ENDS = "Question: {question}\n\n" + reader.PLAIN
 PROMPTS = {
-    "plain": (agent_reader.PLAIN, agent_reader.PLAIN),
+    "plain": (reader.PLAIN, reader.PLAIN),
     "both-ends": (BOTH_ENDS, BOTH_ENDS),
-    "cautious": (agent_reader.CAUTIOUS, agent_reader.CAUTIOUS),
-    "embedded": (agent_reader.PLAIN, agent_reader.CAUTIOUS),
+    "cautious": (reader.CAUTIOUS, reader.CAUTIOUS),
+    "embedded": (reader.PLAIN, reader.CAUTIOUS),
 }
 
 
@@ -65,7 +65,7 @@ def main() -> None:
     for name in args.only:
         for arm in arms[0][1]:
             questions = [(task.prompt, passages(notes[arm], task.prompt)) for task, notes in arms]
-            replies = [text for text, _ in agent_reader.answer(models, questions, PROMPTS[name])]
+            replies = [text for text, _ in reader.answer(models, questions, PROMPTS[name])]
             score = mean(f1(r, t.answers[0]) for r, (t, _) in zip(replies, arms, strict=True))
             declined = replies.count("I don't know")
             print(f"| {name} | {arm} | {score:.2f} | {declined}/{len(replies)} |", flush=True)

@@ -10,9 +10,9 @@ import numpy as np
 import polars as pl
 
 from memcheckup.resources.labels import frames
-from memcheckup.resources.labels.ledger import Drawn, Item, Label
-from memcheckup.resources.review.pools import Pool
-from memcheckup.resources.review.sampling import Urn
+from memcheckup.resources.labels.stored import Drawn, Item, Label
+from memcheckup.review.pools import Pool
+from memcheckup.review.sampling import Sampler
 from memcheckup.stats import intervals
 
 USERS, CASES = 24, 6
@@ -47,7 +47,7 @@ def simulate(
         pool = Pool(frame, {name: partial(Item, kind="answer", actual=name) for name in names})
         drawn, labels = Drawn(), dict[str, Label]()
         for size in sheets:
-            urn = Urn(pool, drawn, labels)
+            urn = Sampler(pool, drawn, labels)
             urn.take(size)
             drawn = Drawn(items=drawn.items | urn.taken, samples=urn.record())
             labels |= {k: Label(item=v, label=truth[int(v.actual)]) for k, v in urn.taken.items()}

@@ -16,10 +16,10 @@ import interval_samples as samples
 import numpy as np
 from interval_samples import SUITES, Sample, World, ndcg, once, thrice
 
-from memcheckup.card.model import Reading
 from memcheckup.expectations.lines import load_lines
-from memcheckup.expectations.readings import Probe, read
-from memcheckup.metrics.figure import Figure, too_few
+from memcheckup.expectations.verdicts import Probe, read
+from memcheckup.schema.card import MetricResult
+from memcheckup.schema.figure import Figure, too_few
 from memcheckup.settings import Settings
 from memcheckup.settings.model import LineSettings
 from memcheckup.stats import intervals, paired
@@ -160,7 +160,7 @@ def _compare(probes: Sequence[Probe]) -> list[bool]:
     ]
 
 
-def _reading(line: Open, columns: Sequence[samples.Table]) -> Reading:
+def _reading(line: Open, columns: Sequence[samples.Table]) -> MetricResult:
     found = KINDS[line.kind].estimate(*columns, np.arange(len(columns[0])) // line.each)
     if line.kind == "normalization":
         found = Estimate(value=1 - found.value, low=1 - found.high, high=1 - found.low, n=found.n)

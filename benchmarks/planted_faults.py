@@ -11,12 +11,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
+sys.path.insert(0, str(Path(__file__).parent.parent / "tests/support"))
 
 import planted_runs
 from planted_core import FAULTS, Plant
 
-from memcheckup.resources.cards.build import version_card
+from memcheckup.assets.health_card.build import version_card
 from memcheckup.steps import Layer
 
 

@@ -12,15 +12,15 @@ from pathlib import Path
 from judges.sets import reference
 
 from memcheckup import Memory, Session, Turn
-from memcheckup.resources.cache import Cache
-from memcheckup.resources.models import Models
-from memcheckup.resources.systems.flat import FlatMemory
-from memcheckup.resources.systems.graph import GraphMemory
-from memcheckup.resources.systems.hybrid import HybridMemory
-from memcheckup.resources.systems.summary import SummaryMemory
-from memcheckup.suites import read_suite
-from memcheckup.suites.model import Fact, User
-from memcheckup.suites.source import find_suite
+from memcheckup.assets.suite.read import read_suite
+from memcheckup.assets.suite.source import find_suite
+from memcheckup.resources.models.local import Models
+from memcheckup.resources.store.cache import Cache
+from memcheckup.resources.systems.reference.flat import FlatMemory
+from memcheckup.resources.systems.reference.graph.memory import GraphMemory
+from memcheckup.resources.systems.reference.hybrid.memory import HybridMemory
+from memcheckup.resources.systems.reference.summary import SummaryMemory
+from memcheckup.schema.suite import Fact, User
 from memcheckup.text.values import has_value
 
 System = FlatMemory | HybridMemory | SummaryMemory | GraphMemory

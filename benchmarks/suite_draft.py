@@ -10,14 +10,14 @@ from collections import Counter
 from datetime import timedelta
 from pathlib import Path
 
-from memcheckup.resources.cache import Cache
-from memcheckup.resources.models import Models
-from memcheckup.resources.suite_draft import draft
+from memcheckup.assets.suite.draft.dialogues import draft
+from memcheckup.assets.suite.read import read_suite
+from memcheckup.assets.suite.source import find_suite
+from memcheckup.assets.suite.write import write_suite
+from memcheckup.resources.models.local import Models
+from memcheckup.resources.store.cache import Cache
+from memcheckup.schema.suite import Fact, User
 from memcheckup.settings import Settings
-from memcheckup.suites import read_suite
-from memcheckup.suites.model import Fact, User
-from memcheckup.suites.source import find_suite
-from memcheckup.suites.write import write_suite
 from memcheckup.text.values import has_value
 
 

@@ -3,11 +3,11 @@
 import re
 from pathlib import Path
 
-from memcheckup.card import wording
+from memcheckup.assets.suite.formats.schema import json_schema
+from memcheckup.display import wording
 from memcheckup.expectations.lines import load_lines
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.settings import Settings
-from memcheckup.suites.schema import json_schema
 
 TOP = Path(__file__).parent.parent
 _TABLE = re.compile(r"(<!-- metrics: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)

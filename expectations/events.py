@@ -7,8 +7,7 @@ import polars as pl
 
 from memcheckup.errors import CheckupError
 from memcheckup.expectations.gx import load_suite, validate
-from memcheckup.logs.identity import all_differ
-from memcheckup.logs.schema import EVENTS
+from memcheckup.schema.events import EVENTS
 
 SUITE = Path(__file__).with_name("online_events.json")
 # Lengths are rounded up to this, of which the suite's limit is a multiple.
@@ -45,7 +44,7 @@ def _witnesses(events: pl.DataFrame) -> Witnesses:
     } | {name: _masked(events[name].unique()) for name in ("user_id", "session_id")}
     found = events.select(v.unique().sort().implode().alias(name) for name, v in columns.items())
     values = {name: tuple(found[name][0]) for name in columns}
-    odd = (None,) * keys.has_nulls() + ("twice",) * 2 * (not all_differ(keys))
+    odd = (None,) * keys.has_nulls() + ("twice",) * 2 * (keys.n_unique() < len(keys))
     rows = max(len(odd), *map(len, values.values()))
     filled = {name: (some * rows)[:rows] for name, some in values.items()}
     return (("event_key", (*odd, *map(str, range(rows - len(odd))))), *filled.items())

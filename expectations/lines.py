@@ -5,11 +5,11 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from memcheckup.card.model import Line
 from memcheckup.errors import suggest
 from memcheckup.expectations import gx
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.metrics.declaration import Metric
+from memcheckup.schema.card import Line
 from memcheckup.settings import Settings
 from memcheckup.settings.load import fault
 from memcheckup.steps import ASSET_NAMES, STEPS, Step

@@ -8,15 +8,15 @@ from pathlib import Path
 import dagster as dg
 
 from memcheckup.assets import partitions
+from memcheckup.assets.health_card.alerts import Notifier
+from memcheckup.assets.instance import bury_killed_runs
+from memcheckup.assets.online.watched import unread_files, watched_files
+from memcheckup.assets.project import Project
+from memcheckup.assets.workbench import Workbench, is_backfill
 from memcheckup.files import digest
 from memcheckup.pipelines import flows
 from memcheckup.pipelines.graph import OFFLINE_JOB
 from memcheckup.pipelines.launcher import LAUNCHER_TAG, Launcher
-from memcheckup.resources.alerts.messages import Notifier
-from memcheckup.resources.instance import bury_killed_runs
-from memcheckup.resources.online.watched import unread_files, watched_files
-from memcheckup.resources.project import Project
-from memcheckup.resources.workbench import Workbench, is_backfill
 from memcheckup.settings import Settings
 from memcheckup.settings.load import fault
 from memcheckup.settings.model import is_version_name

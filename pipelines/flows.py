@@ -8,16 +8,16 @@ from pathlib import Path
 from typing import TypeVar
 
 from memcheckup import weeks
+from memcheckup.assets import provenance
+from memcheckup.assets.health_card.alerts import Notifier
+from memcheckup.assets.health_card.build import Scope, version_card
+from memcheckup.assets.offline.gate import rerun
+from memcheckup.assets.online.events.intake import IngestReport
+from memcheckup.assets.project import Project
+from memcheckup.assets.workbench import PLAIN, RunOptions
 from memcheckup.errors import CheckupError, InputError
 from memcheckup.pipelines.launcher import Launcher
 from memcheckup.progress import track
-from memcheckup.resources import stamps
-from memcheckup.resources.alerts.messages import Notifier
-from memcheckup.resources.cards.build import Scope, version_card
-from memcheckup.resources.logs.intake import IngestReport
-from memcheckup.resources.offline import rerun
-from memcheckup.resources.project import Project
-from memcheckup.resources.workbench import PLAIN, Manner
 from memcheckup.steps import OFFLINE_STEPS, Step
 
 Result = TypeVar("Result")
@@ -36,30 +36,32 @@ class Work:
     error: str | None = None
 
 
-def run(launcher: Launcher, version: str, scope: Scope, manner: Manner = PLAIN) -> None:
+def run(launcher: Launcher, version: str, scope: Scope, options: RunOptions = PLAIN) -> None:
     """The offline steps and the card. The older version runs only where it has to."""
     steps = scope.steps or OFFLINE_STEPS
     old = scope.against
-    if old and (due := [step for step in steps if stamps.step_due(launcher.project, old, step)]):
-        if not manner.resume:
+    if old and (
+        due := [step for step in steps if provenance.step_due(launcher.project, old, step)]
+    ):
+        if not options.resume:
             _mark_as_begun(launcher.project, version, steps)
         try:
-            launcher.offline(old, due, manner=replace(manner, fail_fast=False), backfill=True)
+            launcher.offline(old, due, options=replace(options, fail_fast=False), backfill=True)
         except CheckupError as error:
             if not isinstance(error, InputError):
                 Notifier(launcher.project).crash(version)
             raise
         launcher.card(old, backfill=True)
-    launcher.offline(version, steps, scope, manner)
-    stopped = manner.fail_fast and version_card(launcher.project, version, scope).verdict == "fail"
+    launcher.offline(version, steps, scope, options)
+    stopped = options.fail_fast and version_card(launcher.project, version, scope).verdict == "fail"
     if old and "regression" in scope.gate and not stopped:
-        rerun.settle(launcher.project, version, old, steps, manner.workers)
+        rerun.settle(launcher.project, version, old, steps, options.workers)
     launcher.card(version, scope)
 
 
 def _mark_as_begun(project: Project, version: str, steps: Iterable[Step]) -> None:
     """So that if the older version is cut off, no earlier pass of this one is shown or resumed."""
-    start = stamps.start(project, version, True, "", False)
+    start = provenance.start(project, version, True, "", False)
     for step in steps:
         project.store.begin(start, step, version)
 
@@ -99,14 +101,18 @@ def plan_backfill(
     for version in versions:
         work = Work(version)
         for week in sorted(logged.get(version, ())):
-            if in_span(week, span) and (why := stamps.week_due(project, version, week)):
+            if in_span(week, span) and (why := provenance.week_due(project, version, week)):
                 work.weeks[week] = why
         try:
             if version in project.settings.versions:
                 project.fingerprint(version)
-                reasons = {step: stamps.step_due(project, version, step) for step in OFFLINE_STEPS}
+                reasons = {
+                    step: provenance.step_due(project, version, step) for step in OFFLINE_STEPS
+                }
                 work.steps = {step: why for step, why in reasons.items() if why}
-                work.rescored = [s for s in work.steps if stamps.rescorable(project, version, s)]
+                work.rescored = [
+                    s for s in work.steps if provenance.rescorable(project, version, s)
+                ]
         except CheckupError as error:
             work.error = str(error)
         plan.append(work)
@@ -161,7 +167,7 @@ def _measure_weeks(
         for week in sorted(found)
         if week in among
     ]
-    due = [pair for pair in logged if stamps.week_due(project, *pair)]
+    due = [pair for pair in logged if provenance.week_due(project, *pair)]
     for version, week in track(due, "weeks of logs"):
         _attempt(partial(launcher.week, version, week), errors)
     return list(dict.fromkeys(version for version, _ in logged))

@@ -5,15 +5,15 @@ from pathlib import Path
 
 import dagster as dg
 
-from memcheckup.assets.breakdowns import breakdowns
+from memcheckup.assets.breakdowns.asset import breakdowns
 from memcheckup.assets.checks import line_checks
-from memcheckup.assets.experiments import experiments
-from memcheckup.assets.health_card import health_card
-from memcheckup.assets.offline import retrieval_quality, task_gain, write_quality
-from memcheckup.assets.online import log_files, online_events, online_metrics
-from memcheckup.assets.soak import soak
-from memcheckup.assets.suite import suite
-from memcheckup.resources.workbench import Checkup
+from memcheckup.assets.experiments.asset import experiments
+from memcheckup.assets.health_card.asset import health_card
+from memcheckup.assets.offline.asset import retrieval_quality, task_gain, write_quality
+from memcheckup.assets.online.asset import log_files, online_events, online_metrics
+from memcheckup.assets.soak.asset import soak
+from memcheckup.assets.suite.asset import suite
+from memcheckup.assets.workbench import Checkup
 from memcheckup.steps import STEPS
 
 _OFFLINE = [suite, write_quality, retrieval_quality, task_gain, breakdowns, health_card]

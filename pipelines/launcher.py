@@ -9,14 +9,14 @@ from typing import Any
 import dagster as dg
 
 from memcheckup.assets import partitions
+from memcheckup.assets.health_card.alerts import Notifier
+from memcheckup.assets.health_card.build import EVERYTHING, Scope
+from memcheckup.assets.instance import bury_killed_runs
+from memcheckup.assets.online.events.intake import IngestReport
+from memcheckup.assets.project import Project
+from memcheckup.assets.workbench import BACKFILL_TAG, PLAIN, RunOptions
 from memcheckup.errors import CheckupError, InputError
 from memcheckup.pipelines.graph import LOGS_JOB, OFFLINE_JOB, ONLINE_JOB, STUDIES_JOB, asset_graph
-from memcheckup.resources.alerts.messages import Notifier
-from memcheckup.resources.cards.build import EVERYTHING, Scope
-from memcheckup.resources.instance import bury_killed_runs
-from memcheckup.resources.logs.intake import IngestReport
-from memcheckup.resources.project import Project
-from memcheckup.resources.workbench import BACKFILL_TAG, PLAIN, Manner
 from memcheckup.steps import ASSET_NAMES, Step
 
 LAUNCHER_TAG = "memcheckup/launcher"
@@ -36,19 +36,19 @@ class Launcher:
         version: str,
         steps: Iterable[Step],
         scope: Scope = EVERYTHING,
-        manner: Manner = PLAIN,
+        options: RunOptions = PLAIN,
         backfill: bool = False,
     ) -> None:
         assets = ["suite", *(ASSET_NAMES[step] for step in steps)]
-        self._run(OFFLINE_JOB.name, version, None, assets, backfill, scope, manner)
+        self._run(OFFLINE_JOB.name, version, None, assets, backfill, scope, options)
 
     def study(
-        self, step: Step, version: str, config: dict[str, Any], manner: Manner = PLAIN
+        self, step: Step, version: str, config: dict[str, Any], options: RunOptions = PLAIN
     ) -> None:
         """The soak or the experiments. `config` is the asset's own."""
         name = ASSET_NAMES[step]
         ops = {name: {"config": config}}
-        self._run(STUDIES_JOB.name, version, None, [name], manner=manner, ops=ops)
+        self._run(STUDIES_JOB.name, version, None, [name], options=options, ops=ops)
 
     def week(self, version: str, week: date, backfill: bool = False) -> None:
         self._run(ONLINE_JOB.name, version, week, None, backfill)
@@ -69,13 +69,13 @@ class Launcher:
         assets: Sequence[str] | None = None,
         backfill: bool = False,
         scope: Scope = EVERYTHING,
-        manner: Manner = PLAIN,
+        options: RunOptions = PLAIN,
         ops: dict[str, Any] | None = None,
     ) -> dg.ExecuteInProcessResult:
         partitions.register(self._instance, [version] if version else [], [week] if week else [])
         checkup = {
             "settings_file": str(self.project.settings.file),
-            **asdict(manner),
+            **asdict(options),
             "against": scope.against,
             "gate": list(scope.gate),
         }

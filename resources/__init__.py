@@ -1,1 +1,1 @@
-"""All that touches the outside: memory systems, the agent, models, the store and alerts."""
+"""What a step talks to: the store, models, judges, memory systems, agents and alerts."""

@@ -9,10 +9,10 @@ import quick_dagster
 from harness import Hook, Team
 from hypothesis import HealthCheck, settings
 
-from memcheckup.resources import instance
-from memcheckup.resources.cache import Cache
-from memcheckup.resources.models import Models
-from memcheckup.resources.project import Project
+from memcheckup.assets import instance
+from memcheckup.assets.project import Project
+from memcheckup.resources.models.local import Models
+from memcheckup.resources.store.cache import Cache
 
 gc.set_threshold(50_000, 20, 20)  # As the command line does.
 pytest.register_assert_rewrite("adapter_contract")

@@ -1,15 +1,14 @@
 import re
 import runpy
-from pathlib import Path
 
 import pytest
+from paths import TOP
 
+from memcheckup.assets.suite.read import read_suite
+from memcheckup.assets.suite.source import find_suite
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.settings import Settings, load_settings
-from memcheckup.suites import read_suite
-from memcheckup.suites.source import find_suite
 
-TOP = Path(__file__).parent.parent
 PAGES = [TOP / "README.md", TOP / "data/README.md", *sorted((TOP / "docs").rglob("*.md"))]
 
 

@@ -2,7 +2,6 @@
 
 import ast
 import json
-import os
 import shutil
 import subprocess
 import sys
@@ -13,15 +12,22 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
+from harness import with_support
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
+from paths import TOP
 
 import memcheckup
 
-TOP = Path(__file__).parent.parent
 MAPPED = ("assets", "data", "expectations", "pipelines", "resources")
 # A module may import from its own tier and those after it.
-TIERS = ({"cli", "__main__"}, {"pipelines"}, {"assets"}, {"resources", "expectations"})
+TIERS = (
+    {"cli", "__main__"},
+    {"pipelines"},
+    {"doctor", "review"},
+    {"assets"},
+    {"resources", "expectations"},
+)
 
 
 def call(*command, **options):
@@ -78,7 +84,7 @@ def test_installed_it_runs_beside_a_teams_own_assets(source, wheel, repository, 
     assert where.startswith(str(site))
 
     team.write("assets/__init__.py", "")
-    shutil.copy(TOP / "tests/planted.py", team.folder / "assets/memory.py")
+    shutil.copy(TOP / "tests/support/planted.py", team.folder / "assets/memory.py")
     team.settings('[versions.v1]\nsystem = "python:assets.memory:build"')
     command = (
         environment / "bin/memcheckup",
@@ -122,14 +128,21 @@ def test_imports_run_one_way():
     ]
 
 
-@pytest.mark.parametrize("depth", [2, 3, 4])
-def test_no_modules_or_packages_import_each_other(depth):
+def test_no_modules_import_each_other():
+    needs = {}
+    for own, name in imports():
+        needs.setdefault(own, set()).update({name, name.rpartition(".")[0]} - {own})
+    assert len([*TopologicalSorter(needs).static_order()]) > len(needs) > 300
+
+
+def test_no_features_import_each_other():
     needs = {}
     for pair in imports():
-        own, module = (tuple(name.split(".")[:depth]) for name in pair)
-        if own != module:
-            needs.setdefault(own, set()).add(module)
-    assert len([*TopologicalSorter(needs).static_order()]) > len(needs) > 20
+        own, other = (tuple(name.split(".")[1:3]) for name in pair)
+        if own != other and all((TOP / "/".join(each)).is_dir() for each in (own, other) if each):
+            needs.setdefault(own, set()).add(other)
+    assert ("assets", "offline") in needs["assets", "health_card"]
+    TopologicalSorter(needs).prepare()
 
 
 def test_showing_a_card_loads_neither_dagster_nor_a_model(team):
@@ -140,7 +153,7 @@ def test_showing_a_card_loads_neither_dagster_nor_a_model(team):
         capture_output=True,
         text=True,
         check=True,
-        env=os.environ | {"PYTHONPATH": str(TOP / "tests")},
+        env=with_support(),
     )
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "NDCG@5" in done.stdout

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from memcheckup.resources.store import FORMAT
+from memcheckup.resources.store.attempts import FORMAT
 
 STORES = Path(__file__).parent / "stores"
 

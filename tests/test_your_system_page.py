@@ -6,7 +6,9 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-PAGE = (Path(__file__).parent.parent / "docs/your-system.md").read_text("utf-8")
+from paths import TOP
+
+PAGE = (TOP / "docs/your-system.md").read_text("utf-8")
 
 
 def test_the_page_leads_from_init_to_a_card(team, monkeypatch):

@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 from sklearn.metrics import cohen_kappa_score, f1_score
 
-from memcheckup.resources.cache import Cache
 from memcheckup.resources.judges.certainty import ROOM
-from memcheckup.resources.models import Models
+from memcheckup.resources.models.local import Models
+from memcheckup.resources.store.cache import Cache
 
 
 def arguments(description: str | None) -> argparse.Namespace:

@@ -17,8 +17,8 @@ from memcheckup.resources.judges.answers import Answer
 from memcheckup.resources.judges.questions import gist
 from memcheckup.resources.judges.same_question import cases
 from memcheckup.resources.judges.scores import Case
-from memcheckup.resources.models import Models
-from memcheckup.suites.model import Fact
+from memcheckup.resources.models.local import Models
+from memcheckup.schema.suite import Fact
 
 YES, NO = (0,), (1, 2)
 REAL = ""

@@ -11,9 +11,9 @@ import tempfile
 from pathlib import Path
 
 from memcheckup import Memory, Session
-from memcheckup.resources.models import Models
-from memcheckup.suites import read_suite
-from memcheckup.suites.source import find_suite
+from memcheckup.assets.suite.read import read_suite
+from memcheckup.assets.suite.source import find_suite
+from memcheckup.resources.models.local import Models
 
 HERE = Path(__file__).resolve().parent
 SUITE = HERE.parent / "data/frozen/extractor_suite.yaml"

@@ -5,11 +5,11 @@ from pathlib import Path
 from common import arguments, report, ruled
 from sets import table
 
+from memcheckup.assets.suite.read import read_suite
+from memcheckup.assets.suite.source import find_suite
 from memcheckup.resources.judges.facts import FactMatcher
 from memcheckup.resources.judges.gold import GoldJudge
 from memcheckup.resources.judges.leaks import LeakJudge
-from memcheckup.suites import read_suite
-from memcheckup.suites.source import find_suite
 
 
 def main() -> None:

@@ -14,7 +14,7 @@ from memcheckup.resources.judges.facts import FactMatcher
 from memcheckup.resources.judges.gold import GoldJudge
 from memcheckup.resources.judges.questions import is_question
 from memcheckup.resources.judges.repeats import RepeatJudge
-from memcheckup.resources.models import Models
+from memcheckup.resources.models.local import Models
 
 Judged = Iterator[tuple[object, bool, float]]
 """Each case, its label and its margin."""

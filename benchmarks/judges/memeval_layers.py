@@ -14,11 +14,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from memcheckup.card.evidence import Evidence, Row, is_unsure_task, layer_of_task
-from memcheckup.resources.cards.offline import read_steps
-from memcheckup.resources.project import Project
+from memcheckup.assets.offline.evidence import Evidence, Row, is_unsure_task, layer_of_task
+from memcheckup.assets.offline.results import read_steps
+from memcheckup.assets.project import Project
+from memcheckup.assets.suite.public.locomo import case_id
 from memcheckup.stats.intervals import share
-from memcheckup.suites.locomo import case_id
 
 CONVERSATION, USER = 1, "conv-30"
 # A label's first digit is the stage at fault: extraction, update, retrieval or reasoning.

@@ -11,11 +11,11 @@ from common import arguments
 from sets import table
 from wordings import other_numerals, third_person
 
+from memcheckup.assets.suite.read import read_suite
+from memcheckup.assets.suite.source import find_suite
 from memcheckup.resources.judges.facts import FactMatcher
 from memcheckup.resources.judges.gold import GoldJudge
-from memcheckup.suites import read_suite
-from memcheckup.suites.model import Fact, User
-from memcheckup.suites.source import find_suite
+from memcheckup.schema.suite import Fact, User
 
 
 def _turn(user: User, fact: Fact) -> str:

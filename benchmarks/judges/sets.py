@@ -12,10 +12,10 @@ import re
 import zlib
 from pathlib import Path
 
+from memcheckup.assets.suite.read import read_suite
+from memcheckup.assets.suite.source import find_suite
 from memcheckup.resources.judges.answers import Answer
-from memcheckup.suites import read_suite
-from memcheckup.suites.model import Fact, User
-from memcheckup.suites.source import find_suite
+from memcheckup.schema.suite import Fact, User
 
 OWN = Path(__file__).parents[1] / "data"
 

@@ -7,15 +7,15 @@ from common import arguments, report, ruled
 from sets import table
 
 from memcheckup import Edge
+from memcheckup.assets.suite.read import read_suite
+from memcheckup.assets.suite.source import find_suite
 from memcheckup.resources.judges import links, summaries
 from memcheckup.resources.judges.facts import FactMatcher
 from memcheckup.resources.judges.gold import GoldJudge
 from memcheckup.resources.judges.support import Support
 from memcheckup.resources.judges.triples import Speller
-from memcheckup.resources.models import Models
-from memcheckup.suites import read_suite
-from memcheckup.suites.model import User
-from memcheckup.suites.source import find_suite
+from memcheckup.resources.models.local import Models
+from memcheckup.schema.suite import User
 
 TRUE = ("right", "past", "small talk")
 Row = dict[str, str]

@@ -22,10 +22,10 @@ from safetensors.torch import load_file, save_file
 from sklearn.linear_model import LogisticRegression
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
-from memcheckup.resources import kernels, tuning
-from memcheckup.resources.cache import Cache
 from memcheckup.resources.judges.scores import odds
-from memcheckup.resources.models import Models
+from memcheckup.resources.models import kernels, tuning
+from memcheckup.resources.models.local import Models
+from memcheckup.resources.store.cache import Cache
 from memcheckup.text.values import disagree
 
 FOLDER = Path(__file__).parents[2] / "data/adapters"

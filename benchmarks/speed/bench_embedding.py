@@ -9,12 +9,12 @@ from judges.sets import reference
 from sentence_transformers import SentenceTransformer
 from timing import Row, seconds
 
-from memcheckup.resources.cache import Cache
-from memcheckup.resources.models import Models
-from memcheckup.resources.neighbours import ROUGH_COSINE
+from memcheckup.assets.suite.read import read_suite
+from memcheckup.assets.suite.source import find_suite
+from memcheckup.resources.models.local import Models
+from memcheckup.resources.models.neighbours import ROUGH_COSINE
+from memcheckup.resources.store.cache import Cache
 from memcheckup.settings.model import ModelSettings
-from memcheckup.suites import read_suite
-from memcheckup.suites.source import find_suite
 
 
 def run(scratch: Path) -> Iterator[Row]:

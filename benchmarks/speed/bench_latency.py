@@ -10,9 +10,9 @@ import numpy as np
 from timing import Row
 
 from memcheckup import Memory
-from memcheckup.resources.crew import Crew
-from memcheckup.resources.offline import calls
-from memcheckup.resources.offline.link import Link
+from memcheckup.assets.offline.recording import calls
+from memcheckup.assets.offline.recording.connection import Connection
+from memcheckup.resources.calls.user_pool import UserPool
 from memcheckup.resources.systems.driver import Driver
 from memcheckup.resources.systems.spec import SystemSpec
 from memcheckup.settings import load_settings
@@ -49,7 +49,7 @@ def run(scratch: Path) -> Iterator[Row]:
             f'[versions.v1]\nsystem = "python:{__name__}:{name}"'
         )
         with closing(Driver(SystemSpec.of(load_settings(config), "v1"))) as driver:
-            link = Link(driver, Crew(1), 0, "nobody", _NOW)
+            link = Connection(driver, UserPool(1), 0, "nobody", _NOW)
             made = [calls.search(link, "user", "Where?", _NOW, 5, 1000) for _ in range(_SEARCHES)]
         added = np.percentile([call.milliseconds for call in made], 95) - np.percentile(direct, 95)
         yield Row(f"added at P95, {work}", added, " ms", f"{_SEARCHES:,} searches", most=1)

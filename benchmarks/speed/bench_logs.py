@@ -17,7 +17,7 @@ from typing import Any
 import polars as pl
 from timing import Row, command, python, seconds
 
-from memcheckup.logs.simulate import ARMS, simulate
+from memcheckup.assets.online.simulate import ARMS, simulate
 
 WEEK = date(2026, 11, 2)
 MILLION = 1_000_000

@@ -30,7 +30,7 @@ def judge() -> float:
 
     from memcheckup.resources.judges import gold
     from memcheckup.resources.judges.facts import FactMatcher
-    from memcheckup.resources.models import Models
+    from memcheckup.resources.models.local import Models
 
     text = getattr(gold, "Text", str)  # The release wraps each text.
     for user, observed in observations("frozen"):

@@ -11,7 +11,7 @@ from pathlib import Path
 import yaml
 from timing import Row, command, quality
 
-from memcheckup.suites.source import find_suite
+from memcheckup.assets.suite.source import find_suite
 
 _COPIES = 13
 

@@ -11,13 +11,13 @@ from pathlib import Path
 from typing import Any
 
 from memcheckup import cli
+from memcheckup.assets.online.events.store import LogStore
+from memcheckup.assets.online.figures import cached
+from memcheckup.assets.workbench import Workbench
 from memcheckup.expectations import gx
-from memcheckup.resources import weights
-from memcheckup.resources.logs import figures
-from memcheckup.resources.logs.store import LogStore
-from memcheckup.resources.models import Models
+from memcheckup.resources.models import weights
+from memcheckup.resources.models.local import Models
 from memcheckup.resources.systems.host import Host
-from memcheckup.resources.workbench import Workbench
 
 spent = Counter[str]()
 
@@ -79,8 +79,8 @@ clock(weights, "_load", "loads")
 clock(LogStore, "ingest", "intake")
 clock(LogStore, "census", "census")
 clock(Workbench, "online_week", "week")
-clock(figures, "_tallied", "figures")
-clock(figures.online, "figures", "figures")
+clock(cached, "_tallied", "figures")
+clock(cached.online, "figures", "figures")
 LogStore.ingest = guarded(LogStore.ingest)  # type: ignore[method-assign]
 atexit.register(report)
 cli.main()

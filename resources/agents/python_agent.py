@@ -16,8 +16,11 @@ from typing import Any
 from memcheckup.errors import suggest
 from memcheckup.resources.agents import prompts
 from memcheckup.resources.agents.base import Request, Response, fair_order
-from memcheckup.resources.completion import token_count
-from memcheckup.resources.systems.breaker import PROBE, Breaker, blanked
+from memcheckup.resources.calls.breaker import PROBE, Breaker, blanked
+from memcheckup.resources.calls.retries import retrying
+from memcheckup.resources.calls.timeout import TimeoutRunner
+from memcheckup.resources.llm.completion import token_count
+from memcheckup.resources.llm.reasoning import without_reasoning
 from memcheckup.resources.systems.faults import (
     SetupError,
     SystemFault,
@@ -25,9 +28,6 @@ from memcheckup.resources.systems.faults import (
     describe,
     storable,
 )
-from memcheckup.resources.systems.lanes import Lanes
-from memcheckup.resources.systems.reasoning import without_reasoning
-from memcheckup.resources.systems.retries import retrying
 from memcheckup.settings.model import CallSettings
 from memcheckup.settings.secrets import error_redactor
 
@@ -120,7 +120,7 @@ class PythonAgent:
         own = (inspect.unwrap(target), target, type(target).__call__)
         self._is_async = any(map(inspect.iscoroutinefunction, own))
         self._redact = error_redactor({})
-        self._lanes = Lanes(calls.timeout)
+        self._runner = TimeoutRunner(calls.timeout)
         probe = Request(PROBE, (), (), datetime.now(UTC))
         self._breaker = Breaker("The agent", lambda: self._try(probe, []))
         # An async client is tied to the loop that first used it, so every call gets the same one.
@@ -142,7 +142,7 @@ class PythonAgent:
         raise failure
 
     def close(self) -> None:
-        self._lanes.close()
+        self._runner.close()
         if not self._loop.is_closed():
             self._loop.call_soon_threadsafe(self._loop.stop)
 
@@ -160,7 +160,7 @@ class PythonAgent:
             "now": request.now,
         }
         try:
-            result = self._lanes.run(self._call, {name: arguments[name] for name in self._named})
+            result = self._runner.run(self._call, {name: arguments[name] for name in self._named})
         except SystemFault as error:
             raise blanked(error, self._redact) from None
         finally:

@@ -1,1 +1,1 @@
-"""Alerts: `messages` decides what is news, and `outbox` delivers it through Apprise."""
+"""Delivering alerts through Apprise. `assets.health_card.alerts` decides what is news."""

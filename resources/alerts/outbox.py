@@ -4,7 +4,7 @@ Nothing here raises: trouble with an alert must never change a verdict.
 """
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime
 from itertools import product
@@ -13,8 +13,8 @@ from pydantic import BaseModel, ValidationError
 
 from memcheckup.errors import CheckupError
 from memcheckup.files import digest
-from memcheckup.resources import storage
-from memcheckup.resources.project import Project
+from memcheckup.resources.store import storage
+from memcheckup.resources.store.attempts import Store
 from memcheckup.settings.secrets import UnsetVariableError, expand
 
 _log = logging.getLogger(__name__)
@@ -30,39 +30,38 @@ class Message(BaseModel):
     taken: list[str] = []
 
 
-class Ledger(BaseModel):
+class AlertState(BaseModel):
     announced: dict[str, list[str]] = {}
     """By subject, the failures that were announced and have not recovered."""
     pending: list[Message] = []
 
 
 class Outbox:
-    def __init__(self, project: Project) -> None:
-        self._store = project.store
-        self._path = project.store.root / "alerts.json"
-        self._urls = {digest(url): url for url in project.settings.alerts.urls}
+    def __init__(self, store: Store, urls: Sequence[str]) -> None:
+        self._store, self._path = store, store.root / "alerts.json"
+        self._urls = {digest(url): url for url in urls}
 
     @contextmanager
-    def open(self) -> Iterator[Ledger]:
+    def open(self) -> Iterator[AlertState]:
         """The ledger to add to. On leaving it is saved, and all that is pending is tried."""
         if not self._urls:
-            yield Ledger()
+            yield AlertState()
             return
         with ExitStack() as stack:
             try:
                 stack.enter_context(self._store.lock("alerts"))
-                ledger = self._load()
+                state = self._load()
             except CheckupError as error:
                 # A store that cannot be reached is just what people must hear of.
                 _log.warning("Alerts could not be recorded. %s", error)
-                yield (ledger := Ledger())
-                for url, message in product(self._urls.values(), ledger.pending):
+                yield (state := AlertState())
+                for url, message in product(self._urls.values(), state.pending):
                     _send(url, message)
                 return
-            yield ledger
+            yield state
             try:
-                self._save(ledger)
-                self._deliver(ledger)
+                self._save(state)
+                self._deliver(state)
             except CheckupError as error:
                 _log.warning("Alerts could not be recorded. %s", error)
 
@@ -72,18 +71,18 @@ class Outbox:
 
     def retry(self) -> int:
         """Try all that is pending again, and return how many messages still are."""
-        with self.open() as ledger:
+        with self.open() as state:
             pass
-        return len(ledger.pending)
+        return len(state.pending)
 
-    def _deliver(self, ledger: Ledger) -> None:
-        for message in ledger.pending:
+    def _deliver(self, state: AlertState) -> None:
+        for message in state.pending:
             # A URL that is gone from the settings was most likely corrected, so its successors
             # take over what it was owed.
             if not set(message.owed) <= self._urls.keys():
                 message.owed = [key for key in self._urls if key not in message.taken]
         for place, (key, url) in enumerate(self._urls.items(), 1):
-            for message in (message for message in ledger.pending if key in message.owed):
+            for message in (message for message in state.pending if key in message.owed):
                 # Stopping at the first failure keeps a recovery from overtaking its alert.
                 if problem := _send(url, message):
                     _log.warning(
@@ -92,19 +91,19 @@ class Outbox:
                     break
                 message.owed.remove(key)
                 message.taken.append(key)
-                self._save(ledger)
-        ledger.pending = [message for message in ledger.pending if message.owed]
-        self._save(ledger)
+                self._save(state)
+        state.pending = [message for message in state.pending if message.owed]
+        self._save(state)
 
-    def _load(self) -> Ledger:
+    def _load(self) -> AlertState:
         try:
-            return storage.read_model(self._path, Ledger) or Ledger()
+            return storage.read_model(self._path, AlertState) or AlertState()
         except ValidationError:
             _log.warning("%s is damaged, so open failures may be announced again.", self._path)
-            return Ledger()
+            return AlertState()
 
-    def _save(self, ledger: Ledger) -> None:
-        storage.write(self._path, ledger.model_dump_json(indent=1))
+    def _save(self, state: AlertState) -> None:
+        storage.write(self._path, state.model_dump_json(indent=1))
 
 
 def _send(url: str, message: Message) -> str | None:

@@ -15,7 +15,7 @@ import numpy as np
 from memcheckup.resources.judges import passages
 from memcheckup.resources.judges.certainty import ROOM, is_unsure
 from memcheckup.resources.judges.scores import Case, Score, odds, score
-from memcheckup.resources.models import Models
+from memcheckup.resources.models.local import Models
 from memcheckup.text.alignment import aligned, plain
 from memcheckup.text.normalize import is_chinese, squash
 from memcheckup.text.values import has_value

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import combinations
 
-from memcheckup.resources.models import CONTRADICTION, Models
+from memcheckup.resources.models.local import CONTRADICTION, Models
 from memcheckup.text.normalize import respell
 from memcheckup.text.segments import terms
 

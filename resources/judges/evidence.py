@@ -13,9 +13,9 @@ from functools import lru_cache
 from memcheckup.resources.judges import passages
 from memcheckup.resources.judges.certainty import UNLIKELY
 from memcheckup.resources.judges.scores import Case, score
-from memcheckup.resources.models import Models
-from memcheckup.resources.neighbours import within
-from memcheckup.suites.model import Fact
+from memcheckup.resources.models.local import Models
+from memcheckup.resources.models.neighbours import within
+from memcheckup.schema.suite import Fact
 from memcheckup.text.alignment import aligned
 from memcheckup.text.normalize import is_chinese, squash
 from memcheckup.text.segments import sentences, terms

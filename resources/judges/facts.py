@@ -15,8 +15,8 @@ import numpy as np
 from memcheckup.resources.judges import evidence, passages
 from memcheckup.resources.judges.certainty import ROOM, UNLIKELY, is_unsure
 from memcheckup.resources.judges.scores import Case, score
-from memcheckup.resources.models import CONTRADICTION, Models
-from memcheckup.suites.model import Fact
+from memcheckup.resources.models.local import CONTRADICTION, Models
+from memcheckup.schema.suite import Fact
 from memcheckup.text.alignment import aligned, plain
 from memcheckup.text.cues import is_tagged_past
 from memcheckup.text.normalize import is_chinese, squash

@@ -1,4 +1,4 @@
-"""The error of a judge, apart from the panel so that the judges themselves can raise it."""
+"""The error of a judge, in a module of its own so that every judge can raise it."""
 
 
 class JudgeFault(Exception):

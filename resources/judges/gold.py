@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 
 from memcheckup.resources.judges.facts import FactMatcher, Finding, Rejection
 from memcheckup.resources.judges.quotes import TELLING_BYTES, Quoted, Quotes, key
-from memcheckup.suites.model import User
+from memcheckup.schema.suite import User
 
 REVISION = 5
 """Raised whenever a change can alter a verdict."""

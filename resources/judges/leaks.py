@@ -10,8 +10,8 @@ from dataclasses import dataclass
 
 from memcheckup.resources.judges.gold import GoldJudge
 from memcheckup.resources.judges.quotes import key
-from memcheckup.resources.models import Models
-from memcheckup.suites.model import Fact, User
+from memcheckup.resources.models.local import Models
+from memcheckup.schema.suite import Fact, User
 from memcheckup.text.segments import sentences
 from memcheckup.text.values import ValueIndex, has_value
 

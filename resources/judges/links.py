@@ -10,8 +10,8 @@ from dataclasses import dataclass, replace
 from memcheckup.resources.judges.passages import words
 from memcheckup.resources.judges.support import Claim, Passage, Support
 from memcheckup.resources.judges.triples import USER, Triple
-from memcheckup.structure_rows import LinkProblem
-from memcheckup.suites.model import User
+from memcheckup.schema.structure_rows import LinkProblem
+from memcheckup.schema.suite import User
 from memcheckup.text.normalize import is_chinese, squash
 from memcheckup.text.values import find_values, has_value
 

@@ -18,11 +18,11 @@ from multiprocessing.pool import ThreadPool
 from typing import Any
 
 from memcheckup.files import digest
-from memcheckup.resources.cache import Cache
-from memcheckup.resources.chat import Chat, check_endpoint
+from memcheckup.resources.calls.web import StatusFault
 from memcheckup.resources.judges.fault import JudgeFault
+from memcheckup.resources.llm.chat import Chat, check_endpoint
+from memcheckup.resources.store.cache import Cache
 from memcheckup.resources.systems.faults import SystemFault
-from memcheckup.resources.web import StatusFault
 from memcheckup.settings import Settings
 
 _VOTES, _MAJORITY = 3, 2
@@ -45,7 +45,7 @@ class Rubric:
     """The first one means yes."""
 
 
-class Jury:
+class LlmJudge:
     """It may be called from several threads, and has at most `calls.workers` cases under way."""
 
     def __init__(self, settings: Settings, cache: Cache) -> None:

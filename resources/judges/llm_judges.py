@@ -9,9 +9,9 @@ import numpy as np
 from memcheckup.resources.judges.answers import Answer, AnswerJudge, Grade, by_rule
 from memcheckup.resources.judges.facts import FactMatcher, Finding, Key, same_words
 from memcheckup.resources.judges.fault import JudgeFault
-from memcheckup.resources.judges.llm import Jury, Rubric
-from memcheckup.resources.models import Models
-from memcheckup.suites.model import Fact
+from memcheckup.resources.judges.llm import LlmJudge, Rubric
+from memcheckup.resources.models.local import Models
+from memcheckup.schema.suite import Fact
 from memcheckup.text.segments import sentences
 from memcheckup.text.values import has_value
 
@@ -46,9 +46,11 @@ another person.""",
 )
 
 
-def grade(jury: Jury, local: AnswerJudge, answers: Sequence[Answer]) -> list[Grade | JudgeFault]:
+def grade(
+    llm_judge: LlmJudge, local: AnswerJudge, answers: Sequence[Answer]
+) -> list[Grade | JudgeFault]:
     ruled: Sequence[Grade | None] = [by_rule(answer) for answer in answers]
-    if jury.only_unsure:
+    if llm_judge.only_unsure:
         ruled = [None if found.unsure else found for found in local.grade(answers)]
     asked = [answer for answer, found in zip(answers, ruled, strict=True) if found is None]
     cases = [
@@ -57,7 +59,7 @@ def grade(jury: Jury, local: AnswerJudge, answers: Sequence[Answer]) -> list[Gra
         | {"accepted_answers": a.expected, "answer": a.actual}
         for a in asked
     ]
-    voted = map(_grade, asked, jury.decide(_ANSWER, cases))
+    voted = map(_grade, asked, llm_judge.decide(_ANSWER, cases))
     return [found or next(voted) for found in ruled]
 
 
@@ -74,9 +76,9 @@ def _grade(answer: Answer, verdict: str | JudgeFault) -> Grade | JudgeFault:
 class LlmMatcher(FactMatcher):
     """Whether a fact is given as past, and whether two memories differ, are judged locally."""
 
-    def __init__(self, models: Models, jury: Jury) -> None:
+    def __init__(self, models: Models, llm_judge: LlmJudge) -> None:
         super().__init__(models)
-        self._embed, self._jury = models.embed, jury
+        self._embed, self._llm_judge = models.embed, llm_judge
 
     def weigh(
         self,
@@ -86,7 +88,7 @@ class LlmMatcher(FactMatcher):
         dialogue: Mapping[str, str] | None = None,
     ) -> dict[Key, Finding]:
         """Raises `JudgeFault`."""
-        if self._jury.only_unsure:
+        if self._llm_judge.only_unsure:
             found = super().weigh(texts, facts, names, dialogue)
             by_id = {fact.id: fact for fact in facts}
             asked = [(at, by_id[name]) for (at, name), it in found.items() if self.is_unsure(it)]
@@ -110,7 +112,7 @@ class LlmMatcher(FactMatcher):
         who = {"people_speaking": names} if names else {}
         asked = [(text, fact) for text, fact in pairs if not same_words(text, fact.statement)]
         cases = [who | {"fact": fact.statement, "memory": text} for text, fact in asked]
-        verdicts = dict(zip(asked, self._jury.decide(_FACT, cases), strict=True))
+        verdicts = dict(zip(asked, self._llm_judge.decide(_FACT, cases), strict=True))
         return [
             vote if isinstance(vote, JudgeFault) else math.inf if vote == "yes" else -math.inf
             for vote in (verdicts.get(pair, "yes") for pair in pairs)

@@ -15,8 +15,8 @@ from memcheckup.resources.judges.fault import JudgeFault
 from memcheckup.resources.judges.gold import GoldJudge, Stated
 from memcheckup.resources.judges.recent import MOST_BEHIND
 from memcheckup.resources.judges.repeats import RepeatJudge
-from memcheckup.resources.labels.ledger import OR, PERSON, Key, key_of, tidy
-from memcheckup.suites.model import User
+from memcheckup.resources.labels.stored import OR, PERSON, Key, key_of, tidy
+from memcheckup.schema.suite import User
 
 Labels = Mapping[Key, bool]
 Grader = Callable[[Sequence[Answer]], Sequence[Grade | JudgeFault]]

@@ -4,14 +4,14 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from memcheckup.card.trust import Kind
 from memcheckup.resources.judges.answers import Answer, AnswerJudge
 from memcheckup.resources.judges.corrections import CorrectionJudge
 from memcheckup.resources.judges.facts import FactMatcher
 from memcheckup.resources.judges.repeats import RepeatJudge
-from memcheckup.resources.labels.ledger import OR
-from memcheckup.resources.models import Models
-from memcheckup.suites.model import Fact
+from memcheckup.resources.labels.stored import OR
+from memcheckup.resources.models.local import Models
+from memcheckup.schema.suite import Fact
+from memcheckup.schema.trust import Kind
 
 
 @dataclass(frozen=True)

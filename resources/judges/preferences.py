@@ -8,7 +8,7 @@ from typing import NamedTuple
 import polars as pl
 
 from memcheckup.resources.judges.stated_preferences import Preference, stated
-from memcheckup.resources.models import CONTRADICTION, Models
+from memcheckup.resources.models.local import CONTRADICTION, Models
 from memcheckup.text.normalize import HAN, is_chinese
 from memcheckup.text.segments import sentences, terms
 from memcheckup.text.values import has_value

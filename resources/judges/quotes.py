@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from memcheckup.suites.model import User
+from memcheckup.schema.suite import User
 from memcheckup.text.cues import casts_doubt, is_labelled_past
 from memcheckup.text.perspective import roles
 from memcheckup.text.segments import sentences

@@ -5,7 +5,7 @@ from datetime import timedelta
 import numpy as np
 import polars as pl
 
-from memcheckup.resources.models import Floats
+from memcheckup.resources.models.local import Floats
 
 CANDIDATES = 3
 """How many earlier texts are offered for each message."""

@@ -10,7 +10,7 @@ from memcheckup.resources.judges.certainty import ROOM
 from memcheckup.resources.judges.questions import gist
 from memcheckup.resources.judges.recent import CANDIDATES, nearest_earlier, neighbour
 from memcheckup.resources.judges.same_question import LEAST_COSINE, same_meaning, wording
-from memcheckup.resources.models import Models
+from memcheckup.resources.models.local import Models
 
 REVISION = 3
 """Raised whenever a change can alter a verdict."""

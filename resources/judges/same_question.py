@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 from memcheckup.resources.judges import passages
 from memcheckup.resources.judges.scores import Case, score
-from memcheckup.resources.models import Models, Pair
+from memcheckup.resources.models.local import Models, Pair
 from memcheckup.text.normalize import normalize
 from memcheckup.text.segments import sentences
 

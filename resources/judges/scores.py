@@ -9,8 +9,8 @@ from importlib.resources import files
 import numpy as np
 
 from memcheckup.files import digest
-from memcheckup.resources import tuning
-from memcheckup.resources.models import Floats, Models, Pair
+from memcheckup.resources.models import tuning
+from memcheckup.resources.models.local import Floats, Models, Pair
 
 
 @dataclass(frozen=True)

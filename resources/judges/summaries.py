@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from memcheckup.resources.judges.gold import GoldJudge
 from memcheckup.resources.judges.passages import words
 from memcheckup.resources.judges.support import Claim, Passage, Support, joined
-from memcheckup.structure_rows import SummaryProblem
+from memcheckup.schema.structure_rows import SummaryProblem
 from memcheckup.text.normalize import is_chinese, squash
 from memcheckup.text.segments import sentences
 

@@ -14,12 +14,12 @@ from typing import Literal
 from memcheckup.resources.judges import facts
 from memcheckup.resources.judges.certainty import is_unsure
 from memcheckup.resources.judges.fault import JudgeFault
-from memcheckup.resources.judges.llm import Jury, Rubric
+from memcheckup.resources.judges.llm import LlmJudge, Rubric
 from memcheckup.resources.judges.passages import around, share, words
 from memcheckup.resources.judges.scores import score
 from memcheckup.resources.judges.voice import Voice, voice_of
-from memcheckup.resources.models import Floats, Models
-from memcheckup.suites.model import Fact, User
+from memcheckup.resources.models.local import Floats, Models
+from memcheckup.schema.suite import Fact, User
 from memcheckup.text.cues import looks_back
 from memcheckup.text.keywords import amounts, days, names
 from memcheckup.text.normalize import is_chinese
@@ -102,8 +102,8 @@ class Claim:
 class Support:
     """For one user."""
 
-    def __init__(self, user: User, models: Models, jury: Jury | None = None) -> None:
-        self.user, self.models, self.jury = user, models, jury
+    def __init__(self, user: User, models: Models, llm_judge: LlmJudge | None = None) -> None:
+        self.user, self.models, self.llm_judge = user, models, llm_judge
         self._passages: dict[Voice, list[Passage]] = {}
         self._vectors: dict[str, Floats] = {}
         gold = [fact for fact in user.facts.values() if fact.value is not None]
@@ -159,7 +159,7 @@ class Support:
             if passage.parts == (claim.text,) and "?" not in claim.text
         }
         asked = [at for at in range(len(pairs)) if at not in found]
-        if not self.jury or self.jury.only_unsure:
+        if not self.llm_judge or self.llm_judge.only_unsure:
             read = [at for at in asked if not pairs[at][0].lacks(pairs[at][1])]
             cases = [
                 facts.case(_premise(*pairs[at]), Fact("", pairs[at][0].text, ""), ()) for at in read
@@ -167,9 +167,9 @@ class Support:
             given = (it.margin for it in score(self.models, "fact", cases))
             found.update(zip(read, given, strict=True))
             asked = [at for at in read if is_unsure(found[at])]
-        if self.jury:
+        if self.llm_judge:
             ballots = [{"passage": pairs[at][1].text, "claim": pairs[at][0].text} for at in asked]
-            for at, vote in zip(asked, self.jury.decide(_RUBRIC, ballots), strict=True):
+            for at, vote in zip(asked, self.llm_judge.decide(_RUBRIC, ballots), strict=True):
                 if isinstance(vote, JudgeFault):
                     raise vote
                 found[at] = math.inf if vote == "yes" else -math.inf

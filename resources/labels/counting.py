@@ -8,8 +8,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from memcheckup.resources.labels import standing
-from memcheckup.resources.labels.ledger import Item
+from memcheckup.resources.labels import trust
+from memcheckup.resources.labels.stored import Item
 from memcheckup.stats.agreement import agreement
 from memcheckup.stats.records import Agreement
 from memcheckup.text.normalize import squash
@@ -47,7 +47,7 @@ def wording(item: Item, declined: bool) -> str:
 def counted(cases: Sequence[Checked]) -> Counted:
     """`cases` are in an order that owes nothing to their verdicts."""
     whole = _counted(cases)
-    if standing.state(whole.figures) == "trusted":
+    if trust.state(whole.figures) == "trusted":
         return whole
     # No line rests on an unsure verdict, so these must not outweigh the others.
     sure = [case for case in cases if not case.unsure]
@@ -57,7 +57,7 @@ def counted(cases: Sequence[Checked]) -> Counted:
 
 def _counted(cases: Sequence[Checked]) -> Counted:
     """Repeats earn no trust, but can lose it: an error that recurs moves a figure each time."""
-    if standing.state(every := _agreement(cases)) in ("failed", "uncalibrated"):
+    if trust.state(every := _agreement(cases)) in ("failed", "uncalibrated"):
         return Counted(every, 0)
     once = _once(cases)
     return Counted(_agreement(once), len(cases) - len(once))

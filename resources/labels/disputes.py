@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Mapping
 
-from memcheckup.card.model import Reading
 from memcheckup.lang import N_
-from memcheckup.metrics.figure import Figure
+from memcheckup.schema.card import MetricResult
+from memcheckup.schema.figure import Figure
 from memcheckup.stats.records import Estimate
 
 _CORRECTED = N_(
@@ -13,16 +13,16 @@ _CORRECTED = N_(
 )
 
 
-def reopened(reading: Reading, reason: str) -> Reading:
+def reopened(reading: MetricResult, reason: str) -> MetricResult:
     undecided = {"status": "inconclusive", "reason": reason, "marginal": False, "more_cases": None}
     return reading.model_copy(update=undecided | {"unsettled": True})
 
 
 def by_corrected_rates(
-    readings: Mapping[str, Reading],
+    readings: Mapping[str, MetricResult],
     rates: Mapping[str, Estimate],
-    judge: Callable[[Mapping[str, Figure]], Mapping[str, Reading]],
-) -> dict[str, Reading]:
+    judge: Callable[[Mapping[str, Figure]], Mapping[str, MetricResult]],
+) -> dict[str, MetricResult]:
     """A corrected rate rests on few labels, so it undoes a pass only with its whole interval."""
     figures = {name: Figure(**dict(rate)) for name, rate in rates.items()}
     baseline = readings.get("baseline_success")

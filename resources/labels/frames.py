@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from memcheckup.card.trust import Kind
 from memcheckup.files import digest
 from memcheckup.metrics.measures import SCORED, Tables
-from memcheckup.resources.labels.ledger import Label, Sample
+from memcheckup.resources.labels.stored import Label, Sample
+from memcheckup.schema.trust import Kind
 from memcheckup.stats import agreement
 from memcheckup.stats.records import Estimate
 from memcheckup.steps import Step

@@ -1,1 +1,1 @@
-"""Memory systems: the reference ones, and how any system is loaded and called."""
+"""Loading and calling the memory system under test."""

@@ -10,13 +10,13 @@ from typing import Any
 
 from memcheckup.contract import Edge, Memory, Session
 from memcheckup.errors import CheckupError
-from memcheckup.resources.systems.breaker import blanked
+from memcheckup.resources.calls.breaker import blanked
+from memcheckup.resources.calls.retries import Outage
+from memcheckup.resources.calls.timeout import TimeoutRunner
+from memcheckup.resources.llm.reasoning import without_reasoning
 from memcheckup.resources.systems.faults import SetupError, SystemFault, TimedOut, UnsupportedError
 from memcheckup.resources.systems.host import Host
-from memcheckup.resources.systems.lanes import Lanes
 from memcheckup.resources.systems.process import HostProcess
-from memcheckup.resources.systems.reasoning import without_reasoning
-from memcheckup.resources.systems.retries import Outage
 from memcheckup.resources.systems.spec import SystemSpec
 from memcheckup.settings.secrets import error_redactor
 
@@ -36,11 +36,11 @@ class Driver:
         entry, self._version = spec.settings.version(spec.version), spec.version
         self.redact = error_redactor(entry.options)
         self.timeout = _SECONDS_FOR_BUILTINS if spec.builtin else spec.settings.calls.timeout
-        self._lanes = Lanes(self.timeout * _GRACE)
+        self._runner = TimeoutRunner(self.timeout * _GRACE)
         try:
             with self._faults():
                 limit = max(self.timeout, _SECONDS_TO_BUILD)
-                self._host = self._lanes.run(self._build, spec, limit=limit)
+                self._host = self._runner.run(self._build, spec, limit=limit)
         except SetupError as error:
             key = "options" if spec.adapter else "system"
             raise spec.fault(key, self.redact(str(error))) from None
@@ -105,7 +105,7 @@ class Driver:
                     self._call("close", limit=min(self.timeout, _SECONDS_TO_CLOSE))
         finally:
             self._host.close()
-            self._lanes.close()
+            self._runner.close()
 
     def _build(self, spec: SystemSpec) -> Host | HostProcess:
         entry = spec.settings.version(spec.version)
@@ -135,7 +135,7 @@ class Driver:
 
         with self._faults():
             try:
-                return self._lanes.run(timed, limit=limit)
+                return self._runner.run(timed, limit=limit)
             except TimedOut as fault:
                 if ended or not isinstance(self._host, HostProcess):
                     raise

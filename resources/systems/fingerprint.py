@@ -4,16 +4,18 @@ import ast
 import re
 from collections.abc import Iterator
 from importlib.metadata import version
-from importlib.resources import files
 from pathlib import Path
 
 from memcheckup.files import digest, read_bytes
+from memcheckup.release import source_folders
 from memcheckup.resources.systems.history import commit_of
 from memcheckup.resources.systems.spec import ADAPTERS, SystemSpec
 from memcheckup.resources.systems.team_code import code_hash, read_code, source_hash
 
 _CALLABLE = re.compile(r"(?:python:)?(\w+(?:\.\w+)*):[\w.]+")
-_OWN_CODE = ("memcheckup.resources.systems", "memcheckup.text")
+# A reference system's replies do not change with these. All else that it imports is hashed.
+_PLUMBING = ("memcheckup.contract", "memcheckup.errors", "memcheckup.resources.models")
+_DATA_FILE = re.compile(r'files\("memcheckup\.data"\) / "(\w+)"')
 _SCRIPT = re.compile(r"[^\0\n]{1,200}\.(?:py|[cm]?js|ts)")
 
 
@@ -43,23 +45,30 @@ def _own_code(spec: SystemSpec) -> list[tuple[str, str]]:
 
 
 def _builtin_hash(module: str) -> list[tuple[str, str]]:
-    """Its module, the systems' and the text modules that it imports, and their bundled data, which
-    is in a folder named as they begin."""
+    """Its module, the modules of ours that it imports, and the data folders that those read."""
     hashes, waiting = dict[str, str](), [module]
     while waiting:
-        package, _, stem = (name := waiting.pop()).rpartition(".")
-        if name in hashes or package not in _OWN_CODE:
+        name = waiting.pop()
+        if name in hashes or name.startswith(_PLUMBING) or not (path := _module_file(name)):
             continue
-        code = read_code(Path(str(files(package))) / f"{stem}.py")
+        code = read_code(path)
         hashes[name] = code_hash(code)
-        data = Path(str(files("memcheckup.data"))) / stem.partition("_")[0]
-        hashes |= {
-            f"{data.name}/{path.name}": code_hash(read_code(path)) for path in data.glob("*.*")
-        }
+        for folder in _DATA_FILE.findall(code.decode()):
+            found = (source_folders()["data"] / folder).glob("*.*")
+            hashes |= {f"{folder}/{file.name}": code_hash(read_code(file)) for file in found}
         for node in ast.walk(ast.parse(code)):
             if isinstance(node, ast.ImportFrom) and node.module:
                 waiting += [node.module, *(f"{node.module}.{a.name}" for a in node.names)]
     return sorted(hashes.items())
+
+
+def _module_file(name: str) -> Path | None:
+    """None for another library's module, a package, or a name that is defined in a module."""
+    top, *parts = name.split(".")
+    if top != "memcheckup" or not parts:
+        return None
+    path = source_folders().get(parts[0], source_folders()[""] / parts[0]).joinpath(*parts[1:])
+    return file if (file := path.with_suffix(".py")).is_file() else None
 
 
 def _library(spec: SystemSpec, adapter: str) -> str | None:

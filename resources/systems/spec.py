@@ -24,7 +24,7 @@ class Vendor(NamedTuple):
     distribution: str
 
 
-# Each is a module of `resources/adapters` and an extra. The library is the system, if it is named.
+# Each is a folder of `adapters` and an extra. The library is the system, if it is named.
 ADAPTERS: dict[str, Vendor | None] = {
     "mem0": Vendor("mem0", "mem0ai"),
     "langgraph": Vendor("langgraph", "langgraph"),
@@ -36,12 +36,12 @@ _EXTRA_OF_MODULE = {"graphiti_core": "graphiti", "kuzu": "graphiti"} | {
     name: name for name in ("mem0", "langgraph", "langmem", "mcp")
 }
 BUILTINS = {
-    "builtin:flat": ("memcheckup.resources.systems.flat", "FlatMemory"),
-    "builtin:hybrid": ("memcheckup.resources.systems.hybrid", "HybridMemory"),
-    "builtin:full": ("memcheckup.resources.systems.window", "FullMemory"),
-    "builtin:window": ("memcheckup.resources.systems.window", "WindowMemory"),
-    "builtin:summary": ("memcheckup.resources.systems.summary", "SummaryMemory"),
-    "builtin:graph": ("memcheckup.resources.systems.graph", "GraphMemory"),
+    "builtin:flat": ("memcheckup.resources.systems.reference.flat", "FlatMemory"),
+    "builtin:hybrid": ("memcheckup.resources.systems.reference.hybrid.memory", "HybridMemory"),
+    "builtin:full": ("memcheckup.resources.systems.reference.window", "FullMemory"),
+    "builtin:window": ("memcheckup.resources.systems.reference.window", "WindowMemory"),
+    "builtin:summary": ("memcheckup.resources.systems.reference.summary", "SummaryMemory"),
+    "builtin:graph": ("memcheckup.resources.systems.reference.graph.memory", "GraphMemory"),
 }
 REPLAY = "replay"
 _PYTHON = re.compile(r"python:(\w+(?:\.\w+)*):(\w+(?:\.\w+)*)")
@@ -76,7 +76,7 @@ class SystemSpec:
         if entry.system in BUILTINS:
             return cls(settings, version, *BUILTINS[entry.system], builtin=True)
         if entry.system in ADAPTERS:
-            module = f"memcheckup.resources.adapters.{entry.system}"
+            module = f"memcheckup.resources.systems.adapters.{entry.system}.adapter"
             return cls(settings, version, module, "build", adapter=entry.system)
         if found := _PYTHON.fullmatch(entry.system):
             return cls(settings, version, found[1].removesuffix(".py"), found[2])

@@ -6,22 +6,27 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
-_MAPPED = ("expectations", "resources")
+_TOP_LEVEL = ("assets", "data", "expectations", "pipelines", "resources")
+
+
+@cache
+def source_folders() -> dict[str, Path]:
+    """Where each top-level folder of the repository is installed. "" is the package itself."""
+    folders = {"": Path(__file__).parent}
+    for name in _TOP_LEVEL:
+        spec = find_spec(f"memcheckup.{name}")
+        assert spec and spec.origin
+        folders[name] = Path(spec.origin).parent
+    return folders
 
 
 @cache
 def source_hash() -> str:
-    """Changes with any module that judges a case or works out a figure, and the bundled lines."""
-    hashed, own = hashlib.sha256(), Path(__file__).parent
-    roots = {"": own}
-    for name in _MAPPED:
-        spec = find_spec(f"memcheckup.{name}")
-        assert spec and spec.origin
-        roots[name] = Path(spec.origin).parent
-    for name, root in roots.items():
+    """Changes with any file of the package, code or data."""
+    hashed = hashlib.sha256()
+    for name, root in source_folders().items():
         for folder, below, files in os.walk(root):
-            apart = {"__pycache__", *(() if name else (*_MAPPED, "assets", "data", "pipelines"))}
-            below[:] = sorted(set(below) - apart)
-            for file in sorted(file for file in files if file.endswith((".py", ".json"))):
+            below[:] = sorted(set(below) - {"__pycache__", *(() if name else _TOP_LEVEL)})
+            for file in sorted(files):
                 hashed.update(Path(folder, file).read_bytes().replace(b"\r\n", b"\n"))
     return hashed.hexdigest()[:16]

@@ -80,7 +80,7 @@ def main() -> None:
 
 
 def _stop(message: str, code: int) -> None:
-    from memcheckup.card.wording import plain
+    from memcheckup.display.wording import plain
 
     print(f"Error: {plain(message)}", file=sys.stderr)
     sys.exit(code)

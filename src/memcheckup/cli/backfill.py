@@ -27,12 +27,12 @@ def backfill(
     lang: Spoken = None,
 ) -> None:
     """Measure what is missing or stale, for versions and weeks. It sends no alerts."""
+    from memcheckup.assets.health_card.build import Scope, build_card
+    from memcheckup.assets.online.results import canaries
+    from memcheckup.assets.project import Project
     from memcheckup.cli import report
     from memcheckup.cli.work import working
     from memcheckup.pipelines import flows
-    from memcheckup.resources.cards.build import Scope, build_card
-    from memcheckup.resources.cards.online import canaries
-    from memcheckup.resources.project import Project
 
     span = _span(weeks) if weeks is not None else None
     project = Project.open(config)

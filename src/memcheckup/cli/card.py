@@ -17,10 +17,10 @@ def card(
     lang: Spoken = None,
 ) -> None:
     """Show the stored results, against today's pass lines. It runs nothing."""
+    from memcheckup.assets.health_card.cached import current_card
     from memcheckup.cli import report
-    from memcheckup.resources.cards.standing import standing_card
     from memcheckup.settings import load_settings
 
     settings = load_settings(config)
-    shown = standing_card(settings, versions or ())
+    shown = current_card(settings, versions or ())
     report.show(shown, form, output, language=report.language(settings, lang))

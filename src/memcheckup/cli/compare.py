@@ -30,9 +30,9 @@ def compare(
     """Rank versions by a weighted score, from their stored results. It runs nothing."""
     from pydantic import ValidationError
 
+    from memcheckup.assets.health_card.build import build_card
+    from memcheckup.assets.project import Project
     from memcheckup.cli import report
-    from memcheckup.resources.cards.build import build_card
-    from memcheckup.resources.project import Project
     from memcheckup.settings import load_settings
     from memcheckup.settings.compare import CompareSettings
     from memcheckup.validation import first_fault

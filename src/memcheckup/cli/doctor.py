@@ -10,7 +10,7 @@ from memcheckup.cli.options import DEFAULT_CONFIG, EXIT_CODES, Config, Plain, Re
 from memcheckup.errors import CheckupError
 
 if TYPE_CHECKING:
-    from memcheckup.resources.doctor.findings import Report
+    from memcheckup.doctor.findings import Report
 
 _STYLES = {"pass": "green", "fail": "bold red", "inconclusive": "yellow", "not_measured": "dim"}
 
@@ -25,8 +25,8 @@ def doctor(
 ) -> None:
     """Check a system's adapter, before a run is spent on it."""
     from memcheckup.cli.streams import stdout_to_stderr
-    from memcheckup.resources.doctor.examine import examine
-    from memcheckup.resources.doctor.visit import Clock
+    from memcheckup.doctor.examine import examine
+    from memcheckup.doctor.visit import Clock
     from memcheckup.resources.systems.spec import SystemSpec
     from memcheckup.settings import load_settings
 
@@ -66,8 +66,8 @@ def _table(report: "Report") -> None:
     from rich.console import Console
     from rich.text import Text
 
-    from memcheckup.card.wording import plain
-    from memcheckup.resources.doctor.findings import LABELS
+    from memcheckup.display.wording import plain
+    from memcheckup.doctor.findings import LABELS
 
     console = Console(highlight=False, soft_wrap=True)
 

@@ -34,11 +34,11 @@ def experiment(
 
     With none of these three options it tries all of [experiments].
     """
+    from memcheckup.assets.experiments.design import asked
+    from memcheckup.assets.health_card.build import build_card
+    from memcheckup.assets.health_card.publish import page_path
+    from memcheckup.assets.project import Project
     from memcheckup.cli import report
-    from memcheckup.resources.cards.build import build_card
-    from memcheckup.resources.cards.publish import page_path
-    from memcheckup.resources.experiments.design import asked
-    from memcheckup.resources.project import Project
     from memcheckup.settings.agent import PLACES
 
     places = None if place is None else chosen("--place", place, PLACES)
@@ -47,13 +47,13 @@ def experiment(
     values = asked(project.settings, *numbers, places)
     project.check([version], live=True)
 
+    from memcheckup.assets.workbench import RunOptions
     from memcheckup.cli.work import working
-    from memcheckup.resources.workbench import Manner
 
     with working(project) as launcher:
         try:
             lists = {str(setting): list(each) for setting, each in values.items()}
-            launcher.study("experiments", version, lists, Manner(workers=workers))
+            launcher.study("experiments", version, lists, RunOptions(workers=workers))
             launcher.card(version)
         except KeyboardInterrupt:
             raise CheckupError("Interrupted. Run the experiment again.") from None

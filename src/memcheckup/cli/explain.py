@@ -15,16 +15,15 @@ def explain(
     lang: Spoken = None,
 ) -> None:
     """Tell one case's story, from the turns to the verdict. It runs nothing."""
-    from memcheckup.card import story_text
+    from memcheckup.assets.health_card.explain import find, terminal
+    from memcheckup.assets.project import Project
     from memcheckup.cli import report
-    from memcheckup.resources.cards import story
-    from memcheckup.resources.project import Project
 
     project = Project.open(config)
     project.versions([version])
-    explanation = story.explain(project, version, case)
+    explanation = find.explain(project, version, case)
     if form is Plain.json:
         report.emit(explanation.model_dump_json(indent=1))
     else:
         with report.terminal(report.language(project.settings, lang)) as console:
-            story_text.render(explanation, console)
+            terminal.render(explanation, console)

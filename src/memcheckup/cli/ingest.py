@@ -17,12 +17,12 @@ def ingest(
     lang: Spoken = None,
 ) -> None:
     """Read production logs, measure the weeks that they bear on, and show the card."""
+    from memcheckup.assets.health_card.build import Scope, build_card
+    from memcheckup.assets.health_card.publish import page_path
+    from memcheckup.assets.online.events.files import find_logs
+    from memcheckup.assets.online.results import canaries
+    from memcheckup.assets.project import Project
     from memcheckup.cli import report
-    from memcheckup.resources.cards.build import Scope, build_card
-    from memcheckup.resources.cards.online import canaries
-    from memcheckup.resources.cards.publish import page_path
-    from memcheckup.resources.logs.files import find_logs
-    from memcheckup.resources.project import Project
 
     project = Project.open(config)
     project.check([])

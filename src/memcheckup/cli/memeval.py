@@ -33,8 +33,8 @@ def memeval(
 
     It needs no API key. The folder gets settings, a suite, a recording and card.html.
     """
+    from memcheckup.assets.offline.replay.memeval import convert
     from memcheckup.files import read_text, write_text
-    from memcheckup.resources.replay.memeval import convert
 
     config = into / DEFAULT_CONFIG
     ours = config.is_file() and read_text(config).startswith(_SETTINGS.partition("\n")[0])

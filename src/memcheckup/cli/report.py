@@ -10,11 +10,11 @@ from typing import Any
 
 from rich.console import Console
 
-from memcheckup.card.model import Card, worst
-from memcheckup.card.wording import plain
 from memcheckup.cli.options import ENDINGS, EXIT_CODES, Format, Lang
+from memcheckup.display.wording import plain
 from memcheckup.files import write_text
 from memcheckup.lang import Language, speaking
+from memcheckup.schema.card import Card, worst
 from memcheckup.settings import Settings
 
 
@@ -43,7 +43,7 @@ def show(
         for path in outputs or ():
             write_text(path, _text(card, ENDINGS[path.suffix.lower()], extra))
         if form is Format.table:
-            from memcheckup.card import table
+            from memcheckup.assets.health_card.render import table
 
             with terminal(language) as console:
                 (table.render_alone if alone else table.render)(card, console, sections)
@@ -78,4 +78,4 @@ def _text(card: Card, form: Format, extra: Mapping[str, Any] | None) -> str:
         whole = card.model_dump(mode="json") | dict(extra or {})
         return json.dumps(whole, indent=1, ensure_ascii=False, default=str) + "\n"
     # Each format has a module of its name, which is loaded only for that format.
-    return str(import_module(f"memcheckup.card.{form}").render(card))
+    return str(import_module(f"memcheckup.assets.health_card.render.{form}").render(card))

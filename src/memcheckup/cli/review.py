@@ -11,8 +11,8 @@ from memcheckup.cli.options import DEFAULT_CONFIG, Config, Plain, Reported, chos
 from memcheckup.errors import CheckupError
 
 if TYPE_CHECKING:
-    from memcheckup.resources.project import Project
-    from memcheckup.resources.review.calibration import Report
+    from memcheckup.assets.project import Project
+    from memcheckup.review.calibration import Report
 
 _FIGURES = ("n", "agreement", "kappa", "false_accept", "false_reject")
 _LINES_SHOWN = 20
@@ -31,10 +31,10 @@ def review(
     form: Reported = Plain.table,
 ) -> None:
     """Write a sample of a version's cases to a spreadsheet, for people to label."""
-    from memcheckup.card.trust import KINDS
+    from memcheckup.assets.project import Project
     from memcheckup.cli import report
-    from memcheckup.resources.project import Project
-    from memcheckup.resources.review import offer
+    from memcheckup.review import offer
+    from memcheckup.schema.trust import KINDS
 
     kinds = chosen("--kind", kind, KINDS)
     project = Project.open(config)
@@ -70,9 +70,9 @@ def calibrate(
     from rich.console import Console
 
     from memcheckup import progress
+    from memcheckup.assets.project import Project
     from memcheckup.cli import report
-    from memcheckup.resources.project import Project
-    from memcheckup.resources.review import calibration
+    from memcheckup.review import calibration
 
     project = Project.open(config)
     try:
@@ -87,9 +87,9 @@ def calibrate(
 
 def _rescore(project: "Project") -> list[str]:
     """Bring the stored results and the stored card in line with the labels. Returns what failed."""
+    from memcheckup.assets.health_card.publish import publish
     from memcheckup.cli.work import working
     from memcheckup.pipelines import flows
-    from memcheckup.resources.cards.publish import publish
 
     try:
         with working(project, alerts=False) as launcher:
@@ -118,7 +118,7 @@ def _as_json(found: "Report") -> str:
 
 
 def _as_text(found: "Report") -> str:
-    from memcheckup.card.wording import plain
+    from memcheckup.display.wording import plain
 
     def cell(value: float | None, form: str) -> str:
         return "n/a" if value is None else format(value, form)

@@ -24,11 +24,11 @@ def soak(
     lang: Spoken = None,
 ) -> None:
     """Put a long simulated timeline to a version, and show how its memory ages."""
+    from memcheckup.assets.health_card.build import Scope, build_card
+    from memcheckup.assets.health_card.publish import page_path
+    from memcheckup.assets.project import Project
+    from memcheckup.assets.soak import journal
     from memcheckup.cli import report
-    from memcheckup.resources.cards.build import Scope, build_card
-    from memcheckup.resources.cards.publish import page_path
-    from memcheckup.resources.project import Project
-    from memcheckup.resources.soak import journal
 
     project = Project.open(config)
     project.check([version], live=True)
@@ -37,16 +37,16 @@ def soak(
         report.say(f"Going on from the soak of {kept.record.head.time:%Y-%m-%d %H:%M} UTC.")
     elif resume:
         report.say(f"There is no soak of {version} to resume, so it starts afresh.")
-    if turns not in (None, kept.course.turns):
-        report.say(f"A simulated day has ten turns, so the soak has {kept.course.turns:,}.")
+    if turns not in (None, kept.plan.turns):
+        report.say(f"A simulated day has ten turns, so the soak has {kept.plan.turns:,}.")
 
+    from memcheckup.assets.workbench import RunOptions
     from memcheckup.cli.work import working
-    from memcheckup.resources.workbench import Manner
 
     scope = Scope(steps=("soak",))
     with working(project) as launcher:
         try:
-            launcher.study("soak", version, {"turns": kept.course.turns}, Manner(resume=resume))
+            launcher.study("soak", version, {"turns": kept.plan.turns}, RunOptions(resume=resume))
             launcher.card(version, scope)
         except KeyboardInterrupt:
             raise CheckupError(

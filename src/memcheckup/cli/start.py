@@ -54,13 +54,13 @@ def demo(
 
     DIR is ./demo by default. The logs are simulated, and everything else is measured.
     """
+    from memcheckup.assets.health_card.build import EVERYTHING, build_card
+    from memcheckup.assets.online.simulate import simulate
+    from memcheckup.assets.project import Project
     from memcheckup.cli import report
     from memcheckup.cli.work import working
     from memcheckup.files import atomic, read_text, write_text
-    from memcheckup.logs.simulate import simulate
     from memcheckup.pipelines import flows
-    from memcheckup.resources.cards.build import EVERYTHING, build_card
-    from memcheckup.resources.project import Project
 
     config, settings = _settings_file(folder, config, Path("demo")), _bundled("starter/demo.toml")
     if not config.exists():

@@ -12,8 +12,8 @@ import typer
 from memcheckup.cli.options import DEFAULT_CONFIG, Config, Plain, Reported
 
 if TYPE_CHECKING:
+    from memcheckup.assets.suite.check import Report
     from memcheckup.settings import Settings
-    from memcheckup.suites.check import Report
 
 app = typer.Typer(help="Check a suite, draft one from logs, or generate one.", no_args_is_help=True)
 
@@ -41,12 +41,12 @@ def check(
     form: Reported = Plain.table,
 ) -> None:
     """List a suite's faults, and what would make its figures mislead. Exits 1 if there are any."""
-    from memcheckup.card.wording import plain
+    from memcheckup.assets.suite.check import check as check_suite
+    from memcheckup.assets.suite.source import find_suite
     from memcheckup.cli.report import emit
+    from memcheckup.display.wording import plain
     from memcheckup.expectations.lines import load_lines
     from memcheckup.settings import load_settings
-    from memcheckup.suites.check import check as check_suite
-    from memcheckup.suites.source import find_suite
 
     if path is None:
         settings = load_settings(config)
@@ -71,16 +71,16 @@ def draft(
     form: Reported = Plain.table,
 ) -> None:
     """Draft a suite from production logs, for people to review."""
+    from memcheckup.assets.online.events.files import find_logs
+    from memcheckup.assets.suite.draft import dialogues
+    from memcheckup.assets.suite.write import check_target, write_suite
     from memcheckup.cli.report import emit, say
-    from memcheckup.resources import suite_draft
-    from memcheckup.resources.logs.files import find_logs
-    from memcheckup.resources.models import Models
-    from memcheckup.suites.write import check_target, write_suite
+    from memcheckup.resources.models.local import Models
 
     check_target(output)
     settings, files = _settings(config), find_logs(logs, Path.cwd())
     models = Models(settings.models, base=settings.file.parent)
-    made = suite_draft.draft(files, settings, models, users)
+    made = dialogues.draft(files, settings, models, users)
     write_suite(made.suite, output)
     people = made.suite.users
     counts = {
@@ -131,13 +131,14 @@ def generate(
     form: Reported = Plain.table,
 ) -> None:
     """Write a suite of long simulated dialogues. Shares are from 0 to 1."""
-    from memcheckup import timeline
+    from memcheckup.assets.suite.generator import timeline
+    from memcheckup.assets.suite.generator.export import as_suite
+    from memcheckup.assets.suite.generator.plan import Plan
+    from memcheckup.assets.suite.write import check_target, write_suite
     from memcheckup.cli.report import emit, say
-    from memcheckup.suites.write import check_target, write_suite
-    from memcheckup.timeline.export import as_suite
 
     check_target(output)
-    plan = timeline.Plan(
+    plan = Plan(
         turns=turns,
         density=density,
         restatements=restatements,
@@ -157,7 +158,7 @@ def generate(
     ]
     suite, outcomes = as_suite(timelines), {}
     if reword:
-        from memcheckup.resources.reword import reword as vary
+        from memcheckup.assets.suite.generator.reword import reword as vary
 
         settings = _settings(config)
         outcomes = vary(timelines, settings, "agent" if reword is Table.agent else "judge")

@@ -18,12 +18,12 @@ def ui(
     port: Annotated[int, typer.Option(min=1, max=65535)] = 3000, config: Config = DEFAULT_CONFIG
 ) -> None:
     """Start Dagster's UI and daemon on loopback. The daemon runs the schedule and the sensors."""
+    from memcheckup.assets.instance import home, open_instance
+    from memcheckup.assets.project import Project
     from memcheckup.files import write_text
     from memcheckup.pipelines import definitions
     from memcheckup.pipelines.automation import register_partitions
-    from memcheckup.resources.instance import home, open_instance
-    from memcheckup.resources.project import Project
-    from memcheckup.resources.trouble import explained
+    from memcheckup.resources.store.trouble import explained
 
     project = Project.open(config)
     definitions.build_definitions(config)

@@ -7,13 +7,13 @@ from contextlib import contextmanager
 from rich.console import Console
 
 from memcheckup import progress
+from memcheckup.assets.health_card.alerts import Notifier
+from memcheckup.assets.instance import open_instance
+from memcheckup.assets.project import Project
 from memcheckup.cli.streams import stdout_to_stderr
 from memcheckup.errors import CheckupError
 from memcheckup.pipelines.launcher import Launcher
-from memcheckup.resources.alerts.messages import Notifier
-from memcheckup.resources.instance import open_instance
-from memcheckup.resources.project import Project
-from memcheckup.resources.trouble import explained
+from memcheckup.resources.store.trouble import explained
 
 
 @contextmanager

@@ -7,7 +7,7 @@ import polars as pl
 
 from memcheckup.lang import N_
 from memcheckup.metrics.declaration import Metric
-from memcheckup.metrics.figure import Figure
+from memcheckup.schema.figure import Figure
 from memcheckup.stats import intervals, paired
 from memcheckup.stats.records import Estimate
 

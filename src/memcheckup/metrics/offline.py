@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from memcheckup.lang import N_
 from memcheckup.metrics.catalog import OFFLINE
-from memcheckup.metrics.figure import Figure, too_few
 from memcheckup.metrics.measures import FAILED, Measure, Tables
 from memcheckup.metrics.structure import LACKING, Shown
+from memcheckup.schema.figure import Figure, too_few
 from memcheckup.steps import Step
 
 MOST_ERRORS = 0.05

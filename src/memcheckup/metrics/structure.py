@@ -6,8 +6,8 @@ from functools import partial
 import polars as pl
 
 from memcheckup.lang import N_
-from memcheckup.metrics.figure import Figure
 from memcheckup.metrics.measures import FAILED, OfflineMetric, Share, Tables
+from memcheckup.schema.figure import Figure
 
 LACKING = {
     "edges": N_("The system shows no links. A graph can, with an edges(user) method."),

@@ -6,11 +6,11 @@ FEWEST_CASES = 20
 """Fewer than this decide nothing."""
 
 
-class Record(BaseModel):
+class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True, defer_build=True)
 
 
-class Estimate(Record):
+class Estimate(Frozen):
     """A value with its 95% interval."""
 
     value: float | None = None
@@ -19,7 +19,7 @@ class Estimate(Record):
     n: int = 0
 
 
-class Agreement(Record):
+class Agreement(Frozen):
     """A judge's verdicts against labels. A figure that is undefined is None."""
 
     n: int = 0

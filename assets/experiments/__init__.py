@@ -1,0 +1,1 @@
+"""Experiments: one setting is varied at a time, on the same cases."""

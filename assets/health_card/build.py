@@ -1,0 +1,212 @@
+"""Putting a version's steps and weeks together into one verdict."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import UTC, date, datetime
+from itertools import chain
+from typing import Literal, TypeVar
+
+from memcheckup.assets.breakdowns import results as breakdowns
+from memcheckup.assets.experiments import results as experiments
+from memcheckup.assets.health_card import extras
+from memcheckup.assets.health_card.compare import results as comparison
+from memcheckup.assets.health_card.diagnosis.diagnose import diagnose
+from memcheckup.assets.offline import structure_results as structure
+from memcheckup.assets.offline.evidence import Evidence
+from memcheckup.assets.offline.failing_cases import failing_cases
+from memcheckup.assets.offline.gate import compare as gate
+from memcheckup.assets.offline.results import StepResult, history, read_steps
+from memcheckup.assets.online import results as online
+from memcheckup.assets.project import Project
+from memcheckup.assets.soak import results as soak
+from memcheckup.display import wording
+from memcheckup.expectations.verdicts import verdict
+from memcheckup.files import digest
+from memcheckup.metrics.catalog import METRICS
+from memcheckup.metrics.structure import LACKING
+from memcheckup.schema.card import Basis, Card, Case, Merge, MetricResult, VersionCard, worst
+from memcheckup.schema.trust import OFFLINE_KINDS, Trust
+from memcheckup.steps import STEPS, TITLES, Step
+
+Gate = Literal["lines", "regression"]
+Told = TypeVar("Told", Case, Merge)
+GATES: tuple[Gate, ...] = ("lines", "regression")
+_CASES_SHOWN = 50
+_ERRORS_SHOWN = 10
+_STAND_IN = (
+    "The tasks were done by the embedded agent, a small local model that stands in for yours. "
+    "Task figures show what the memory makes possible, not what your own agent scores."
+)
+
+
+@dataclass(frozen=True)
+class Scope:
+    """What one command's verdict is about. By default, all that was measured."""
+
+    steps: tuple[Step, ...] | None = None
+    weeks: Collection[date] | None = None
+    against: str | None = None
+    gate: tuple[Gate, ...] = ("lines",)
+
+
+EVERYTHING = Scope()
+
+
+def build_card(
+    project: Project, versions: Sequence[str], scope: Scope | Mapping[str, Scope] = EVERYTHING
+) -> Card:
+    scopes = dict.fromkeys(versions, scope) if isinstance(scope, Scope) else scope
+    cards = {version: version_card(project, version, scopes[version]) for version in versions}
+    bases = [card.basis for card in cards.values() if card.basis]
+    if len({basis.agent for basis in bases} - {""}) > 1:
+        cards = {name: _apart_by_agent(card) for name, card in cards.items()}
+    notes = [note for basis in bases for note in basis.suite_notes]
+    agents = [card.basis for card in cards.values() if card.basis and card.agent_use]
+    notes += [_STAND_IN] if any(not basis.agent_name for basis in agents) else []
+    notes += [note for card in cards.values() for note in card.trust.notes]
+    warnings = []
+    if len({card.basis.id for card in cards.values() if card.basis}) > 1:
+        warnings.append(
+            "These versions were measured with different suites, settings or judges, so their "
+            "offline figures cannot be compared. `memcheckup backfill` brings them level."
+        )
+    return Card(
+        generated_at=datetime.now(UTC),
+        versions=cards,
+        comparison=comparison.read(project, cards),
+        notes=tuple(dict.fromkeys(notes)),
+        warnings=tuple(warnings),
+    )
+
+
+def version_card(project: Project, version: str, scope: Scope = EVERYTHING) -> VersionCard:
+    steps = read_steps(project, version)
+    weeks, week = online.read_weeks(project, version, scope.weeks)
+    soaked = soak.result(project, version)
+    results = {**steps, "soak": soaked} if soaked else steps
+    by_step = {step: result.readings for step, result in results.items()}
+    problems = {step: result.report.reason for step, result in results.items()}
+    if week:
+        by_step["online"], problems["online"] = weeks[week].week.metrics, weeks[week].problem
+    # A soak is run seldom, so one of an earlier system is shown and holds nothing up.
+    current = by_step.keys() - ({"soak"} if soaked and soaked.report.state == "stale" else set())
+    covers = tuple(step for step in STEPS if step in (scope.steps or current))
+
+    reasons, outcomes = [], []
+    for step in covers:
+        if problem := _problem(step, by_step, problems):
+            reasons.append(f"{TITLES[step]}: {problem}")
+    counted = {name: r for step in covers for name, r in by_step.get(step, {}).items()}
+    if "lines" in scope.gate:
+        outcomes.append(verdict(counted.values()))
+        if outcomes[0] == "inconclusive" and not reasons and not _any_open(counted.values()):
+            reasons.append("No pass line could be measured." if covers else "Nothing was measured.")
+    against = (
+        gate.compare(project, version, scope.against, steps, covers) if scope.against else None
+    )
+    if against and "regression" in scope.gate:
+        outcomes.append(against.verdict)
+    required = tuple(r.must_pass for step, r in steps.items() if r.must_pass and step in covers)
+    outcomes += [fault.status for fault in required]
+
+    failed = [n for n, r in counted.items() if r.status == "fail" and "lines" in scope.gate]
+    failed += [n for n, c in (against.metrics if against else {}).items() if c.status == "fail"]
+    done = {step: result.attempt for step, result in steps.items() if result.attempt.done}
+    # A stale step's rows are about another system or suite, so they explain nothing.
+    evidence = Evidence({s: a.tables for s, a in done.items() if steps[s].report.state == "done"})
+    basis, trust = _basis(steps), project.trust(version)
+    own_agent = bool(basis and basis.agent_name)
+    cases = {step: failing_cases(step, attempt.tables) for step, attempt in done.items()}
+    newest = max((r.attempt for r in results.values()), key=lambda a: a.start.time, default=None)
+    shown = {name: reading for readings in by_step.values() for name, reading in readings.items()}
+    diagnosis = diagnose(
+        evidence,
+        {name: shown[name] for name in failed},
+        covers if "lines" in scope.gate and not _judge_failed(trust) else (),
+        basis.k if basis else None,
+        stand_in=not own_agent,
+    )
+    if _judge_failed(trust):
+        diagnosis = diagnosis.model_copy(update={"costs": (), "causes": {}})
+    return VersionCard(
+        verdict=worst([*outcomes, "inconclusive" if reasons else "pass"]),
+        covers=covers,
+        gate=scope.gate,
+        reasons=tuple(reasons),
+        diagnosis=diagnosis.model_copy(update={"cases": _explained(version, diagnosis.cases)}),
+        metrics={name: shown[name] for name in METRICS if name in shown},
+        week=str(week) if week else None,
+        weeks={str(monday): result.week for monday, result in weeks.items()},
+        pooled=online.pooled(project, weeks.values()),
+        steps={step: result.report for step, result in results.items()},
+        history=history(project, version, done["tasks"]) if "tasks" in done else (),
+        failing_cases=_explained(version, chain.from_iterable(map(_worst_cases, cases.values()))),
+        failing_case_counts={step: len(found) for step, found in cases.items()},
+        conflicting_merges=_explained(version, extras.conflicting_merges(evidence)),
+        agent_use=extras.agent_use(done["tasks"].tables, own_agent) if "tasks" in done else None,
+        breakdowns=breakdowns.read(steps),
+        structure=structure.read(steps),
+        soak=soak.curves(soaked) if soaked else None,
+        experiments=experiments.read(project, version, steps),
+        trust=trust,
+        against=against,
+        must_pass=required,
+        system=newest.start.system if newest else None,
+        fingerprint=newest.start.fingerprint if newest else None,
+        basis=basis,
+    )
+
+
+def _problem(
+    step: Step,
+    by_step: Mapping[Step, Mapping[str, MetricResult]],
+    problems: Mapping[Step, str | None],
+) -> str | None:
+    if step not in by_step:
+        return "There are no log rows to judge." if step == "online" else "It has not been run."
+    return problems[step]
+
+
+def _judge_failed(trust: Trust) -> bool:
+    """Flags and the costs by layer rest on the offline judges' verdicts, as lines do."""
+    judges = (judge for kind, judge in trust.judges.items() if kind in OFFLINE_KINDS)
+    return any(judge.state == "failed" or "false rejects" in judge.disputed for judge in judges)
+
+
+def _any_open(readings: Iterable[MetricResult]) -> bool:
+    return any(reading.status == "inconclusive" or reading.blocking for reading in readings)
+
+
+def _worst_cases(cases: Sequence[Case]) -> list[Case]:
+    wrong, errors = ([case for case in cases if case.error is flag] for flag in (False, True))
+    return wrong[:_CASES_SHOWN] + errors[:_ERRORS_SHOWN]
+
+
+def _explained(version: str, cases: Iterable[Told]) -> tuple[Told, ...]:
+    """A failed listing of links or summaries has no story for `explain` to tell."""
+    return tuple(
+        case
+        if isinstance(case, Case) and case.error and case.step == "write" and case.id in LACKING
+        else case.model_copy(update={"explain": wording.explain(version, case.user, case.id)})
+        for case in cases
+    )
+
+
+def _basis(steps: Mapping[Step, StepResult]) -> Basis | None:
+    """The newest result's, by preference that of the tasks, which also names the agent."""
+    attempts = [result.attempt for result in steps.values() if result.attempt.basis]
+    newest = max(attempts, key=lambda attempt: attempt.start.time, default=None)
+    if newest is None or newest.basis is None:
+        return None
+    tasks = steps["tasks"].attempt.basis if "tasks" in steps else None
+    if tasks is None:
+        return newest.basis
+    agent = {"agent": tasks.agent, "agent_name": tasks.agent_name}
+    return newest.basis.model_copy(update=agent | {"models": tasks.models | newest.basis.models})
+
+
+def _apart_by_agent(card: VersionCard) -> VersionCard:
+    if card.basis is None:
+        return card
+    basis = card.basis.model_copy(update={"id": digest(card.basis.id, card.basis.agent)})
+    return card.model_copy(update={"basis": basis})

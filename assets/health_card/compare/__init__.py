@@ -1,0 +1,1 @@
+"""Ranking versions by a weighted score."""

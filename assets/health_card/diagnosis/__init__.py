@@ -1,0 +1,1 @@
+"""Which layer to fix first, and why."""

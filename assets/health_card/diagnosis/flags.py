@@ -1,0 +1,159 @@
+"""Faults that no pass line catches. docs/diagnosis.md gives the reason for each tolerance.
+
+A flag needs the whole 95% interval of its share beyond the tolerance, so chance raises none.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+from memcheckup.assets.offline import failing_cases as cases
+from memcheckup.assets.offline.evidence import Evidence, Row, case_of, states_nothing, surely, ways
+from memcheckup.metrics.catalog import METRICS
+from memcheckup.schema.card import Case, Flag
+from memcheckup.stats import intervals
+from memcheckup.stats.records import FEWEST_CASES, Estimate
+from memcheckup.steps import Layer
+from memcheckup.text.numerals import to_digits
+
+JUDGE_ERROR = 0.10
+"""A judge is trusted at 90% agreement, so this much of a judged share may be its own error."""
+FALSE_ACCEPTS = 0.05
+"""For a fault that needs a judge to say yes, or no judge at all."""
+_LANGUAGES = {"en": "English", "zh": "Chinese"}
+
+
+@dataclass(frozen=True)
+class Raised:
+    flag: Flag
+    remedy: str
+    cases: Sequence[Case]
+
+
+@dataclass(frozen=True)
+class Check:
+    id: str
+    layer: Layer
+    label: str
+    claim: str
+    """Follows the share, as in "12% of tasks were lost"."""
+    remedy: str
+    tolerance: float = JUDGE_ERROR
+
+    def over(
+        self,
+        rows: Sequence[Row],
+        faulty: Callable[[Row], float],
+        case: Callable[[Row], Case],
+        out_of: Callable[[Row], float] = lambda _: 1,
+    ) -> Iterator[Raised]:
+        def least(row: Row) -> float:
+            """An unsure case gets the benefit of the doubt."""
+            return min(map(faulty, ways(row)))
+
+        found = share(rows, least, out_of)
+        if len(set(map(case_of, rows))) >= FEWEST_CASES and (found.low or 0) > self.tolerance:
+            worst = sorted(filter(least, rows), key=least, reverse=True)
+            yield self.raised(found, [case(row) for row in worst])
+
+    def raised(self, found: Estimate, shown: Sequence[Case]) -> Raised:
+        text = f"{found.value:.0%} {self.claim}"
+        flag = Flag(**dict(found), id=self.id, layer=self.layer, label=self.label, text=text)
+        return Raised(flag, self.remedy, shown)
+
+
+def share(
+    rows: Sequence[Row], part: Callable[[Row], float], whole: Callable[[Row], float] = lambda _: 1
+) -> Estimate:
+    """A task's repeats are one case, which scores their mean."""
+    repeats: dict[tuple[str, str], list[Row]] = defaultdict(list)
+    for row in rows:
+        repeats[case_of(row)].append(row)
+    parts, wholes = ([fmean(map(f, each)) for each in repeats.values()] for f in (part, whole))
+    return intervals.share(parts, wholes, [each[0]["cluster"] for each in repeats.values()])
+
+
+_JUNK = Check(
+    "junk",
+    "write",
+    "Junk",
+    "of active memories state nothing worth keeping",
+    METRICS["store_precision"].remedy,
+)
+_DUPLICATES = Check(
+    "duplicates",
+    "write",
+    "Duplicates",
+    "of active memories repeat another",
+    METRICS["duplicate_rate"].remedy,
+    FALSE_ACCEPTS,
+)
+
+
+def of_write(evidence: Evidence) -> Iterator[Raised]:
+    yield from _conflicting_merges(evidence)
+    yield from _uneven_retention(evidence.facts)
+    yield from junk(evidence)
+    yield from _DUPLICATES.over(
+        evidence.active,
+        lambda memory: memory["repeats"] is not None,
+        lambda memory: cases.of_memory(memory, "It repeats an earlier memory."),
+    )
+
+
+def junk(evidence: Evidence) -> Iterator[Raised]:
+    return _JUNK.over(
+        [memory for memory in evidence.active if memory["complete_gold"]],
+        states_nothing,
+        lambda memory: cases.of_memory(memory, "It states no gold fact."),
+    )
+
+
+def _conflicting_merges(evidence: Evidence) -> Iterator[Raised]:
+    """One is enough if the system calls it a merge or a person rejected it. The others rest on
+    the judge alone, which may misread "moved from Leeds to York"."""
+    merges = [*filter(surely(lambda m: m["conflicting"] and not m["approved"]), evidence.merges)]
+    sure = any(row["merged_from"] or row["approved"] is False for row in merges)
+    if sure or len(merges) > FALSE_ACCEPTS * max(len(evidence.changes), FEWEST_CASES):
+        verb = "memory joins" if len(merges) == 1 else "memories join"
+        flag = Flag(
+            id="conflicting_merges",
+            layer="write",
+            label="Conflicting merges",
+            text=f"{len(merges):,} {verb} facts that cannot all be true, with no person's approval",
+            n=len(merges),
+        )
+        remedy = "Merge only memories that agree. Where two disagree, retire the earlier one."
+        yield Raised(
+            flag, remedy, [cases.of_memory(m, "It joins facts that conflict.") for m in merges]
+        )
+
+
+def _uneven_retention(facts: Sequence[Row]) -> Iterator[Raised]:
+    """The kind of fact that is lost most, if it is lost clearly more often than the others."""
+
+    def lost(fact: Row) -> bool:
+        return not fact["held_by"]
+
+    if not any(map(lost, facts)):
+        return
+    groups: dict[str, set[int]] = defaultdict(set)
+    for at, fact in enumerate(facts):
+        kinds = [f"in {_LANGUAGES.get(fact['language'], fact['language'])}"]
+        kinds += [f"of the type {tag}" for tag in fact["tags"]]
+        kinds += ["with a number"] if re.search(r"\d", to_digits(fact["asked"])) else []
+        for kind in kinds:
+            groups[kind].add(at)
+    found: list[Raised] = []
+    for kind, members in groups.items():
+        rest = share([fact for at, fact in enumerate(facts) if at not in members], lost)
+        if rest.value is None or rest.high is None:
+            continue
+        remedy = f"Check how facts {kind} are extracted, and that they are copied exactly."
+        claim = f"of facts {kind} are lost or altered, against {rest.value:.0%} of the others"
+        tolerance = max(JUDGE_ERROR, rest.high)
+        check = Check("uneven_retention", "write", "Uneven retention", claim, remedy, tolerance)
+        found += check.over([facts[at] for at in sorted(members)], lost, cases.of_fact)
+    yield from sorted(found, key=lambda raised: -(raised.flag.low or 0))[:1]

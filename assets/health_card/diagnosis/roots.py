@@ -1,0 +1,217 @@
+"""Tracing a failed line to the layer whose fault it is, case by case.
+
+A search cannot return what was never stored, and it is not wrong to return what the store holds
+as true. So a retrieval line may fail for a fault of the store, and a task line for either.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from statistics import mode
+
+from memcheckup.assets.health_card.diagnosis import flags, flags_search
+from memcheckup.assets.offline import failing_cases as cases
+from memcheckup.assets.offline.evidence import (
+    Evidence,
+    Row,
+    StoreFault,
+    layer_of_task,
+    states_nothing,
+    surely,
+    ways,
+)
+from memcheckup.display import wording
+from memcheckup.metrics import ranking
+from memcheckup.metrics.catalog import METRICS
+from memcheckup.schema.card import Case
+from memcheckup.steps import OFFLINE_STEPS, Layer
+
+_TASK_OUTCOMES = ("task_gain", "task_success", "strict_success", "reuse_rate", "wrong_recall_rate")
+_RANKING = ("recall_at_k", "precision_at_k", "ndcg_at_k", "mrr", "context_precision", "hit_rate")
+_OUTDATED = ("stale_rate", "conflict_rate", "freshness")
+_LAYERS: tuple[Layer, ...] = ("write", "retrieval", "agent")
+_LOOK_INSIDE = "Check what the agent retrieves for these tasks, and what reaches its prompt."
+SETTLE = "Label the unsure cases with `memcheckup review`."
+_BECAUSE: dict[StoreFault, str] = {
+    "retention": "the needed facts are not stored",
+    "consistency": "outdated facts are still active in the store",
+    "duplicate_rate": "duplicates in the store crowd the results",
+    "store_precision": "junk in the store crowds the results",
+}
+
+
+@dataclass(frozen=True)
+class Root:
+    layer: Layer | None
+    """None where the judge is unsure of most of the cases that would show it."""
+    remedies: Sequence[str]
+    cases: Sequence[Case] = ()
+    because: str = ""
+    """Given where the layer is not the metric's own."""
+    traced: bool = True
+    """False where the cases do not show the layer, so that other failures must decide."""
+
+
+_UNSURE = Root(None, [SETTLE], traced=False)
+
+
+@dataclass(frozen=True)
+class _Loss:
+    """Part of what one search lost. With no fault of the store, it is the search's own."""
+
+    search: Row
+    size: float
+    fault: StoreFault | None
+
+
+def root(name: str, evidence: Evidence, least_gain: float = 0) -> Root:
+    metric = METRICS[name]
+    own = Root(metric.layer, [metric.remedy], _own_cases(name, evidence))
+    if name in _RANKING:
+        answerable = [query for query in evidence.queries if query["needs"]]
+        empty = [query for query in answerable if not query["results"]]
+        missed = empty if name == "hit_rate" else [q for q in answerable if q["ndcg"] < 1]
+        if 2 * sum(map(evidence.is_settled, missed)) < len(missed):
+            return _UNSURE
+        return _store(_ranking_losses(evidence, missed)) or own
+    if name in _OUTDATED:
+        return _store(_outdated_losses(evidence, name)) or own
+    if name == "consistency":
+        return _new_values_lost(evidence) or own
+    return (_tasks(evidence, least_gain) if name in _TASK_OUTCOMES else None) or own
+
+
+def may_be_the_stores(name: str) -> bool:
+    return name in (*_RANKING, *_OUTDATED, *_TASK_OUTCOMES)
+
+
+def _store(losses: Iterable[_Loss]) -> Root | None:
+    """The store's main fault, if the store caused most of the loss."""
+    sizes: dict[StoreFault | None, float] = defaultdict(float)
+    ordered = sorted(losses, key=lambda loss: -loss.size)
+    for loss in ordered:
+        sizes[loss.fault] += loss.size
+    own = sizes.pop(None, 0)
+    fault = max(sizes, key=sizes.__getitem__, default=None)
+    if fault is None or sum(sizes.values()) <= own:
+        return None
+    problem = f"{_BECAUSE[fault].capitalize()}."
+    shown = [cases.of_search(loss.search, problem) for loss in ordered if loss.fault == fault]
+    return Root("write", [METRICS[fault].remedy], shown, _BECAUSE[fault])
+
+
+def _ranking_losses(evidence: Evidence, searches: Sequence[Row]) -> Iterable[_Loss]:
+    """Each search is scored again as if the store were sound. What it still loses is its own."""
+    # A little junk is the judge's error, and a sound ranking puts it last.
+    excused = () if any(flags.junk(evidence)) else ("store_precision",)
+    for search in filter(evidence.is_settled, searches):
+        # A task's facts have no grades, and its results no K.
+        weights = search.get("grades") or [1] * len(search["needs"])
+        grades = {fact: n for fact, n in zip(search["needs"], weights, strict=True) if n}
+        results = [(hit["states"], hit.get("parts")) for hit in search["results"]]
+        covers = ranking.by_rank(results)
+        k = search.get("k") or max(len(covers), len(grades))
+        lost = 1 - ranking.score(covers, grades, k).ndcg
+        if lost < 1e-9 or (unstored := evidence.unstored(search)) is None:
+            continue
+        faults = [None if f in excused else f for f in evidence.store_faults(search)]
+        kept = ranking.by_rank(it for it, fault in zip(results, faults, strict=True) if not fault)
+        stored = {fact: grade for fact, grade in grades.items() if fact not in unstored}
+        absent = [[fact] for fact in stored if not any(fact in states for states in kept)]
+        freed = kept + absent[: len(covers) - len(kept)]
+        own = min(lost, 1 - ranking.score(freed, stored, k).ndcg) if stored else 0
+        yield _Loss(search, own, None)
+        if lost - own > 1e-9:
+            yield _Loss(search, lost - own, "retention" if unstored else mode(filter(None, faults)))
+
+
+def _outdated_losses(evidence: Evidence, name: str) -> Iterable[_Loss]:
+    for query in filter(surely(_MISSES[name]), evidence.queries):
+        kept = [evidence.keeps_old(query, hit) for hit in query["results"] if hit["stale"]]
+        if not kept:
+            yield from _ranking_losses(evidence, [query] if query["needs"] else [])
+        elif None not in kept:
+            yield _Loss(query, 1, "consistency" if any(kept) else None)
+
+
+def _new_values_lost(evidence: Evidence) -> Root | None:
+    lost = list(filter(surely(lambda row: not row["new_held"]), evidence.changes))
+    if len(lost) <= sum(map(_serves_old, evidence.changes)):
+        return None
+    return Root("write", [METRICS["retention"].remedy], [*map(cases.of_change, lost)])
+
+
+def _tasks(evidence: Evidence, least_gain: float) -> Root | None:
+    """The layer that lost most tasks, of those whose repair could meet the line."""
+    failed = evidence.failed_tasks
+    gains = [
+        max(way["oracle"]["right"] - way["baseline"]["right"] for way in ways(task))
+        for task in evidence.tasks
+        if task["oracle"] and task["baseline"]
+    ]
+    if gains and round(sum(gains) / len(gains), 12) < least_gain:
+        too_hard = surely(lambda task: task["oracle"] and not task["oracle"]["right"])
+        beyond = list(filter(too_hard, evidence.tasks))
+        if not beyond:
+            return Root("agent", [METRICS["baseline_success"].remedy])
+        remedies = flags_search.remedies(failed, "agent") or [METRICS["oracle_success"].remedy]
+        shown = [cases.of_task(task) for task in beyond if not task["memory"]["right"]]
+        return Root("agent", remedies, shown, "even the gold facts gain too little")
+    if len(evidence.unsure_tasks) > len(failed):
+        return _UNSURE
+    # Tasks that fail with the gold facts too are lost to any memory, so they did not fail the line.
+    winnable = [task for task in failed if not task["oracle"] or task["oracle"]["right"]]
+    lost = Counter(map(layer_of_task, winnable or failed))
+    if not lost:
+        return None
+    layer = max(_LAYERS, key=lost.__getitem__)
+    if lost[None] > lost[layer]:
+        unseen = [cases.of_task(task) for task in failed if not task["cause"]]
+        because = "the agent's own search or reasoning goes wrong, and neither can be seen"
+        return Root("agent", [_LOOK_INSIDE], unseen, because, traced=False)
+    theirs = [task for task in failed if layer_of_task(task) == layer]
+    if layer == "retrieval" and (crowded := _store(_ranking_losses(evidence, theirs))):
+        return crowded
+    because = "" if layer == "agent" else f"{wording.LAYERS[layer]} loses the most tasks"
+    return Root(layer, flags_search.remedies(failed, layer), [*map(cases.of_task, theirs)], because)
+
+
+_serves_old = surely(lambda change: change["old_served"] or change.get("new_served") is False)
+_MISSES: dict[str, Callable[[Row], object]] = {
+    "stale_rate": lambda query: query["stale"],
+    "conflict_rate": lambda query: query["conflict"],
+    "freshness": lambda query: query["worded_like_old"] and not query["fresh"],
+    "leak_rate": lambda query: query["leak"],
+    "hit_rate": lambda query: query["needs"] and not query["results"],
+}
+
+
+def _own_cases(name: str, evidence: Evidence) -> list[Case]:
+    if METRICS[name].step not in OFFLINE_STEPS:
+        return []  # The suite's cases show nothing of a soak or a canary.
+    if name in _MISSES:
+        return [*map(cases.of_query, filter(surely(_MISSES[name]), evidence.queries))]
+    if name in _RANKING:
+        missed = filter(
+            surely(lambda query: query["needs"] and query["ndcg"] < 1), evidence.queries
+        )
+        return [cases.of_query(query) for query in sorted(missed, key=lambda q: q["ndcg"])]
+    if METRICS[name].unit == "ms":
+        timed = [query for query in evidence.queries if query["latency_ms"] is not None]
+        timed.sort(key=lambda query: -query["latency_ms"])
+        return [cases.of_query(q, f"The search took {q['latency_ms']:,.0f} ms.") for q in timed]
+    if name == "retention":
+        return [*map(cases.of_fact, filter(surely(lambda f: not f["held_by"]), evidence.facts))]
+    if name in ("consistency", "retirement_rate"):
+        return [*map(cases.of_change, filter(_serves_old, evidence.changes))]
+    if name in ("normalization_rate", "duplicate_rate"):
+        held = sorted(evidence.facts, key=lambda fact: -len(fact["held_by"]))
+        return [
+            cases.of_fact(fact, f"{count} active memories state this fact.")
+            for fact in held
+            if (count := min(len(way["held_by"]) for way in ways(fact))) > 1
+        ]
+    if name == "store_precision":
+        junk = filter(surely(states_nothing), evidence.active)
+        return [cases.of_memory(memory, "It states no gold fact.") for memory in junk]
+    return [*map(cases.of_task, evidence.failed_tasks)] if METRICS[name].step == "tasks" else []

@@ -1,0 +1,1 @@
+"""The card in each output format."""

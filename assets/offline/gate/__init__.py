@@ -1,0 +1,1 @@
+"""The CI gate: a version against an older one, case by case."""

@@ -1,0 +1,57 @@
+"""A version against an older one, from the stored runs of both."""
+
+from collections.abc import Mapping, Sequence
+
+from memcheckup.assets.offline.gate import regression
+from memcheckup.assets.offline.results import StepResult, alike, read_steps
+from memcheckup.assets.project import Project
+from memcheckup.lang import N_
+from memcheckup.resources.systems.spec import is_replay
+from memcheckup.schema.card import Comparison
+from memcheckup.steps import OFFLINE_STEPS, TITLES, Step
+
+_RECORDED_DROP = N_(
+    "There is a drop, and a recording cannot be run again to show whether it repeats. "
+    "Compare the live systems, or add cases."
+)
+
+
+def compare(
+    project: Project,
+    version: str,
+    old_name: str,
+    steps: Mapping[Step, StepResult],
+    covers: Sequence[Step],
+) -> Comparison:
+    old = read_steps(project, old_name)
+    compared, problems = [], []
+    for step in (step for step in covers if step in OFFLINE_STEPS):
+        both = [side[step] for side in (old, steps) if step in side]
+        if [result.report.state for result in both] != ["done", "done"]:
+            problems.append(f"{TITLES[step]} has no current result for one of the two.")
+        elif not alike(both[0].attempt, both[1].attempt):
+            problems.append(
+                f"{TITLES[step]} was measured with different suites, settings or judges."
+            )
+        else:
+            compared.append(step)
+    before, after = ({s: side[s].attempt.tables for s in compared} for side in (old, steps))
+    again = {}
+    for step in compared:
+        pairs = list(zip(old[step].reruns, steps[step].reruns, strict=False))
+        again[step] = regression.Runs([a.tables for a, _ in pairs], [b.tables for _, b in pairs])
+    rules = project.settings.gate
+    # Reading a recording again would make its noise look like a loss that repeats.
+    recorded = is_replay(project.settings, version) or is_replay(project.settings, old_name)
+    if recorded:
+        rules = rules.model_copy(update={"runs": 1})
+    found = project.doubted(
+        regression.compare(old_name, before, after, rules, again),
+        {step: steps[step].attempt for step in compared},
+    )
+    if recorded and found.reason:
+        reason = found.reason.replace(regression.NOISY_DROP, _RECORDED_DROP)
+        found = found.model_copy(update={"reason": reason})
+    if problems and found.verdict != "fail":
+        return found.model_copy(update={"verdict": "inconclusive", "reason": " ".join(problems)})
+    return found

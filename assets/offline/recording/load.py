@@ -1,0 +1,196 @@
+"""Giving a system a user's sessions, each exactly once, and taking the user out again."""
+
+import logging
+import uuid
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+
+from memcheckup.assets.offline.recording.connection import Connection
+from memcheckup.assets.offline.recording.record import Record
+from memcheckup.contract import Memory, Session
+from memcheckup.files import digest
+from memcheckup.resources.calls.retries import Outage, pause
+from memcheckup.resources.systems.faults import SystemFault, TimedOut, Transient, UnsupportedError
+from memcheckup.schema.suite import User
+
+_log = logging.getLogger(__name__)
+_RESTARTS_PER_RETRY = 5
+
+
+class InDoubt(Exception):
+    """A write failed, and may have been applied all the same."""
+
+    def __init__(self, session: Session, fault: Transient) -> None:
+        self.session, self.fault = session, fault
+
+
+class Restarts:
+    """Bounds how often one user begins again under a new id."""
+
+    def __init__(self, connection: Connection) -> None:
+        self._connection, self._count, self._in_a_row = connection, 0, 0
+        self._last: Session | None = None
+
+    def allow(self, doubt: InDoubt) -> bool:
+        """It waits first, where the same session failed last time. Raises `Outage`."""
+        connection = self._connection
+        self._count += 1
+        self._in_a_row = self._in_a_row + 1 if doubt.session is self._last else 1
+        self._last = doubt.session
+        if (
+            self._in_a_row > connection.retries
+            or self._count > _RESTARTS_PER_RETRY * connection.retries
+        ):
+            connection.give_up(doubt.fault)
+            return False
+        if self._in_a_row > 1:
+            connection.pool.rest(pause(doubt.fault, self._in_a_row))
+        return True
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    memories: frozenset[Memory]
+    waited: bool
+
+    @classmethod
+    def of(cls, listing: Iterable[Memory], waited: bool = False) -> "Snapshot":
+        """Without scores, which may change though nothing was written."""
+        return cls(frozenset(replace(memory, score=None) for memory in listing), waited)
+
+    def shows(self, session: Session, earlier: "Snapshot") -> bool:
+        """A listing that missed the last write, being late or cut short, proves nothing."""
+        turns = {turn.id for turn in session.turns}
+        return any(
+            self.waited
+            or memory.created_at == session.time
+            or turns.intersection(memory.sources)
+            or any(turn.text in memory.text for turn in session.turns if turn.text)
+            for memory in self.memories - earlier.memories
+        )
+
+
+def new_id(record: Record) -> str:
+    """All have the same length, since some stores match users by prefix."""
+    return f"checkup-{record.id}-{uuid.uuid4().hex[:8]}"
+
+
+@contextmanager
+def cleaning_up(record: Record) -> Iterator[list[str]]:
+    """Gives a list for the faults of users that stay. They, and an outage, are only warnings."""
+    faults: list[str] = []
+    try:
+        yield faults
+    except Outage as outage:
+        _log.warning("The test users checkup-%s-* were not deleted. %s", record.id, outage)
+    if faults:
+        _log.warning("%d test users were not deleted: %s", len(faults), faults[0])
+
+
+class Loader:
+    def __init__(self, connection: Connection, record: Record, k: int) -> None:
+        self._connection, self._driver, self._record, self._k = (
+            connection,
+            connection.driver,
+            record,
+            k,
+        )
+        self._careful = False
+
+    def write(self, user: User) -> None:
+        """Where a write is in doubt the user begins again under a new id, and nothing is resent."""
+        page, restarts = self._record.page(user.id), Restarts(self._connection)
+        page.witness = None
+        while page.witness is None and page.error is None:
+            for abandoned in page.made[-1:]:
+                with suppress(SystemFault):
+                    self._driver.optional("delete_user", abandoned)
+            page.made.append(new_id(self._record))
+            self._record.save(user.id)
+            try:
+                self._write_sessions(page.made[-1], user)
+                page.witness = sorted(self._held(page.made[-1], user) or ())
+            except InDoubt as doubt:
+                self._careful = True
+                if not restarts.allow(doubt):
+                    page.error = f"Writing session {doubt.session.id} failed: {doubt.fault}"
+            except SystemFault as fault:
+                # What the store holds for this user is now unknown, so none of it is scored.
+                page.error = str(fault)
+        self._record.save(user.id)
+
+    def survived(self, user: User) -> bool:
+        """Whether the system still holds what an earlier process wrote for this user."""
+        page = self._record.page(user.id)
+        if not page.made or not page.witness:
+            return False
+        return (self._held(page.made[-1], user) or set()) >= set(page.witness)
+
+    def vanished(self, user: User) -> bool:
+        """Whether nothing is left of what the system held for this user."""
+        page = self._record.page(user.id)
+        held = self._held(page.made[-1], user) if page.witness else None
+        return held is not None and held.isdisjoint(page.witness or ())
+
+    def delete(self, user: User) -> list[str]:
+        """Remove the ids that were made for this user. Returns the faults of those that stay."""
+        page = self._record.page(user.id)
+        page.witness = None
+        faults = self._connection.delete(page.made)
+        self._record.save(user.id)
+        return faults
+
+    def _write_sessions(self, made: str, user: User) -> None:
+        before: Snapshot | None = None
+        for last, session in zip((None, *user.sessions), user.sessions, strict=False):
+            earlier, before = before, self._snapshot(made)
+            proof = before if last and earlier and before and before.shows(last, earlier) else None
+            try:
+                self._add(made, session, proof)
+                if session is user.sessions[-1]:
+                    self._connection.optional("wait_until_indexed", made)
+            except SystemFault as fault:
+                raise SystemFault(f"Writing session {session.id} failed: {fault}") from None
+
+    def _add(self, made: str, session: Session, before: Snapshot | None) -> None:
+        doubt: Transient | None = None
+
+        def add() -> None:
+            nonlocal doubt
+            unsure = before is None or isinstance(doubt, TimedOut)
+            if doubt and (unsure or self._snapshot(made) != before):
+                raise InDoubt(session, doubt)
+            try:
+                self._driver.add(made, session)
+            except Transient as fault:
+                doubt = None if fault.untouched or self._driver.has("idempotent") else fault
+                raise
+
+        self._connection.call("add", add)
+
+    def _snapshot(self, made: str) -> Snapshot | None:
+        """The whole listing. It costs a call a session, so it is taken only once a write failed."""
+        if not self._careful or not self._driver.has("memories"):
+            return None
+        try:
+            waited = self._connection.optional("wait_until_indexed", made)
+            return Snapshot.of(self._connection.memories(made), waited)
+        except SystemFault:
+            return None
+
+    def _held(self, made: str, user: User) -> set[str] | None:
+        try:
+            try:
+                found = self._connection.memories(made)
+            except UnsupportedError:
+                last = [turn.text for turn in user.turns.values() if turn.role == "user"][-1:]
+                found = [memory for text in last for memory in self._search(made, user, text)]
+        except SystemFault:
+            return None
+        return {digest(memory.text) for memory in found}
+
+    def _search(self, made: str, user: User, text: str) -> Sequence[Memory]:
+        return self._connection.call(
+            "search", lambda: self._driver.search(made, text, self._k, user.asked_at)
+        )

@@ -1,0 +1,1 @@
+"""From a record to one judged row for each case. Nothing here calls the system."""

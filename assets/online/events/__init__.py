@@ -1,0 +1,1 @@
+"""The store of log messages, in which each is held once."""

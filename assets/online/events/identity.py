@@ -1,0 +1,142 @@
+"""When two rows are one message, and what is kept of them. No rule here depends on row order."""
+
+import hashlib
+
+import polars as pl
+
+from memcheckup.assets.online.events.precision import with_finest_times
+from memcheckup.schema.events import EVENTS
+
+# A sighting is a message as some export showed it. Sightings are kept until they are read, since
+# a row that comes later may show that two of them are one message.
+SIGHTINGS = pl.Schema([*EVENTS.items(), ("has_id", pl.Boolean())])
+
+_WHO = ("user_id", "session_id", "role", "version")
+_CONTENT = (*_WHO, "timestamp", "text")
+
+
+def sightings(messages: pl.DataFrame, key: bytes) -> pl.DataFrame:
+    """Messages with keyed hashes in place of their user, session and event ids."""
+    rows = messages.with_columns(user_id=_pseudonyms(messages["user_id"], key, b"user"))
+    # A pseudonym has one length, so joining it to anything is unambiguous.
+    sessions = rows["user_id"] + rows["session_id"]
+    rows = rows.with_columns(session_id=_pseudonyms(sessions, key, b"session"))
+    time = pl.col("timestamp")
+    # Ids are often unique only within a session, and some start again each day.
+    which = pl.coalesce(
+        pl.format("id {} {}", time.dt.epoch("d"), "event_id"),
+        pl.format("at {} {}", time.dt.epoch("us"), "text"),
+    )
+    names = rows.select(pl.concat_str("session_id", "role", "version", which, separator="\n"))
+    return rows.with_columns(
+        event_key=_hashes(names.to_series(), key, b"event"), has_id=pl.col("event_id").is_not_null()
+    ).select(SIGHTINGS.names())
+
+
+def in_sample(share: float) -> pl.Expr:
+    """Whether a row's user is among this share of all. A larger share keeps those of a smaller."""
+    return pl.lit(True) if share >= 1 else pl.col("user_id") < f"{int(share * 2**32):08x}"
+
+
+def _pseudonyms(ids: pl.Series, key: bytes, kind: bytes) -> pl.Series:
+    distinct = ids.unique()
+    return ids.replace_strict(distinct, _hashes(distinct, key, kind), return_dtype=pl.String)
+
+
+def _hashes(texts: pl.Series, key: bytes, kind: bytes) -> pl.Series:
+    keyed = hashlib.blake2s(key=key, person=kind, digest_size=12)
+    digests = []
+    for text in texts.cast(pl.Binary).to_list():
+        hashed = keyed.copy()
+        hashed.update(text)
+        digests.append(hashed.digest())
+    return pl.Series(digests, dtype=pl.Binary).bin.encode("hex")
+
+
+def all_differ(keys: pl.Series) -> bool:
+    return keys.hash().n_unique() == len(keys) or keys.n_unique() == len(keys)
+
+
+def compact(rows: pl.DataFrame) -> pl.DataFrame:
+    """One row for each distinct sighting, with all its `sources`.
+
+    Sightings that differ in any field stay apart, so that one file's can be taken back.
+    """
+    if all_differ(rows["event_key"]):
+        return rows
+    repeated = rows["event_key"].is_duplicated()
+    fields = pl.struct(SIGHTINGS.names()).struct.json_encode()
+    merged = (
+        rows.filter(repeated)
+        .group_by(fields.alias("fields"))
+        .agg(
+            pl.col(SIGHTINGS.names()).first(),
+            pl.col("sources").explode().drop_nulls().unique().sort(),
+            pl.col("origin").min(),
+        )
+    )
+    return pl.concat([rows.filter(~repeated), merged.select(rows.columns)])
+
+
+def resolve(rows: pl.DataFrame) -> pl.DataFrame:
+    """One row for each message. An `origin` column, if there is one, keeps its least value.
+
+    With a `sources` column, exports that keep different digits of a time are matched.
+    """
+    if "sources" in rows.columns:
+        rows = with_finest_times(rows).drop("sources")
+    if rows["has_id"].any() and not rows["has_id"].all():
+        named, nameless = rows.filter("has_id"), rows.filter(~pl.col("has_id"))
+        ids = named.select(*_CONTENT, found="event_key").unique()
+        nameless = nameless.with_row_index().join(ids, on=_CONTENT, how="left")
+        if "origin" in rows.columns:
+            # A row that matches two ids is still one row in the counts.
+            once = pl.when(pl.col("index").is_first_distinct()).then("origin")
+            nameless = nameless.with_columns(origin=once)
+        nameless = nameless.with_columns(event_key=pl.coalesce("found", "event_key"))
+        rows = pl.concat([named, nameless.select(rows.columns)])
+    return _merged(rows.drop("has_id"))
+
+
+def _merged(rows: pl.DataFrame) -> pl.DataFrame:
+    if all_differ(rows["event_key"]):
+        return rows
+    repeated = rows["event_key"].is_duplicated()
+    retrieved = pl.col("retrieved")
+    kept = {
+        "timestamp": pl.col("timestamp").min(),
+        # The longest, since an export may catch a reply half written.
+        "text": pl.col("text").sort_by(pl.col("text").str.len_chars(), "text").last(),
+        "task_completed": pl.col("task_completed").max(),
+        "retrieved": retrieved.sort_by("results", "retired", "marked", "listing").last(),
+        "feedback": pl.col("feedback").min(),
+        "simulated": pl.col("simulated").max(),
+        "origin": pl.col("origin").min(),
+    }
+    merged = (
+        rows.filter(repeated)
+        .with_columns(
+            results=retrieved.list.len(),
+            retired=retrieved.list.eval(pl.element().struct.field("retired")).list.sum(),
+            marked=retrieved.list.eval(pl.element().struct.field("retired").count()).list.sum(),
+            listing=pl.struct(retrieved).struct.json_encode(),
+        )
+        .group_by("event_key")
+        .agg(kept.get(name, pl.col(name).first()) for name in rows.columns if name != "event_key")
+    )
+    return pl.concat([rows.filter(~repeated), merged.select(rows.columns)])
+
+
+def quick_hash(rows: pl.DataFrame) -> str:
+    """A hash of the rows in any order. Another Polars may give another, so it can be stored and
+    compared with stored ones, but never worked out again to check one."""
+    return hashlib.sha256(rows.hash_rows().sort().to_numpy().tobytes()).hexdigest()[:32]
+
+
+def content_hash(rows: pl.DataFrame) -> str:
+    """A hash of the values, which unlike a Parquet file's bytes outlasts a library's upgrade."""
+    hashed = hashlib.sha256()
+    plain = rows.with_columns(pl.selectors.datetime().dt.epoch("us"))
+    for part in plain.iter_slices(100_000):
+        hashed.update(part.write_ndjson().encode())
+    return hashed.hexdigest()[:32]

@@ -1,0 +1,211 @@
+"""Taking log files into the store: all of them or none, a day at a time."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from functools import partial
+from pathlib import Path
+
+import polars as pl
+
+from memcheckup.assets.online.events.identity import (
+    SIGHTINGS,
+    compact,
+    quick_hash,
+    resolve,
+    sightings,
+)
+from memcheckup.assets.online.events.losses import load_losses, record_losses
+from memcheckup.assets.online.events.manifest import Day, Source, commit, get, prepare, put
+from memcheckup.assets.online.events.quarantine import record_rejects, source_name
+from memcheckup.assets.online.formats.read import REVISION, ParsedLogs, read_logs
+from memcheckup.errors import InputError
+from memcheckup.files import digest
+from memcheckup.readers.spill import Spill
+from memcheckup.resources.store import locks
+from memcheckup.resources.store.storage import Place
+from memcheckup.settings import Settings
+from memcheckup.weeks import week_of
+
+Check = Callable[[pl.DataFrame], None]
+Span = tuple[datetime, datetime]
+
+_SPAN = {"first": pl.col("timestamp").min(), "last": pl.col("timestamp").max()}
+_STORED = -1
+_ARRIVING = pl.Schema([*SIGHTINGS.items(), ("origin", pl.Int32())])
+
+
+@dataclass(frozen=True)
+class FileReport:
+    """`rows` is the sum of the rest.
+
+    In a trace each message is a row, and so is each span that gives none. In a dialogue each
+    message is a row, and an empty dialogue is one skipped row.
+    """
+
+    path: str
+    rows: int
+    new: int
+    duplicates: int
+    quarantined: int
+    skipped: int
+
+
+@dataclass(frozen=True)
+class IngestReport:
+    files: tuple[FileReport, ...]
+    weeks: tuple[date, ...]
+    """The Mondays of the weeks in which these files have rows, new or not, or had them."""
+    quarantine: str | None
+    notes: tuple[str, ...]
+
+
+@dataclass
+class _Counts:
+    """What the days show. Files are counted by their place in the list."""
+
+    new: Counter[int] = field(default_factory=Counter)
+    distinct: Counter[int] = field(default_factory=Counter)
+    spans: dict[int, dict[date, Span]] = field(default_factory=dict)
+    withdrawn: int = 0
+    """The sightings that were taken back."""
+    disputed: int = 0
+    """The ids that came with several texts."""
+
+
+class Intake:
+    """It is made and used under the lock."""
+
+    def __init__(self, folder: Place, settings: Settings, check: Check | None) -> None:
+        self._folder, self._settings, self._check = folder, settings, check
+        self._manifest, self._key = prepare(folder)
+        self._counts = _Counts()
+        logs, online = settings.logs, settings.online
+        self._how = digest(
+            logs.model_dump(exclude={"paths"}, exclude_defaults=True),
+            (online.timezone, online.control, online.canary_share),
+            sorted(settings.versions),
+            (settings.encoding, REVISION),
+        )
+
+    def take(self, files: Sequence[Path], lock: Place) -> IngestReport:
+        folder, manifest, settings = self._folder, self._manifest, self._settings
+        with closing(Spill[date]()) as arrivals:
+            sink, recast = partial(_pile, arrivals), partial(sightings, key=self._key)
+            readings = read_logs(files, settings, sink, recast)
+            quarantine = record_rejects(folder, readings)
+            for reading in readings:
+                if reading.refusal:
+                    listed = f" The rows are listed in {quarantine}." * bool(reading.rejects.height)
+                    raise InputError.at(reading.path, None, reading.refusal + listed)
+            # Otherwise nothing is taken back, as a trace gives less without its other files.
+            known = {one.source: manifest.sources.get(one.source) for one in readings}
+            outdated = {name: s for name, s in known.items() if s and s.settings != self._how}
+            for day in sorted({*arrivals, *(day for one in outdated.values() for day in one.days)}):
+                arrived = pl.concat([_ARRIVING.to_frame(), *arrivals.take(day)])
+                self._rewrite(day, arrived, readings, list(outdated))
+        self._list_sources(readings)
+        before, arms = load_losses(folder, manifest), (settings.online.control, *settings.versions)
+        record_losses(folder, manifest, {one.source: one for one in readings}, arms, self._key)
+        losses = pl.concat([before, load_losses(folder, manifest)])
+        with locks.held(lock):
+            commit(folder, manifest)
+
+        sources = [*outdated.values(), *(manifest.sources[one.source] for one in readings)]
+        times = {at for source in sources for span in source.days.values() for at in span}
+        # Weeks whose losses changed. No clock begins a week inside a quarter of an hour.
+        times.update(losses.filter(losses.is_unique())["timestamp"].dt.truncate("15m").unique())
+        return IngestReport(
+            files=tuple(_report(one, self._counts.new[at]) for at, one in enumerate(readings)),
+            weeks=tuple(sorted({week_of(at, settings.online.timezone) for at in times})),
+            quarantine=str(quarantine) if quarantine else None,
+            notes=tuple(_notes(readings, self._counts)),
+        )
+
+    def _rewrite(
+        self, day: date, arrived: pl.DataFrame, readings: Sequence[ParsedLogs], outdated: list[str]
+    ) -> None:
+        """The day with what has arrived, and without what only the outdated readings gave."""
+        counts = self._counts
+        per_file = arrived.group_by("origin").agg(pl.col("event_key").hash().n_unique(), **_SPAN)
+        for origin, distinct, first, last in per_file.iter_rows():
+            counts.distinct[origin] += distinct
+            counts.spans.setdefault(origin, {})[day] = first, last
+        names = pl.Series("sources", [[one.source] for one in readings])
+        both = arrived.with_columns(names.gather(arrived["origin"]))
+        if entry := self._manifest.days.pop(day, None):
+            others = pl.col("sources").list.eval(pl.element().filter(~pl.element().is_in(outdated)))
+            stored = get(self._folder, entry.file).with_columns(origin=pl.lit(_STORED, pl.Int32))
+            stored = stored.with_columns(others) if outdated else stored
+            both = pl.concat([stored.select(both.columns), both])
+        both = compact(both)
+        rows = both.filter(pl.col("sources").list.len() > 0)
+        counts.withdrawn += both.height - rows.height
+        if rows.is_empty():
+            return
+        events = resolve(rows)
+        counts.new.update(dict(events["origin"].value_counts().iter_rows()))
+        if events.height < rows.height:
+            texts = rows.filter(pl.col("event_key").is_duplicated()).group_by("event_key")
+            seen = texts.agg(pl.col("text").n_unique(), pl.col("origin").max())
+            counts.disputed += seen.filter(pl.col("text") > 1, pl.col("origin") > _STORED).height
+        events = events.drop("origin")
+        if self._check:
+            self._check(events)
+        spans = events.group_by("version").agg(**_SPAN)
+        self._manifest.days[day] = Day(
+            file=put(self._folder, f"days/{day}", rows.drop("origin")),
+            events=quick_hash(events),
+            rows=events.height,
+            versions={arm: (first, last) for arm, first, last in sorted(spans.iter_rows())},
+        )
+
+    def _list_sources(self, readings: Sequence[ParsedLogs]) -> None:
+        for at, reading in enumerate(readings):
+            days = self._counts.spans.get(at, {})
+            earlier = self._manifest.sources.get(reading.source)
+            if earlier and earlier.settings == self._how:
+                days = earlier.days | days
+            self._manifest.sources[reading.source] = Source(
+                path=source_name(reading.path),
+                content=reading.content,
+                settings=self._how,
+                days=dict(sorted(days.items())),
+                messages=self._counts.distinct[at],
+                rejects=reading.rejects.height,
+            )
+
+
+def _pile(arrivals: Spill[date], file: int, rows: pl.DataFrame) -> None:
+    rows = rows.with_columns(origin=pl.lit(file, pl.Int32), day=pl.col("timestamp").dt.date())
+    for (day,), part in rows.partition_by("day", as_dict=True, include_key=False).items():
+        arrivals.add(day, part)
+
+
+def _report(reading: ParsedLogs, new: int) -> FileReport:
+    messages, quarantined = reading.messages, reading.rejects.height
+    return FileReport(
+        path=str(reading.path),
+        rows=messages + quarantined + reading.skipped,
+        new=new,
+        duplicates=messages - new,
+        quarantined=quarantined,
+        skipped=reading.skipped,
+    )
+
+
+def _notes(readings: Sequence[ParsedLogs], counts: _Counts) -> Iterator[str]:
+    for reading in readings:
+        yield from reading.notes
+    if withdrawn := counts.withdrawn:
+        yield (
+            f"Files that were ingested before now read differently, so {withdrawn:,} of their "
+            "messages were replaced. If the settings changed, ingest the other logs again too."
+        )
+    if disputed := counts.disputed:
+        yield (
+            f"{disputed:,} of the event ids came with more than one text, and the longest was "
+            "kept. If those are different messages, correct logs.columns.event_id."
+        )

@@ -1,0 +1,133 @@
+"""The layout of stored logs: files that never change, and one manifest that says which count.
+
+logs/manifest.json                  replaced in one step; this is the commit
+logs/key                            the secret behind the pseudonyms
+logs/days/<UTC day>/<hash>.parquet  that day's sightings, each with the log files that gave it
+logs/lost/<hash>.parquet            see `losses`
+logs/rejects/, logs/quarantine.csv  see `quarantine`
+"""
+
+import secrets
+from contextlib import suppress
+from datetime import date, datetime
+from fnmatch import fnmatch
+from pathlib import Path
+
+import polars as pl
+from pydantic import BaseModel, ValidationError
+
+from memcheckup.assets.online.events.identity import quick_hash
+from memcheckup.errors import CheckupError
+from memcheckup.resources.store import storage
+from memcheckup.resources.store.storage import Place
+
+FORMAT = 1
+REBUILD = "Restore the store's logs folder from a backup, or delete it and ingest every log again."
+
+
+class Day(BaseModel):
+    file: str
+    events: str
+    """A hash of the day's messages, which a further sighting of one of them does not change."""
+    versions: dict[str, tuple[datetime, datetime]]
+    """Each arm's first and last time, which give its weeks in any time zone."""
+    rows: int | None = None
+    """How many messages it has, where the manifest says."""
+
+
+class Source(BaseModel):
+    """A log file that was ingested."""
+
+    path: str
+    content: str
+    settings: str
+    """Hashes of its bytes, and of the settings by which it was read."""
+    days: dict[date, tuple[datetime, datetime]]
+    """The first and last time of its messages on each UTC day."""
+    messages: int
+    rejects: int
+
+
+class Manifest(BaseModel):
+    format: int = FORMAT
+    days: dict[date, Day] = {}
+    sources: dict[str, Source] = {}
+    """By the start of `content`, as in the days' `sources` column."""
+    lost: str | None = None
+
+
+class _Stamp(BaseModel):
+    format: int
+
+
+def is_log_store(folder: Path) -> bool:
+    """Whether this is a store, or its logs folder."""
+    places = (folder, folder / "logs")
+    return any((logs / "manifest.json").exists() and (logs / "key").exists() for logs in places)
+
+
+def load_manifest(folder: Place) -> Manifest:
+    path = folder / "manifest.json"
+    # Without its manifest a store would look empty, and the next ingest would clear it.
+    any_days, text = storage.folders(folder / "days"), storage.read(path)
+    if text is None and not any_days:
+        return Manifest()
+    try:
+        if _Stamp.model_validate_json(text := text or b"").format > FORMAT:
+            raise CheckupError(f"{path}: a newer memcheckup wrote this. Upgrade memcheckup.")
+        return Manifest.model_validate_json(text)
+    except ValidationError:
+        raise CheckupError(f"{path}: cannot be read. {REBUILD}") from None
+
+
+def commit(folder: Place, manifest: Manifest) -> None:
+    manifest.days = dict(sorted(manifest.days.items()))
+    manifest.sources = dict(sorted(manifest.sources.items()))
+    storage.write(folder / "manifest.json", manifest.model_dump_json(indent=1))
+    # Replaced files go, and so does whatever a killed ingest left. A reader that loses a file
+    # starts again from the new manifest.
+    kept = {manifest.lost, *(day.file for day in manifest.days.values())}
+    days = (f"days/{day.name}" for day in storage.folders(folder / "days"))
+    with suppress(CheckupError):
+        for place in (*days, "lost", "rejects", ""):
+            for name in storage.files(folder / place):
+                listed = place.startswith(("days", "lost"))
+                if f"{place}/{name}" not in kept if listed else fnmatch(name, ".*.tmp"):
+                    storage.remove(folder / place / name)
+
+
+def put(folder: Place, place: str, rows: pl.DataFrame) -> str:
+    """Write rows under the hash of their content, and return that name."""
+    name = f"{place}/{quick_hash(rows)}.parquet"
+    if name.rpartition("/")[2] not in storage.files(folder / place):
+        storage.write_table(folder / name, rows)
+    return name
+
+
+def get(folder: Place, name: str, columns: list[str] | None = None) -> pl.DataFrame:
+    """Raises FileNotFoundError for a file that a newer manifest may have replaced."""
+    try:
+        return storage.read_table(folder / name, columns)
+    except storage.Unreadable:
+        raise CheckupError(f"{folder / name}: is damaged. {REBUILD}") from None
+
+
+def prepare(folder: Place) -> tuple[Manifest, bytes]:
+    """The manifest and the key of the pseudonyms, both made if the store is new."""
+    storage.private_folder(folder)
+    manifest = load_manifest(folder)
+    path = folder / "key"
+    if "manifest.json" not in storage.files(folder):
+        commit(folder, manifest)
+    if storage.read(path) is None and not manifest.days:
+        with storage.writing(path) as scratch:
+            scratch.touch(mode=0o600)
+            scratch.write_text(secrets.token_hex(32), encoding="ascii")
+    try:
+        key = bytes.fromhex((storage.read(path) or b"").decode("ascii"))
+    except ValueError:
+        key = b""
+    if len(key) != 32:
+        # With a new key, every stored user would be counted as a second person.
+        raise CheckupError(f"{path}: the key of the pseudonyms cannot be read. {REBUILD}")
+    return manifest, key

@@ -1,0 +1,1 @@
+"""A week's figures, as pure functions of its stored tables."""

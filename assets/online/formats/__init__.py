@@ -1,0 +1,1 @@
+"""Reading log files of every format into one table of messages."""

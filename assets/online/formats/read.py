@@ -1,0 +1,265 @@
+"""Reading a set of log files into messages, with every other row accounted for."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+import polars as pl
+
+from memcheckup.assets.online.events.order import ON_THE_MINUTE
+from memcheckup.assets.online.formats import rows
+from memcheckup.assets.online.formats.columns import COLUMNS, RAW, from_rows, from_table, to_columns
+from memcheckup.assets.online.formats.detect import WHAT_IS_READ, read_batches
+from memcheckup.assets.online.formats.histories import Histories
+from memcheckup.assets.online.formats.layouts import layout_of
+from memcheckup.assets.online.formats.ratings import Ratings
+from memcheckup.assets.online.traces import langfuse
+from memcheckup.assets.online.traces.convert import TraceRows, Traces
+from memcheckup.errors import suggest
+from memcheckup.readers.copies import copy_of
+from memcheckup.readers.records import NOT_A_MESSAGE, Batch, fold
+from memcheckup.readers.spill import Spill
+from memcheckup.readers.times import TimeStyle
+from memcheckup.settings import Settings
+from memcheckup.threads import ahead
+
+REVISION = 2
+"""Raised when a file would read differently, so that ingesting it again replaces its rows."""
+_REQUIRED = ("user_id", "session_id", "timestamp", "role", "text", "version")
+_MOST_UNFIT = 250_000
+
+Sink = Callable[[int, pl.DataFrame], None]
+Recast = Callable[[pl.DataFrame], pl.DataFrame]
+
+
+@dataclass(frozen=True)
+class ParsedLogs:
+    path: Path
+    content: str
+    """A hash of the file's bytes."""
+    messages: int
+    arms: pl.DataFrame
+    """Each `user_id` with each `version` that it has messages in. Empty where no row is lost."""
+    rejects: pl.DataFrame
+    """`line`, `row` and `reason`."""
+    lost: pl.DataFrame
+    """The same rows in the native columns, null where a cell could not be read."""
+    skipped: int
+    refusal: str | None
+    """Why the file is of no use, if it is of none."""
+    notes: tuple[str, ...]
+
+    @property
+    def source(self) -> str:
+        """The store's name for these bytes. It is short, as every stored row carries it."""
+        return self.content[:16]
+
+
+@dataclass
+class _File:
+    index: int
+    path: Path
+    habits: TimeStyle
+    ratings: Ratings
+    content: str = ""
+    keys: set[str] = field(default_factory=set)
+    """Those of its first record."""
+    feedbacks: dict[str, int] = field(default_factory=dict)
+    rows: int = 0
+    unfit: int = 0
+    """The rows that lack what any message has."""
+
+    @property
+    def is_hopeless(self) -> bool:
+        """Then the rest is not read, since every faulty row is held in memory."""
+        return self.unfit > max(_MOST_UNFIT, 0.9 * self.rows)
+
+    def see(self, cells: pl.DataFrame) -> None:
+        role = pl.col("role")
+        lacks = role.is_null() | (pl.col("timestamp").is_null() & (role != NOT_A_MESSAGE["role"]))
+        self.rows += cells.height
+        self.unfit += cells.select(lacks.sum()).item()
+        self.habits.see(cells)
+        self.ratings.see(cells)
+
+
+def read_logs(
+    paths: Sequence[Path], settings: Settings, sink: Sink, recast: Recast = lambda rows: rows
+) -> list[ParsedLogs]:
+    """The files are read together, because one trace's spans may lie in several.
+
+    `sink` gets a file's place in the list and a batch of its messages: the native columns, typed,
+    with the log's own ids, or what `recast` makes of them on another thread.
+
+    Rows pass twice, a batch at a time, since a file's last date may say how to read its first.
+    """
+    logs = settings.logs.model_copy(
+        update={"encoding": settings.logs.encoding or settings.encoding}
+    )
+    traces, zone = Traces(settings.logs), settings.online.timezone
+    files = [
+        _File(at, path, TimeStyle(path, logs, zone), Ratings(logs)) for at, path in enumerate(paths)
+    ]
+    histories = Histories()
+    with closing(Spill[int]()) as spill:
+        for file in files:
+            with copy_of(file.path) as (copy, file.content):
+                batches = read_batches(copy, file.path, logs)
+                raw = (_columns(file, batch, traces, settings) for batch in batches)
+                for cells in ahead(partial(rows.tidied, settings=settings), raw):
+                    file.see(cells)
+                    histories.see(file.index, cells)
+                    spill.add(file.index, cells)
+                    if file.is_hopeless:
+                        break
+        traced = traces.rows()
+        spans = [rows.tidied(from_rows(traced.rows.pop(f.index, ())), settings) for f in files]
+        for file in files:
+            file.see(spans[file.index])
+        readings = []
+        for file in files:
+            file.feedbacks = file.ratings.meanings([one.ratings for one in files])
+            new = (_without(histories.repeated(part), part) for part in spill.take(file.index))
+            parts = _interleaved(new, spans[file.index])
+            readings.append(_reading(file, parts, traced, settings, sink, recast))
+    return readings
+
+
+def _without(unwanted: pl.Series, cells: pl.DataFrame) -> pl.DataFrame:
+    """They are still counted, as skipped rows."""
+    if not unwanted.any():
+        return cells
+    return cells.with_columns(cells["role"].set(unwanted, NOT_A_MESSAGE["role"]))
+
+
+def _columns(file: _File, batch: Batch, traces: Traces, settings: Settings) -> pl.DataFrame:
+    plain = traces.take(file.index, batch.records)
+    first = batch.table.keys if batch.table else ()
+    file.keys = file.keys or set(next((row for _, row in plain if isinstance(row, dict)), first))
+    parts = [RAW.to_frame()]
+    parts += [to_columns(plain, settings.logs)] if plain else []
+    parts += [from_table(batch.table)] if batch.table else []
+    raw = pl.concat(parts)
+    return raw.sort("line", maintain_order=True) if plain else raw
+
+
+def _interleaved(parts: Iterable[pl.DataFrame], spans: pl.DataFrame) -> Iterator[pl.DataFrame]:
+    """The messages of traces among the others, in the order of their lines. It gives one part or
+    more, so that a file with no rows has its columns."""
+    given = False
+    for part in (part for part in parts if part.height):
+        due = spans["line"] <= part["line"].max()
+        yield (
+            pl.concat([part, spans.filter(due)]).sort("line", maintain_order=True)
+            if due.any()
+            else part
+        )
+        spans, given = spans.filter(~due), True
+    if spans.height or not given:
+        yield spans.sort("line", maintain_order=True)
+
+
+def _reading(
+    file: _File,
+    parts: Iterable[pl.DataFrame],
+    traced: TraceRows,
+    settings: Settings,
+    sink: Sink,
+    recast: Recast,
+) -> ParsedLogs:
+    def work(cells: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame, rows.Tally]:
+        typed, tally = rows.typed(cells, file.habits, file.feedbacks, settings)
+        messages = typed.filter(pl.col("fault").is_null(), ~pl.col("skipped")).select(COLUMNS)
+        return typed, messages, recast(messages), tally
+
+    count, skipped, total = 0, 0, rows.Tally()
+    faulty, arms, minutes = [], [], _Minutes()
+    for typed, messages, given, tally in ahead(work, parts):
+        sink(file.index, given)
+        faulty.append(typed.with_row_index("row", offset=count + 1).drop_nulls("fault"))
+        arms.append(messages.select("user_id", "version").unique())
+        minutes.see(messages)
+        count, skipped = count + typed.height, skipped + int(typed["skipped"].sum())
+        total += tally
+    lost = pl.concat(faulty)
+    rejects = lost.select("line", "row", reason="fault")
+    is_quiet = not count and not {*file.path.parts[-3:-1]}.isdisjoint(langfuse.FOLDERS)
+    supports = is_quiet or file.index in traced.supporting
+    notes = [*rows.notes(total, settings), *minutes.notes()]
+    if strays := traced.strays[file.index]:
+        notes.append(
+            f"{strays:,} of its feedback scores are for traces that gave no message here, and are "
+            "not counted. Ingest them together with their traces."
+        )
+    useful = not file.is_hopeless and (total["used"] or (supports and rejects.is_empty()))
+    refusal = None if useful else _refusal(count, rejects, file.keys, settings)
+    if refusal and total["used"]:
+        refusal = f"almost {refusal}"
+    return ParsedLogs(
+        path=file.path,
+        content=file.content,
+        messages=total["used"],
+        arms=pl.concat(arms).unique() if lost.height else arms[0].clear(),
+        rejects=rejects,
+        lost=lost.select(COLUMNS),
+        skipped=skipped,
+        refusal=refusal,
+        notes=tuple(f"{file.path}: {n}" for n in notes),
+    )
+
+
+class _Minutes:
+    """The rows that are merged because a file's times have no seconds."""
+
+    def __init__(self) -> None:
+        self._nameless: list[pl.Series] | None = []
+
+    def see(self, messages: pl.DataFrame) -> None:
+        if self._nameless is None or not messages.select(ON_THE_MINUTE.all()).item():
+            self._nameless = None
+            return
+        nameless = messages.filter(pl.col("event_id").is_null())
+        self._nameless.append(nameless.select(_REQUIRED).hash_rows())
+
+    def notes(self) -> Iterator[str]:
+        hashes = pl.concat(self._nameless or [pl.Series(dtype=pl.UInt64)])
+        if merged := len(hashes) - hashes.n_unique():
+            yield (
+                f"its times have no seconds, and {merged:,} of its rows were merged with an "
+                'identical row of the same minute, though a second "yes" may be a new message. '
+                "Export the original times, or an event_id."
+            )
+
+
+def _refusal(rows: int, rejects: pl.DataFrame, keys: set[str], settings: Settings) -> str:
+    if not rows:
+        return "there are no rows in it. Export it again, or leave it out."
+    if rejects.is_empty():
+        return (
+            "no row is a message from a user or an assistant. Check logs.columns.text and "
+            "[logs.values.role], and that traces record their inputs and outputs."
+        )
+    reason: str = rejects["reason"].mode().sort()[0]
+    paths = {name: getattr(settings.logs.columns, name) for name in _REQUIRED}
+    present = set(map(fold, keys))
+    if not keys and "JSON" in reason and "nested" not in reason:
+        return f"no row can be used. Most often, {reason} {WHAT_IS_READ}"
+    absent = [
+        path
+        for path in paths.values()
+        if present.isdisjoint({fold(path), fold(path.split(".")[0])})
+    ]
+    hint = ""
+    if keys and absent and reason.startswith("there is no") and not layout_of(keys, settings.logs):
+        if len(absent) >= len(paths) - 1 and "messages" not in present:
+            return f"this is in no shape that is known. {WHAT_IS_READ}"
+        hint = f" The file has no column called {' or '.join(map(repr, absent))}."
+        # Where no name is known, the first row may be a message and not a header.
+        if len(absent) < len(paths):
+            spare = [key for key in keys if key and fold(key) not in map(fold, paths.values())]
+            hint += f" {suggest(absent[0], spare)}" if spare else ""
+        if "messages" in present:
+            hint += ' If each record is a dialogue, set messages = "messages" under [logs].'
+    return f"no row can be used. Most often, {reason}{hint}"

@@ -1,0 +1,1 @@
+"""Turning the traces of observability tools into messages."""

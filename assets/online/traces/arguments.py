@@ -1,0 +1,90 @@
+"""Which of a traced function's arguments is the user's message. The first is often their id."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from memcheckup.assets.online.formats.messages import ARGUMENT, ID_LIKE, Message
+from memcheckup.assets.online.traces.spans import Span
+from memcheckup.assets.online.traces.turns import said
+from memcheckup.readers.records import as_text
+
+UNCLEAR = (
+    "it is unclear which argument of the traced function is the user's message. Pass that one as "
+    "a keyword called message, or set it as the trace's input."
+)
+_WORD = re.compile(r"[\w.-]+", re.ASCII)
+# So many calls show a function's habit.
+_ENOUGH = 3
+
+_Function = tuple[str, int]
+"""Its name, and how many texts it takes."""
+
+
+class Arguments:
+    """A function takes the message at one place in all its calls, though one call may mislead."""
+
+    def __init__(self, traces: Iterable[Sequence[Span]]) -> None:
+        calls: dict[_Function, list[tuple[list[str], list[str]]]] = defaultdict(list)
+        for span, likely, _ in (call for spans in traces for call in _calls(spans)):
+            given = said(span.asked, ARGUMENT)
+            calls[span.name, len(given)].append((given, likely))
+        self._places = {function: _place(seen) for function, seen in calls.items()}
+
+    def settled(self, spans: Sequence[Span]) -> tuple[list[Span], set[str]]:
+        """One trace's spans with their messages, and the ids of those that stay unclear."""
+        changed, unclear = {}, set()
+        for span, texts, has_prompt in _calls(spans):
+            given = said(span.asked, ARGUMENT)
+            if (place := self._places[span.name, len(given)]) is not None:
+                texts = [given[place]]
+            unclear |= {span.id} if len(texts) > 1 else set()
+            history = [message for message in span.asked if message.role != ARGUMENT]
+            # Where it names no message, a model's prompt stands for it.
+            stands = len(texts) == 1 or (texts and not has_prompt)
+            asked = [*history, Message("user", texts[0])] if stands else []
+            changed[span.id] = replace(span, asked=asked)
+        return [changed.get(span.id, span) for span in spans], unclear
+
+
+def _calls(spans: Sequence[Span]) -> Iterator[tuple[Span, list[str], bool]]:
+    """Each with its likeliest arguments, and whether its trace shows a model's prompt."""
+    calls = {span.id: span for span in spans if said(span.asked, ARGUMENT)}
+    if not calls:
+        return
+    ids = {as_text(value) for span in spans for value in span.told.values()}
+    prompts = [text for s in spans if s.id not in calls for text in said(s.asked, "user")[-1:]]
+    for span in calls.values():
+        given = dict.fromkeys(text for text in said(span.asked, ARGUMENT) if text not in ids)
+        yield span, _likeliest(list(given), prompts), bool(prompts)
+
+
+def _place(calls: list[tuple[list[str], list[str]]]) -> int | None:
+    """From each call's arguments and the likeliest of them."""
+    if len(calls) < _ENOUGH:
+        return None
+    columns = list(zip(*(given for given, _ in calls), strict=True))
+    # What never changes is an instruction or a setting.
+    varied = [at for at, texts in enumerate(columns) if len(set(texts)) > 1]
+    votes = Counter[int]()
+    for given, likely in calls:
+        places = [at for at in varied if given[at] in likely]
+        votes.update(places if len(places) == 1 else ())
+    least = max(len(calls), votes.total() + 1) / 2
+    return next((at for at, count in votes.items() if count >= least), None)
+
+
+def _likeliest(texts: list[str], prompts: list[str]) -> list[str]:
+    """Each sign narrows the choice, unless it would leave nothing."""
+    if prompts:
+        # An id that no model was shown is no message, even if it is the only argument.
+        texts = [t for t in texts if not _WORD.fullmatch(t) or any(t in one for one in prompts)]
+    for fits in (
+        lambda text: text in prompts,
+        lambda text: not ID_LIKE.fullmatch(text),
+        lambda text: any(text in prompt for prompt in prompts),
+        lambda text: not _WORD.fullmatch(text),
+    ):
+        texts = list(filter(fits, texts)) or texts
+    return texts

@@ -1,0 +1,50 @@
+"""Which of a trace's scores is its user's feedback."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+
+from memcheckup.assets.online.formats.ratings import STARS, is_other_scale, is_stars
+from memcheckup.assets.online.formats.values import feedbacks, label, labelled
+from memcheckup.assets.online.traces.spans import Score, Span
+from memcheckup.readers.records import fold
+from memcheckup.settings.logs import LogSettings
+
+_BY_A_USER = re.compile(
+    r"feedback|thumb|(?<![a-z])(?:dis)?like(?!li)|vote|rating|stars?\b|csat|user.?score|反馈|点赞|评分"
+)
+_WORDS = {-1: "down", 0: "none", 1: "up"}
+
+
+class Feedback:
+    def __init__(self, spans: Iterable[Span], settings: LogSettings) -> None:
+        path = settings.columns.feedback if "feedback" in settings.columns.model_fields_set else ""
+        self._named = fold(path.removeprefix("scores."))
+        given = defaultdict(set)
+        for score in (score for span in spans for score in span.scores):
+            given[score.name].add(label(score.value))
+        # Whoever gave no feedback has no score, so 0 is a thumb down.
+        thumbs, own = feedbacks(settings.values) | {"0": -1}, labelled(settings.values.feedback)
+        self._meanings: dict[str, dict[str, int]] = {}
+        for name, values in given.items():
+            scale = {} if is_other_scale(values, own) else thumbs
+            meanings = {**(thumbs | STARS if is_stars(name, values) else scale), **own}
+            # On a scale that is not known, 0 and 1 cannot be read either.
+            self._meanings[name] = meanings if values <= meanings.keys() else {**own}
+
+    def counts(self, score: Score) -> bool:
+        if self._named:
+            return fold(score.name) == self._named
+        is_read = label(score.value) in self._meanings[score.name]
+        return score.by_user and is_read and _BY_A_USER.search(score.name.lower()) is not None
+
+    def of(self, spans: Iterable[Span]) -> str | None:
+        """The worst that these spans were given, as a cell of the `feedback` column."""
+        signs = [
+            self._meanings[score.name].get(label(score.value))
+            for span in spans
+            for score in filter(self.counts, span.scores)
+        ]
+        if None in signs:
+            return "(not known)"
+        return _WORDS[min(filter(None, signs), default=0)] if signs else None

@@ -1,0 +1,1 @@
+"""The soak: how a memory ages over a long simulated timeline."""

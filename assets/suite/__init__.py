@@ -1,0 +1,1 @@
+"""The suite: reading, checking, drafting and generating dialogues with their gold facts."""

@@ -1,0 +1,124 @@
+"""Everything wrong with a suite: what keeps it from running, and what makes a figure mislead."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+from memcheckup.assets.suite.check_user import doubts
+from memcheckup.assets.suite.formats import native
+from memcheckup.assets.suite.formats.document import Finding, Place
+from memcheckup.assets.suite.read import read_suite
+from memcheckup.schema.suite import Suite, SuiteSource, User
+from memcheckup.stats.records import FEWEST_CASES
+
+_SAME_POSITION = 0.8
+_FEWEST_CHOICES = 10
+
+
+@dataclass(frozen=True)
+class Size:
+    """How many cases the suite has of one sort, and the metrics that count them."""
+
+    what: str
+    cases: int
+    metrics: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Report:
+    suite: Suite
+    sizes: tuple[Size, ...]
+    findings: tuple[Finding, ...]
+
+
+def check(source: SuiteSource, k: int, lined: Collection[str]) -> Report:
+    """`lined` are the metrics that have a pass line. A file that cannot be read raises."""
+    whole = Place(source.path)
+    if source.public:
+        # Its gold is not the team's to mend, so only its size is judged.
+        suite, findings = read_suite(source), []
+    else:
+        found = native.inspect(source)
+        suite, findings = found.suite, list(found.findings)
+        for user, origin in zip(suite.users, found.origins, strict=True):
+            findings += doubts(user, origin, k)
+        findings += _copies(found)
+        findings += [Finding(whole, message, "warning") for message in _guessable(suite)]
+    sizes = _sizes(suite)
+    if not findings and not any(size.cases for size in sizes):
+        read_suite(source)  # Refuses an empty suite, as a run would.
+    for size in sizes:
+        lines = [metric for metric in size.metrics if metric in lined]
+        if lines and 0 < size.cases < FEWEST_CASES:
+            message = (
+                f"too few {size.what} to decide {', '.join(lines)}: {size.cases} of the "
+                f"{FEWEST_CASES} that a line needs. Add {FEWEST_CASES - size.cases} more."
+            )
+            findings.append(Finding(whole, message, "warning"))
+    return Report(suite, sizes, tuple(sorted(dict.fromkeys(findings), key=_in_reading_order)))
+
+
+def _in_reading_order(finding: Finding) -> tuple[bool, str, str, int]:
+    place = finding.place
+    return place.line is None, str(place.path), place.sheet or "", place.line or 0
+
+
+def _sizes(suite: Suite) -> tuple[Size, ...]:
+    valid = [(user, fact) for user in suite.users for fact in user.facts.values() if fact.valid]
+    queries = [(user, query) for user in suite.users for query in user.queries]
+    changed = [any(map(user.outdated, query.needs)) for user, query in queries]
+    stale = [about or bool(query.avoid) for about, (_, query) in zip(changed, queries, strict=True)]
+    # To return something for a withdrawn fact may be right, so such a query is no abstention.
+    unanswerable = [query for _, query in queries if not (query.needs or query.avoid)]
+    tasks = [task for user in suite.users for task in user.tasks]
+    ranked = ("recall_at_k", "precision_at_k", "ndcg_at_k", "mrr", "hit_rate")
+    done = ("task_gain", "task_success", "strict_success", "reuse_rate", "wrong_recall_rate")
+    timed = ("latency_p50_ms", "latency_p95_ms", *["leak_rate"] * (len(suite.users) > 1))
+    return (
+        Size("valid facts", len(valid), ("retention",)),
+        Size("changed facts", sum(len(u.outdated(f.id)) for u, f in valid), ("consistency",)),
+        Size("queries", len(queries), timed),
+        Size("answerable queries", sum(bool(q.needs) for _, q in queries), ranked),
+        Size("unanswerable queries", len(unanswerable), ("abstention_rate",)),
+        Size("queries about a changed fact", sum(changed), ("conflict_rate",)),
+        Size("queries about a changed or withdrawn fact", sum(stale), ("stale_rate",)),
+        Size(
+            "queries worded like the old fact",
+            sum(query.worded_like_old for _, query in queries),
+            ("freshness",),
+        ),
+        Size("tasks that need memory", sum(bool(t.needs and t.answers) for t in tasks), done),
+        Size(
+            "tasks that need none",
+            sum(bool(task.answers) and not task.needs for task in tasks),
+            ("memory_harm",),
+        ),
+        Size("unanswerable tasks", sum(not task.answers for task in tasks), ("decline_rate",)),
+    )
+
+
+def _copies(found: native.Inspection) -> Iterator[Finding]:
+    first: dict[tuple[str, ...], User] = {}
+    for user, origin in zip(found.suite.users, found.origins, strict=True):
+        other = first.setdefault(tuple(turn.text for turn in user.turns.values()), user)
+        if other is not user and not origin.is_patched():
+            message = (
+                f"'{user.id}' has the same dialogue as '{other.id}', so a leak between them cannot "
+                "show and intervals come out too narrow. Give each user a story of their own."
+            )
+            yield Finding(origin.place(), message, "warning")
+
+
+def _guessable(suite: Suite) -> Iterator[str]:
+    positions = Counter(
+        task.options.index(task.answers[0]) + 1
+        for user in suite.users
+        for task in user.tasks
+        if task.answers and task.answers[0] in task.options
+    )
+    for position, count in positions.most_common(1):
+        if positions.total() >= _FEWEST_CHOICES and count > _SAME_POSITION * positions.total():
+            yield (
+                f"option {position} is right in {count} of {positions.total()} choices, so an "
+                "agent's habit can pass for memory. Shuffle the options."
+            )

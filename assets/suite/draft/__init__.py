@@ -1,0 +1,1 @@
+"""A draft suite from a team's logs."""

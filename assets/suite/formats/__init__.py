@@ -1,0 +1,1 @@
+"""Our own suite format, as YAML, JSON or a spreadsheet."""

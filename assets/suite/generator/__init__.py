@@ -1,0 +1,1 @@
+"""Long simulated dialogues, whose gold is right by construction. Seeded, and with no model."""

@@ -1,0 +1,1 @@
+"""Readers of public sets. `suite.source.PUBLIC` lists them."""

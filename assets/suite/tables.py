@@ -1,0 +1,25 @@
+"""A suite's turns and facts as tables."""
+
+from dataclasses import asdict
+
+import polars as pl
+
+from memcheckup.schema.suite import Suite
+
+
+def as_tables(suite: Suite) -> dict[str, pl.DataFrame]:
+    turns = [
+        {"user": user.id, "session": session.id, "time": session.time, **asdict(turn)}
+        for user in suite.users
+        for session in user.sessions
+        for turn in session.turns
+    ]
+    facts = [
+        {"user": user.id, **asdict(fact), "aliases": list(fact.aliases), "turns": list(fact.turns)}
+        for user in suite.users
+        for fact in user.facts.values()
+    ]
+    tables = {"turns": turns, "facts": facts}
+    return {
+        name: pl.DataFrame(rows, infer_schema_length=None) for name, rows in tables.items() if rows
+    }

@@ -1,0 +1,311 @@
+"""Applying pass lines to figures. Great Expectations makes every comparison with a line."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+import polars as pl
+
+from memcheckup.expectations import gx
+from memcheckup.expectations.lines import BETWEEN
+from memcheckup.lang import N_
+from memcheckup.metrics.catalog import METRICS
+from memcheckup.metrics.declaration import Metric
+from memcheckup.metrics.shortfall import shortfall
+from memcheckup.metrics.write import FEW_RESTATEMENTS
+from memcheckup.schema.card import Line, MetricResult, Verdict
+from memcheckup.schema.figure import Figure, too_few
+from memcheckup.settings.model import LineSettings
+from memcheckup.stats import sample_size
+from memcheckup.stats.records import FEWEST_CASES, Estimate
+
+# A number, then a line's min, max, strict_min and strict_max.
+Probe = tuple[float, float | None, float | None, bool, bool]
+Admits = Callable[[float | None], bool]
+_BOUNDED = ("share", "score")
+_MANY = "About {:,} more cases, from new users,"
+_UNSURE = N_("The judge is unsure of {unsure:,} of its cases, which could turn this line.")
+_SETTLE = N_(
+    "Label them with `memcheckup review`, or send them to an LLM with "
+    '`use = "openai"` and `cases = "unsure"` under [judge].'
+)
+_ASK_AN_LLM = N_('Send them to an LLM with `use = "openai"` and `cases = "unsure"` under [judge].')
+_ON_NO_SHEET = ("edge_precision", "summary_agreement_rate")
+_UNSURE_ONLINE = N_(
+    "The turns on which the judge is unsure could turn this line. Wait for more users, or label "
+    "some with `memcheckup review --kind repeat,correction` and run `memcheckup calibrate --fit`."
+)
+_ANYWAY = N_("That cannot explain a failure of this size.")
+_BOTS = N_(
+    "The line is met only without a few users who are far busier than all others. If they are "
+    "bots, leave them out of the export."
+)
+
+
+def run_probes(probes: Sequence[Probe]) -> list[bool]:
+    """Whether each number meets its line."""
+    keys = ("min_value", "max_value", "strict_min", "strict_max")
+    frame = pl.DataFrame({str(at): [probe[0]] for at, probe in enumerate(probes)})
+    expectations = [
+        {"type": BETWEEN, "kwargs": {"column": str(at), **dict(zip(keys, probe[1:], strict=True))}}
+        for at, probe in enumerate(probes)
+    ]
+    return gx.validate(frame, expectations) if probes else []
+
+
+def read(
+    figures: Mapping[str, Figure],
+    lines: Mapping[str, Line],
+    rules: LineSettings,
+    run: Callable[[Sequence[Probe]], list[bool]] = run_probes,
+) -> dict[str, MetricResult]:
+    figures = {name: _finite(figure) for name, figure in figures.items()}
+    fitted = {n: _fit(METRICS[n], lines[n], figure) for n, figure in figures.items() if n in lines}
+    probes = list(
+        dict.fromkeys(
+            _probe(number, line)
+            for name, line in fitted.items()
+            if line
+            for number in _judged_numbers(figures[name], line)
+        )
+    )
+    held = dict(zip(probes, run(probes), strict=True))
+
+    def admits(line: Line) -> Admits:
+        return lambda number: number is not None and held[_probe(number, line)]
+
+    readings = {}
+    for name, figure in figures.items():
+        line = fitted.get(name)
+        if line is None:
+            outcome = _unlined(figure, name in lines)
+            # Doubts about a line say nothing of a figure that has none, unless it lost cases.
+            outcome |= {} if figure.errors else {"doubts": ()}
+        elif figure.missing:
+            blocking = figure.missing == "system" and name not in rules.waive and not line.warning
+            outcome = {"status": "not_measured", "blocking": blocking}
+        elif _fails_anyway(figure, line, admits(line)):
+            worse = "worse" if line.relative else None
+            outcome = {
+                "status": "fail",
+                "outcome": worse,
+                "reason": " ".join((*figure.doubts, _ANYWAY)),
+            }
+        elif figure.doubts or figure.value is None:
+            outcome = _undecided(" ".join(figure.doubts) or figure.reason)
+        elif line.relative:
+            outcome = _against_control(figure, line, admits(line))
+        else:
+            outcome = _against_line(METRICS[name], figure, line, admits(line), rules.strict)
+        with_bots = figure.with_bots
+        if (
+            line
+            and outcome["status"] == "pass"
+            and not (with_bots is None or admits(line)(with_bots))
+        ):
+            outcome = _undecided(_BOTS)
+        more, advice = None, None
+        decided = outcome["status"] in ("pass", "fail")
+        if line and decided and (why := _unsure(METRICS[name], figure, line, admits(line), rules)):
+            outcome = _undecided(why) | {"unsettled": True}
+        elif line and METRICS[name].step not in ("online", "soak"):
+            more, advice = _advice(METRICS[name], figure, line, admits(line), rules.strict)
+        if line and line.warning and outcome["status"] in ("fail", "inconclusive"):
+            why = outcome.get("reason") or "It misses its line."
+            outcome |= {"status": "info", "reason": f"{why} That line is only a warning."}
+        if advice:
+            reason = " ".join(filter(None, (outcome.get("reason"), advice)))
+            outcome |= {"more_cases": more, "reason": reason}
+        if figure.value is not None and figure.bounds is None:
+            outcome |= {"bounds": (figure.value, figure.value)}
+        readings[name] = MetricResult(**{**dict(figure), "line": line, **outcome})
+    return readings
+
+
+def verdict(readings: Iterable[MetricResult]) -> Verdict:
+    """Fail if any line fails. Pass only if some line passes and none is left open."""
+    readings = list(readings)
+    statuses = {reading.status for reading in readings}
+    if "fail" in statuses:
+        return "fail"
+    open_lines = "inconclusive" in statuses or any(reading.blocking for reading in readings)
+    return "pass" if "pass" in statuses and not open_lines else "inconclusive"
+
+
+def _finite(figure: Figure) -> Figure:
+    """Great Expectations lets NaN through any line, and infinity through a lower bound."""
+    if all(math.isfinite(n) for n in (*_numbers(figure), *_numbers(figure.worsening))):
+        return figure
+    return Figure(n=figure.n, errors=figure.errors, reason="The figure is not a finite number.")
+
+
+def _numbers(estimate: Estimate | None) -> list[float]:
+    numbers = (estimate.value, estimate.low, estimate.high) if estimate else ()
+    return [number for number in numbers if number is not None]
+
+
+def _judged_numbers(figure: Figure, line: Line) -> list[float]:
+    numbers = [number for estimate in _each_way(figure, line) for number in _numbers(estimate)]
+    return numbers + [each for each in (figure.at_best, figure.with_bots) if each is not None]
+
+
+def _fails_anyway(figure: Figure, line: Line, admits: Admits) -> bool:
+    """A doubt blocks a pass, but must not hide a failure that it cannot explain."""
+    if figure.at_best is None:
+        return False
+    if line.relative:
+        return figure.at_best > 0
+    return not admits(figure.at_best) and not admits(figure.value)
+
+
+def _each_way(figure: Figure, line: Line) -> list[Estimate]:
+    """What the line is judged on: by the best guess, and then with the unsure cases each way."""
+    if line.relative:
+        return [figure.worsening or Estimate(), *(figure.unsure_worsening or ())]
+    if figure.value is None or not figure.unsure:
+        return [figure]
+
+    def moved(by: float) -> Estimate:
+        ends = {"value": figure.value, "low": figure.low, "high": figure.high}
+        return Estimate.model_validate({k: x + by for k, x in ends.items() if x is not None})
+
+    return [figure, *(moved(bound - figure.value) for bound in figure.bounds or ())]
+
+
+def _unsure(
+    metric: Metric, figure: Figure, line: Line, admits: Admits, rules: LineSettings
+) -> str | None:
+    """Why the unsure cases leave the line open, where they could turn it."""
+    guess, *ends = _each_way(figure, line)
+    if not ends:
+        return None
+    if line.relative:
+        # Counting a guess as yes in both arms adds noise, so significance is not asked of that.
+        if _is_worse(guess):
+            stands = _is_worse(ends[0]) and (ends[1].value or 0) > 0
+        else:
+            stands = not any(
+                _is_worse(end) or (end.value and not admits(end.value)) for end in ends
+            )
+        return None if stands else _UNSURE_ONLINE
+    statuses = {
+        _against_line(metric, each, line, admits, rules.strict)["status"] for each in (guess, *ends)
+    }
+    low, high = figure.bounds or (0, 0)
+    spans_band = statuses == {"fail"} and line.min is not None and low < line.min < high
+    if len(statuses) == 1 and not spans_band:
+        return None
+    settle = _ASK_AN_LLM if metric.id in _ON_NO_SHEET else _SETTLE
+    return f"{_UNSURE.format(unsure=figure.unsure)} {settle}"
+
+
+def withheld(readings: dict[str, MetricResult], reason: str) -> dict[str, MetricResult]:
+    """The same figures, with every line left undecided."""
+    undecided = {"status": "inconclusive", "reason": reason, "marginal": False, "outcome": None}
+    undecided["more_cases"] = None
+    return {
+        name: reading.model_copy(update=undecided)
+        if reading.status in ("pass", "fail")
+        else reading
+        for name, reading in readings.items()
+    }
+
+
+def _probe(number: float, line: Line) -> Probe:
+    # Rounding keeps 0.3 − 0.2 from missing a line of 0.1 by one bit.
+    return (round(float(number), 12), line.min, line.max, line.strict_min, line.strict_max)
+
+
+def _fit(metric: Metric, line: Line, figure: Figure) -> Line | None:
+    """The part of a band that the suite can exercise."""
+    if metric.line_rule != "band" or figure.ceiling is None:
+        return line
+    ceiling = round(figure.ceiling, 12)
+    if line.min is not None and ceiling < line.min:
+        return None
+    if line.min is not None and line.max is not None and ceiling > line.max:
+        return line.model_copy(update={"max": None})
+    return line
+
+
+def _unlined(figure: Figure, had_line: bool) -> dict[str, Any]:
+    if figure.value is None:
+        return {"status": "not_measured"}
+    if had_line:
+        unmeasured = Figure(missing="data", reason=FEW_RESTATEMENTS, ceiling=figure.ceiling)
+        return {**dict(unmeasured), "status": "not_measured"}
+    return {"status": "info"}
+
+
+def _undecided(reason: str | None) -> dict[str, Any]:
+    return {"status": "inconclusive", "reason": reason or "There is no figure to judge."}
+
+
+def _against_line(
+    metric: Metric, figure: Estimate, line: Line, admits: Admits, strict: bool
+) -> dict[str, Any]:
+    low, high = admits(figure.low), admits(figure.high)
+    if not admits(figure.value):
+        spans = (
+            figure.low is not None
+            and figure.high is not None
+            and line.min is not None
+            and figure.low < line.min <= figure.high
+        )
+        return {"status": "fail", "marginal": low or high or spans}
+    marginal = not (low and high) and not _at_the_end(metric, line)
+    if metric.line_rule == "gain" and (figure.low is None or figure.low <= 0):
+        outcome = _undecided("The line is met, but the interval includes no gain at all.")
+    elif marginal and strict:
+        outcome = _undecided("The value meets the line, but lines.strict demands the interval.")
+    else:
+        outcome = {"status": "pass"}
+    return outcome | {"marginal": marginal}
+
+
+def _at_the_end(metric: Metric, line: Line) -> bool:
+    """No interval can lie wholly on a line at the very end of a share's range."""
+    return metric.unit in _BOUNDED and (line.max == 0 or line.min == 1)
+
+
+def _advice(
+    metric: Metric, figure: Figure, line: Line, admits: Admits, strict: bool
+) -> tuple[int | None, str | None]:
+    """How many more cases an offline line needs, and a sentence that says so."""
+    # More cases mend neither errors nor a judge.
+    if figure.value is None or figure.doubts not in ((), too_few(figure.n)):
+        return None, None
+    lacking = FEWEST_CASES - figure.n if figure.doubts else 0
+    outcome = _against_line(metric, figure, line, admits, strict)
+    undecided = outcome["status"] == "inconclusive"
+    if lacking and not undecided:
+        return lacking, f"Add {lacking} more."
+    if not undecided and not outcome["marginal"]:
+        return None, None
+    edges = [edge for edge in (line.min, line.max) if edge is not None]
+    if undecided and not strict:
+        # A gain is left open only while it meets its line and is not clear of zero.
+        more = sample_size.to_clear_zero(figure, line.min)
+    elif round(figure.value, 12) in edges:
+        return None, "The value is right on the line, so more cases may never settle it."
+    else:
+        edges += [0.0] if metric.line_rule == "gain" else []
+        more = sample_size.to_clear(figure, edges, metric.unit in _BOUNDED)
+    if more is None:
+        return None, None
+    more = max(more, lacking)
+    amount = "One more case, from a new user," if more == 1 else _MANY.format(more)
+    return more, f"{amount} would probably settle it."
+
+
+def _is_worse(worsening: Estimate) -> bool:
+    return worsening.low is not None and worsening.low > 0
+
+
+def _against_control(figure: Figure, line: Line, admits: Admits) -> dict[str, Any]:
+    worsening = figure.worsening or Estimate()
+    if _is_worse(worsening):
+        return {"status": "fail", "outcome": "worse"}
+    if worsening.high is not None and admits(worsening.high):
+        return {"status": "pass", "outcome": "better" if worsening.high < 0 else "no worse"}
+    return _undecided(shortfall(figure, line.max or 0))

@@ -1,0 +1,1 @@
+"""The embedded agent: a stand-in for a team's LLM agent, on local models."""

@@ -1,0 +1,1 @@
+"""Time limits and retries for calls to systems, agents and LLM judges."""

@@ -1,1 +1,0 @@
-"""Building the card from the store. It never runs a system or loads a model."""

@@ -1,1 +1,0 @@
-"""One setting varied at a time, on the same cases."""

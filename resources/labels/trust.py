@@ -1,0 +1,169 @@
+"""When a judge is trusted, and which figures rest on it."""
+
+from collections.abc import Mapping
+
+from memcheckup.metrics.catalog import METRICS
+from memcheckup.resources.labels.stored import Measurement
+from memcheckup.schema.trust import OFFLINE_KINDS, Error, JudgeTrust, Kind, State
+from memcheckup.stats.agreement import wilson
+from memcheckup.stats.records import Agreement
+
+LEAST_AGREEMENT, LEAST_KAPPA = 0.9, 0.6
+FEWEST_LABELS, FEWEST_OF_A_CLASS = 30, 10
+_SIZEABLE = 20
+_FEWEST_TO_DISPUTE = 3
+_MOST_ERRORS = 0.05
+
+# Listed by exception, so that a new metric is doubted with the judges of its step until it is here.
+_OWN_EVIDENCE = {
+    "duplicate_rate",
+    "merge_trace_rate",
+    "edge_precision",
+    "summary_trace_rate",
+    "hit_rate",
+    "leak_rate",
+    "abstention_rate",
+    "latency_p50_ms",
+    "latency_p95_ms",
+    "context_tokens",
+    "consultation_rate",
+}
+_ANSWERS_ALONE = {
+    "baseline_success",
+    "task_success",
+    "oracle_success",
+    "task_gain",
+    "memory_harm",
+    "wrong_recall_rate",
+    "decline_rate",
+}
+_FACTS_ALONE = {"store_state_rate", "grounding_rate"}
+_EITHER_ERROR = {"consistency", "normalization_rate", "freshness", "store_state_rate"}
+
+
+def rests_on(metric: str) -> tuple[Kind, ...]:
+    """The offline judges whose verdicts a metric counts."""
+    step = METRICS[metric].step
+    if step == "online" or metric in _OWN_EVIDENCE:
+        return ()
+    if step != "tasks" or metric in _FACTS_ALONE:
+        return ("fact",)
+    return ("answer",) if metric in _ANSWERS_ALONE else OFFLINE_KINDS
+
+
+def enough(figures: Agreement) -> bool:
+    rarer = min(figures.labelled_0, figures.labelled_1)
+    return figures.n >= FEWEST_LABELS and rarer >= FEWEST_OF_A_CLASS
+
+
+def state(figures: Agreement) -> State:
+    if not enough(figures):
+        return "failed" if _plainly_bad(figures) else "too few labels"
+    if (figures.agreement or 0) < LEAST_AGREEMENT or (figures.kappa or 0) < LEAST_KAPPA:
+        return "failed"
+    # The cases on which it gave no verdict may be just those that it would get wrong.
+    return "uncalibrated" if _erring(figures) else "trusted"
+
+
+def _erring(figures: Agreement) -> bool:
+    return figures.errors > _MOST_ERRORS * (figures.n + figures.errors)
+
+
+def _plainly_bad(figures: Agreement) -> bool:
+    """Too few labels to earn trust may still be enough to rule it out."""
+    if figures.n < _SIZEABLE:
+        return False
+    misses = (figures.false_accept, figures.labelled_0), (figures.false_reject, figures.labelled_1)
+    worse_than_a_coin = any(rate and wilson(rate, count)[0] > 0.5 for rate, count in misses)
+    return worse_than_a_coin or wilson(figures.agreement or 0, figures.n)[1] < LEAST_AGREEMENT
+
+
+def _disputed(figures: Agreement) -> tuple[Error, ...]:
+    counts: dict[Error, float] = {
+        "false accepts": (figures.false_accept or 0) * figures.labelled_0,
+        "false rejects": (figures.false_reject or 0) * figures.labelled_1,
+    }
+    if (figures.agreement or 0) >= LEAST_AGREEMENT:
+        return ()
+    return tuple(error for error, count in counts.items() if round(count) >= _FEWEST_TO_DISPUTE)
+
+
+def could_explain(metric: str, kind: Kind, judge: JudgeTrust) -> bool:
+    """Whether the errors that labels have shown in a judge could be why a metric is poor."""
+    if metric in _EITHER_ERROR:
+        return bool(judge.disputed)
+    finds_faults = kind == "fact" and METRICS[metric].better == "lower"
+    return ("false accepts" if finds_faults else "false rejects") in judge.disputed
+
+
+def describe(kind: Kind, measured: Measurement | None, labelled: bool) -> JudgeTrust:
+    """`labelled` says whether there are labels, which may have measured another judge."""
+    if measured is None:
+        why = (
+            "it has changed since it was measured. Run `memcheckup calibrate` to measure it again."
+            if labelled
+            else "no person's labels have checked it. `memcheckup review` draws cases to label."
+        )
+        return JudgeTrust(sentence=f"The {kind} judge is uncalibrated: {why}")
+    figures = measured.figures
+    found = state(figures)
+    kappa = "" if figures.kappa is None else f", κ {_cut(figures.kappa, 2):.2f}"
+    how = ", cross-validated" if measured.cross_validated else ""
+    shown = f"{_cut(figures.agreement or 0, 3):.1%} agreement{kappa}, on {figures.n:,} labels{how}"
+    if found == "trusted":
+        sentence = f"is trusted: {shown}."
+    elif found == "failed":
+        sentence = (
+            f"failed calibration: {shown}, where it needs {LEAST_AGREEMENT:.0%} and "
+            f"κ {LEAST_KAPPA}. {_CURES[kind]}"
+        )
+    elif _erring(figures):
+        sentence = (
+            f"is uncalibrated: it gave no verdict on {figures.errors:,} labelled cases. "
+            "Run `memcheckup calibrate` again."
+        )
+    else:
+        sentence = (
+            f"is uncalibrated, with too few labels: it has {figures.labelled_1:,} that are 1 and "
+            f"{figures.labelled_0:,} that are 0, and needs {FEWEST_LABELS} with "
+            f"{FEWEST_OF_A_CLASS} of each. Run `memcheckup review` for more."
+        )
+    if found == "too few labels" and measured.repeats:
+        sentence += (
+            f" Labels that only repeat a text, or a decline, are left out: {measured.repeats:,}."
+        )
+    disputed = _disputed(figures) if found == "too few labels" and kind in OFFLINE_KINDS else ()
+    if disputed:
+        sentence += " It differs from them often, so a line that this could explain does not fail."
+    return JudgeTrust(
+        **dict(figures),
+        state=found,
+        repeats=measured.repeats,
+        disputed=disputed,
+        cross_validated=measured.cross_validated,
+        sentence=f"The {kind} judge {sentence}",
+    )
+
+
+_OFFLINE_CURE = "Try `memcheckup calibrate --fit`, or another judge under [judge]."
+_BOTH_ARMS = "It scores both arms alike, so this is only a warning."
+_CURES: dict[Kind, str] = {
+    "answer": _OFFLINE_CURE,
+    "fact": _OFFLINE_CURE,
+    "repeat": _BOTH_ARMS,
+    "correction": _BOTH_ARMS,
+}
+
+
+def _cut(value: float, places: int) -> float:
+    """Rounded down, so that a near miss does not read as the mark that it missed."""
+    return float((round(value * 10**places, 6) // 1) / 10**places)
+
+
+def notes(judges: Mapping[Kind, JudgeTrust], labelled: bool) -> tuple[str, ...]:
+    if judges and not labelled:
+        return (
+            "The judges are uncalibrated: no person's labels have checked them on this data. "
+            "`memcheckup review` draws cases to label.",
+        )
+    return tuple(judge.sentence for judge in judges.values())

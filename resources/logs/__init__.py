@@ -1,1 +1,0 @@
-"""Production logs in the store."""

@@ -1,0 +1,1 @@
+"""The local models: finding, loading and running them."""

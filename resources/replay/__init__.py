@@ -1,1 +1,0 @@
-"""Runs that another harness made: their file format, and how they become a run's record."""

@@ -1,0 +1,1 @@
+"""Other people's memory systems behind the contract. `systems.spec.ADAPTERS` lists them."""

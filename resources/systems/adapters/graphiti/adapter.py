@@ -1,0 +1,26 @@
+"""`system = "graphiti"`: on embedded Kuzu, or a `Graphiti` that the team builds."""
+
+import os
+from pathlib import Path
+
+from memcheckup.contract import MemorySystem
+from memcheckup.resources.systems.adapters.graphiti.options import Options
+from memcheckup.resources.systems.adapters.libraries import Scope, silence
+
+
+def build(options: Options, folder: Path, timeout: float) -> MemorySystem:
+    os.environ["GRAPHITI_TELEMETRY_ENABLED"] = "false"
+    silence("graphiti_core")
+    from graphiti_core import Graphiti
+
+    from memcheckup.resources.systems.adapters.graphiti.graph import Graph
+
+    with Scope().building() as scope:
+        if options.llm:
+            from memcheckup.resources.systems.adapters.graphiti.kuzu import embedded
+
+            graphiti = embedded(options.llm, scope, timeout)
+        else:
+            graphiti = scope.open(str(options.client), Graphiti)
+            scope.callback(lambda: scope.wait(graphiti.close()))
+        return Graph(graphiti, scope, options.current_only)

@@ -1,0 +1,1 @@
+"""The adapter for mem0, open-source or hosted."""

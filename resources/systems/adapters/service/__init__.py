@@ -1,0 +1,1 @@
+"""What the HTTP and MCP adapters share: a mapping from the contract to a service's calls."""

@@ -1,0 +1,1 @@
+"""The reference systems, which `builtin:` names. `systems.spec.BUILTINS` lists them."""

@@ -1,1 +1,0 @@
-"""The health card: its data model, and one module per output format."""

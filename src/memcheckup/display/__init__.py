@@ -1,0 +1,1 @@
+"""What every section and format of the card shares: wording, cells, tables and panels."""

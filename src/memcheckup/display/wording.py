@@ -1,0 +1,293 @@
+"""How figures, pass lines and statuses are written. Every format and every alert uses these.
+
+The functions write in today's language. The constants are English, for `lang.said`.
+"""
+
+import math
+import shlex
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import UTC, date, datetime
+from decimal import Decimal
+from typing import Literal
+
+from memcheckup.lang import N_, _, commas, current, retold, said, sentences, series
+from memcheckup.metrics.declaration import Metric, Unit
+from memcheckup.schema.card import Line, MetricResult, Status
+from memcheckup.steps import TITLES, Layer, Step
+
+NOT_MEASURED = N_("not measured")
+NOT_SEEN = N_("not seen")
+LAYERS: dict[Layer, str] = {
+    "write": N_("the write layer"),
+    "retrieval": N_("the retrieval layer"),
+    "agent": N_("the agent"),
+    "online": N_("the live service"),
+}
+
+
+@dataclass(frozen=True)
+class _Style:
+    decimals: int
+    suffix: str = ""
+    scale: int = 1
+
+
+_STYLES: dict[Unit, _Style] = {
+    "share": _Style(1, "%", 100),
+    "points": _Style(1, N_(" pts"), 100),
+    "score": _Style(3),
+    "ms": _Style(0, " ms"),
+    "tokens": _Style(0),
+    "count": _Style(0),
+    "turns": _Style(2),
+    "per_100": _Style(2),
+    "bits": _Style(2, N_(" bits")),
+}
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A status as a symbol and a word, so that it never rests on colour."""
+
+    kind: Status | Literal["warning", "flag"]
+    symbol: str
+    english: str
+
+    @property
+    def word(self) -> str:
+        return said(self.english)
+
+    def __str__(self) -> str:
+        return f"{self.symbol} {self.word}".strip()
+
+
+MARKS: dict[str, Mark] = {
+    each.kind: each
+    for each in (
+        Mark("pass", "✓", N_("pass")),
+        Mark("fail", "✗", N_("fail")),
+        Mark("inconclusive", "?", N_("inconclusive")),
+        Mark("warning", "!", N_("warning")),
+        Mark("flag", "⚑", N_("flag")),
+        Mark("not_measured", "", ""),
+        Mark("info", "", ""),
+    )
+}
+
+
+def mark(reading: MetricResult) -> Mark:
+    if reading.blocking:
+        return MARKS["inconclusive"]
+    if reading.line and reading.line.warning and reading.status not in ("pass", "not_measured"):
+        return MARKS["warning"]
+    return MARKS[reading.status]
+
+
+def figure(metric: Metric, value: float | None, line: Line | None = None) -> str:
+    """The value with its unit. Given its line, it takes enough digits to stay on its side."""
+    if value is None or not math.isfinite(value):
+        return said(NOT_MEASURED)
+    return _number(metric.unit, value, line) + _suffix(metric.unit)
+
+
+def value(metric: Metric, reading: MetricResult) -> str:
+    return figure(metric, reading.value, reading.line)
+
+
+def with_control(metric: Metric, reading: MetricResult) -> str:
+    control = _("control {value}", value=figure(metric, reading.control))
+    return commas((value(metric, reading), "" if reading.control is None else control))
+
+
+def interval(metric: Metric, low: float | None, high: float | None) -> str:
+    return _span(metric.unit, low, high, signed=metric.unit == "points")
+
+
+def change(
+    metric: Metric,
+    value: float | None,
+    low: float | None,
+    high: float | None,
+    line: Line | None = None,
+) -> str:
+    """A difference between two values of the metric, with its interval."""
+    if value is None or not math.isfinite(value):
+        return said(NOT_MEASURED)
+    unit = "points" if metric.unit == "share" else metric.unit
+    shown = _number(unit, value, line, signed=True) + _suffix(unit)
+    span = _span(unit, low, high, signed=True)
+    return noted(shown, span)
+
+
+def against_control(reading: MetricResult) -> str:
+    """What a relative line is judged on."""
+    worse = reading.worsening
+    if worse is None or worse.value is None or not math.isfinite(worse.value):
+        return ""
+    flip = -1 if worse.value < 0 else 1
+    size = _number("share", abs(worse.value))
+    text = _("{size}% better", size=size) if flip < 0 else _("{size}% worse", size=size)
+    if worse.low is None or worse.high is None:
+        return text
+    low, high = sorted((flip * worse.low, flip * worse.high))
+    return noted(text, _span("share", low, high, signed=False))
+
+
+def exact(metric: Metric, value: float) -> str:
+    """A setting or an axis label, which is never rounded."""
+    return _exact(metric.unit, value)
+
+
+def line(metric: Metric, line: Line) -> str:
+    parts = []
+    if line.relative:
+        margin = "" if line.max is None else _("margin {size}", size=_exact("share", line.max))
+        parts.append(noted(_("no worse than control"), margin))
+    elif line.min is not None and line.max is not None and not (line.strict_min or line.strict_max):
+        parts.append(_(" to ").join(dict.fromkeys(exact(metric, x) for x in (line.min, line.max))))
+    else:
+        if line.min is not None:
+            parts.append(f"{'>' if line.strict_min else '≥'} {exact(metric, line.min)}")
+        if line.max is not None:
+            parts.append(f"{'<' if line.strict_max else '≤'} {exact(metric, line.max)}")
+    text = _("{low} and {high}", low=parts[0], high=parts[1]) if parts[1:] else "".join(parts)
+    return _("{line}, warning only", line=text) if line.warning else text
+
+
+def label(metric: Metric, k: int | None) -> str:
+    return (metric.label_zh if current() == "zh" else metric.label).replace("{k}", str(k or "K"))
+
+
+def title(step: Step) -> str:
+    return said(TITLES[step])
+
+
+def why(reading: MetricResult) -> str:
+    """The reason and the doubts, each once."""
+    reason = reading.reason or ""
+    parts = [reason, *(doubt for doubt in reading.doubts if doubt not in reason)]
+    text = sentences(sentence(retold(part)) for part in dict.fromkeys(parts) if part.strip())
+    if text or reading.missing is None:
+        return text
+    if reading.missing == "system":
+        return _("The system cannot show it.")
+    return _("No case calls for it.")
+
+
+def sentence(text: str) -> str:
+    text = text.strip()
+    return text if text.endswith(tuple(".!?。！？")) else _("{text}.", text=text)
+
+
+def noted(text: str, note: str) -> str:
+    """With the note, if there is one, in brackets."""
+    return _("{text} ({note})", text=text, note=note) if note else text
+
+
+def showing(some: int, total: int) -> str:
+    return _("showing {some:,} of {total:,}", some=some, total=total)
+
+
+def headed(head: str, text: str) -> str:
+    return _("{head}: {text}", head=head, text=text)
+
+
+def count(number: int, noun: str) -> str:
+    """The catalogue has the plural, as in "{n:,} cases"."""
+    if current() == "zh":
+        return _(f"{{n:,}} {noun}s", n=number)
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def tallied(counts: Mapping[str, int]) -> str:
+    """The names are our own words."""
+    ordered = sorted(counts.items(), key=lambda item: -item[1])
+    return series(noted(said(name), f"{number:,}") for name, number in ordered if number)
+
+
+def money(amount: float) -> str:
+    """In the currency of the prices. A small amount keeps two significant digits."""
+    small = 0 < amount < 0.1
+    return f"{amount:,.{1 - math.floor(math.log10(amount)) if small else 2}f}"
+
+
+def listed(words: Sequence[str]) -> str:
+    if current() == "zh":
+        return series(words)
+    return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
+
+
+def explain(version: str, user: str, case: str) -> str:
+    """The command that tells a case's whole story, safe to paste into a shell."""
+    words = [version, f"{user}/{case}"]
+    guard = ["--"] if any(word.startswith("-") for word in words) else []
+    return shlex.join(["memcheckup", "explain", *guard, *map(plain, words)])
+
+
+def moment(time: datetime) -> str:
+    return f"{time.astimezone(UTC):%Y-%m-%d %H:%M} UTC" if time.tzinfo else f"{time:%Y-%m-%d %H:%M}"
+
+
+def day(when: date) -> str:
+    """For an axis, so with no year."""
+    return f"{when.month}月{when.day}日" if current() == "zh" else f"{when:%b} {when.day}"
+
+
+def plain(text: str) -> str:
+    """One line, with control, escape and direction characters written out as `\\x1b` is."""
+    return " ".join("".join(map(_harmless, text)).split())
+
+
+def clip(text: str, limit: int) -> str:
+    return text if len(text) <= limit else f"{text[: limit - 1]}…"
+
+
+def _harmless(character: str) -> str:
+    # The two joiners are part of ordinary emoji and Persian. XML forbids U+FFFE and U+FFFF.
+    if character in "\t\n\r\u200c\u200d":
+        return character
+    if unicodedata.category(character) in ("Cc", "Cf", "Cs") or character in "\ufffe\uffff":
+        return character.encode("unicode_escape").decode()
+    return character
+
+
+def _scaled(unit: Unit, value: float) -> Decimal:
+    # The pass lines judge 12 decimal places, and what lies beyond is floating-point dust.
+    return Decimal(str(round(value, 12))) * _STYLES[unit].scale
+
+
+def _suffix(unit: Unit) -> str:
+    return said(_STYLES[unit].suffix)
+
+
+def _exact(unit: Unit, value: float) -> str:
+    return f"{_scaled(unit, value).normalize():z,f}".replace("-", "−") + _suffix(unit)
+
+
+def _number(unit: Unit, value: float, line: Line | None = None, signed: bool = False) -> str:
+    true = _scaled(unit, value)
+    ends = () if line is None or line.relative else (line.min, line.max)
+    edges = [_scaled(unit, end) for end in ends if end is not None]
+    # "0%" and "100%" say none and all, so rounding must not reach them either.
+    wholes = (0, 1) if unit == "share" else (0,)
+    edges += [_scaled(unit, whole) for whole in wholes if abs(value - whole) > 1e-6]
+    decimals = _STYLES[unit].decimals + (unit == "ms" and 0 < abs(value) < 10)
+    while True:
+        shown = Decimal(f"{true:.{decimals}f}")
+        if all(shown.compare(edge) == true.compare(edge) for edge in edges):
+            break
+        decimals += 1
+    sign = "+" if (signed or unit == "points") and shown > 0 else ""
+    return sign + f"{shown:z,f}".replace("-", "−")
+
+
+def _span(unit: Unit, low: float | None, high: float | None, signed: bool) -> str:
+    if low is None or high is None or math.isnan(low) or math.isnan(high):
+        return ""
+    ends = [
+        _number(unit, end, signed=signed) if math.isfinite(end) else "∞" if end > 0 else "−∞"
+        for end in (low, high)
+    ]
+    return (_(" to ") if signed or low < 0 else "–").join(ends) + ("%" if unit == "share" else "")

@@ -1,1 +1,0 @@
-"""Production logs: their formats, and the one table that all of them are read into."""

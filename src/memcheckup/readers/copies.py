@@ -1,0 +1,132 @@
+"""A private copy of a log file, unpacked, which cannot grow or be rotated while it is read."""
+
+import codecs
+import gzip
+import hashlib
+import io
+import tempfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+from memcheckup.errors import InputError
+from memcheckup.files import encoding_of, undecodable, unreadable
+from memcheckup.readers.growth import check_growth
+from memcheckup.readers.records import MAX_LINE_CHARACTERS
+from memcheckup.readers.spill import room
+
+BLOCK = 2**23
+"""The bytes that are read at a time. It is under the limit on a line's length."""
+CUT = "\uffff"
+"""Marks where a file ends inside a character. Unicode keeps it for such uses."""
+MAX_WHOLE_BYTES = 2**31
+"""For what has to be in memory all at once."""
+_SAMPLE = 2**20
+# In UTF-8, GB18030 and Big5 no other byte is part of a longer character.
+_MAY_CONTINUE = bytes(range(0x30, 0x100))
+
+
+def unpacked(path: Path) -> Iterator[bytes]:
+    try:
+        with path.open("rb") as file:
+            if file.peek(2)[:2] != b"\x1f\x8b":
+                yield from iter(lambda: file.read(BLOCK), b"")
+                return
+            with gzip.GzipFile(fileobj=file) as packed:
+                while block := packed.read(BLOCK):
+                    check_growth(path, path.stat().st_size, packed.tell())
+                    yield block
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        message = "this gzip file is damaged or cut short. Copy it again."
+        raise InputError.at(path, None, message) from None
+    except OSError as error:
+        raise unreadable(path, error) from None
+
+
+def content_of(path: Path) -> str:
+    """The hash by which the store knows a file."""
+    hashed = hashlib.sha256()
+    for block in unpacked(path):
+        hashed.update(block)
+    return hashed.hexdigest()
+
+
+@contextmanager
+def copy_of(path: Path) -> Iterator[tuple[IO[bytes], str]]:
+    """The copy, and its `content_of`. It has no name, so not even a kill leaves it behind."""
+    hashed = hashlib.sha256()
+    with room(), tempfile.TemporaryFile() as copy:
+        for block in unpacked(path):
+            hashed.update(block)
+            copy.write(block)
+        copy.seek(0)
+        yield copy, hashed.hexdigest()
+
+
+def line(file: IO[bytes]) -> bytes:
+    """The next line of UTF-8. Of one that is too long, only enough to show it."""
+    # A character takes up to four bytes.
+    most = 4 * (MAX_LINE_CHARACTERS + 2)
+    start = rest = file.readline(most)
+    if len(start) < most or start.endswith(b"\n"):
+        return start
+    while rest and not rest.endswith(b"\n"):
+        rest = file.readline(BLOCK)
+    return start.decode("utf-8", "ignore")[0].encode() + b"?" * MAX_LINE_CHARACTERS + b"\n"
+
+
+def blocks(file: IO[bytes]) -> Iterator[bytes]:
+    """Each ends where a line does."""
+    while block := file.read(BLOCK):
+        ended = block.rfind(b"\n") + 1
+        file.seek(ended - len(block), 1)
+        yield block[:ended] + line(file)
+
+
+def whole(file: IO[bytes], path: Path) -> bytes:
+    if file.seek(0, 2) > MAX_WHOLE_BYTES:
+        cure = "Split it, or save it as Parquet, CSV or JSON Lines."
+        raise InputError.at(path, None, f"this holds more than 2 GiB. {cure}")
+    file.seek(0)
+    return file.read()
+
+
+@contextmanager
+def plain(file: IO[bytes], path: Path, setting: str | None) -> Iterator[IO[bytes]]:
+    """Its text as UTF-8 with no mark at either end, and with \\n after every line."""
+    encoding = encoding_of(_sample(file), setting)
+    decoder = codecs.getincrementaldecoder(encoding)()
+    newlines = io.IncrementalNewlineDecoder(None, translate=True)
+    file.seek(0)
+    with room(), tempfile.TemporaryFile() as copy:
+        ended = True
+        while block := file.read(BLOCK):
+            try:
+                text = newlines.decode(decoder.decode(block))
+            except UnicodeError as error:
+                copy.seek(0)
+                before = sum(part.count(b"\n") for part in iter(lambda: copy.read(BLOCK), b""))
+                raise undecodable(path, before + 1, encoding, error) from None
+            text = text.rstrip("\x1a") if len(block) < BLOCK else text
+            copy.write((text if copy.tell() else text.lstrip("\ufeff")).encode())
+            ended = text.endswith("\n") if text else ended
+        # A log that is still being written may end inside a character.
+        cut = CUT * bool(decoder.getstate()[0])
+        copy.write(f"{cut}\n".encode() if cut or not ended else b"")
+        # Give back its room.
+        file.truncate(0)
+        copy.seek(0)
+        yield copy
+
+
+def _sample(file: IO[bytes]) -> bytes:
+    """The first stretch that is not plain ASCII, up to the end of a character."""
+    file.seek(0)
+    while (sample := file.read(_SAMPLE)).isascii() and b"\0" not in sample:
+        if not sample:
+            return b""
+    sample = (sample + file.read(_SAMPLE)).rstrip(_MAY_CONTINUE)
+    # The padding completes the last unit of UTF-16 or UTF-32.
+    return sample + b"\0" * (-len(sample) % 4) if b"\0" in sample else sample

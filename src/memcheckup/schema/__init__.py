@@ -1,0 +1,1 @@
+"""The shapes of what is stored or published: rows, suites and the card's JSON."""

@@ -1,0 +1,89 @@
+"""The card's data on breakdowns. Its JSON form is public."""
+
+from typing import Literal
+
+from memcheckup.stats.records import FEWEST_CASES, Estimate, Frozen
+from memcheckup.steps import Step
+
+Answer = Literal["exact", "approximate", "declined", "wrong"]
+Dimension = Literal["memory_type", "dependency", "language", "tag"]
+Slices = dict[str, dict[str, "Portion"]]
+"""By the slice's name, and then by metric id."""
+
+
+class Portion(Estimate):
+    """A figure over some of the cases."""
+
+    errors: int = 0
+    """Cases that ended in an error. They are not part of `n`."""
+    thin: bool = False
+    """It has too few cases to lean on."""
+    reason: str | None = None
+    """Why there is no value."""
+
+    @classmethod
+    def of(cls, found: Estimate, errors: int = 0, reason: str | None = None) -> "Portion":
+        measured = found.value is not None
+        return cls(
+            value=found.value,
+            low=found.low,
+            high=found.high,
+            n=found.n,
+            errors=errors,
+            thin=measured and found.n < FEWEST_CASES,
+            reason=None if measured else reason,
+        )
+
+
+class Stretch(Frozen):
+    """The needed facts that were last stated `from_turns` to `to_turns` before their query."""
+
+    from_turns: int
+    to_turns: int
+    median_days: float
+    recall: Portion
+    clear: Portion | None = None
+    """Recall of those with no interference. None where the suite has none."""
+    interfered: Portion | None = None
+    stored: Portion
+    """Those that an active memory states."""
+
+
+class Finding(Frozen):
+    """Two groups of needed facts whose intervals do not meet."""
+
+    cause: Literal["forgotten", "crowded out"]
+    by: Literal["store", "distance", "interference"]
+    """What differs: the share that is stored, near and far; recall with no interference, near and
+    far; or recall without interference and with it."""
+    turns: int | None = None
+    """The greatest distance that counts as near."""
+    better: Estimate
+    worse: Estimate
+
+
+class Decay(Frozen):
+    curve: tuple[Stretch, ...]
+    fates: dict[Literal["returned", "outranked", "not_stored"], Portion]
+    findings: tuple[Finding, ...] = ()
+
+
+class Preferences(Frozen):
+    recalled: Portion
+    recalled_by: Literal["tasks", "queries"]
+    """Tasks that ask outright, or where the suite lacks them, the searches for its queries."""
+    applied: Portion
+    gap: Portion
+    """`recalled` − `applied`."""
+    paired: bool = False
+    """All three are about the same preferences."""
+
+
+class Breakdowns(Frozen):
+    slices: dict[Dimension, Slices] = {}
+    tags_left_out: int = 0
+    decay: Decay | None = None
+    preferences: Preferences | None = None
+    answers: dict[Answer, Portion] = {}
+    stale: tuple[Step, ...] = ()
+    """The steps whose rows are about an earlier system, suite or judge."""

@@ -1,0 +1,301 @@
+"""The card as data. Its JSON form is public: keys may be added, never renamed or removed."""
+
+from collections.abc import Iterable
+from datetime import date, datetime
+from typing import Literal
+
+from memcheckup.schema.breakdowns import Breakdowns
+from memcheckup.schema.experiments import Experiments
+from memcheckup.schema.figure import Figure
+from memcheckup.schema.leaderboard import Leaderboard
+from memcheckup.schema.soak import Soak
+from memcheckup.schema.structure import Structure
+from memcheckup.schema.trust import Trust
+from memcheckup.stats.records import Estimate, Frozen
+from memcheckup.steps import Layer, Step
+
+Verdict = Literal["pass", "fail", "inconclusive"]
+Status = Literal["pass", "fail", "inconclusive", "not_measured", "info"]
+
+
+class Line(Frozen):
+    """A pass line. With `relative`, `max` is the margin on the worsening against control."""
+
+    min: float | None = None
+    max: float | None = None
+    strict_min: bool = False
+    strict_max: bool = False
+    relative: bool = False
+    warning: bool = False
+    """Missing it is shown, and fails nothing."""
+
+
+class MetricResult(Figure):
+    """A figure, judged. `reason` says why where the status is not plain."""
+
+    status: Status
+    line: Line | None = None
+    marginal: bool = False
+    """The interval straddles the line."""
+    unsettled: bool = False
+    """Inconclusive until more cases have labels: its unsure ones could turn it, or labels do."""
+    blocking: bool = False
+    """Not measured, and that keeps the version from passing."""
+    outcome: Literal["better", "no worse", "worse"] | None = None
+    """How a canary stands against control."""
+
+
+class Case(Frozen):
+    """One case that went wrong, or that ended in an error."""
+
+    step: Step
+    id: str
+    user: str
+    problem: str
+    asked: str
+    expected: tuple[str, ...] = ()
+    returned: tuple[str, ...] = ()
+    context: tuple[str, ...] = ()
+    """For a task, the memories in the agent's prompt."""
+    error: bool = False
+    unsure: bool = False
+    """It went wrong only by the judge's best guess."""
+    explain: str | None = None
+    """The command that tells its whole story."""
+
+
+class StepReport(Frozen):
+    state: Literal["done", "stale", "unfinished"]
+    verdict: Verdict
+    reason: str | None = None
+    run_id: str
+    time: datetime
+    cases: int = 0
+    errors: int = 0
+    notes: tuple[str, ...] = ()
+    rows: str
+    """The folder of its rows, relative to the store."""
+
+
+class Week(Frozen):
+    verdict: Verdict
+    metrics: dict[str, MetricResult]
+    simulated: bool = False
+    notes: tuple[str, ...] = ()
+
+
+class PastRun(Frozen):
+    """One A/B on the current suite and judges, for the chart of task gain."""
+
+    week: date
+    time: datetime
+    fingerprint: str
+    task_gain: Estimate
+
+
+class Flag(Estimate):
+    """A finding that fails no line. The estimate is the share of cases that have the fault."""
+
+    id: str
+    layer: Layer
+    label: str
+    text: str
+
+
+class Stage(Frozen):
+    """The cases that got this far, having passed every earlier stage that can be seen."""
+
+    name: Literal["stated", "stored", "retrieved", "used", "right"]
+    count: int | None = None
+    unseen: str | None = None
+    """Why there is no count."""
+
+
+class Funnel(Frozen):
+    of: Literal["tasks", "attempts", "queries", "facts"]
+    """Attempts are the tasks' repeats."""
+    stages: tuple[Stage, ...]
+    right_anyway: int = 0
+    """Right answers that dropped out on the way, as a guess does."""
+
+
+class Cost(Frozen):
+    """The failed tasks that are one layer's fault. With no layer, those of unknown cause."""
+
+    layer: Layer | None
+    tasks: int
+    points: float
+    """As a fraction of the tasks that need memory. All costs add up to 1 − `task_success`."""
+    causes: dict[str, int] = {}
+
+
+class Diagnosis(Frozen):
+    layer: Layer | None = None
+    reason: str | None = None
+    """Why that layer, where the failed lines do not make it plain."""
+    remedies: tuple[str, ...] = ()
+    cases: tuple[Case, ...] = ()
+    """A few that show the layer's fault."""
+    flags: tuple[Flag, ...] = ()
+    remarks: tuple[str, ...] = ()
+    """What the figures alone would hide, such as right answers that were luck."""
+    funnel: Funnel | None = None
+    costs: tuple[Cost, ...] = ()
+    causes: dict[str, int] = {}
+    """Failed tasks, by cause."""
+
+
+class Merge(Frozen):
+    """An active memory that joins statements which cannot all be true."""
+
+    user: str
+    id: str
+    """Its case."""
+    text: str
+    conflicting: tuple[str, ...]
+    originals: tuple[str, ...]
+    approved: bool | None = None
+    """A person's decision, if one was made."""
+    explain: str | None = None
+
+
+class Spend(Frozen):
+    """What one arm's replies took in all. None where the agent did not say, or has no price."""
+
+    replies: int
+    tokens_in: int | None = None
+    tokens_out: int | None = None
+    cost: float | None = None
+
+
+class AgentUse(Frozen):
+    access: Literal["prompt", "tool", "own"]
+    repeats: int
+    unsteady: int
+    """Tasks that were right in some repeats and wrong in others."""
+    arms: dict[str, Spend] = {}
+    """For a team's own agent."""
+
+
+class Change(Estimate):
+    """This version less the other, over the cases that both scored."""
+
+    before: float | None = None
+    after: float | None = None
+    p_value: float | None = None
+    unsure: int = 0
+    """The cases that are unsure in either version. Each counts by the least that it has moved."""
+    status: Status = "info"
+
+
+class Flip(Frozen):
+    metric: str
+    id: str
+    user: str
+    asked: str
+    before: float
+    after: float
+    worse: bool
+
+
+class Fault(Frozen):
+    """Cases that decide a verdict by themselves, however few they are."""
+
+    step: Step
+    kind: Literal["leak", "error", "must_pass"]
+    status: Verdict
+    text: str
+    cases: tuple[str, ...]
+    """Each as user/case."""
+
+
+class Comparison(Frozen):
+    """A paired comparison with an older version. It fails on a loss that repeats, or a fault."""
+
+    version: str
+    verdict: Verdict
+    reason: str | None = None
+    metrics: dict[str, Change] = {}
+    flipped: tuple[Flip, ...] = ()
+    faults: tuple[Fault, ...] = ()
+    """New leaks and new errors."""
+    loss: float | None = None
+    """The net loss that fails."""
+    runs: dict[Step, int] = {}
+    """How many runs of each version a step's changes are the mean of."""
+    rerun: tuple[Step, ...] = ()
+    """The steps whose verdict a further run could change."""
+
+
+class Basis(Frozen):
+    """What the offline figures were measured with. Only figures with the same `id` are alike."""
+
+    id: str
+    suite: str
+    suite_hash: str
+    suite_notes: tuple[str, ...] = ()
+    k: int
+    token_budget: int
+    judge: str
+    agent: str
+    """A hash of the agent and the sample of tasks. Empty where no task was run."""
+    agent_name: str = ""
+    """A team's own agent. Empty for the embedded one."""
+    models: dict[str, str]
+    package: str
+    chosen: str = ""
+    """A hash of the team's own choice of judges and thresholds."""
+    labels: str = ""
+    """A hash of the people's labels that overrode the judges."""
+
+
+class VersionCard(Frozen):
+    verdict: Verdict
+    covers: tuple[Step, ...]
+    """The steps that the verdict is about. Others may be shown, and do not count."""
+    gate: tuple[Literal["lines", "regression"], ...] = ("lines",)
+    """What the verdict counts."""
+    reasons: tuple[str, ...] = ()
+    """Why the verdict is not a pass, where no single line explains it."""
+    diagnosis: Diagnosis = Diagnosis()
+    metrics: dict[str, MetricResult] = {}
+    """The offline figures, and the online figures of `week`."""
+    week: str | None = None
+    weeks: dict[str, Week] = {}
+    pooled: dict[str, MetricResult] = {}
+    """Online figures over all full weeks, with intervals that stay valid under weekly looks."""
+    steps: dict[Step, StepReport] = {}
+    history: tuple[PastRun, ...] = ()
+    failing_cases: tuple[Case, ...] = ()
+    """The worst of each step. `failing_case_counts` has the totals."""
+    failing_case_counts: dict[Step, int] = {}
+    conflicting_merges: tuple[Merge, ...] = ()
+    """Those that no person has approved come first."""
+    agent_use: AgentUse | None = None
+    breakdowns: Breakdowns | None = None
+    structure: Structure | None = None
+    soak: Soak | None = None
+    experiments: Experiments | None = None
+    trust: Trust = Trust()
+    against: Comparison | None = None
+    must_pass: tuple[Fault, ...] = ()
+    """For each covered step, the cases that must pass and did not."""
+    system: str | None = None
+    fingerprint: str | None = None
+    basis: Basis | None = None
+
+
+class Card(Frozen):
+    format: Literal[1] = 1
+    generated_at: datetime
+    versions: dict[str, VersionCard]
+    comparison: Leaderboard | None = None
+    notes: tuple[str, ...] = ()
+    """What a reader must know: the agent is a stand-in, the judges are uncalibrated."""
+    warnings: tuple[str, ...] = ()
+    """What limits the card itself, such as versions that were measured on different suites."""
+
+
+def worst(verdicts: Iterable[Verdict]) -> Verdict:
+    order: tuple[Verdict, ...] = ("fail", "inconclusive", "pass")
+    return min(verdicts, key=order.index, default="inconclusive")
