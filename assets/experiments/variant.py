@@ -13,9 +13,9 @@ from memcheckup.context import Note
 from memcheckup.contract import Memory
 from memcheckup.resources.agents.base import Request
 from memcheckup.resources.calls.user_pool import UserPool
+from memcheckup.resources.hosting.faults import UnsupportedError
 from memcheckup.resources.judges.gold import Stated
 from memcheckup.resources.models.local import Models
-from memcheckup.resources.systems.faults import UnsupportedError
 from memcheckup.resources.systems.spec import SystemSpec
 from memcheckup.schema.suite import Task, User
 from memcheckup.settings import Settings

@@ -26,10 +26,10 @@ from memcheckup.context import Entry, assemble, is_retired
 from memcheckup.contract import Memory
 from memcheckup.metrics.measures import UNJUDGED
 from memcheckup.progress import track
+from memcheckup.resources.hosting.faults import SystemFault, UnsupportedError
 from memcheckup.resources.judges.fault import JudgeFault
 from memcheckup.resources.judges.gold import GoldJudge, Stated
 from memcheckup.resources.judges.leaks import LeakJudge
-from memcheckup.resources.systems.faults import SystemFault, UnsupportedError
 from memcheckup.resources.systems.spec import is_replay
 from memcheckup.schema.rows import CaseRow, Hit, frame
 from memcheckup.schema.suite import Query, Task, User

@@ -21,8 +21,8 @@ from memcheckup.assets.soak.writer import Writer
 from memcheckup.metrics.offline import Tally
 from memcheckup.resources.calls.retries import Outage
 from memcheckup.resources.calls.user_pool import UserPool
+from memcheckup.resources.hosting.faults import SystemFault
 from memcheckup.resources.systems.driver import Driver
-from memcheckup.resources.systems.faults import SystemFault
 from memcheckup.resources.systems.spec import SystemSpec
 from memcheckup.schema.soak import Probing
 

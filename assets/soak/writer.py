@@ -19,7 +19,7 @@ from memcheckup.contract import Memory, Session
 from memcheckup.files import digest
 from memcheckup.progress import track
 from memcheckup.resources.calls.retries import Outage
-from memcheckup.resources.systems.faults import SystemFault, TimedOut, Transient
+from memcheckup.resources.hosting.faults import SystemFault, TimedOut, Transient
 from memcheckup.schema.suite import User
 
 _SMALL_STORE = 300

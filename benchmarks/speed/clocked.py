@@ -15,9 +15,9 @@ from memcheckup.assets.online.events.store import LogStore
 from memcheckup.assets.online.figures import cached
 from memcheckup.assets.workbench import Workbench
 from memcheckup.expectations import gx
+from memcheckup.resources.hosting.host import Host
 from memcheckup.resources.models import weights
 from memcheckup.resources.models.local import Models
-from memcheckup.resources.systems.host import Host
 
 spent = Counter[str]()
 

@@ -11,8 +11,8 @@ from memcheckup.errors import suggest
 from memcheckup.files import digest
 from memcheckup.resources.agents import chat_agent
 from memcheckup.resources.agents.base import OwnAgent
+from memcheckup.resources.hosting.faults import SetupError
 from memcheckup.resources.llm.chat import check_endpoint
-from memcheckup.resources.systems.faults import SetupError
 from memcheckup.resources.systems.team_code import source_hash
 from memcheckup.settings import Settings
 from memcheckup.settings.agent import AgentSettings

@@ -6,9 +6,9 @@ from typing import Any
 from memcheckup.resources.agents import prompts
 from memcheckup.resources.agents.base import Request, Response
 from memcheckup.resources.agents.citations import parted
+from memcheckup.resources.hosting.faults import SystemFault, storable
 from memcheckup.resources.llm.chat import Chat
 from memcheckup.resources.llm.completion import Completion, ToolCall
-from memcheckup.resources.systems.faults import SystemFault, storable
 from memcheckup.settings.agent import AgentSettings
 from memcheckup.settings.model import CallSettings
 

@@ -19,15 +19,15 @@ from memcheckup.resources.agents.base import Request, Response, fair_order
 from memcheckup.resources.calls.breaker import PROBE, Breaker, blanked
 from memcheckup.resources.calls.retries import retrying
 from memcheckup.resources.calls.timeout import TimeoutRunner
-from memcheckup.resources.llm.completion import token_count
-from memcheckup.resources.llm.reasoning import without_reasoning
-from memcheckup.resources.systems.faults import (
+from memcheckup.resources.hosting.faults import (
     SetupError,
     SystemFault,
     as_fault,
     describe,
     storable,
 )
+from memcheckup.resources.llm.completion import token_count
+from memcheckup.resources.llm.reasoning import without_reasoning
 from memcheckup.settings.model import CallSettings
 from memcheckup.settings.secrets import error_redactor
 

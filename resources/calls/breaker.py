@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from memcheckup.resources.calls.retries import Outage
-from memcheckup.resources.systems.faults import SystemFault, Transient, storable
+from memcheckup.resources.hosting.faults import SystemFault, Transient, storable
 
 Error = TypeVar("Error", bound=Exception)
 PROBE = "Reply with the word OK."

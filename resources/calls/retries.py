@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from memcheckup.errors import CheckupError
-from memcheckup.resources.systems.faults import TimedOut, Transient
+from memcheckup.resources.hosting.faults import TimedOut, Transient
 
 Result = TypeVar("Result")
 FIRST_WAIT = 0.1

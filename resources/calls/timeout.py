@@ -7,7 +7,7 @@ from itertools import count
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
-from memcheckup.resources.systems.faults import TimedOut
+from memcheckup.resources.hosting.faults import TimedOut
 
 Result = TypeVar("Result")
 _Lane = SimpleQueue[tuple[Future[Any], Callable[[], Any]] | None]

@@ -3,7 +3,7 @@
 from textwrap import shorten
 from typing import TYPE_CHECKING, Any
 
-from memcheckup.resources.systems.faults import SystemFault, TimedOut, Transient, passing
+from memcheckup.resources.hosting.faults import SystemFault, TimedOut, Transient, passing
 
 # Showing a card imports this module, and makes no request.
 if TYPE_CHECKING:

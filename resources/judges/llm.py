@@ -19,10 +19,10 @@ from typing import Any
 
 from memcheckup.files import digest
 from memcheckup.resources.calls.web import StatusFault
+from memcheckup.resources.hosting.faults import SystemFault
 from memcheckup.resources.judges.fault import JudgeFault
 from memcheckup.resources.llm.chat import Chat, check_endpoint
 from memcheckup.resources.store.cache import Cache
-from memcheckup.resources.systems.faults import SystemFault
 from memcheckup.settings import Settings
 
 _VOTES, _MAJORITY = 3, 2

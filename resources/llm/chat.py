@@ -11,9 +11,9 @@ from memcheckup.resources.calls.breaker import PROBE, Breaker, blanked
 from memcheckup.resources.calls.retries import Outage, retrying
 from memcheckup.resources.calls.timeout import TimeoutRunner
 from memcheckup.resources.calls.web import StatusFault, exchange, json_of
+from memcheckup.resources.hosting.faults import SystemFault, Transient
 from memcheckup.resources.llm.completion import Completion, read_completion
 from memcheckup.resources.llm.reasoning import accepted
-from memcheckup.resources.systems.faults import SystemFault, Transient
 from memcheckup.settings import Settings
 from memcheckup.settings.endpoint import Endpoint
 from memcheckup.settings.load import fault

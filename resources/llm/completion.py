@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from memcheckup.resources.hosting.faults import SystemFault, Transient
 from memcheckup.resources.llm.reasoning import without_reasoning
-from memcheckup.resources.systems.faults import SystemFault, Transient
 
 _UNPARSED_CALL = re.compile(r"<tool_call>|\[TOOL_CALLS\]|<\|python_tag\|>|<function=")
 _CUT_OFF = ("length", "max_tokens", "model_length")

@@ -13,9 +13,9 @@ from memcheckup.errors import CheckupError
 from memcheckup.resources.calls.breaker import blanked
 from memcheckup.resources.calls.retries import Outage
 from memcheckup.resources.calls.timeout import TimeoutRunner
+from memcheckup.resources.hosting.faults import SetupError, SystemFault, TimedOut, UnsupportedError
+from memcheckup.resources.hosting.host import Host
 from memcheckup.resources.llm.reasoning import without_reasoning
-from memcheckup.resources.systems.faults import SetupError, SystemFault, TimedOut, UnsupportedError
-from memcheckup.resources.systems.host import Host
 from memcheckup.resources.systems.process import HostProcess
 from memcheckup.resources.systems.spec import SystemSpec
 from memcheckup.settings.secrets import error_redactor

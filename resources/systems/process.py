@@ -11,7 +11,7 @@ from typing import Any
 
 from memcheckup import canary, contract
 from memcheckup.errors import CheckupError
-from memcheckup.resources.systems import faults, host
+from memcheckup.resources.hosting import faults, host
 from memcheckup.resources.systems.history import check_out, working_tree
 from memcheckup.resources.systems.spec import SystemSpec
 

@@ -13,7 +13,7 @@ from word_memory import WordMemory, words
 from memcheckup import Memory
 from memcheckup.assets.suite.generator.plan import Plan
 from memcheckup.assets.suite.generator.timeline import generate
-from memcheckup.resources.systems.faults import TimedOut, Transient
+from memcheckup.resources.hosting.faults import TimedOut, Transient
 
 DENSITY = 0.9
 

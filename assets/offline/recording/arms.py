@@ -11,8 +11,8 @@ from memcheckup.resources.agents.base import OwnAgent, Request, Response
 from memcheckup.resources.agents.build import agent_stamp, build_agent
 from memcheckup.resources.agents.embedded.agent import EmbeddedAgent
 from memcheckup.resources.calls.user_pool import UserPool
+from memcheckup.resources.hosting.faults import SystemFault
 from memcheckup.resources.models.local import Models
-from memcheckup.resources.systems.faults import SystemFault
 from memcheckup.schema.suite import Task, User
 from memcheckup.settings import Settings
 

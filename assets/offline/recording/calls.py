@@ -7,7 +7,7 @@ from functools import partial
 from memcheckup.assets.offline.recording.connection import Connection
 from memcheckup.assets.offline.recording.record import Call
 from memcheckup.context import assemble
-from memcheckup.resources.systems.faults import SystemFault, UnsupportedError
+from memcheckup.resources.hosting.faults import SystemFault, UnsupportedError
 
 # None of these is likely to be in a suite, so a system's own cache cannot flatter its latency.
 WARM_UP = ("What did we talk about first?", "我们最早聊了什么？", "Anything that I should know?")

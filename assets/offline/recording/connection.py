@@ -12,8 +12,8 @@ from memcheckup.contract import Memory
 from memcheckup.lang import N_
 from memcheckup.resources.calls.retries import Outage, retrying
 from memcheckup.resources.calls.user_pool import UserPool
+from memcheckup.resources.hosting.faults import SystemFault, Transient, UnsupportedError
 from memcheckup.resources.systems.driver import Driver
-from memcheckup.resources.systems.faults import SystemFault, Transient, UnsupportedError
 
 _log = logging.getLogger(__name__)
 Result = TypeVar("Result")

@@ -11,7 +11,7 @@ from memcheckup.assets.offline.recording.record import Record
 from memcheckup.contract import Memory, Session
 from memcheckup.files import digest
 from memcheckup.resources.calls.retries import Outage, pause
-from memcheckup.resources.systems.faults import SystemFault, TimedOut, Transient, UnsupportedError
+from memcheckup.resources.hosting.faults import SystemFault, TimedOut, Transient, UnsupportedError
 from memcheckup.schema.suite import User
 
 _log = logging.getLogger(__name__)

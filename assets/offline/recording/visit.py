@@ -20,8 +20,8 @@ from memcheckup.context import Note, is_retired
 from memcheckup.lang import N_
 from memcheckup.metrics.structure import LACKING
 from memcheckup.resources.agents.base import Request, fair_order
+from memcheckup.resources.hosting.faults import SystemFault, UnsupportedError
 from memcheckup.resources.judges.fault import JudgeFault
-from memcheckup.resources.systems.faults import SystemFault, UnsupportedError
 from memcheckup.schema.suite import Fact, Query, Task, User
 from memcheckup.steps import Step
 from memcheckup.text.values import has_value

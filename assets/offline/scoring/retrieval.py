@@ -12,9 +12,9 @@ from memcheckup.assets.offline.scoring.write import memory_rows
 from memcheckup.assets.offline.trial import Trial, unjudged
 from memcheckup.context import is_retired
 from memcheckup.metrics import ranking
+from memcheckup.resources.hosting.faults import SystemFault
 from memcheckup.resources.judges.fault import JudgeFault
 from memcheckup.resources.systems.adapters.traits import separates_users
-from memcheckup.resources.systems.faults import SystemFault
 from memcheckup.schema.rows import Hit, MemoryRow, QueryOutcome, QueryRow, StepRows
 from memcheckup.schema.suite import Query, User
 

@@ -15,10 +15,10 @@ from memcheckup.assets.offline.scoring.traits import preference
 from memcheckup.assets.offline.trial import Trial, unjudged
 from memcheckup.context import Entry, Note, count_tokens, is_retired
 from memcheckup.resources.calls.user_pool import UserPool
+from memcheckup.resources.hosting.faults import SystemFault
 from memcheckup.resources.judges.answers import Answer, is_right
 from memcheckup.resources.judges.fault import JudgeFault
 from memcheckup.resources.judges.quotes import key as plain
-from memcheckup.resources.systems.faults import SystemFault
 from memcheckup.schema.rows import Reply, StepRows, TaskOutcome, TaskRow
 from memcheckup.schema.suite import Fact, Task, User
 

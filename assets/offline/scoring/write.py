@@ -10,10 +10,10 @@ from memcheckup.assets.offline.scoring import merges, structure
 from memcheckup.assets.offline.scoring.parts import Splitter
 from memcheckup.assets.offline.trial import Trial, observed, unjudged
 from memcheckup.context import is_retired
+from memcheckup.resources.hosting.faults import SystemFault, UnsupportedError
 from memcheckup.resources.judges.fault import JudgeFault
 from memcheckup.resources.judges.quotes import key
 from memcheckup.resources.models import neighbours
-from memcheckup.resources.systems.faults import SystemFault, UnsupportedError
 from memcheckup.schema.rows import (
     ChangeOutcome,
     ChangeRow,

@@ -9,8 +9,8 @@ from memcheckup.assets.suite.generator.timeline import Timeline
 from memcheckup.contract import Turn
 from memcheckup.errors import InputError
 from memcheckup.resources.calls.user_pool import UserPool
+from memcheckup.resources.hosting.faults import SystemFault
 from memcheckup.resources.llm.chat import Chat, check_endpoint
-from memcheckup.resources.systems.faults import SystemFault
 from memcheckup.settings import Settings
 
 Outcome = Literal["reworded", "rejected", "failed"]

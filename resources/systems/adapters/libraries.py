@@ -18,7 +18,7 @@ from anyio.from_thread import start_blocking_portal
 from pydantic import AfterValidator, Field
 
 from memcheckup.contract import Turn
-from memcheckup.resources.systems.faults import SetupError, describe
+from memcheckup.resources.hosting.faults import SetupError, describe
 from memcheckup.settings.endpoint import Endpoint
 
 Result = TypeVar("Result")

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from memcheckup.resources.hosting.faults import SystemFault, Transient, as_fault
 from memcheckup.resources.llm.completion import Completion, EmptyReply, read_completion
-from memcheckup.resources.systems.faults import SystemFault, Transient, as_fault
 
 
 class _Escape(BaseException):

@@ -3,7 +3,7 @@
 from memcheckup.doctor import probes
 from memcheckup.doctor.findings import Finding
 from memcheckup.doctor.visit import Examination
-from memcheckup.resources.systems.faults import UnsupportedError
+from memcheckup.resources.hosting.faults import UnsupportedError
 
 _TRIED = (probes.EARLIER[0], probes.EARLIER[2], probes.LATER[0])
 

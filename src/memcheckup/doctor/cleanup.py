@@ -7,7 +7,7 @@ from memcheckup.doctor import probes, structure
 from memcheckup.doctor.findings import Finding
 from memcheckup.doctor.visit import Examination, OutOfTime, User
 from memcheckup.resources.calls.retries import Outage
-from memcheckup.resources.systems.faults import SystemFault
+from memcheckup.resources.hosting.faults import SystemFault
 
 _SECONDS_TO_VANISH = 3
 

@@ -22,8 +22,8 @@ from memcheckup.doctor import (
 from memcheckup.doctor.findings import LABELS, Finding, Report
 from memcheckup.doctor.visit import Clock, Examination, OutOfTime, User
 from memcheckup.errors import CheckupError
+from memcheckup.resources.hosting.faults import SystemFault, Transient, UnsupportedError
 from memcheckup.resources.systems.driver import Driver
-from memcheckup.resources.systems.faults import SystemFault, Transient, UnsupportedError
 from memcheckup.resources.systems.spec import SystemSpec
 
 _REPLIES = ("I will keep that in mind.", "Thank you for the news.")

@@ -11,7 +11,7 @@ from math import ceil
 from memcheckup.doctor import probes
 from memcheckup.doctor.findings import Finding
 from memcheckup.doctor.visit import Examination, User, refusable
-from memcheckup.resources.systems.faults import UnsupportedError
+from memcheckup.resources.hosting.faults import UnsupportedError
 
 _NUDGE_AFTER = 2.0
 # Where earlier facts are found, the last ones may simply not have been kept.

@@ -7,8 +7,8 @@ from memcheckup.contract import Memory
 from memcheckup.doctor import indexing, probes
 from memcheckup.doctor.findings import Finding
 from memcheckup.doctor.visit import PROBE_K, Examination, refusable
+from memcheckup.resources.hosting.faults import SystemFault, TimedOut, Transient
 from memcheckup.resources.systems.adapters.traits import embeds_by_default
-from memcheckup.resources.systems.faults import SystemFault, TimedOut, Transient
 
 _TURN = f"a turn of {len(probes.LONG_TURN):,} characters"
 SPLIT = "Split a long turn into parts that the embedder and the store take, and keep every part."

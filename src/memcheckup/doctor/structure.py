@@ -8,7 +8,7 @@ from memcheckup.context import is_retired
 from memcheckup.contract import Edge, Memory
 from memcheckup.doctor.findings import Finding
 from memcheckup.doctor.visit import Examination, User
-from memcheckup.resources.systems.faults import SystemFault, UnsupportedError
+from memcheckup.resources.hosting.faults import SystemFault, UnsupportedError
 
 
 class Entry(NamedTuple):

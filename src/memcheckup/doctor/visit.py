@@ -15,8 +15,8 @@ from memcheckup.doctor import probes
 from memcheckup.doctor.probes import FIRST, Probe
 from memcheckup.resources.calls.retries import Outage, retrying
 from memcheckup.resources.calls.timeout import TimeoutRunner
+from memcheckup.resources.hosting.faults import SystemFault, TimedOut, Transient, UnsupportedError
 from memcheckup.resources.systems.driver import Driver
-from memcheckup.resources.systems.faults import SystemFault, TimedOut, Transient, UnsupportedError
 from memcheckup.resources.systems.spec import SystemSpec
 
 Item = TypeVar("Item")

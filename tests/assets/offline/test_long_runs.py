@@ -23,8 +23,8 @@ from memcheckup import Memory, Session, Turn
 from memcheckup.assets.offline.recording import collect, connection, load
 from memcheckup.resources.calls import retries
 from memcheckup.resources.calls.timeout import TimeoutRunner
+from memcheckup.resources.hosting import faults
 from memcheckup.resources.judges import judges
-from memcheckup.resources.systems import faults
 
 STEPS = ("--steps", "write,retrieval")
 _CLEAN = {}

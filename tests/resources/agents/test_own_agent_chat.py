@@ -16,9 +16,9 @@ from memcheckup.errors import InputError
 from memcheckup.resources.calls import retries
 from memcheckup.resources.calls.retries import Outage
 from memcheckup.resources.calls.web import StatusFault
+from memcheckup.resources.hosting.faults import SystemFault, TimedOut
 from memcheckup.resources.llm.chat import Chat
 from memcheckup.resources.llm.completion import read_completion
-from memcheckup.resources.systems.faults import SystemFault, TimedOut
 from memcheckup.settings.endpoint import Endpoint
 from memcheckup.settings.model import CallSettings
 

@@ -19,8 +19,8 @@ from memcheckup.resources.agents.base import Request, Response, fair_order
 from memcheckup.resources.agents.build import build_agent
 from memcheckup.resources.agents.chat_agent import MOST_CALLS
 from memcheckup.resources.agents.citations import parted
+from memcheckup.resources.hosting.faults import SystemFault, Transient
 from memcheckup.resources.judges.answers import Answer, AnswerJudge
-from memcheckup.resources.systems.faults import SystemFault, Transient
 from memcheckup.settings import Settings
 
 NOW = datetime(2024, 2, 29, 9, tzinfo=UTC)

@@ -19,7 +19,7 @@ from memcheckup.resources.agents.python_agent import PythonAgent
 from memcheckup.resources.calls import retries
 from memcheckup.resources.calls.breaker import blanked
 from memcheckup.resources.calls.retries import Outage
-from memcheckup.resources.systems.faults import SystemFault, TimedOut, Transient
+from memcheckup.resources.hosting.faults import SystemFault, TimedOut, Transient
 from memcheckup.settings import load_settings
 from memcheckup.settings.model import CallSettings
 

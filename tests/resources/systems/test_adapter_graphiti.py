@@ -18,7 +18,7 @@ from library_support import (
 )
 
 from memcheckup import Edge
-from memcheckup.resources.systems.faults import SystemFault, Transient
+from memcheckup.resources.hosting.faults import SystemFault, Transient
 
 
 def between(tag, prompt):

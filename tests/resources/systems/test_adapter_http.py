@@ -14,8 +14,8 @@ from word_memory import WordMemory
 from memcheckup import Memory, Session, Turn
 from memcheckup.errors import InputError
 from memcheckup.resources.calls import retries
+from memcheckup.resources.hosting.faults import SystemFault, TimedOut, Transient, UnsupportedError
 from memcheckup.resources.systems.adapters.service.templates import fill
-from memcheckup.resources.systems.faults import SystemFault, TimedOut, Transient, UnsupportedError
 
 ADD = {"path": "/add", "body": {"user": "{user}", "turns": "{turns}"}}
 PER_TURN = {"path": "/add", "per": "turn", "body": {"user": "{user}", "text": "{text}"}}

@@ -23,8 +23,8 @@ from library_support import (
 from pydantic import BaseModel
 from word_memory import words as words_of
 
+from memcheckup.resources.hosting.faults import SystemFault, Transient
 from memcheckup.resources.models.local import Models
-from memcheckup.resources.systems.faults import SystemFault, Transient
 
 EVENTS, EMBEDDED = [], []
 

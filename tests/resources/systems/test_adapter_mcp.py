@@ -18,9 +18,9 @@ from word_memory import WordMemory
 from memcheckup import Edge
 from memcheckup.errors import CheckupError, InputError
 from memcheckup.resources.calls import retries
+from memcheckup.resources.hosting.faults import SystemFault, TimedOut, Transient
 from memcheckup.resources.systems.adapters.http import adapter as http
 from memcheckup.resources.systems.adapters.mcp import adapter as mcp
-from memcheckup.resources.systems.faults import SystemFault, TimedOut, Transient
 
 SERVER_MEMORY = "@modelcontextprotocol/server-memory"
 NOTES = {

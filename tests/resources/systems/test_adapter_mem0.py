@@ -22,7 +22,7 @@ from library_support import (
 from mem0_service import KEY, Service
 from paths import SUPPORT
 
-from memcheckup.resources.systems.faults import SystemFault, Transient
+from memcheckup.resources.hosting.faults import SystemFault, Transient
 
 
 def extracts(*texts):

@@ -16,8 +16,8 @@ from word_memory import WordMemory
 
 from memcheckup import Edge, Memory, contract
 from memcheckup.doctor.examine import examine
-from memcheckup.resources.systems import host
-from memcheckup.resources.systems.faults import SystemFault, UnsupportedError
+from memcheckup.resources.hosting import host
+from memcheckup.resources.hosting.faults import SystemFault, UnsupportedError
 from memcheckup.resources.systems.spec import SystemSpec
 from memcheckup.settings import load_settings
 

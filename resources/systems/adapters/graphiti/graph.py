@@ -14,9 +14,9 @@ from graphiti_core.utils.datetime_utils import ensure_utc
 from graphiti_core.utils.maintenance.graph_data_operations import clear_data
 
 from memcheckup.contract import Edge, Memory, Session
+from memcheckup.resources.hosting.faults import SystemFault
 from memcheckup.resources.systems.adapters.graphiti.watch import reported, watch_llm
 from memcheckup.resources.systems.adapters.libraries import Scope, spoken
-from memcheckup.resources.systems.faults import SystemFault
 
 
 class _Said(NamedTuple):

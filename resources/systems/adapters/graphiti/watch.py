@@ -14,9 +14,9 @@ from unittest.mock import patch
 from graphiti_core.prompts.extract_edges import EdgeTimestamps
 from pydantic import ValidationError
 
+from memcheckup.resources.hosting.faults import Transient, as_fault
 from memcheckup.resources.systems.adapters.libraries import Result, Scope
 from memcheckup.resources.systems.adapters.watch import reporting, watching
-from memcheckup.resources.systems.faults import Transient, as_fault
 
 _reported = ContextVar("reported", default=False)
 

@@ -12,6 +12,7 @@ import httpx
 from pydantic import AfterValidator, BeforeValidator
 
 from memcheckup.resources.calls.web import StatusFault, exchange, json_of
+from memcheckup.resources.hosting.faults import UnsupportedError
 from memcheckup.resources.systems.adapters.service.adapter import Service, Values
 from memcheckup.resources.systems.adapters.service.mapping import (
     CALLS,
@@ -22,7 +23,6 @@ from memcheckup.resources.systems.adapters.service.mapping import (
 )
 from memcheckup.resources.systems.adapters.service.replies import Refused
 from memcheckup.resources.systems.adapters.service.templates import fill, fill_text
-from memcheckup.resources.systems.faults import UnsupportedError
 
 _NO_ROUTE = (HTTPStatus.NOT_FOUND, HTTPStatus.METHOD_NOT_ALLOWED)
 _CURES = {

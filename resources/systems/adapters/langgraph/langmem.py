@@ -10,11 +10,11 @@ from langgraph.store.base import BaseStore, GetOp, PutOp
 from langsmith import tracing_context
 
 from memcheckup.contract import Memory, Session
+from memcheckup.resources.hosting.faults import SetupError, Transient
 from memcheckup.resources.systems.adapters.langgraph.options import LangMem, Options
 from memcheckup.resources.systems.adapters.langgraph.store import Store
 from memcheckup.resources.systems.adapters.libraries import Scope, load, message, silence
 from memcheckup.resources.systems.adapters.watch import reporting, watching, whole
-from memcheckup.resources.systems.faults import SetupError, Transient
 
 _DATES = "checkup-dates"
 

@@ -13,10 +13,10 @@ from langgraph.store.base.batch import AsyncBatchedBaseStore
 from langgraph.store.memory import InMemoryStore
 
 from memcheckup.contract import Memory, Session
+from memcheckup.resources.hosting.faults import SetupError
 from memcheckup.resources.models.local import Models
 from memcheckup.resources.systems.adapters.langgraph.options import USER, Options
 from memcheckup.resources.systems.adapters.libraries import Scope, spoken
-from memcheckup.resources.systems.faults import SetupError
 
 _PAGE_SIZE = 1000
 _PROBES = ("The kettle is on the stove.", "Trains leave from platform nine.")

@@ -5,10 +5,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from memcheckup.resources.hosting.faults import SetupError
 from memcheckup.resources.systems.adapters.mcp.options import Options, Schemas, Tool, takes
 from memcheckup.resources.systems.adapters.service.adapter import Service
 from memcheckup.resources.systems.adapters.service.mapping import CALLS, protocol
-from memcheckup.resources.systems.faults import SetupError
 
 # The protocol's arguments that a tool may do without.
 _SPARE = ("session", "time", "now", "k", "cursor", "options")

@@ -23,12 +23,7 @@ from mcp.shared.exceptions import (
 )
 
 from memcheckup.resources.calls.retries import retrying
-from memcheckup.resources.systems.adapters.libraries import silence
-from memcheckup.resources.systems.adapters.mcp.options import Options, Schemas, Tool
-from memcheckup.resources.systems.adapters.service.adapter import Values
-from memcheckup.resources.systems.adapters.service.replies import Refused, decoded, excerpt
-from memcheckup.resources.systems.adapters.service.templates import fill
-from memcheckup.resources.systems.faults import (
+from memcheckup.resources.hosting.faults import (
     SetupError,
     SystemFault,
     TimedOut,
@@ -36,6 +31,11 @@ from memcheckup.resources.systems.faults import (
     as_fault,
     passing,
 )
+from memcheckup.resources.systems.adapters.libraries import silence
+from memcheckup.resources.systems.adapters.mcp.options import Options, Schemas, Tool
+from memcheckup.resources.systems.adapters.service.adapter import Values
+from memcheckup.resources.systems.adapters.service.replies import Refused, decoded, excerpt
+from memcheckup.resources.systems.adapters.service.templates import fill
 
 _RETRIES_TO_CONNECT = 4
 _MOST_PAGES_OF_TOOLS = 100

@@ -11,9 +11,9 @@ from mem0.utils.factory import EmbedderFactory
 from pydantic import ValidationError
 
 from memcheckup.errors import suggest
+from memcheckup.resources.hosting.faults import SetupError, Transient, as_fault, describe
 from memcheckup.resources.models.local import Models
 from memcheckup.resources.systems.adapters.libraries import notice
-from memcheckup.resources.systems.faults import SetupError, Transient, as_fault, describe
 from memcheckup.validation import first_fault
 
 # mem0 builds an LLM and an embedder whether or not they will be called.

@@ -12,9 +12,9 @@ from mem0 import MemoryClient
 
 from memcheckup.contract import Memory, Session
 from memcheckup.resources.calls.web import StatusFault, exchange, json_of
+from memcheckup.resources.hosting.faults import SetupError, SystemFault, Transient
 from memcheckup.resources.systems.adapters.mem0.options import Options
 from memcheckup.resources.systems.adapters.mem0.records import memory, moment, writes
-from memcheckup.resources.systems.faults import SetupError, SystemFault, Transient
 
 _PAGE_SIZE = 200
 _FIRST_POLL, _SLOWEST_POLL = 0.05, 2.0

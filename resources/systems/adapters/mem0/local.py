@@ -17,6 +17,7 @@ import mem0
 
 from memcheckup.contract import Memory, Session
 from memcheckup.errors import suggest
+from memcheckup.resources.hosting.faults import SetupError, SystemFault, Transient, as_fault
 from memcheckup.resources.systems.adapters.libraries import notice, spoken
 from memcheckup.resources.systems.adapters.mem0.config import open_memory
 from memcheckup.resources.systems.adapters.mem0.models import (
@@ -27,7 +28,6 @@ from memcheckup.resources.systems.adapters.mem0.models import (
 from memcheckup.resources.systems.adapters.mem0.options import Options
 from memcheckup.resources.systems.adapters.mem0.records import memory, writes
 from memcheckup.resources.systems.adapters.watch import reporting, watching
-from memcheckup.resources.systems.faults import SetupError, SystemFault, Transient, as_fault
 
 _LISTED_AT_ONCE = 1000
 _PROMPT_DATES = re.compile(r"(?s)(.*## Observation Date\n)\S+(\n\n## Current Date\n)\S+")

@@ -8,10 +8,10 @@ from typing import Any
 
 from mem0.memory.utils import extract_json, remove_code_blocks
 
+from memcheckup.resources.hosting.faults import Transient
 from memcheckup.resources.llm.reasoning import accepted
 from memcheckup.resources.systems.adapters.libraries import notice
 from memcheckup.resources.systems.adapters.watch import Watched, watching, whole
-from memcheckup.resources.systems.faults import Transient
 
 _RERANKER = "mem0's reranker failed"
 

@@ -10,6 +10,7 @@ from typing import Any, Protocol
 
 from memcheckup.contract import Edge, Memory, Session
 from memcheckup.resources.calls.retries import pause
+from memcheckup.resources.hosting.faults import SystemFault, TimedOut, Transient, UnsupportedError
 from memcheckup.resources.systems.adapters.service.mapping import LISTINGS, PAGING, Call, Mapping
 from memcheckup.resources.systems.adapters.service.replies import (
     MISSING,
@@ -19,7 +20,6 @@ from memcheckup.resources.systems.adapters.service.replies import (
     refuse_failure,
 )
 from memcheckup.resources.systems.adapters.service.templates import fill
-from memcheckup.resources.systems.faults import SystemFault, TimedOut, Transient, UnsupportedError
 
 _METHODS = {
     **{name: name for name in LISTINGS},

@@ -6,8 +6,8 @@ from typing import Any, Generic, Literal, TypeVar
 from pydantic import Field, StrictBool, ValidationInfo, field_validator
 
 from memcheckup.errors import suggest
+from memcheckup.resources.hosting.faults import SetupError
 from memcheckup.resources.systems.adapters.service.templates import is_time_format, placeholders
-from memcheckup.resources.systems.faults import SetupError
 from memcheckup.validation import Strict
 
 STRUCTURE = ("edges", "summaries")

@@ -12,8 +12,8 @@ from typing import Any
 
 from memcheckup.contract import Edge, Memory
 from memcheckup.resources.calls.web import shortened
+from memcheckup.resources.hosting.faults import SystemFault
 from memcheckup.resources.systems.adapters.service.mapping import STRUCTURE, Call, Fields
-from memcheckup.resources.systems.faults import SystemFault
 
 MISSING: Any = object()
 _MORE = re.compile(r"(?i)(has_?)?(more|next)(_?page)?(_?(cursor|token|url|offset))?|(end_?)?cursor")

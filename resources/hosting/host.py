@@ -22,7 +22,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if __package__:
-    from memcheckup.resources.systems.faults import (
+    from memcheckup.resources.hosting.faults import (
         SetupError,
         SystemFault,
         TimedOut,
