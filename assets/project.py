@@ -1,6 +1,6 @@
 """One `checkup.toml` and all that it points to. Opening one is quick and loads no model."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
@@ -145,17 +145,16 @@ class Project:
         return of_week(self.cache, attempt, self.settings.online, self.tested)
 
     def judge_attempt(
-        self, measured: Mapping[str, Figure], attempt: Attempt, unjudged: Collection[str] = ()
+        self, measured: Mapping[str, Figure], attempt: Attempt
     ) -> dict[str, MetricResult]:
-        """As `judge`, with the doubts about its judges. `unjudged` figures rest on none."""
+        """As `judge`, with the doubts about its judges."""
         figures = dict(measured)
         for name, figure in measured.items():
-            if not (figure.missing or name in unjudged) and (doubts := self.doubts(name, attempt)):
+            if not figure.missing and (doubts := self.doubts(name, attempt)):
                 figures[name] = figure.model_copy(update={"doubts": (*doubts, *figure.doubts)})
         found = self.judge(figures)
         for name, reading in found.items():
-            failed = reading.status == "fail" and name not in unjudged
-            if failed and (why := self._disputes(name, attempt)):
+            if reading.status == "fail" and (why := self._disputes(name, attempt)):
                 found[name] = disputes.reopened(reading, " ".join(why))
         return found
 
@@ -176,7 +175,7 @@ class Project:
 
     def doubts(self, metric: str, attempt: Attempt) -> list[str]:
         required = self.settings.judge.require_calibration
-        judges = (self.judges.trust(kind, attempt.end) for kind in judge_trust.rests_on(metric))
+        judges = (self.judges.trust(kind, attempt.end) for kind in METRICS[metric].rests_on)
         return [
             judge.sentence
             for judge in judges
@@ -184,9 +183,7 @@ class Project:
         ]
 
     def _disputes(self, metric: str, attempt: Attempt) -> list[str]:
-        judges = {
-            kind: self.judges.trust(kind, attempt.end) for kind in judge_trust.rests_on(metric)
-        }
+        judges = {kind: self.judges.trust(kind, attempt.end) for kind in METRICS[metric].rests_on}
         return [
             j.sentence for kind, j in judges.items() if judge_trust.could_explain(metric, kind, j)
         ]

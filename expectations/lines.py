@@ -7,6 +7,7 @@ from typing import Any
 
 from memcheckup.errors import suggest
 from memcheckup.expectations import gx
+from memcheckup.metrics import online
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.metrics.declaration import Metric
 from memcheckup.schema.card import Line
@@ -17,12 +18,6 @@ from memcheckup.steps import ASSET_NAMES, STEPS, Step
 BETWEEN = "expect_column_values_to_be_between"
 _RELATIVE = "_worsening"
 _ARGUMENTS = ("column", "min_value", "max_value", "strict_min", "strict_max")
-# Live traffic is held to the same lines as the suite, unless it is given its own.
-_INHERITED = {
-    "online_hit_rate": "hit_rate",
-    "online_conflict_rate": "conflict_rate",
-    "online_stale_rate": "stale_rate",
-}
 _RANGES = {"share": (0, 1), "score": (0, 1), "points": (-1, 1)}
 
 
@@ -40,7 +35,7 @@ def load_lines(settings: Settings) -> dict[str, Line]:
     lines: dict[str, Line] = {}
     for step in STEPS:
         lines |= _read(edited.get(bundled(step).name, bundled(step)), step)
-    inherited = {name: lines[source] for name, source in _INHERITED.items() if source in lines}
+    inherited = {m.id: lines[m.line_from] for m in online.METRICS if m.line_from in lines}
     return inherited | lines
 
 

@@ -30,7 +30,6 @@ _SETTLE = N_(
     '`use = "openai"` and `cases = "unsure"` under [judge].'
 )
 _ASK_AN_LLM = N_('Send them to an LLM with `use = "openai"` and `cases = "unsure"` under [judge].')
-_ON_NO_SHEET = ("edge_precision", "summary_agreement_rate")
 _UNSURE_ONLINE = N_(
     "The turns on which the judge is unsure could turn this line. Wait for more users, or label "
     "some with `memcheckup review --kind repeat,correction` and run `memcheckup calibrate --fit`."
@@ -195,7 +194,7 @@ def _unsure(
     spans_band = statuses == {"fail"} and line.min is not None and low < line.min < high
     if len(statuses) == 1 and not spans_band:
         return None
-    settle = _ASK_AN_LLM if metric.id in _ON_NO_SHEET else _SETTLE
+    settle = _SETTLE if metric.on_review_sheets else _ASK_AN_LLM
     return f"{_UNSURE.format(unsure=figure.unsure)} {settle}"
 
 

@@ -9,7 +9,7 @@ from memcheckup.assets.breakdowns.section_cells import Entry, cell, spanned, tab
 from memcheckup.display import layout, wording
 from memcheckup.display.panel import Panel, Part
 from memcheckup.lang import N_, _, said
-from memcheckup.metrics.catalog import METRICS
+from memcheckup.metrics.catalog import METRICS, OFFLINE
 from memcheckup.schema.breakdowns import Breakdowns, Dimension, Portion
 from memcheckup.schema.card import Card, VersionCard
 from memcheckup.stats.records import FEWEST_CASES
@@ -42,14 +42,9 @@ _ANSWERS = {
     "declined": N_("Declined"),
     "wrong": N_("Confidently wrong"),
 }
-# These have the same cases as another metric, and stand under it.
-_UNDER = {"recall_at_k": "ndcg_at_k", "task_success": "task_gain"}
-# These show only for a slice that the other metric says nothing of.
-_INSTEAD_OF = {
-    "abstention_rate": "recall_at_k",
-    "decline_rate": "task_success",
-    "memory_harm": "task_success",
-}
+_SLICED = {metric.id: metric.breakdown for metric in OFFLINE if metric.breakdown}
+_UNDER = {it.under: name for name, it in _SLICED.items() if it.under}
+_INSTEAD_OF = {name: it.instead_of for name, it in _SLICED.items() if it.instead_of}
 
 
 def panel(card: Card, columns: int) -> Panel:

@@ -6,20 +6,12 @@ from typing import get_args
 
 import polars as pl
 
-from memcheckup.metrics.catalog import OFFLINE_BY_ID
-from memcheckup.metrics.measures import Measure, Tables
+from memcheckup.metrics.catalog import OFFLINE
+from memcheckup.metrics.measures import Measure, OfflineMetric, Tables
 from memcheckup.schema.breakdowns import Dimension, Portion, Slices
 from memcheckup.schema.rows import Dependency
 
 MOST_TAGS = 50
-_MAIN = ("recall_at_k", "ndcg_at_k", "stale_rate", "task_success", "task_gain")
-SLICED: Mapping[Dimension, tuple[str, ...]] = {
-    "memory_type": ("retention", *_MAIN),
-    "dependency": _MAIN,
-    "language": ("retention", *_MAIN),
-    # A tag may be on cases that need nothing, and these three are about those.
-    "tag": (*_MAIN, "abstention_rate", "decline_rate", "memory_harm"),
-}
 _TYPES = ("fact", "preference", "constraint", "event", "mixed")
 _ORDER = (*_TYPES, *get_args(Dependency))
 
@@ -29,8 +21,9 @@ def slices(tables: Tables) -> tuple[dict[Dimension, Slices], int]:
     `tables` has any of "facts", "queries" and "tasks"."""
     found: dict[Dimension, Slices] = {}
     left_out = 0
-    for dimension, metrics in SLICED.items():
-        wanted = {OFFLINE_BY_ID[metric].measure.table for metric in metrics} & tables.keys()
+    for dimension in get_args(Dimension):
+        metrics = _sliced_by(dimension)
+        wanted = {metric.measure.table for metric in metrics} & tables.keys()
         places = {table: _places(dimension, table, tables[table]) for table in wanted}
         names = _names(dimension, places, tables)
         if dimension == "tag":
@@ -39,10 +32,16 @@ def slices(tables: Tables) -> tuple[dict[Dimension, Slices], int]:
             continue
         for name in names:
             rows = {table: tables[table][at[name]] for table, at in places.items() if name in at}
-            figures = {metric: portion(OFFLINE_BY_ID[metric].measure, rows) for metric in metrics}
+            figures = {metric.id: portion(metric.measure, rows) for metric in metrics}
             if measured := {metric: figure for metric, figure in figures.items() if figure}:
                 found.setdefault(dimension, {})[name] = measured
     return found, left_out
+
+
+def _sliced_by(dimension: Dimension) -> list[OfflineMetric]:
+    """Those that only stand in for another metric come last."""
+    sliced = {m: m.breakdown for m in OFFLINE if m.breakdown and dimension in m.breakdown.by}
+    return sorted(sliced, key=lambda metric: sliced[metric].instead_of is not None)
 
 
 def portion(measure: Measure, tables: Tables) -> Portion | None:

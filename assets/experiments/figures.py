@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from memcheckup.lang import N_
-from memcheckup.metrics.catalog import OFFLINE_BY_ID
+from memcheckup.metrics.catalog import OFFLINE
 from memcheckup.metrics.measures import SCORED, OfflineMetric, Tables, of_results
 from memcheckup.metrics.offline import Tally
 from memcheckup.schema.experiments import Effect, Level, Outcome, Shift
@@ -24,10 +24,16 @@ LEVELS = pl.Schema(
         "note": pl.String,
     }
 )
-DECIDING = ("task_success", "recall_at_k")
+_ROLES = ("deciding", "quality", "cost")
+COMPARED = {
+    metric.id: metric
+    for role in _ROLES
+    for metric in sorted(OFFLINE, key=lambda metric: metric.step != "tasks")
+    if metric.in_experiments == role
+}
+DECIDING = tuple(name for name, it in COMPARED.items() if it.in_experiments == "deciding")
 """A value is no worse only if each of these that was measured is."""
-QUALITY = (*DECIDING, "ndcg_at_k", "stale_rate")
-COMPARED = {name: OFFLINE_BY_ID[name] for name in (*QUALITY, "context_tokens")}
+QUALITY = tuple(name for name, it in COMPARED.items() if it.in_experiments != "cost")
 _ERRING = N_("Too many cases ended in an error for anything to be concluded from them.")
 
 

@@ -15,7 +15,7 @@ from memcheckup.schema.experiments import Experiment, Experiments, Level
 
 _TITLES = {"k": N_("K"), "budget": N_("Token budget"), "place": N_("Place in the prompt")}
 _OUTCOMES = {"better": N_("better"), "worse": N_("worse"), "no worse": N_("no worse")}
-_DRAWN = ("task_success", "recall_at_k", "stale_rate")
+_DRAWN = tuple(name for name, metric in COMPARED.items() if metric.unit == "share")
 
 
 def panel(card: Card, columns: int) -> Panel:
@@ -64,7 +64,7 @@ def _plot(setting: str, found: Experiment) -> Plot:
             tuple((float(level.value), level.metrics[name]) for level in found.levels),
         )
         for name in _DRAWN
-        if any(level.metrics[name].n for level in found.levels)
+        if any(name in level.metrics and level.metrics[name].n for level in found.levels)
     ]
     return Plot(
         title=said(_TITLES[setting]),

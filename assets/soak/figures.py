@@ -11,6 +11,7 @@ import polars as pl
 from memcheckup.lang import N_
 from memcheckup.metrics.measures import FAILED, Measure, Quantile, Share, Tables
 from memcheckup.metrics.offline import MOST_ERRORS, Tally
+from memcheckup.metrics.soak import METRICS
 from memcheckup.schema.figure import Figure, too_few
 from memcheckup.stats import intervals, special
 from memcheckup.stats.clusters import Numbers
@@ -52,19 +53,6 @@ _CURVES: dict[str, Measure] = {
     "latency_p50_ms": _latency(level=0.5),
     "latency_p95_ms": _latency(level=0.95),
 }
-_DRIFTS = {
-    "recall_drift": "recall_at_k",
-    "ndcg_drift": "ndcg_at_k",
-    "stale_drift": "stale_rate",
-    "duplicate_drift": "duplicate_rate",
-    "entropy_drift": "topic_entropy",
-    "latency_drift_ms": "latency_p95_ms",
-}
-_LATE = {
-    "late_ndcg": "ndcg_at_k",
-    "late_stale_rate": "stale_rate",
-    "late_latency_p95_ms": "latency_p95_ms",
-}
 
 
 def checkpoints(tables: Tables) -> list[int]:
@@ -95,11 +83,13 @@ def at(tables: Tables, turns: int) -> dict[str, Figure]:
 def figures(tables: Tables) -> dict[str, Figure]:
     """The figures that can have a pass line, with the doubts that keep one from being decided."""
     early, late = (
-        {name: _doubted(name, rows) for name in _DRIFTS.values()}
+        {name: _doubted(name, rows) for name in {metric.curve for metric in METRICS}}
         for rows in map(partial(_within, tables), ends(checkpoints(tables)))
     )
-    found = {name: drift(early[curve], late[curve]) for name, curve in _DRIFTS.items()}
-    found |= {name: late[curve] for name, curve in _LATE.items()}
+    found = {
+        it.id: drift(early[it.curve], late[it.curve]) if it.reads == "drift" else late[it.curve]
+        for it in METRICS
+    }
     doubts = tally(tables).doubts
     doubts += (_DISTURBED,) if "disturbed" in tables["checkpoints"]["probing"] else ()
     for name, figure in found.items():

@@ -13,7 +13,6 @@ from memcheckup.steps import OFFLINE_STEPS
 _SYSTEM = N_("The system has changed since this soak. Run it again.")
 _SETTINGS = N_("K, the token budget or the timeline has changed since this soak. Run it again.")
 _JUDGES = N_("The judges have changed since this soak. `memcheckup soak --resume` rescores it.")
-_UNJUDGED = ("duplicate_drift", "entropy_drift", "latency_drift_ms", "late_latency_p95_ms")
 
 
 def result(project: Project, version: str) -> StepResult | None:
@@ -22,7 +21,7 @@ def result(project: Project, version: str) -> StepResult | None:
         return None
     if not attempt.done:
         return unfinished(project, attempt)
-    readings = project.judge_attempt(figures.figures(attempt.tables), attempt, _UNJUDGED)
+    readings = project.judge_attempt(figures.figures(attempt.tables), attempt)
     stale = _why_stale(project, version, attempt)
     return finished(project, attempt, readings, figures.tally(attempt.tables), stale)
 

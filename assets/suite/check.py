@@ -8,6 +8,8 @@ from memcheckup.assets.suite.check_user import doubts
 from memcheckup.assets.suite.formats import native
 from memcheckup.assets.suite.formats.document import Finding, Place
 from memcheckup.assets.suite.read import read_suite
+from memcheckup.metrics.catalog import OFFLINE
+from memcheckup.metrics.declaration import Cases
 from memcheckup.schema.suite import Suite, SuiteSource, User
 from memcheckup.stats.records import FEWEST_CASES
 
@@ -71,29 +73,27 @@ def _sizes(suite: Suite) -> tuple[Size, ...]:
     # To return something for a withdrawn fact may be right, so such a query is no abstention.
     unanswerable = [query for _, query in queries if not (query.needs or query.avoid)]
     tasks = [task for user in suite.users for task in user.tasks]
-    ranked = ("recall_at_k", "precision_at_k", "ndcg_at_k", "mrr", "hit_rate")
-    done = ("task_gain", "task_success", "strict_success", "reuse_rate", "wrong_recall_rate")
-    timed = ("latency_p50_ms", "latency_p95_ms", *["leak_rate"] * (len(suite.users) > 1))
-    return (
-        Size("valid facts", len(valid), ("retention",)),
-        Size("changed facts", sum(len(u.outdated(f.id)) for u, f in valid), ("consistency",)),
-        Size("queries", len(queries), timed),
-        Size("answerable queries", sum(bool(q.needs) for _, q in queries), ranked),
-        Size("unanswerable queries", len(unanswerable), ("abstention_rate",)),
-        Size("queries about a changed fact", sum(changed), ("conflict_rate",)),
-        Size("queries about a changed or withdrawn fact", sum(stale), ("stale_rate",)),
-        Size(
-            "queries worded like the old fact",
-            sum(query.worded_like_old for _, query in queries),
-            ("freshness",),
-        ),
-        Size("tasks that need memory", sum(bool(t.needs and t.answers) for t in tasks), done),
-        Size(
-            "tasks that need none",
-            sum(bool(task.answers) and not task.needs for task in tasks),
-            ("memory_harm",),
-        ),
-        Size("unanswerable tasks", sum(not task.answers for task in tasks), ("decline_rate",)),
+    counts: dict[Cases, int] = {
+        "valid facts": len(valid),
+        "changed facts": sum(len(user.outdated(fact.id)) for user, fact in valid),
+        "queries": len(queries),
+        "answerable queries": sum(bool(query.needs) for _, query in queries),
+        "unanswerable queries": len(unanswerable),
+        "queries about a changed fact": sum(changed),
+        "queries about a changed or withdrawn fact": sum(stale),
+        "queries worded like the old fact": sum(query.worded_like_old for _, query in queries),
+        "tasks that need memory": sum(bool(task.needs and task.answers) for task in tasks),
+        "tasks that need none": sum(bool(task.answers) and not task.needs for task in tasks),
+        "unanswerable tasks": sum(not task.answers for task in tasks),
+    }
+    # A report names each sort of case by its first metric.
+    metrics = sorted(
+        OFFLINE, key=lambda it: (it.line_rule != "gain", "several users" in it.requires)
+    )
+    metrics = [it for it in metrics if len(suite.users) > 1 or "several users" not in it.requires]
+    return tuple(
+        Size(what, cases, tuple(metric.id for metric in metrics if metric.counts == what))
+        for what, cases in counts.items()
     )
 
 

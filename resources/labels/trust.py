@@ -14,42 +14,6 @@ _SIZEABLE = 20
 _FEWEST_TO_DISPUTE = 3
 _MOST_ERRORS = 0.05
 
-# Listed by exception, so that a new metric is doubted with the judges of its step until it is here.
-_OWN_EVIDENCE = {
-    "duplicate_rate",
-    "merge_trace_rate",
-    "edge_precision",
-    "summary_trace_rate",
-    "hit_rate",
-    "leak_rate",
-    "abstention_rate",
-    "latency_p50_ms",
-    "latency_p95_ms",
-    "context_tokens",
-    "consultation_rate",
-}
-_ANSWERS_ALONE = {
-    "baseline_success",
-    "task_success",
-    "oracle_success",
-    "task_gain",
-    "memory_harm",
-    "wrong_recall_rate",
-    "decline_rate",
-}
-_FACTS_ALONE = {"store_state_rate", "grounding_rate"}
-_EITHER_ERROR = {"consistency", "normalization_rate", "freshness", "store_state_rate"}
-
-
-def rests_on(metric: str) -> tuple[Kind, ...]:
-    """The offline judges whose verdicts a metric counts."""
-    step = METRICS[metric].step
-    if step == "online" or metric in _OWN_EVIDENCE:
-        return ()
-    if step != "tasks" or metric in _FACTS_ALONE:
-        return ("fact",)
-    return ("answer",) if metric in _ANSWERS_ALONE else OFFLINE_KINDS
-
 
 def enough(figures: Agreement) -> bool:
     rarer = min(figures.labelled_0, figures.labelled_1)
@@ -90,7 +54,7 @@ def _disputed(figures: Agreement) -> tuple[Error, ...]:
 
 def could_explain(metric: str, kind: Kind, judge: JudgeTrust) -> bool:
     """Whether the errors that labels have shown in a judge could be why a metric is poor."""
-    if metric in _EITHER_ERROR:
+    if METRICS[metric].either_error_harms:
         return bool(judge.disputed)
     finds_faults = kind == "fact" and METRICS[metric].better == "lower"
     return ("false accepts" if finds_faults else "false rejects") in judge.disputed

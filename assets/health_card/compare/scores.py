@@ -10,7 +10,7 @@ import polars as pl
 from numpy.typing import ArrayLike
 
 from memcheckup.lang import N_
-from memcheckup.metrics.catalog import OFFLINE_BY_ID
+from memcheckup.metrics.catalog import OFFLINE
 from memcheckup.metrics.measures import SCORED, OfflineMetric, Quantile
 from memcheckup.stats import paired, special
 from memcheckup.stats.clusters import Numbers
@@ -50,15 +50,17 @@ class Axis:
         return scores.drop_nulls().group_by("cluster", "user", "case", maintain_order=True).mean()
 
 
-AXES = {
-    "tasks": Axis(N_("Tasks"), OFFLINE_BY_ID["task_success"]),
-    "retention": Axis(N_("Retention"), OFFLINE_BY_ID["retention"]),
-    "recall": Axis(N_("Recall"), OFFLINE_BY_ID["recall_at_k"]),
-    "ranking": Axis(N_("Ranking"), OFFLINE_BY_ID["ndcg_at_k"]),
-    "up_to_date": Axis(N_("Up to date"), OFFLINE_BY_ID["stale_rate"]),
-    "speed": Axis(N_("Speed"), OFFLINE_BY_ID["latency_p95_ms"]),
-    "economy": Axis(N_("Economy"), OFFLINE_BY_ID["context_tokens"]),
+_LABELS = {
+    "tasks": N_("Tasks"),
+    "retention": N_("Retention"),
+    "recall": N_("Recall"),
+    "ranking": N_("Ranking"),
+    "up_to_date": N_("Up to date"),
+    "speed": N_("Speed"),
+    "economy": N_("Economy"),
 }
+_SCORED_BY = {metric.compare_axis: metric for metric in OFFLINE}
+AXES = {name: Axis(label, _SCORED_BY[name]) for name, label in _LABELS.items()}
 
 
 @dataclass(frozen=True)

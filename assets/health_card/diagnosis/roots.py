@@ -5,7 +5,7 @@ as true. So a retrieval line may fail for a fault of the store, and a task line 
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from statistics import mode
 
@@ -22,13 +22,12 @@ from memcheckup.assets.offline.evidence import (
 )
 from memcheckup.display import wording
 from memcheckup.metrics import ranking
-from memcheckup.metrics.catalog import METRICS
+from memcheckup.metrics.catalog import METRICS, OFFLINE
 from memcheckup.schema.card import Case
 from memcheckup.steps import OFFLINE_STEPS, Layer
 
-_TASK_OUTCOMES = ("task_gain", "task_success", "strict_success", "reuse_rate", "wrong_recall_rate")
-_RANKING = ("recall_at_k", "precision_at_k", "ndcg_at_k", "mrr", "context_precision", "hit_rate")
-_OUTDATED = ("stale_rate", "conflict_rate", "freshness")
+_TRACED_AS = {metric.id: metric.traced_as for metric in OFFLINE if metric.traced_as}
+_MISSES = {metric.id: metric.fails for metric in OFFLINE if metric.fails}
 _LAYERS: tuple[Layer, ...] = ("write", "retrieval", "agent")
 _LOOK_INSIDE = "Check what the agent retrieves for these tasks, and what reaches its prompt."
 SETTLE = "Label the unsure cases with `memcheckup review`."
@@ -67,22 +66,22 @@ class _Loss:
 def root(name: str, evidence: Evidence, least_gain: float = 0) -> Root:
     metric = METRICS[name]
     own = Root(metric.layer, [metric.remedy], _own_cases(name, evidence))
-    if name in _RANKING:
+    if _TRACED_AS.get(name) == "ranking":
         answerable = [query for query in evidence.queries if query["needs"]]
         empty = [query for query in answerable if not query["results"]]
         missed = empty if name == "hit_rate" else [q for q in answerable if q["ndcg"] < 1]
         if 2 * sum(map(evidence.is_settled, missed)) < len(missed):
             return _UNSURE
         return _store(_ranking_losses(evidence, missed)) or own
-    if name in _OUTDATED:
+    if _TRACED_AS.get(name) == "outdated":
         return _store(_outdated_losses(evidence, name)) or own
     if name == "consistency":
         return _new_values_lost(evidence) or own
-    return (_tasks(evidence, least_gain) if name in _TASK_OUTCOMES else None) or own
+    return (_tasks(evidence, least_gain) if _TRACED_AS.get(name) == "tasks" else None) or own
 
 
 def may_be_the_stores(name: str) -> bool:
-    return name in (*_RANKING, *_OUTDATED, *_TASK_OUTCOMES)
+    return name in _TRACED_AS
 
 
 def _store(losses: Iterable[_Loss]) -> Root | None:
@@ -177,13 +176,6 @@ def _tasks(evidence: Evidence, least_gain: float) -> Root | None:
 
 
 _serves_old = surely(lambda change: change["old_served"] or change.get("new_served") is False)
-_MISSES: dict[str, Callable[[Row], object]] = {
-    "stale_rate": lambda query: query["stale"],
-    "conflict_rate": lambda query: query["conflict"],
-    "freshness": lambda query: query["worded_like_old"] and not query["fresh"],
-    "leak_rate": lambda query: query["leak"],
-    "hit_rate": lambda query: query["needs"] and not query["results"],
-}
 
 
 def _own_cases(name: str, evidence: Evidence) -> list[Case]:
@@ -191,7 +183,7 @@ def _own_cases(name: str, evidence: Evidence) -> list[Case]:
         return []  # The suite's cases show nothing of a soak or a canary.
     if name in _MISSES:
         return [*map(cases.of_query, filter(surely(_MISSES[name]), evidence.queries))]
-    if name in _RANKING:
+    if _TRACED_AS.get(name) == "ranking":
         missed = filter(
             surely(lambda query: query["needs"] and query["ndcg"] < 1), evidence.queries
         )

@@ -6,16 +6,17 @@ from dataclasses import replace
 from memcheckup.display import layout, wording
 from memcheckup.display.layout import Cell, Row, Section, Table, Versions
 from memcheckup.lang import N_, _, retold, said
-from memcheckup.metrics.catalog import METRICS
+from memcheckup.metrics.catalog import METRICS, OFFLINE
 from memcheckup.schema.card import Card, Merge, VersionCard
 
 Cells = Mapping[str, Cell]
 """One version's cells in a section, by the label of their row."""
 
 _SHARE = METRICS["task_success"]
-_STRICT = ("strict_success", "store_state_rate", "consultation_rate", "grounding_rate", "luck_rate")
-_CHANGES = ("retirement_rate", "audit_rate", "succession_rate")
-_MERGES = ("merge_trace_rate", "merge_conflict_rate")
+_STRICT, _CHANGES, _MERGES = (
+    tuple(metric.id for metric in OFFLINE if metric.diagnosis_section == section)
+    for section in ("strict", "changes", "merges")
+)
 _ARMS = {
     "baseline": N_("With no memory"),
     "memory": N_("With this memory"),

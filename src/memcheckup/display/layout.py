@@ -103,7 +103,7 @@ def first_tables(card: Card, columns: int) -> list[Table]:
             return "fail" in kinds and len(bases) == 1
         if kinds & {"fail", "inconclusive", "warning"}:
             return True
-        return metric.headline and metric.id != "baseline_success"
+        return metric.headline
 
     return _tables(_without_advice(card), columns, wanted)
 

@@ -157,7 +157,8 @@ def line(metric: Metric, line: Line) -> str:
 
 
 def label(metric: Metric, k: int | None) -> str:
-    return (metric.label_zh if current() == "zh" else metric.label).replace("{k}", str(k or "K"))
+    text = metric.label_zh if current() == "zh" and metric.label_zh else metric.label
+    return text.replace("{k}", str(k or "K"))
 
 
 def title(step: Step) -> str:

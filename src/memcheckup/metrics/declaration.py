@@ -1,11 +1,40 @@
 """What is declared about a metric. The card, the checks and the docs all follow from it."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
+from memcheckup.schema.breakdowns import Dimension
+from memcheckup.schema.trust import OFFLINE_KINDS, Kind
 from memcheckup.steps import Layer, Step
 
 Unit = Literal["share", "points", "score", "ms", "tokens", "count", "turns", "per_100", "bits"]
+Requirement = Literal["listing", "search", "prompt", "memory tool", "several users"]
+"""A system that lists its memories, one that searches, an agent whose prompt we can see, one that
+has memory as a tool, or a suite with more than one user."""
+Cases = Literal[
+    "valid facts",
+    "changed facts",
+    "queries",
+    "answerable queries",
+    "unanswerable queries",
+    "queries about a changed fact",
+    "queries about a changed or withdrawn fact",
+    "queries worded like the old fact",
+    "tasks that need memory",
+    "tasks that need none",
+    "unanswerable tasks",
+]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Breakdown:
+    """How a metric is split over the slices of a suite."""
+
+    by: tuple[Dimension, ...] = get_args(Dimension)
+    under: str | None = None
+    """A metric with the same cases. This one is shown in that one's cells."""
+    instead_of: str | None = None
+    """This one is shown only for a slice in which that metric has no case."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -14,7 +43,8 @@ class Metric:
     step: Step
     label: str
     """`{k}` stands for K."""
-    label_zh: str
+    label_zh: str = ""
+    """Without it, a Chinese card shows `label`."""
     definition: str
     remedy: str
     layer: Layer
@@ -25,3 +55,16 @@ class Metric:
     """Stands in the card's first table even when it passes."""
     line_rule: Literal["plain", "gain", "band"] = "plain"
     """A gain must also be clear of zero. A band applies only as far as the ceiling allows."""
+    judges: tuple[Kind, ...] | None = None
+    """The offline judges whose verdicts it counts. By default, all that its step uses."""
+    either_error_harms: bool = False
+    """Both a judge's false accepts and its false rejects can make it look worse."""
+    on_review_sheets: bool = True
+    """`memcheckup review` lets people label its unsure cases."""
+
+    @property
+    def rests_on(self) -> tuple[Kind, ...]:
+        """It is doubted where one of these judges is not trusted."""
+        if self.judges is not None or self.step == "online":
+            return self.judges or ()
+        return OFFLINE_KINDS if self.step == "tasks" else ("fact",)

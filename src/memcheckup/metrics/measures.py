@@ -1,12 +1,13 @@
 """The ways in which an offline metric is computed from a step's rows."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from typing import Any, Literal
 
 import polars as pl
 
 from memcheckup.lang import N_
-from memcheckup.metrics.declaration import Metric
+from memcheckup.metrics.declaration import Breakdown, Cases, Metric, Requirement
 from memcheckup.schema.figure import Figure
 from memcheckup.stats import intervals, paired
 from memcheckup.stats.records import Estimate
@@ -190,8 +191,26 @@ class Reduction(Measure):
 
 @dataclass(frozen=True, kw_only=True)
 class OfflineMetric(Metric):
+    """A metric of steps 1 to 3. Each field after `measure` adds it to one more feature."""
+
     measure: Measure = field(compare=False)
     gated: bool = False
     """A repeatable loss against an older version is a regression."""
     gate_measure: Measure | None = field(default=None, compare=False)
     """What the versions are compared on, where that is not `measure`."""
+    counts: Cases | None = None
+    """`suite check` warns when the suite has too few of these to decide its line."""
+    requires: tuple[Requirement, ...] = ()
+    """What it needs beyond what its step needs. `doctor` says when that is missing."""
+    traced_as: Literal["ranking", "outdated", "tasks"] | None = None
+    """How the diagnosis traces its failure to an earlier layer. By default it blames `layer`."""
+    fails: Callable[[Mapping[str, Any]], object] | None = field(default=None, compare=False)
+    """Whether a row of the table "queries" is one of its failing cases."""
+    diagnosis_section: Literal["strict", "changes", "merges"] | None = None
+    """The part of the card's diagnosis table that also shows it."""
+    breakdown: Breakdown | None = None
+    in_experiments: Literal["deciding", "quality", "cost"] | None = None
+    """A setting's value is "no worse" if it is shown to be so on every deciding metric, and is
+    worse on no quality metric. A cost is only reported."""
+    compare_axis: str | None = None
+    """The axis of `[compare]` that it scores."""

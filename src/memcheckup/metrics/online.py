@@ -24,6 +24,8 @@ class OnlineMetric(Metric):
     """It depends on the order of a session's messages."""
     looks_back: bool = False
     """Its cases are judged against the user's earlier days."""
+    line_from: str | None = None
+    """The offline metric whose pass line it takes, unless it has its own."""
 
 
 _NO_TURNS = "The log has no replies, or no user turns, for this version."
@@ -118,6 +120,7 @@ METRICS: tuple[OnlineMetric, ...] = (
         table="lookups",
         column="hit",
         absent=_NO_LOOKUPS,
+        line_from="hit_rate",
     ),
     OnlineMetric(
         id="online_conflict_rate",
@@ -129,6 +132,7 @@ METRICS: tuple[OnlineMetric, ...] = (
         table="lookups",
         column="conflict",
         absent="The log does not show the text of what was retrieved for this version.",
+        line_from="conflict_rate",
     ),
     OnlineMetric(
         id="online_stale_rate",
@@ -140,5 +144,6 @@ METRICS: tuple[OnlineMetric, ...] = (
         table="lookups",
         column="stale",
         absent="The log does not say whether this version's retrieved memories were retired.",
+        line_from="stale_rate",
     ),
 )

@@ -4,6 +4,7 @@ from functools import partial
 
 import polars as pl
 
+from memcheckup.metrics.declaration import Breakdown
 from memcheckup.metrics.measures import Mean, OfflineMetric, Quantile, Share, added
 
 _metric = partial(OfflineMetric, step="retrieval", layer="retrieval")
@@ -33,6 +34,11 @@ METRICS = (
         measure=_answerable(of=pl.col("recall")),
         headline=True,
         gated=True,
+        counts="answerable queries",
+        traced_as="ranking",
+        breakdown=Breakdown(),
+        in_experiments="deciding",
+        compare_axis="recall",
     ),
     _metric(
         id="precision_at_k",
@@ -44,6 +50,8 @@ METRICS = (
             of=pl.col("precision"), ceiling=(pl.min_horizontal(_GOLD, "k") / pl.col("k")).mean()
         ),
         headline=True,
+        counts="answerable queries",
+        traced_as="ranking",
     ),
     _metric(
         id="ndcg_at_k",
@@ -57,6 +65,11 @@ METRICS = (
         unit="score",
         headline=True,
         gated=True,
+        counts="answerable queries",
+        traced_as="ranking",
+        breakdown=Breakdown(under="recall_at_k"),
+        in_experiments="quality",
+        compare_axis="ranking",
     ),
     _metric(
         id="mrr",
@@ -67,6 +80,8 @@ METRICS = (
         measure=_answerable(of=pl.col("reciprocal_rank")),
         unit="score",
         gated=True,
+        counts="answerable queries",
+        traced_as="ranking",
     ),
     _metric(
         id="context_precision",
@@ -79,6 +94,7 @@ METRICS = (
             out_of=added("ranks", _RETURNED),
             if_none="No answerable query returned anything.",
         ),
+        traced_as="ranking",
     ),
     _metric(
         id="hit_rate",
@@ -88,6 +104,10 @@ METRICS = (
         remedy="Lower the score threshold, and check that writes are indexed and filters match.",
         measure=_answerable(of=_RETURNED > 0),
         gated=True,
+        judges=(),
+        counts="answerable queries",
+        traced_as="ranking",
+        fails=lambda query: query["needs"] and not query["results"],
     ),
     _metric(
         id="stale_rate",
@@ -104,6 +124,12 @@ METRICS = (
         ),
         better="lower",
         gated=True,
+        counts="queries about a changed or withdrawn fact",
+        traced_as="outdated",
+        fails=lambda query: query["stale"],
+        breakdown=Breakdown(),
+        in_experiments="quality",
+        compare_axis="up_to_date",
     ),
     _metric(
         id="conflict_rate",
@@ -120,6 +146,9 @@ METRICS = (
         ),
         better="lower",
         gated=True,
+        counts="queries about a changed fact",
+        traced_as="outdated",
+        fails=lambda query: query["conflict"],
     ),
     _metric(
         id="freshness",
@@ -135,6 +164,10 @@ METRICS = (
             if_none="No query is worded closer to an old fact than to the new.",
         ),
         gated=True,
+        either_error_harms=True,
+        counts="queries worded like the old fact",
+        traced_as="outdated",
+        fails=lambda query: query["worded_like_old"] and not query["fresh"],
     ),
     _metric(
         id="leak_rate",
@@ -150,6 +183,10 @@ METRICS = (
         ),
         better="lower",
         gated=True,
+        judges=(),
+        counts="queries",
+        requires=("several users",),
+        fails=lambda query: query["leak"],
     ),
     _metric(
         id="abstention_rate",
@@ -165,6 +202,9 @@ METRICS = (
             where=(_GOLD == 0) & ~pl.col("about_withdrawal"),
             if_none="Every query in the suite has a right answer.",
         ),
+        judges=(),
+        counts="unanswerable queries",
+        breakdown=Breakdown(by=("tag",), instead_of="recall_at_k"),
     ),
     _metric(
         id="latency_p50_ms",
@@ -175,6 +215,8 @@ METRICS = (
         measure=_latency(level=0.5),
         better="lower",
         unit="ms",
+        judges=(),
+        counts="queries",
     ),
     _metric(
         id="latency_p95_ms",
@@ -186,6 +228,9 @@ METRICS = (
         better="lower",
         unit="ms",
         headline=True,
+        judges=(),
+        counts="queries",
+        compare_axis="speed",
     ),
     _metric(
         id="context_tokens",
@@ -197,5 +242,8 @@ METRICS = (
         better="lower",
         unit="tokens",
         headline=True,
+        judges=(),
+        in_experiments="cost",
+        compare_axis="economy",
     ),
 )

@@ -1,12 +1,24 @@
-"""The soak: does the memory hold up as it ages? `soak_figures` computes these."""
+"""The soak: does the memory hold up as it ages? `assets/soak/figures.py` computes these."""
 
+from dataclasses import dataclass
 from functools import partial
+from typing import Literal
 
 from memcheckup.metrics.declaration import Metric
 
-_metric = partial(Metric, step="soak", layer="retrieval")
 
-METRICS: tuple[Metric, ...] = (
+@dataclass(frozen=True, kw_only=True)
+class SoakMetric(Metric):
+    curve: str
+    """The id of the figure that is measured at each checkpoint."""
+    reads: Literal["drift", "late"] = "drift"
+    """The curve's late value less its early one, or its late value alone."""
+
+
+_metric = partial(SoakMetric, step="soak", layer="retrieval")
+_curve = partial(Metric, step="soak")
+
+METRICS: tuple[SoakMetric, ...] = (
     _metric(
         id="recall_drift",
         label="Recall drift",
@@ -14,6 +26,7 @@ METRICS: tuple[Metric, ...] = (
         definition="Recall at the late checkpoints − recall at the early ones.",
         remedy="Check what ages out of the store, and rerank so that later talk buries no fact.",
         unit="points",
+        curve="recall_at_k",
     ),
     _metric(
         id="ndcg_drift",
@@ -22,6 +35,7 @@ METRICS: tuple[Metric, ...] = (
         definition="NDCG at the late checkpoints − NDCG at the early ones.",
         remedy="Keep small talk out of the store, and rerank more candidates as it grows.",
         unit="points",
+        curve="ndcg_at_k",
     ),
     _metric(
         id="stale_drift",
@@ -32,6 +46,7 @@ METRICS: tuple[Metric, ...] = (
         layer="write",
         better="lower",
         unit="points",
+        curve="stale_rate",
     ),
     _metric(
         id="duplicate_drift",
@@ -43,6 +58,8 @@ METRICS: tuple[Metric, ...] = (
         layer="write",
         better="lower",
         unit="points",
+        curve="duplicate_rate",
+        judges=(),
     ),
     _metric(
         id="entropy_drift",
@@ -54,6 +71,8 @@ METRICS: tuple[Metric, ...] = (
         layer="write",
         better="neither",
         unit="bits",
+        curve="topic_entropy",
+        judges=(),
     ),
     _metric(
         id="latency_drift_ms",
@@ -63,6 +82,8 @@ METRICS: tuple[Metric, ...] = (
         remedy="Search an index instead of scanning the store, and cap the candidates.",
         better="lower",
         unit="ms",
+        curve="latency_p95_ms",
+        judges=(),
     ),
     _metric(
         id="late_ndcg",
@@ -71,6 +92,8 @@ METRICS: tuple[Metric, ...] = (
         definition="NDCG at the late checkpoints.",
         remedy="If it is low from the first checkpoint on, mend what `memcheckup run` finds first.",
         unit="score",
+        curve="ndcg_at_k",
+        reads="late",
     ),
     _metric(
         id="late_stale_rate",
@@ -80,6 +103,8 @@ METRICS: tuple[Metric, ...] = (
         remedy="Retire a memory whose fact is changed or withdrawn, and keep it out of searches.",
         layer="write",
         better="lower",
+        curve="stale_rate",
+        reads="late",
     ),
     _metric(
         id="late_latency_p95_ms",
@@ -89,11 +114,14 @@ METRICS: tuple[Metric, ...] = (
         remedy="Take model and network calls off the search path, or cap the candidates.",
         better="lower",
         unit="ms",
+        curve="latency_p95_ms",
+        reads="late",
+        judges=(),
     ),
 )
 
 # These two are curves only, so they take no pass line and are not in the catalogue.
-STORE_SIZE = _metric(
+STORE_SIZE = _curve(
     id="store_size",
     label="Active memories",
     label_zh="有效记忆数",
@@ -103,7 +131,7 @@ STORE_SIZE = _metric(
     better="neither",
     unit="count",
 )
-TOPIC_ENTROPY = _metric(
+TOPIC_ENTROPY = _curve(
     id="topic_entropy",
     label="Topic entropy",
     label_zh="主题熵",

@@ -48,6 +48,8 @@ METRICS = (
         remedy="Check each link's relation, direction and person against its turn, and set "
         "`retired_at` on a link that a later one replaces.",
         measure=Shown(table="edges", of=pl.col("right"), where=JUDGED, if_none=_NO_LINKS),
+        judges=(),
+        on_review_sheets=False,
     ),
     _metric(
         id="summary_trace_rate",
@@ -60,6 +62,7 @@ METRICS = (
         measure=Shown(
             table="summaries", of=pl.col("traceable"), where=COUNTED, if_none=_NO_SUMMARIES
         ),
+        judges=(),
     ),
     _metric(
         id="summary_agreement_rate",
@@ -70,5 +73,6 @@ METRICS = (
         remedy="Check a summary against its turns before storing it, and rewrite or retire it "
         "when one of its facts changes.",
         measure=Shown(table="summaries", of=pl.col("agrees"), where=JUDGED, if_none=_NO_SUMMARIES),
+        on_review_sheets=False,
     ),
 )

@@ -4,6 +4,7 @@ from functools import partial
 
 import polars as pl
 
+from memcheckup.metrics.declaration import Breakdown
 from memcheckup.metrics.measures import Difference, OfflineMetric, Share
 
 _metric = partial(OfflineMetric, step="tasks", layer="agent")
@@ -32,6 +33,7 @@ METRICS = (
         remedy="If it is high, the tasks can be guessed: write ones that only memory decides.",
         measure=_share(of=right("baseline"), if_unseen=_NO_BASELINE),
         better="neither",
+        judges=("answer",),
     ),
     _metric(
         id="task_success",
@@ -42,6 +44,12 @@ METRICS = (
         measure=_share(of=right("memory")),
         headline=True,
         gated=True,
+        judges=("answer",),
+        counts="tasks that need memory",
+        traced_as="tasks",
+        breakdown=Breakdown(),
+        in_experiments="deciding",
+        compare_axis="tasks",
     ),
     _metric(
         id="oracle_success",
@@ -50,6 +58,8 @@ METRICS = (
         definition="Tasks done with the gold facts as context ÷ tasks that need memory.",
         remedy="If it is low, the agent is the limit, and no memory can lift it.",
         measure=_share(of=right("oracle"), if_unseen=_NO_CHOICE),
+        judges=("answer",),
+        requires=("prompt",),
     ),
     _metric(
         id="task_gain",
@@ -68,6 +78,10 @@ METRICS = (
         unit="points",
         line_rule="gain",
         headline=True,
+        judges=("answer",),
+        counts="tasks that need memory",
+        traced_as="tasks",
+        breakdown=Breakdown(under="task_success"),
     ),
     _metric(
         id="reuse_rate",
@@ -78,6 +92,9 @@ METRICS = (
         remedy="Improve retrieval, or move the memories nearer to the task in the prompt.",
         measure=_share(of=pl.col("reused"), if_unseen=_NO_CHOICE),
         headline=True,
+        counts="tasks that need memory",
+        requires=("prompt",),
+        traced_as="tasks",
     ),
     _metric(
         id="strict_success",
@@ -91,6 +108,10 @@ METRICS = (
             of=pl.col("strict"),
             if_unseen="It needs a system that lists what it stores, and an agent that cites.",
         ),
+        counts="tasks that need memory",
+        requires=("listing", "prompt"),
+        traced_as="tasks",
+        diagnosis_section="strict",
     ),
     _metric(
         id="store_state_rate",
@@ -101,6 +122,10 @@ METRICS = (
         remedy="Extract every fact of a sentence, and retire the memory that a new one replaces.",
         measure=_share(of=pl.col("store_right"), if_unseen=_NO_LISTING),
         layer="write",
+        judges=("fact",),
+        either_error_harms=True,
+        requires=("listing",),
+        diagnosis_section="strict",
     ),
     _metric(
         id="consultation_rate",
@@ -112,6 +137,9 @@ METRICS = (
         measure=_share(
             of=pl.col("consulted"), if_unseen="It needs an agent that has memory as a tool."
         ),
+        judges=(),
+        requires=("prompt", "memory tool"),
+        diagnosis_section="strict",
     ),
     _metric(
         id="grounding_rate",
@@ -121,6 +149,9 @@ METRICS = (
         "tasks that need memory.",
         remedy="Improve retrieval, and have the agent name the memories that it relies on.",
         measure=_share(of=pl.col("grounded"), if_unseen=_NO_GROUNDS),
+        judges=("fact",),
+        requires=("prompt",),
+        diagnosis_section="strict",
     ),
     _metric(
         id="luck_rate",
@@ -134,6 +165,8 @@ METRICS = (
             if_unseen=_INSIDE,
         ),
         better="lower",
+        requires=("prompt",),
+        diagnosis_section="strict",
     ),
     _metric(
         id="memory_harm",
@@ -154,6 +187,9 @@ METRICS = (
         gated=True,
         # The arm with no memory is the same for two versions, and would only add its noise.
         gate_measure=_share(of=~right("memory"), where=_NEEDS_NONE, if_none=_ALL_NEED_MEMORY),
+        judges=("answer",),
+        counts="tasks that need none",
+        breakdown=Breakdown(by=("tag",), instead_of="task_success"),
     ),
     _metric(
         id="wrong_recall_rate",
@@ -165,6 +201,9 @@ METRICS = (
         measure=_share(of=pl.col("memory").struct.field("kind") == "wrong"),
         better="lower",
         gated=True,
+        judges=("answer",),
+        counts="tasks that need memory",
+        traced_as="tasks",
     ),
     _metric(
         id="decline_rate",
@@ -180,5 +219,8 @@ METRICS = (
             if_none="Every task in the suite has a right answer.",
         ),
         gated=True,
+        judges=("answer",),
+        counts="unanswerable tasks",
+        breakdown=Breakdown(by=("tag",), instead_of="task_success"),
     ),
 )

@@ -5,7 +5,7 @@ from functools import partial
 import polars as pl
 
 from memcheckup.lang import N_
-from memcheckup.metrics import structure
+from memcheckup.metrics.declaration import Breakdown
 from memcheckup.metrics.measures import OfflineMetric, Reduction, Share, added
 
 _metric = partial(OfflineMetric, step="write", layer="write")
@@ -30,6 +30,9 @@ METRICS = (
         measure=Share(table="facts", of=RETAINED, if_none=_NO_FACTS),
         headline=True,
         gated=True,
+        counts="valid facts",
+        breakdown=Breakdown(by=("memory_type", "language")),
+        compare_axis="retention",
     ),
     _metric(
         id="consistency",
@@ -41,6 +44,9 @@ METRICS = (
         measure=_changed(of=CONSISTENT),
         headline=True,
         gated=True,
+        either_error_harms=True,
+        counts="changed facts",
+        requires=("search",),
     ),
     _metric(
         id="normalization_rate",
@@ -59,6 +65,7 @@ METRICS = (
         better="neither",
         line_rule="band",
         headline=True,
+        either_error_harms=True,
     ),
     _metric(
         id="store_precision",
@@ -87,6 +94,7 @@ METRICS = (
             if_none="The system holds no active memories.",
         ),
         better="lower",
+        judges=(),
     ),
     _metric(
         id="retirement_rate",
@@ -95,6 +103,8 @@ METRICS = (
         definition="Changed facts whose old value is no longer served as true ÷ changed facts.",
         remedy="On each write, look for the memory that it replaces, and retire that one.",
         measure=_changed(of=_RETIRED),
+        requires=("search",),
+        diagnosis_section="changes",
     ),
     _metric(
         id="audit_rate",
@@ -104,6 +114,7 @@ METRICS = (
         "retired ÷ changed facts.",
         remedy="Retire a memory by setting `retired_at`, and do not delete or overwrite it.",
         measure=_changed(of=pl.col("old_auditable"), if_unseen=_NO_RETIRED),
+        diagnosis_section="changes",
     ),
     _metric(
         id="succession_rate",
@@ -113,6 +124,7 @@ METRICS = (
         "that states the new value ÷ changed facts.",
         remedy="When a memory is retired, set `superseded_by` to the id of its successor.",
         measure=_changed(of=pl.col("old_linked"), if_unseen=_NO_RETIRED),
+        diagnosis_section="changes",
     ),
     _metric(
         id="merge_trace_rate",
@@ -122,6 +134,8 @@ METRICS = (
         "merges.",
         remedy="Keep the originals as retired memories, or keep all their `sources`.",
         measure=Share(table="merges", of=pl.col("traceable"), if_none=_NO_MERGES),
+        judges=(),
+        diagnosis_section="merges",
     ),
     _metric(
         id="merge_conflict_rate",
@@ -136,6 +150,6 @@ METRICS = (
             if_none=_NO_MERGES,
         ),
         better="lower",
+        diagnosis_section="merges",
     ),
-    *structure.METRICS,
 )

@@ -13,6 +13,7 @@ from itertools import chain, islice
 from memcheckup.assets.offline.results import read_steps
 from memcheckup.assets.project import Project
 from memcheckup.files import digest
+from memcheckup.metrics.catalog import METRICS
 from memcheckup.resources.labels import counting
 from memcheckup.resources.labels import trust as judge_trust
 from memcheckup.resources.labels.frames import Frame
@@ -86,8 +87,8 @@ def _judges_of_lines(project: Project, version: str) -> tuple[set[Kind], set[Kin
     lines = [
         pair for step in read_steps(project, version).values() for pair in step.readings.items()
     ]
-    failing = {kind for n, r in lines if r.status == "fail" for kind in judge_trust.rests_on(n)}
-    return failing, {kind for n, r in lines if r.unsettled for kind in judge_trust.rests_on(n)}
+    failing = {kind for n, r in lines if r.status == "fail" for kind in METRICS[n].rests_on}
+    return failing, {kind for n, r in lines if r.unsettled for kind in METRICS[n].rests_on}
 
 
 def _shares(
