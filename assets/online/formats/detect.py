@@ -1,22 +1,32 @@
-"""Opening a log file: its format is told by its content, since names are often wrong."""
+"""Opening a log file: its format is told by its content, since names are often wrong.
 
-from collections.abc import Iterator, Sequence
+To add a file format, write its module in `files/` and list it here.
+"""
+
+from collections.abc import Iterator
+from importlib import import_module
 from pathlib import Path
 from typing import IO
 
-from memcheckup.assets.online.formats import layouts
-from memcheckup.assets.online.formats.columns import own_keys
-from memcheckup.assets.online.traces.convert import TRACE_COLUMNS, is_trace, may_be_traces
+from memcheckup.assets.online.formats.file_format import FileFormat, LogFile
 from memcheckup.errors import InputError
 from memcheckup.readers import copies
-from memcheckup.readers.delimited import read_delimited
-from memcheckup.readers.json_files import looks_like_json, read_json
-from memcheckup.readers.parquet import read_parquet
-from memcheckup.readers.records import Batch, Fields, batched, fold
-from memcheckup.readers.tables import read_workbook
+from memcheckup.readers.records import Batch
 from memcheckup.settings.logs import LogSettings
 
-SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".parquet", ".xlsx")
+_MODULES = (
+    "delimited",
+    "json_text",
+    "parquet",
+    "xlsx",
+)
+"""Where two formats recognize a file, the later one reads it. So a new one goes at the end."""
+_FORMATS: list[FileFormat] = [
+    import_module(f"{__package__}.files.{name}").FORMAT for name in _MODULES
+]
+_START_BYTES = 4096
+
+SUFFIXES = tuple(suffix for known in _FORMATS for suffix in known.suffixes)
 WHAT_IS_READ = (
     "A log has a row for each message (user_id, session_id, timestamp, role, text), for each "
     "question and its answer, or for each dialogue. Name its columns under [logs.columns], and "
@@ -37,51 +47,24 @@ _UNREAD = {
 
 def read_batches(file: IO[bytes], path: Path, settings: LogSettings) -> Iterator[Batch]:
     """`file` is a private copy of `path`."""
-
-    def pick(keys: Sequence[str]) -> dict[str, str] | None:
-        if layouts.layout_of(keys, settings):
-            return None
-        found = own_keys(keys, settings)
-        # A row that has a role is a message, whatever else it has.
-        return None if may_be_traces(keys) and "role" not in (found or ()) else found
-
-    raw = file.read(16)
+    log = LogFile(path, settings)
+    start = file.read(_START_BYTES)
     file.seek(0)
-    paths = [
-        *settings.columns.model_dump().values(),
-        *filter(None, [settings.messages, settings.answer]),
-    ]
-    own = {fold(name) for path in paths for name in (path, path.partition(".")[0])}
-    if raw.startswith(b"PAR1"):
-        yield from read_parquet(file, path, pick)
-        return
-    if raw.startswith(b"PK\x03\x04"):
-        yield from batched(
-            read_workbook(copies.whole(file, path), path, own | TRACE_COLUMNS | layouts.NAMES)
-        )
+    if binary := _format_of(start, path, is_text=False):
+        yield from binary.read(file, log)
         return
     for mark, kind in _UNREAD.items():
-        if raw.startswith(mark):
+        if start.startswith(mark):
             cure = "Save it as CSV, JSON Lines, Parquet or xlsx, plain or gzipped."
             raise InputError.at(path, None, f"this file is {kind}. {cure}")
-
-    columns = settings.columns
-    # Not the version or the time, which an export's envelope may have too.
-    marks = (columns.user_id, columns.session_id, settings.messages or columns.role, columns.text)
-    telling = {fold(name) for mark in marks for name in (mark, mark.partition(".")[0])}
-    unstated = settings.model_copy(update={"messages": None, "answer": None})
-
-    def is_record(fields: Fields) -> bool:
-        if not telling.isdisjoint(map(fold, fields)) or is_trace(fields):
-            return True
-        return layouts.layout_of(fields, unstated) is not None
-
     with copies.plain(file, path, settings.encoding) as text:
-        parts = iter(lambda: text.read(4096), b"")
-        start = next((part for part in parts if not part.isspace()), b"") + text.read(4096)
+        parts = iter(lambda: text.read(_START_BYTES), b"")
+        start = next((part for part in parts if not part.isspace()), b"") + text.read(_START_BYTES)
         text.seek(0)
-        named_json = {".jsonl", ".ndjson", ".json"} & {*path.suffixes[-2:]}
-        if named_json or looks_like_json(start.decode("utf-8", "ignore")):
-            yield from read_json(text, path, is_record, pick)
-        elif start:
-            yield from read_delimited(text, path, own | TRACE_COLUMNS | layouts.NAMES, pick)
+        if textual := _format_of(start, path, is_text=True):
+            yield from textual.read(text, log)
+
+
+def _format_of(start: bytes, path: Path, is_text: bool) -> FileFormat | None:
+    candidates = (known for known in reversed(_FORMATS) if known.is_text == is_text)
+    return next((known for known in candidates if known.recognizes(start, path)), None)

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from importlib import import_module
 from typing import Any
 
 from memcheckup.assets.online.formats.messages import UNREADABLE
@@ -14,11 +15,6 @@ from memcheckup.assets.online.traces.exchanges import (
     drop_templates,
     without_repeats,
 )
-from memcheckup.assets.online.traces.jaeger import JAEGER
-from memcheckup.assets.online.traces.langfuse import LANGFUSE
-from memcheckup.assets.online.traces.langsmith import LANGSMITH
-from memcheckup.assets.online.traces.mlflow import MLFLOW
-from memcheckup.assets.online.traces.otel import OTEL
 from memcheckup.assets.online.traces.requests import Requests
 from memcheckup.assets.online.traces.scores import Feedback
 from memcheckup.assets.online.traces.side_calls import without_side_calls
@@ -27,7 +23,15 @@ from memcheckup.assets.online.traces.turns import turns_of
 from memcheckup.readers.records import NOT_A_MESSAGE, Fields, Record, fold, lookup
 from memcheckup.settings.logs import LogSettings
 
-_FORMATS = (OTEL, JAEGER, MLFLOW, LANGSMITH, LANGFUSE)
+_MODULES = (
+    "otel",
+    "jaeger",
+    "mlflow",
+    "langsmith",
+    "langfuse",
+)
+"""Each has a `FORMAT`. A record is read by the first that recognizes it."""
+_FORMATS: list[TraceFormat] = [import_module(f"{__package__}.{name}").FORMAT for name in _MODULES]
 _REQUESTS = Requests(LogSettings())
 _MARKS = _REQUESTS.marks.union(*(one.marks for one in _FORMATS))
 # By these the header of a table of traces is known.

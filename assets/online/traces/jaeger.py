@@ -31,4 +31,4 @@ def _spans(record: Fields, mapped: dict[str, str]) -> Iterator[Span]:
         yield span_of(plain, attributes_of({"attributes": lookup(process, "tags")}), mapped)
 
 
-JAEGER = TraceFormat(lambda record: bool(_listed(record)), frozenset({"spans", "spanid"}), _spans)
+FORMAT = TraceFormat(lambda record: bool(_listed(record)), frozenset({"spans", "spanid"}), _spans)

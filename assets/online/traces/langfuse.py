@@ -142,4 +142,4 @@ def _score(score: Fields) -> list[Score]:
     )
 
 
-LANGFUSE = TraceFormat(_recognizes, frozenset({"trace", "traceid", "input", *_TRACE_KEYS}), _spans)
+FORMAT = TraceFormat(_recognizes, frozenset({"trace", "traceid", "input", *_TRACE_KEYS}), _spans)

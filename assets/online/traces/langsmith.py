@@ -60,4 +60,4 @@ def _scores(run: Fields) -> Iterator[Score]:
         yield from scores(name, list(words) if mean is None and isinstance(words, dict) else mean)
 
 
-LANGSMITH = TraceFormat(_recognizes, frozenset({"runtype"}), _spans)
+FORMAT = TraceFormat(_recognizes, frozenset({"runtype"}), _spans)

@@ -40,4 +40,4 @@ def _scores(assessment: Any) -> list[Score]:
     return [] if withdrawn else scores(name, lookup(assessment, "feedback.value"), by_user)
 
 
-MLFLOW = TraceFormat(_recognizes, frozenset({"info", "spans"}), _spans)
+FORMAT = TraceFormat(_recognizes, frozenset({"info", "spans"}), _spans)

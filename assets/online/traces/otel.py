@@ -249,7 +249,7 @@ def _value(tagged: Any) -> Any:
     return None
 
 
-OTEL = TraceFormat(
+FORMAT = TraceFormat(
     _recognizes,
     frozenset(
         {"resourcespans", "batches", "trace", "result", "spanid", "context", "context.spanid"}
