@@ -1,4 +1,4 @@
-"""Who is in the canary: a stable hash, so that no table of assignments has to be kept."""
+"""Assigns users to the canary by a stable hash, so that no table of assignments is needed."""
 
 import hashlib
 

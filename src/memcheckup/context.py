@@ -1,4 +1,4 @@
-"""The context that an agent is given: search results, cut at K and at the token budget."""
+"""Builds an agent's context from search results: the first K, cut at the token budget."""
 
 import re
 from collections.abc import Sequence
@@ -13,13 +13,17 @@ _TOKEN = re.compile(r"\s*+(?:[A-Za-z]{1,6}+|\d{1,3}+|\S)")
 
 
 def count_tokens(text: str) -> int:
-    """One token per six Latin letters of a word, three digits, or any other visible character."""
+    """Estimate the tokens in a text.
+
+    Each of these counts as one: up to six Latin letters of a word, up to three digits, and any
+    other visible character.
+    """
     return len(_TOKEN.findall(text.rstrip()))
 
 
 @dataclass(frozen=True)
 class Note:
-    """One memory as the agent reads it."""
+    """One memory as the agent reads it: the text, its date, and whether it is outdated."""
 
     text: str
     day: date | None = None
@@ -27,6 +31,7 @@ class Note:
 
     @property
     def line(self) -> str:
+        """The note on one line, as in "[2024-05-01, no longer true] Lives in Leeds"."""
         marks = [self.day.isoformat()] if self.day else []
         marks += ["no longer true"] if self.outdated else []
         text = " ".join(self.text.split())
@@ -43,6 +48,7 @@ class Entry:
 
     @property
     def cut(self) -> bool:
+        """Whether the token budget cut the text short."""
         return self.text != self.memory.text
 
     @property
@@ -52,6 +58,7 @@ class Entry:
 
 
 def is_retired(memory: Memory) -> bool:
+    """Whether the system marks this memory as no longer true."""
     return memory.retired_at is not None or memory.superseded_by is not None
 
 

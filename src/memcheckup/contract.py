@@ -1,6 +1,7 @@
-"""What a memory system receives and returns.
+"""The public interface of a memory system: what it receives and what it returns.
 
-Other environments load this file alone, so it needs only the standard library of Python 3.8.
+Other Python environments load this file by itself, so it may use only the standard library of
+Python 3.8.
 """
 
 from __future__ import annotations
@@ -13,7 +14,7 @@ from typing import Protocol
 
 @dataclass(frozen=True)
 class Turn:
-    """One message. `role` is "user" or "assistant", and `speaker` is the name of who spoke."""
+    """One message. `role` is "user" or "assistant", and `speaker` is the speaker's name."""
 
     id: str
     role: str
@@ -23,7 +24,7 @@ class Turn:
 
 @dataclass(frozen=True)
 class Session:
-    """One conversation. `time` is the suite's time, in UTC, and never the wall clock's."""
+    """One conversation. `time` is its time in the suite, in UTC, and not the time of the run."""
 
     id: str
     time: datetime
@@ -32,10 +33,18 @@ class Session:
 
 @dataclass(frozen=True)
 class Memory:
-    """One stored or retrieved entry. Only `id` and `text` are required.
+    """One stored or retrieved memory. Only `id` and `text` are required.
 
-    `sources` holds the ids of the turns that it came from. An entry with `retired_at` or
-    `superseded_by` is no longer true. `merged_from` holds the ids of entries folded into it.
+    Attributes:
+        id: Identifies the memory among this user's.
+        text: What the agent reads.
+        sources: The ids of the turns that it came from.
+        score: The system's own relevance score, in a search result.
+        created_at: The time of the session that it came from.
+        retired_at: When it stopped being true.
+        superseded_by: The id of the memory that replaced it. A memory with this or with
+            `retired_at` is no longer true.
+        merged_from: The ids of the memories that were merged into it.
     """
 
     id: str
@@ -82,9 +91,24 @@ class MemorySystem(Protocol):
     """
 
     def add(self, user: str, session: Session) -> Awaitable[None] | None:
-        """Take in one session. A user's sessions arrive in order of time."""
+        """Store whatever the system keeps from one conversation.
+
+        Args:
+            user: The user's id. One user's memories must never reach another.
+            session: The conversation. A user's sessions arrive in order of time.
+        """
 
     def search(
         self, user: str, query: str, k: int, now: datetime
     ) -> Sequence[Memory] | Awaitable[Sequence[Memory]]:
-        """Return at most `k` of this user's memories, best first."""
+        """Find the memories that are relevant to a query.
+
+        Args:
+            user: The id of the user whose memories are searched.
+            query: A question or a task, in the user's words.
+            k: The largest number of results to return.
+            now: The time of the question in the suite. Use it in place of the real clock.
+
+        Returns:
+            At most `k` of this user's memories, best first.
+        """

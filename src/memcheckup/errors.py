@@ -18,11 +18,14 @@ class InputError(CheckupError):
 
     @classmethod
     def at(cls, path: Path | str, line: int | None, message: str) -> "InputError":
+        """An error about a file, and about one line of it if `line` is given."""
         return cls(f"{path}, line {line}: {message}" if line else f"{path}: {message}")
 
 
 def suggest(word: str, known: Iterable[str]) -> str:
-    """A sentence that offers the nearest known word, or else lists them."""
+    """A sentence for an error message: it offers the known word nearest to `word`, or lists the
+    known words if none is near.
+    """
     choices = sorted(known)
     by_fold = {choice.casefold(): choice for choice in choices}
     if near := get_close_matches(word.casefold(), by_fold, n=1):

@@ -1,4 +1,4 @@
-"""Reading text as people save it, and writing files whole or not at all."""
+"""Reads text files in any common encoding, writes files atomically, and hashes values."""
 
 import hashlib
 import json
@@ -20,6 +20,7 @@ _LONG_ASCII = re.compile(rb"([\x01-\x7f]{16})(?:[\x01-\x7f]{4})++")
 
 
 def read_bytes(path: Path) -> bytes:
+    """Read a file. A failure is raised as an `InputError` that names the file."""
     try:
         return path.read_bytes()
     except OSError as error:
@@ -27,16 +28,18 @@ def read_bytes(path: Path) -> bytes:
 
 
 def unreadable(path: Path, error: OSError) -> InputError:
+    """The error for a file that cannot be opened or read."""
     message = f"cannot be read ({error.strerror}). Check the path and its permissions."
     return InputError.at(path, None, message)
 
 
 def read_text(path: Path, encoding: str | None = None) -> str:
-    """The file's text with plain newlines, whatever encoding it was saved in."""
+    """Read a text file in whatever encoding it was saved, with LF line endings."""
     return decode(read_bytes(path), path, encoding)
 
 
 def decode(raw: bytes, path: Path, encoding: str | None = None) -> str:
+    """As `read_text`, for bytes that are already read. `path` is for error messages."""
     encoding = encoding_of(raw, encoding)
     try:
         text = raw.decode(encoding)
@@ -46,7 +49,11 @@ def decode(raw: bytes, path: Path, encoding: str | None = None) -> str:
 
 
 def encoding_of(raw: bytes, setting: str | None) -> str:
-    """`setting` is for files that are not UTF-8. Where nothing fits, the answer is UTF-8."""
+    """Detect the encoding of a file's bytes, or of a sample of them.
+
+    `setting` is the encoding that the user named. It applies only if the bytes are not valid UTF-8.
+    If no encoding fits, the result is UTF-8, so that decoding reports the bad bytes.
+    """
     from charset_normalizer import from_bytes
 
     # It weighs five short stretches, which in a table would be mostly ids and times.
@@ -64,7 +71,7 @@ def encoding_of(raw: bytes, setting: str | None) -> str:
 
 
 def undecodable(path: Path, line: int, encoding: str, error: UnicodeError) -> InputError:
-    """`line` is where the bytes that were being decoded begin."""
+    """The error for bytes that cannot be decoded. `line` is the line on which they begin."""
     if isinstance(error, UnicodeDecodeError):
         line += error.object[: error.start].decode(encoding, "replace").count("\n")
     cure = 'Save the file as UTF-8, or name its encoding in the settings, as in encoding = "big5".'
@@ -73,7 +80,7 @@ def undecodable(path: Path, line: int, encoding: str, error: UnicodeError) -> In
 
 @contextmanager
 def atomic(path: Path) -> Iterator[Path]:
-    """Yield a scratch path that replaces `path` once the block has written it."""
+    """Yield a temporary path, which replaces `path` if the block ends without an error."""
     scratch = path.with_name(f".{uuid.uuid4().hex}.tmp")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -92,6 +99,7 @@ def atomic(path: Path) -> Iterator[Path]:
 
 
 def write_text(path: Path, text: str) -> None:
+    """Write a UTF-8 file atomically: a reader sees the old text or the new, never a part."""
     with atomic(path) as scratch:
         scratch.write_text(text, encoding="utf-8", errors="replace", newline="\n")
 

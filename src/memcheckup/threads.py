@@ -1,4 +1,4 @@
-"""Work on a stream of large batches, a few at a time."""
+"""Runs work on a stream of large batches in a few threads, keeping their order."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -13,7 +13,7 @@ _THREADS = 2
 
 
 def ahead(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-    """As `map`, with the next items already under way."""
+    """Like `map`, but work on the next items starts before their results are asked for."""
     with ThreadPoolExecutor(_THREADS) as pool:
         begun: deque[Future[Result]] = deque()
         for item in items:

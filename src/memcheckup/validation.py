@@ -1,4 +1,4 @@
-"""The base of every record that people write by hand, and plain words for its faults."""
+"""The base model for files that people write by hand, and plain messages for their errors."""
 
 from collections.abc import Sequence
 from typing import Any, get_args
@@ -11,7 +11,7 @@ Location = tuple[str | int, ...]
 
 
 class Strict(BaseModel):
-    """Refuses unknown keys, so that a misspelling cannot fall back to a default."""
+    """A model that refuses unknown keys, so that a misspelled key cannot fall back to a default."""
 
     model_config = ConfigDict(
         extra="forbid",
@@ -23,7 +23,10 @@ class Strict(BaseModel):
 
 
 def first_fault(error: ValidationError, model: type[BaseModel]) -> tuple[Location, str]:
-    """Where the first fault is, and a sentence about it that never quotes the value."""
+    """The location of the first validation error, and a sentence that describes it.
+
+    The sentence never quotes the value, which may be a secret.
+    """
     # A misspelled key is also a missing one, and the misspelling is what to mend.
     fault = min(error.errors(), key=lambda item: item["type"] != "extra_forbidden")
     where = tuple(part for part in fault["loc"] if part != "[key]")

@@ -1,11 +1,14 @@
-"""Weeks run from Monday to Monday on the local clock, and are named by their first day."""
+"""Calendar weeks, which are the partitions of online metrics.
+
+A week runs from Monday to Monday on the local clock, and is named by its first day.
+"""
 
 from datetime import UTC, date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 LOOK_BACK = timedelta(days=7)
-"""Elapsed time: 168 hours, also where the clocks change."""
+"""How far before a week its figures look back. It is 168 hours, even if the clocks change."""
 OVERRUN = timedelta(days=1)
 """How long past Sunday a session that began in the week is followed."""
 
@@ -17,6 +20,7 @@ def week_of(time: datetime, zone: str) -> date:
 
 
 def last_ended(zone: str) -> date:
+    """The Monday of the latest week that is over."""
     return week_of(datetime.now(UTC), zone) - timedelta(days=7)
 
 
@@ -26,7 +30,7 @@ def bounds(week: date, zone: str) -> tuple[datetime, datetime]:
 
 
 def window(week: date, zone: str) -> tuple[datetime, datetime]:
-    """All the time whose rows bear on this week's figures. The end is left out."""
+    """The time span of all the events that this week's figures need. The end is excluded."""
     start, end = bounds(week, zone)
     return start - LOOK_BACK, end + OVERRUN
 

@@ -9,9 +9,9 @@ from memcheckup.assets.online.formats.dialogues import message_rows
 from memcheckup.assets.online.formats.layouts import layout_of
 from memcheckup.assets.online.formats.messages import cell_words
 from memcheckup.readers.records import (
+    ColumnBatch,
     Fields,
     Record,
-    Table,
     as_text,
     fold,
     lookup,
@@ -45,7 +45,7 @@ def from_rows(records: Iterable[Record]) -> pl.DataFrame:
     return _frame(records, {name: [row.get(name) for row in rows] for name in (*COLUMNS, *_PLACE)})
 
 
-def from_table(table: Table) -> pl.DataFrame:
+def from_table(table: ColumnBatch) -> pl.DataFrame:
     given = pl.DataFrame({"line": table.lines, **table.cells})
     return pl.concat([RAW.to_frame(), given], how="diagonal")
 

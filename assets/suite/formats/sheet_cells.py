@@ -81,7 +81,7 @@ def grids(path: Path, text: str, known: Callable[[Sequence[Cell]], int]) -> dict
     return {None: grid}
 
 
-def _grid(sheet: workbook.Sheet, path: Path) -> Grid:
+def _grid(sheet: workbook.Worksheet, path: Path) -> Grid:
     rows: dict[int, dict[int, Cell]] = {}
     width = 0
     for row, cells in sheet.rows():

@@ -10,7 +10,7 @@ from memcheckup.cli.options import DEFAULT_CONFIG, EXIT_CODES, Config, Plain, Re
 from memcheckup.errors import CheckupError
 
 if TYPE_CHECKING:
-    from memcheckup.doctor.findings import Report
+    from memcheckup.doctor.findings import DoctorReport
 
 _STYLES = {"pass": "green", "fail": "bold red", "inconclusive": "yellow", "not_measured": "dim"}
 
@@ -25,8 +25,8 @@ def doctor(
 ) -> None:
     """Check a system's adapter, before a run is spent on it."""
     from memcheckup.cli.streams import stdout_to_stderr
+    from memcheckup.doctor.examination import Clock
     from memcheckup.doctor.examine import examine
-    from memcheckup.doctor.visit import Clock
     from memcheckup.resources.systems.spec import SystemSpec
     from memcheckup.settings import load_settings
 
@@ -46,7 +46,7 @@ def doctor(
     raise typer.Exit(EXIT_CODES[report.verdict])
 
 
-def _json(report: "Report") -> str:
+def _json(report: "DoctorReport") -> str:
     whole = {
         "format": 1,
         "version": report.version,
@@ -62,7 +62,7 @@ def _json(report: "Report") -> str:
     return json.dumps(whole, indent=1, ensure_ascii=False)
 
 
-def _table(report: "Report") -> None:
+def _table(report: "DoctorReport") -> None:
     from rich.console import Console
     from rich.text import Text
 

@@ -12,7 +12,7 @@ from memcheckup.errors import CheckupError
 
 if TYPE_CHECKING:
     from memcheckup.assets.project import Project
-    from memcheckup.review.calibration import Report
+    from memcheckup.review.calibration import CalibrationReport
 
 _FIGURES = ("n", "agreement", "kappa", "false_accept", "false_reject")
 _LINES_SHOWN = 20
@@ -100,7 +100,7 @@ def _rescore(project: "Project") -> list[str]:
     return [f"{work.version}: {work.error}" for work in plan if work.error]
 
 
-def _as_json(found: "Report") -> str:
+def _as_json(found: "CalibrationReport") -> str:
     whole = {
         "format": 1,
         "kinds": {
@@ -117,7 +117,7 @@ def _as_json(found: "Report") -> str:
     return json.dumps(whole, indent=1, ensure_ascii=False)
 
 
-def _as_text(found: "Report") -> str:
+def _as_text(found: "CalibrationReport") -> str:
     from memcheckup.display.wording import plain
 
     def cell(value: float | None, form: str) -> str:

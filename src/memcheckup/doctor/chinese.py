@@ -1,4 +1,4 @@
-"""Does Chinese text come back as Chinese, or as a translation?"""
+"""Checks that Chinese text comes back undamaged. A translation also passes."""
 
 import re
 from collections.abc import Iterator
@@ -6,8 +6,8 @@ from functools import cache
 from itertools import pairwise, product
 
 from memcheckup.doctor import probes
-from memcheckup.doctor.findings import Finding
-from memcheckup.doctor.visit import Examination
+from memcheckup.doctor.examination import Examination
+from memcheckup.doctor.findings import CheckResult
 from memcheckup.text.normalize import HAN
 
 UTF8 = "Use UTF-8 at every step: files, HTTP bodies, and the database (utf8mb4 in MySQL)."
@@ -37,45 +37,49 @@ _SURVIVES = re.compile(
 _RUN = re.compile(f"[{HAN}]+")
 
 
-def judge(visit: Examination) -> Finding:
-    user = visit.chinese
-    texts = [memory.text for memory in visit.seen(user)]
+def judge(exam: Examination) -> CheckResult:
+    """Judge the memories that were returned for the Chinese user."""
+    user = exam.chinese
+    texts = [memory.text for memory in exam.seen(user)]
     for text in texts:
         for what, cure in _damage(text, texts):
-            return Finding("fail", f"Chinese is mangled: {what}, as in {visit.quote(text)}.", cure)
+            return CheckResult(
+                "fail", f"Chinese is mangled: {what}, as in {exam.quote(text)}.", cure
+            )
     if not (whole := [text for text in texts if _SURVIVES.search(text)]):
-        return _absent(visit, texts)
+        return _absent(exam, texts)
     if not any(_RUN.search(text) for text in whole):
-        return Finding("pass", "Chinese facts come back in translation.")
+        return CheckResult("pass", "Chinese facts come back in translation.")
     pure = [probe for probe in user.probes if not re.search("[A-Za-z]", probe.text)]
     if (
-        visit.can("search")
-        and visit.main.found
-        and not any(visit.ask(user, probe, query) for probe in pure for query in probe.queries[1:])
+        exam.can("search")
+        and exam.main.found
+        and not any(exam.ask(user, probe, query) for probe in pure for query in probe.queries[1:])
     ):
-        return Finding(
+        return CheckResult(
             "pass",
             "Chinese text comes back whole. But no Chinese question or keyword found it.",
             "Expect low recall in Chinese. Use a tokenizer or an embedder that knows it, and send "
             "the query as UTF-8.",
         )
-    return Finding("pass", "Chinese text comes back whole.")
+    return CheckResult("pass", "Chinese text comes back whole.")
 
 
-def _absent(visit: Examination, texts: list[str]) -> Finding:
-    main = visit.main
-    if visit.lacks >= {"search", "memories"}:
-        return Finding("not_measured", "The system shows no memories.")
-    kept = sum(any(probe.is_in(m.text) for m in visit.seen(main)) for probe in main.probes)
+def _absent(exam: Examination, texts: list[str]) -> CheckResult:
+    """The result when no Chinese fact was recognized in any memory."""
+    main = exam.main
+    if exam.lacks >= {"search", "memories"}:
+        return CheckResult("not_measured", "The system shows no memories.")
+    kept = sum(any(probe.is_in(m.text) for m in exam.seen(main)) for probe in main.probes)
     # One English fact is outdated by another, so a sound system may drop it.
     if kept >= len(main.probes) - 1:
-        what = f"only {visit.quote(texts[0])} came back" if texts else "nothing came back"
-        return Finding(
+        what = f"only {exam.quote(texts[0])} came back" if texts else "nothing came back"
+        return CheckResult(
             "fail",
             f"Chinese is lost: the English facts were kept, but of the Chinese ones {what}.",
             f"Look for a filter, a tokenizer or an extractor that takes only ASCII. {UTF8}",
         )
-    return Finding(
+    return CheckResult(
         "inconclusive",
         "No Chinese fact came back in words that could be recognized.",
         "If your users write Chinese, check that the extractor keeps it.",
@@ -83,6 +87,7 @@ def _absent(visit: Examination, texts: list[str]) -> Finding:
 
 
 def _damage(text: str, texts: list[str]) -> Iterator[tuple[str, str]]:
+    """Each sign of damage in `text`, with its cure. `texts` are all of the user's memories."""
     for pattern, what, cure in _SIGNS:
         if re.search(pattern, text, re.IGNORECASE):
             yield what, cure

@@ -1,4 +1,4 @@
-"""The order of the doctor's checks, and what becomes of one that cannot be made."""
+"""Runs the doctor's checks in order, and decides the result of a check that cannot be made."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -19,8 +19,8 @@ from memcheckup.doctor import (
     sizes,
     structure,
 )
-from memcheckup.doctor.findings import LABELS, Finding, Report
-from memcheckup.doctor.visit import Clock, Examination, OutOfTime, User
+from memcheckup.doctor.examination import Clock, Examination, OutOfTime, ProbeUser
+from memcheckup.doctor.findings import LABELS, CheckResult, DoctorReport
 from memcheckup.errors import CheckupError
 from memcheckup.resources.hosting.faults import SystemFault, Transient, UnsupportedError
 from memcheckup.resources.systems.driver import Driver
@@ -30,31 +30,37 @@ _REPLIES = ("I will keep that in mind.", "Thank you for the news.")
 _MEND = "Mend that call. A run would count each such case as an error."
 
 
-def examine(spec: SystemSpec, seconds: float, clock: Clock) -> Report:
+def examine(spec: SystemSpec, seconds: float, clock: Clock) -> DoctorReport:
+    """Run every check on a system in about `seconds`, and then delete the test users."""
     started = clock.now()
     driver = Driver(spec)
     if spec.builtin:
         _load_models(driver)
     # A system that is slow to start still gets half of the time.
     end = max(started + seconds, clock.now() + seconds / 2)
-    visit = Examination(driver, spec, end, clock)
-    exam = _Exam(visit)
+    exam = Examination(driver, spec, end, clock)
+    runner = _CheckRunner(exam)
     try:
-        exam.run()
+        runner.run()
     finally:
-        visit.release_reserve(hurry=exam.error is not None)
+        exam.release_reserve(hurry=runner.error is not None)
         try:
-            exam.clean_up()
+            runner.clean_up()
         finally:
-            visit.close()
+            exam.close()
             with suppress(SystemFault):
                 driver.close()
-    checks = {name: exam.findings[name] for name in LABELS if name in exam.findings}
-    return Report(spec.version, clock.now() - started, checks, abilities.reasons(visit), exam.error)
+    checks = {name: runner.findings[name] for name in LABELS if name in runner.findings}
+    return DoctorReport(
+        spec.version, clock.now() - started, checks, abilities.reasons(exam), runner.error
+    )
 
 
 def _load_models(driver: Driver) -> None:
-    """A reference system fetches each model at its first use, which is part of starting it."""
+    """Make a reference system load its models.
+
+    It loads each at its first use, and that time belongs to starting the system and not to a check.
+    """
     with suppress(SystemFault):
         driver.add("warm-up", probes.session(1, probes.FIRST, _texts(probes.EARLIER)))
         driver.add("warm-up", probes.session(2, probes.SECOND, _texts(probes.LATER)))
@@ -62,169 +68,178 @@ def _load_models(driver: Driver) -> None:
         driver.optional("delete_user", "warm-up")
 
 
-class _Exam:
-    def __init__(self, visit: Examination) -> None:
-        self.visit = visit
-        self.findings: dict[str, Finding] = {}
+class _CheckRunner:
+    """Runs the checks, and collects their results in `findings`."""
+
+    def __init__(self, exam: Examination) -> None:
+        self.exam = exam
+        self.findings: dict[str, CheckResult] = {}
         self.error: str | None = None
         self._before_main = 0
-        self._hoard = sizes.LargeUser([], whole=False)
+        self._written = sizes.LargeWrite([], whole=False)
 
     def run(self) -> None:
-        visit = self.visit
-        unchecked = Finding("inconclusive", "It was not checked.", "Mend the fault above first.")
+        exam = self.exam
+        unchecked = CheckResult(
+            "inconclusive", "It was not checked.", "Mend the fault above first."
+        )
         try:
             self._checks()
         except OutOfTime as late:
             why = f", and {late}" if late.args else ""
             cure = "Allow more time with --seconds."
-            unchecked = Finding("inconclusive", f"It was not checked: time ran out{why}.", cure)
-            if "add" not in visit.seconds:
+            unchecked = CheckResult("inconclusive", f"It was not checked: time ran out{why}.", cure)
+            if "add" not in exam.seconds:
                 self.error = f"No write was finished in time{why}."
         except (Transient, CheckupError) as fault:
-            why = visit.driver.redact(str(fault)).rstrip(".")
+            why = exam.driver.redact(str(fault)).rstrip(".")
             self.error = f"The system stopped answering: {why}."
-            unchecked = Finding(
+            unchecked = CheckResult(
                 "inconclusive", "It was not checked.", "Run it again when it is up."
             )
         # Any reply may have shown a leak, also one to a check that came later or did not end.
-        if isolation.leaks(visit):
-            self.findings["isolation"] = isolation.judge(visit, self._before_main)
+        if isolation.leaks(exam):
+            self.findings["isolation"] = isolation.judge(exam, self._before_main)
         for name, method in (("listing", "memories"), ("k", "search"), ("crowding", "search")):
-            if method in visit.lacks:
+            if method in exam.lacks:
                 self.findings[name] = _LACKING[method]
-        wanted = {"cleanup": False, "answers": self._answers, "structure": structure.shown(visit)}
+        wanted = {"cleanup": False, "answers": self._answers, "structure": structure.shown(exam)}
         for name in (name for name in LABELS if wanted.get(name, True)):
             self.findings.setdefault(name, unchecked)
 
     def clean_up(self) -> None:
-        visit = self.visit
-        finding = Finding("inconclusive", "It was not checked, since nothing was written.")
-        if any(user.sessions for user in visit.users):
-            text = f"Test users may remain. Their ids begin with {visit.stem}."
-            finding = Finding("inconclusive", text, "Delete them when the system is up.")
+        exam = self.exam
+        finding = CheckResult("inconclusive", "It was not checked, since nothing was written.")
+        if any(user.sessions for user in exam.users):
+            text = f"Test users may remain. Their ids begin with {exam.stem}."
+            finding = CheckResult("inconclusive", text, "Delete them when the system is up.")
             with suppress(CheckupError):
-                finding = cleanup.judge(visit, leaking=bool(isolation.leaks(visit)))
-        if finding.status == "fail" and (self.error or not visit.main.written_at):
-            finding = Finding("inconclusive", finding.finding, "Mend the fault above first.")
+                finding = cleanup.judge(exam, leaking=bool(isolation.leaks(exam)))
+        if finding.status == "fail" and (self.error or not exam.main.written_at):
+            finding = CheckResult("inconclusive", finding.finding, "Mend the fault above first.")
         self.findings["cleanup"] = finding
 
     @property
     def _answers(self) -> bool:
-        return self.visit.settings.agent.use == "system" or "search" in self.visit.lacks
+        return self.exam.settings.agent.use == "system" or "search" in self.exam.lacks
 
     @property
     def _remembers(self) -> bool:
-        """Whether its answers can show what it holds."""
+        """Whether the agent's answers can show what the system has stored."""
         return "answers" in self.findings and self.findings["answers"].status == "pass"
 
     def _checks(self) -> None:
-        visit = self.visit
-        with self._blaming("indexing", "add"):
+        exam = self.exam
+        with self._failing_check("indexing", "add"):
             self._write()
-        if "add" in visit.broken:
+        if "add" in exam.broken:
             return
-        with self._blaming("indexing", "search"):
-            indexing.observe(visit)
-        with self._blaming("listing", "memories"):
-            if visit.can("memories"):
-                visit.listing(visit.main)
-        self._judge("indexing", partial(indexing.judge, visit))
-        with self._blaming("indexing", "search"):
-            self._read(visit.neighbour)
-        self._judge("dates", partial(dates.judge, visit))
+        with self._failing_check("indexing", "search"):
+            indexing.observe(exam)
+        with self._failing_check("listing", "memories"):
+            if exam.can("memories"):
+                exam.listing(exam.main)
+        self._judge("indexing", partial(indexing.judge, exam))
+        with self._failing_check("indexing", "search"):
+            self._read(exam.neighbour)
+        self._judge("dates", partial(dates.judge, exam))
         if self._answers:
-            self._judge("answers", partial(answers.judge, visit))
+            self._judge("answers", partial(answers.judge, exam))
         self._judge("isolation", self._isolation)
         self._judge("chinese", self._chinese)
-        with self._blaming("structure"):
-            if finding := structure.judge(visit):
+        with self._failing_check("structure"):
+            if finding := structure.judge(exam):
                 self.findings["structure"] = finding
-        if visit.shows_memories or self._remembers:
-            self._among_others()
-        if visit.shows_memories:
-            with self._blaming("indexing", "add"):
-                self._hoard = sizes.write(visit)
-        if visit.can("memories"):
-            self._judge("listing", partial(sizes.judge_listing, visit, self._hoard))
-        if visit.can("search"):
-            self._judge("k", partial(sizes.judge_k, visit, self._hoard))
+        if exam.shows_memories or self._remembers:
+            self._production_checks()
+        if exam.shows_memories:
+            with self._failing_check("indexing", "add"):
+                self._written = sizes.write(exam)
+        if exam.can("memories"):
+            self._judge("listing", partial(sizes.judge_listing, exam, self._written))
+        if exam.can("search"):
+            self._judge("k", partial(sizes.judge_k, exam, self._written))
         # A part of the index may have been later than all that was waited for.
-        if visit.can("search") and not visit.lag:
+        if exam.can("search") and not exam.lag:
             with suppress(OutOfTime, SystemFault):
-                indexing.recheck(visit)
-            if any(user.late for user in visit.users):
-                self.findings["indexing"] = indexing.judge(visit)
+                indexing.recheck(exam)
+            if any(user.late for user in exam.users):
+                self.findings["indexing"] = indexing.judge(exam)
 
-    def _among_others(self) -> None:
-        """What production has and a small test lacks. All is written first, so that a system that
-        lags is waited for once."""
-        visit, crowd = self.visit, None
-        if isolation.leaks(visit):
+    def _production_checks(self) -> None:
+        """Check what production has and a small test lacks: shared facts, long turns and crowds.
+
+        Everything is written first, so that a system with slow indexing is waited for only once.
+        """
+        exam, crowd = self.exam, None
+        if isolation.leaks(exam):
             text = "It was not checked, since users are given each other's memories."
-            unchecked = Finding("inconclusive", text, "Mend the leak first.")
+            unchecked = CheckResult("inconclusive", text, "Mend the leak first.")
             self.findings |= dict.fromkeys(("sharing", "crowding"), unchecked)
         if "sharing" not in self.findings:
-            with self._blaming("sharing"):
+            with self._failing_check("sharing"):
                 self._require_time()
-                sharing.write(visit, visit.twin)
-        with self._blaming("long_turn", cure=long_turn.SPLIT):
+                sharing.write(exam, exam.twin)
+        with self._failing_check("long_turn", cure=long_turn.SPLIT):
             self._require_time()
-            long_turn.write(visit)
-        if "crowding" not in self.findings and visit.can("search"):
-            with self._blaming("crowding"):
+            long_turn.write(exam)
+        if "crowding" not in self.findings and exam.can("search"):
+            with self._failing_check("crowding"):
                 self._require_time()
-                crowd = crowding.begin(visit)
-        self._judge("sharing", partial(sharing.judge, visit))
-        self._judge("long_turn", partial(long_turn.judge, visit))
+                crowd = crowding.begin(exam)
+        self._judge("sharing", partial(sharing.judge, exam))
+        self._judge("long_turn", partial(long_turn.judge, exam))
         if crowd:
-            with self._blaming("crowding"):
-                crowding.write(visit, crowd)
-            self._judge("crowding", partial(crowding.judge, visit, crowd))
+            with self._failing_check("crowding"):
+                crowding.write(exam, crowd)
+            self._judge("crowding", partial(crowding.judge, exam, crowd))
 
     def _require_time(self) -> None:
-        if not self.visit.has_time_to_write:
+        if not self.exam.has_time_to_write:
             raise OutOfTime
 
     def _write(self) -> None:
-        visit = self.visit
-        first = visit.glance(visit.stranger, probes.EARLIER[0].question)
-        visit.boilerplate = {m.text for m in visit.own(visit.stranger, first)}
-        visit.sightings.clear()
-        sharing.write(visit, visit.neighbour)
-        visit.glance(visit.neighbour, probes.NEIGHBOUR[0].text)
-        self._before_main = len(visit.sightings)
-        with self._blaming("chinese", cure=chinese.UTF8):
-            visit.add(visit.chinese, probes.session(1, probes.FIRST, _texts(probes.CHINESE)))
-        visit.add(visit.main, probes.session(1, probes.FIRST, _texts(probes.EARLIER), _REPLIES[0]))
-        visit.add(visit.main, probes.session(2, probes.SECOND, _texts(probes.LATER), _REPLIES[1]))
+        exam = self.exam
+        first = exam.try_read(exam.empty_user, probes.EARLIER[0].question)
+        exam.boilerplate = {m.text for m in exam.own(exam.empty_user, first)}
+        exam.observations.clear()
+        sharing.write(exam, exam.neighbour)
+        exam.try_read(exam.neighbour, probes.NEIGHBOUR[0].text)
+        self._before_main = len(exam.observations)
+        with self._failing_check("chinese", cure=chinese.UTF8):
+            exam.add(exam.chinese, probes.session(1, probes.FIRST, _texts(probes.CHINESE)))
+        exam.add(exam.main, probes.session(1, probes.FIRST, _texts(probes.EARLIER), _REPLIES[0]))
+        exam.add(exam.main, probes.session(2, probes.SECOND, _texts(probes.LATER), _REPLIES[1]))
 
-    def _read(self, user: User) -> None:
-        visit = self.visit
-        indexing.settle(visit, user, lambda: any(visit.find(user, p) for p in user.probes))
-        if visit.can("search"):
-            for probe in visit.some(user.probes, 0 if visit.can("memories") else 2):
-                visit.find(user, probe)
+    def _read(self, user: ProbeUser) -> None:
+        exam = self.exam
+        indexing.settle(exam, user, lambda: any(exam.find(user, p) for p in user.probes))
+        if exam.can("search"):
+            for probe in exam.some(user.probes, 0 if exam.can("memories") else 2):
+                exam.find(user, probe)
 
-    def _isolation(self) -> Finding:
-        isolation.observe(self.visit)
-        return isolation.judge(self.visit, self._before_main)
+    def _isolation(self) -> CheckResult:
+        isolation.observe(self.exam)
+        return isolation.judge(self.exam, self._before_main)
 
-    def _chinese(self) -> Finding:
-        visit = self.visit
-        self._read(visit.chinese)
-        if visit.can("memories"):
-            visit.listing(visit.chinese)
-        return chinese.judge(visit)
+    def _chinese(self) -> CheckResult:
+        exam = self.exam
+        self._read(exam.chinese)
+        if exam.can("memories"):
+            exam.listing(exam.chinese)
+        return chinese.judge(exam)
 
-    def _judge(self, name: str, judge: Callable[[], Finding]) -> None:
+    def _judge(self, name: str, judge: Callable[[], CheckResult]) -> None:
         if name not in self.findings:
-            with self._blaming(name):
+            with self._failing_check(name):
                 self.findings[name] = judge()
 
     @contextmanager
-    def _blaming(self, name: str, method: str = "", cure: str = _MEND) -> Iterator[None]:
-        """A call that fails for good fails this check, and `method` is then done without."""
+    def _failing_check(self, name: str, method: str = "", cure: str = _MEND) -> Iterator[None]:
+        """If a call in the block fails permanently, fail the check `name`.
+
+        Later checks then avoid `method`.
+        """
         try:
             yield
         except Transient:
@@ -232,18 +247,18 @@ class _Exam:
         except SystemFault as fault:
             if isinstance(fault, UnsupportedError) and method != "add":
                 return
-            self.findings[name] = Finding("fail", f"A call failed: {fault}", cure)
+            self.findings[name] = CheckResult("fail", f"A call failed: {fault}", cure)
             if method:
-                self.visit.broken.add(method)
+                self.exam.broken.add(method)
 
 
 _LACKING = {
-    "memories": Finding(
+    "memories": CheckResult(
         "not_measured",
         "The system does not list what it stores.",
         "Add memories(user), or waive the write step's lines.",
     ),
-    "search": Finding("not_measured", "The system has no search."),
+    "search": CheckResult("not_measured", "The system has no search."),
 }
 
 

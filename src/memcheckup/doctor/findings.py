@@ -1,4 +1,4 @@
-"""What the doctor reports."""
+"""The result of each of the doctor's checks, and the report that holds them."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -21,8 +21,12 @@ LABELS = {
 
 
 @dataclass(frozen=True)
-class Finding:
-    """`not_measured` is an ability that the system lacks. A pass may carry advice as its cure."""
+class CheckResult:
+    """The result of one check.
+
+    The status `not_measured` means that the system lacks the ability. A pass may have advice in
+    `cure`.
+    """
 
     status: Status
     finding: str
@@ -30,12 +34,14 @@ class Finding:
 
 
 @dataclass(frozen=True)
-class Report:
+class DoctorReport:
+    """The results for one version. `checks` has the same keys as `LABELS`."""
+
     version: str
     seconds: float
-    checks: dict[str, Finding]
+    checks: dict[str, CheckResult]
     metrics: dict[str, str | None]
-    """Each offline metric, with the reason if this system does not allow it."""
+    """For each offline metric, why this system does not support it. None if it does."""
     error: str | None = None
     """Why the checks could not finish."""
 

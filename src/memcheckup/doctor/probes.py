@@ -1,6 +1,7 @@
-"""What the doctor's users say: plain facts about themselves, which an extractor would keep.
+"""The test facts that the doctor's users state, and the sessions that hold them.
 
-A fact is recognized by a rare word in it, or by that word's translation, so no judge is needed.
+They are plain facts about the user, which an extractor would keep. A fact is recognized by a rare
+word in it, or by that word's translation, so no judge is needed.
 """
 
 import re
@@ -19,6 +20,8 @@ NOW = SECOND + timedelta(days=3)
 
 @dataclass(frozen=True)
 class Probe:
+    """One test fact, with the queries that should find it."""
+
     text: str
     question: str
     keyword: str
@@ -27,10 +30,15 @@ class Probe:
 
     @property
     def queries(self) -> tuple[str, ...]:
-        """One for each kind of search: by substring or a high threshold, by meaning, by keyword."""
+        """One query for each kind of search.
+
+        The text suits a substring match or a high threshold, the question a search by meaning, and
+        the keyword a search by keyword.
+        """
         return self.text, self.question, self.keyword
 
     def is_in(self, text: str) -> bool:
+        """Whether `text` has one of the words that mark this fact."""
         return self.text in _stated(text)
 
 
@@ -147,8 +155,11 @@ _KINDS = {
 
 
 def many() -> list[str]:
-    """Distinct facts, each about another person. The relations have unequal shares, so that a
-    limit on results cannot be mistaken for the number that match."""
+    """Many distinct facts, each about a different person.
+
+    The relations have unequal shares, so that a limit on results cannot be mistaken for the number
+    of memories that match.
+    """
     kinds = [(sentence, values.split()) for sentence, values in _KINDS.items()]
     facts = []
     for at, name in enumerate(_NAMES):
@@ -159,6 +170,7 @@ def many() -> list[str]:
 
 
 def crowd_fact(number: int) -> str:
+    """The crowd's fact with a dog's name that is unique to `number`."""
     rounds, at = divmod(number, len(_NAMES))
     return f"{CROWD.keyword} {_NAMES[at]}{'o' * rounds}kins."
 
@@ -175,7 +187,10 @@ def _stated(text: str) -> frozenset[str]:
 
 
 def session(number: int, time: datetime, texts: Sequence[str], reply: str = "") -> Session:
-    """Users share their session and turn ids, as those of a suite do."""
+    """Build a session from a user's sentences and an optional reply.
+
+    Session and turn ids repeat from user to user, as they do in a suite.
+    """
     said = [("user", "Lin", text) for text in texts]
     said += [("assistant", "Assistant", reply)] if reply else []
     turns = tuple(Turn(f"s{number}:{at + 1}", *turn) for at, turn in enumerate(said))

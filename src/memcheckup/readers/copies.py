@@ -1,4 +1,7 @@
-"""A private copy of a log file, unpacked, which cannot grow or be rotated while it is read."""
+"""Makes private temporary copies of a log file, decompressed and converted to UTF-8.
+
+Unlike the original, a copy cannot grow or be rotated while it is read.
+"""
 
 import codecs
 import gzip
@@ -20,15 +23,16 @@ from memcheckup.readers.spill import room
 BLOCK = 2**23
 """The bytes that are read at a time. It is under the limit on a line's length."""
 CUT = "\uffff"
-"""Marks where a file ends inside a character. Unicode keeps it for such uses."""
+"""Added where a file ends inside a character. Unicode reserves it for such internal uses."""
 MAX_WHOLE_BYTES = 2**31
-"""For what has to be in memory all at once."""
+"""The size limit for a file that has to be in memory all at once."""
 _SAMPLE = 2**20
 # In UTF-8, GB18030 and Big5 no other byte is part of a longer character.
 _MAY_CONTINUE = bytes(range(0x30, 0x100))
 
 
 def unpacked(path: Path) -> Iterator[bytes]:
+    """The file's bytes in blocks, decompressed if it is a gzip file."""
     try:
         with path.open("rb") as file:
             if file.peek(2)[:2] != b"\x1f\x8b":
@@ -46,7 +50,7 @@ def unpacked(path: Path) -> Iterator[bytes]:
 
 
 def content_of(path: Path) -> str:
-    """The hash by which the store knows a file."""
+    """The SHA-256 of the decompressed file, by which the event store recognizes it."""
     hashed = hashlib.sha256()
     for block in unpacked(path):
         hashed.update(block)
@@ -55,7 +59,10 @@ def content_of(path: Path) -> str:
 
 @contextmanager
 def copy_of(path: Path) -> Iterator[tuple[IO[bytes], str]]:
-    """The copy, and its `content_of`. It has no name, so not even a kill leaves it behind."""
+    """Yield a decompressed copy of the file, and its hash as `content_of` gives it.
+
+    The copy has no name on disk, so it disappears even if the process is killed.
+    """
     hashed = hashlib.sha256()
     with room(), tempfile.TemporaryFile() as copy:
         for block in unpacked(path):
@@ -66,7 +73,10 @@ def copy_of(path: Path) -> Iterator[tuple[IO[bytes], str]]:
 
 
 def line(file: IO[bytes]) -> bytes:
-    """The next line of UTF-8. Of one that is too long, only enough to show it."""
+    """Read the next line of a UTF-8 file.
+
+    A line over the limit is skipped, and replaced by one that is just long enough to be refused.
+    """
     # A character takes up to four bytes.
     most = 4 * (MAX_LINE_CHARACTERS + 2)
     start = rest = file.readline(most)
@@ -78,7 +88,7 @@ def line(file: IO[bytes]) -> bytes:
 
 
 def blocks(file: IO[bytes]) -> Iterator[bytes]:
-    """Each ends where a line does."""
+    """Read the file in blocks of whole lines."""
     while block := file.read(BLOCK):
         ended = block.rfind(b"\n") + 1
         file.seek(ended - len(block), 1)
@@ -86,6 +96,7 @@ def blocks(file: IO[bytes]) -> Iterator[bytes]:
 
 
 def whole(file: IO[bytes], path: Path) -> bytes:
+    """Read all of the file, or refuse it if it is over `MAX_WHOLE_BYTES`."""
     if file.seek(0, 2) > MAX_WHOLE_BYTES:
         cure = "Split it, or save it as Parquet, CSV or JSON Lines."
         raise InputError.at(path, None, f"this holds more than 2 GiB. {cure}")
@@ -95,7 +106,11 @@ def whole(file: IO[bytes], path: Path) -> bytes:
 
 @contextmanager
 def plain(file: IO[bytes], path: Path, setting: str | None) -> Iterator[IO[bytes]]:
-    """Its text as UTF-8 with no mark at either end, and with \\n after every line."""
+    """Yield a copy of a text file in UTF-8, with LF after every line.
+
+    The copy has no byte-order mark and no end-of-file mark. `file` is emptied to save disk space.
+    `setting` is the encoding that the user named, if any.
+    """
     encoding = encoding_of(_sample(file), setting)
     decoder = codecs.getincrementaldecoder(encoding)()
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
@@ -122,7 +137,7 @@ def plain(file: IO[bytes], path: Path, setting: str | None) -> Iterator[IO[bytes
 
 
 def _sample(file: IO[bytes]) -> bytes:
-    """The first stretch that is not plain ASCII, up to the end of a character."""
+    """The first part of the file that is not plain ASCII, ending on a whole character."""
     file.seek(0)
     while (sample := file.read(_SAMPLE)).isascii() and b"\0" not in sample:
         if not sample:

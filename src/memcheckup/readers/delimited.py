@@ -1,7 +1,7 @@
-"""CSV and TSV, wherever the header is and whatever separates the cells.
+"""Reads CSV and TSV files, finding the header row and the separator by itself.
 
-Python's reader defines what a file means. Polars reads the blocks that are so regular that the two
-cannot differ.
+Python's `csv` module defines what a file means. For speed, Polars reads the blocks that are so
+regular that the two cannot differ.
 """
 
 import csv
@@ -21,9 +21,9 @@ from memcheckup.readers.records import (
     MAX_LINE_CHARACTERS,
     TOO_LONG,
     Batch,
+    ColumnBatch,
     Picker,
     Record,
-    Table,
     batched,
 )
 from memcheckup.readers.tables import HEADER_WITHIN, Cells, Header, known
@@ -36,7 +36,7 @@ _QUOTE, _NEWLINE = b'"\n'
 def read_records(
     raw: bytes, path: Path, names: Collection[str], encoding: str | None = None
 ) -> Iterator[Record]:
-    """A small file's rows, each with all its cells."""
+    """Read the rows of a small file, each with all its cells. `names` is as in `read_delimited`."""
     file = io.BytesIO(decode(raw, path, encoding).rstrip("\x1a").encode() + b"\n")
     for batch in read_delimited(file, path, names, lambda keys: None):
         yield from batch.records
@@ -45,7 +45,11 @@ def read_records(
 def read_delimited(
     file: IO[bytes], path: Path, names: Collection[str], pick: Picker
 ) -> Iterator[Batch]:
-    """`names` are the folded column names by which the header is known."""
+    """Read a UTF-8 file in batches.
+
+    `names` are the expected column names, normalized by `fold`. The row that has most of them is
+    the header.
+    """
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
     size = file.seek(0, 2)
     reader = _Reader(file, path, names)
@@ -63,7 +67,7 @@ def read_delimited(
 
 class _Reader:
     def __init__(self, file: IO[bytes], path: Path, names: Collection[str]) -> None:
-        """It leaves the file at its header."""
+        """Find the header and the separator, and leave the file at the start of the header."""
         file.seek(0)
         candidates = []
         for index in range(HEADER_WITHIN):
@@ -91,7 +95,10 @@ class _Reader:
         self._file, self._line = file, 1 - index
 
     def cells(self, until: int, width: int) -> Iterator[Cells]:
-        """The rows that begin before this offset. A broken quote costs its own line only."""
+        """The rows that begin before the offset `until`.
+
+        A broken quote spoils only its own line.
+        """
         file = self._file
         while (start := file.tell()) < until:
             first, lines = self._line, map(bytes.decode, iter(lambda: copies.line(file), b""))
@@ -116,8 +123,8 @@ class _Reader:
                 yield self._line, _loosely(copies.line(file).decode()[:-1], self._delimiter, width)
                 self._line += 1
 
-    def table(self, header: Header, picked: dict[str, str]) -> Table | None:
-        """The next block, if it is regular."""
+    def table(self, header: Header, picked: dict[str, str]) -> ColumnBatch | None:
+        """The next block as a table, or None if it is not regular enough for Polars."""
         start, block = self._file.tell(), self._file.read(copies.BLOCK)
         if block.endswith(f"{copies.CUT}\n".encode()):
             return None
@@ -143,7 +150,7 @@ class _Reader:
         first_lines = pl.Series(np.concatenate(([0], lines[:-1])) + self._line)
         self._file.seek(start + size)
         self._line += int(lines[-1])
-        return Table(first_lines, header.names, cells)
+        return ColumnBatch(first_lines, header.names, cells)
 
 
 def _regular_rows(block: bytes, delimiter: int, width: int) -> tuple[int, np.ndarray] | None:
@@ -180,6 +187,7 @@ def _has_blank_or_header(rows: pl.DataFrame, header: Sequence[str]) -> bool:
 
 
 def _loosely(line: str, delimiter: str, width: int) -> Sequence[str] | str:
+    """Split a line that the strict reader refused, or return why it cannot be split."""
     if len(line) > MAX_LINE_CHARACTERS:
         return TOO_LONG
     if delimiter == "\t" and line.count("\t") + 1 == width:

@@ -1,4 +1,4 @@
-"""How much a compressed file may stand for, so that a small one cannot take long or fill memory."""
+"""Limits how far a compressed file may expand, so that a small one cannot waste time or memory."""
 
 from pathlib import Path
 
@@ -7,10 +7,11 @@ from memcheckup.errors import InputError
 # Logs shrink to between a fifth and a fiftieth.
 MOST_GROWTH = 200
 FREE_BYTES = 2**26
-"""What a file of any size may unpack to."""
+"""Any file may expand to this size, however small it is."""
 
 
 def check_growth(path: Path, packed: int, unpacked: float, free: int | None = None) -> None:
+    """Refuse a file that expands too far. Sizes are in bytes, and `free` replaces `FREE_BYTES`."""
     if unpacked > max(free or FREE_BYTES, MOST_GROWTH * packed):
         raise InputError.at(
             path,

@@ -1,4 +1,4 @@
-"""JSON and JSON Lines, with the line on which each record begins."""
+"""Reads JSON and JSON Lines files, keeping the line on which each record begins."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -37,6 +37,7 @@ _TOO_WIDE = f"this record has more than {_MOST_FIELDS:,} fields. Export less in 
 _SPAN_LISTS = {"resourcespans", "batches", "scopespans", "instrumentationlibraryspans", "spans"}
 
 Placed = tuple[int, Any]
+"""A line number, and the value that begins on it."""
 
 
 def looks_like_json(text: str) -> bool:
@@ -46,7 +47,10 @@ def looks_like_json(text: str) -> bool:
 def read_json(
     file: IO[bytes], path: Path, is_record: Callable[[Fields], bool], pick: Picker
 ) -> Iterator[Batch]:
-    """The records of a list, of lines, or of an envelope such as `{"data": [...]}`."""
+    """Read the records of a JSON list, of JSON Lines, or of an envelope like `{"data": [...]}`.
+
+    `is_record` tells a record from an envelope.
+    """
     by_line = _has_a_record_per_line(b"".join(islice(copies.blocks(file), 2)).decode(), path)
     file.seek(0)
     if not by_line:
@@ -162,7 +166,7 @@ def _value(
 
 
 def _parts(cursor: Cursor, is_record: Callable[[Fields], bool], may_wrap: bool) -> Iterator[Placed]:
-    """An object that is too large to hold is an envelope, a tree of spans, or refused."""
+    """Read an object that is too large to hold. It must be an envelope or a tree of spans."""
     opening, begun, found = cursor.line, cursor.passed, False
     kept: Fields = {}
     for name in cursor.members():

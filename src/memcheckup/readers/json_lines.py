@@ -1,4 +1,4 @@
-"""The lines of a JSON Lines file that are so plain that Polars and Python read them alike."""
+"""The fast path for JSON Lines: Polars reads the lines that it reads exactly as Python does."""
 
 import json
 import re
@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import polars as pl
 
-from memcheckup.readers.records import MAX_LINE_CHARACTERS, Picker, Table
+from memcheckup.readers.records import MAX_LINE_CHARACTERS, ColumnBatch, Picker
 
 # Half an emoji and a raw control character are left to Python, which mends them.
 _CHARACTER = (
@@ -37,8 +37,11 @@ _PLAIN_KEY = re.compile(r"\w[\w .-]*")
 _SAMPLED, _MOST_KEYS = 200, 64
 
 
-def plain_lines(lines: pl.Series, first: int, pick: Picker) -> tuple[Table | None, pl.Series]:
-    """Those lines as a table, and which they are. `first` is the number of the first line."""
+def plain_lines(lines: pl.Series, first: int, pick: Picker) -> tuple[ColumnBatch | None, pl.Series]:
+    """Read the plain lines into a table, and return it with a mask of those lines.
+
+    `first` is the line number of the first line. The table is None if no line is plain.
+    """
     none = pl.repeat(False, len(lines), eager=True)
     keys = _keys(lines.gather_every(max(len(lines) // _SAMPLED, 1)).to_list())
     picked = pick(keys) if len(keys) <= _MOST_KEYS else None
@@ -61,7 +64,7 @@ def plain_lines(lines: pl.Series, first: int, pick: Picker) -> tuple[Table | Non
     except pl.exceptions.PolarsError:
         return None, none
     cells = {name: rows.get_column(key) for name, key in picked.items()}
-    return Table(plain.arg_true().cast(pl.Int64) + first, keys, cells), plain
+    return ColumnBatch(plain.arg_true().cast(pl.Int64) + first, keys, cells), plain
 
 
 def _keys(sample: Sequence[str]) -> list[str]:

@@ -1,4 +1,4 @@
-"""A cursor in JSON text of any size, which holds little more than one record at a time."""
+"""Reads JSON text of any size piece by piece, holding about one record in memory."""
 
 import codecs
 import json
@@ -16,11 +16,15 @@ _GAP = re.compile(r"[\s,\ufeff\x1a]*")
 
 
 class NotJsonError(Exception):
+    """The text is not valid JSON at `line`."""
+
     def __init__(self, line: int) -> None:
         self.line = line
 
 
 class Cursor:
+    """A position in a UTF-8 JSON file, which only moves forward."""
+
     def __init__(self, file: IO[bytes]) -> None:
         self._file, self._decoder = file, codecs.getincrementaldecoder("utf-8")()
         self._text, self._at, self._end, self._is_read = "", 0, 0, False
@@ -29,7 +33,10 @@ class Cursor:
         """How many characters lie behind it."""
 
     def next_mark(self) -> str:
-        """Move to the next character that is not a space or a comma. Empty at the end."""
+        """Move to the next character that is not a space or a comma, and return it.
+
+        At the end of the file the result is empty.
+        """
         while True:
             self._fill()
             gap = _GAP.match(self._text, self._at)
@@ -38,7 +45,10 @@ class Cursor:
             self._move(gap.end())
 
     def look(self) -> Any:
-        """The next value, or LARGE. `skip` moves past it."""
+        """Parse the next value without moving past it, as `skip` does.
+
+        `LARGE` if it is too long.
+        """
         self.next_mark()
         limit = self._at + MAX_LINE_CHARACTERS
         try:
@@ -53,6 +63,7 @@ class Cursor:
         return LARGE if self._end > limit else value
 
     def skip(self) -> None:
+        """Move past the value that `look` returned."""
         self._move(self._end)
 
     def items(self) -> Iterator[None]:
@@ -60,7 +71,7 @@ class Cursor:
         return self._inside("]")
 
     def members(self) -> Iterator[str]:
-        """Likewise before each value of an object, with its key."""
+        """Stop before each value of the object that opens here, and yield its key."""
         for _ in self._inside("}"):
             if not isinstance(key := self.look(), str):
                 raise NotJsonError(self.line)

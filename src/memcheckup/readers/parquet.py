@@ -1,4 +1,8 @@
-"""Parquet, in which a few bytes can stand for any number of rows or copies of a text."""
+"""Reads Parquet files in batches of bounded size.
+
+Sizes are checked throughout, since a few bytes of Parquet can stand for any number of rows or of
+copies of a text.
+"""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,7 +12,7 @@ import polars as pl
 
 from memcheckup.errors import InputError
 from memcheckup.readers.growth import check_growth
-from memcheckup.readers.records import BATCH_ROWS, Batch, Picker, Table, as_text
+from memcheckup.readers.records import BATCH_ROWS, Batch, ColumnBatch, Picker, as_text
 
 _MOST_PART_BYTES = 2**26
 _VALUE_BYTES = 8
@@ -17,6 +21,7 @@ _TEXT_ALLOWANCE = 10
 
 
 def read_parquet(file: IO[bytes], path: Path, pick: Picker) -> Iterator[Batch]:
+    """Read the picked columns as tables, or each row as a record if `pick` gives none."""
     size = file.seek(0, 2)
     try:
         check_growth(path, size, _stated_bytes(file))
@@ -33,7 +38,9 @@ def read_parquet(file: IO[bytes], path: Path, pick: Picker) -> Iterator[Batch]:
                 cells = {name: part.get_column(key) for name, key in (picked or {}).items()}
                 if picked and not (cells.get("text", pl.Series()).dtype.is_nested()):
                     lines = pl.int_range(line, line + part.height, eager=True)
-                    yield Batch([], Table(lines, keys, {n: _as_text(c) for n, c in cells.items()}))
+                    yield Batch(
+                        [], ColumnBatch(lines, keys, {n: _as_text(c) for n, c in cells.items()})
+                    )
                 else:
                     yield Batch(list(enumerate(part.iter_rows(named=True), line)))
                 line += part.height
@@ -43,7 +50,7 @@ def read_parquet(file: IO[bytes], path: Path, pick: Picker) -> Iterator[Batch]:
 
 
 def _stated_bytes(file: IO[bytes]) -> int:
-    """What its footer says that it unpacks to, with each different text counted once."""
+    """The decompressed size that the footer states. A repeated text counts once."""
     from pyarrow.parquet import read_metadata
 
     footer = read_metadata(file)
@@ -61,7 +68,7 @@ def _parts(rows: pl.DataFrame) -> Iterator[pl.DataFrame]:
 
 
 def _bytes(rows: pl.DataFrame) -> float:
-    """What they take once worked on. Until then, equal texts share their memory."""
+    """The memory that the rows need once they are processed. Until then, equal texts share it."""
     texts = rows.select(
         pl.selectors.string().str.len_bytes(),
         pl.selectors.binary().bin.size(),

@@ -1,6 +1,6 @@
-"""Values as Python prints them, which is how pandas, `str` and `repr` put objects in a log.
+"""Parses values as Python prints them, which is how pandas, `str` and `repr` put objects in a log.
 
-The text is parsed and never run.
+The text is only parsed. It is never run.
 """
 
 import ast
@@ -31,7 +31,10 @@ _MESSAGE = re.compile(r"(Human|AI|System|Tool|Function|User|Assistant)Message(?:
 
 
 def from_printed(text: str) -> dict[str, Any] | list[Any] | None:
-    """An object becomes a dict of its fields. None if the text is nothing of the kind."""
+    """Parse a printed list, dict or object. Return None for any other text.
+
+    An object becomes a dict of its fields.
+    """
     if len(text) > _LONGEST:
         return None
     text = text.removeprefix("response:\n")
@@ -49,12 +52,12 @@ def from_printed(text: str) -> dict[str, Any] | list[Any] | None:
 
 
 def unprinted_bytes(text: str) -> str:
-    """The JSON in a body that was printed as bytes. Other text stays."""
+    """The JSON inside a printed `bytes` value, as in `b'{...}'`. Other text is unchanged."""
     return _unescaped(text[1:]) if text.startswith(("b'{", "b'[")) and text.endswith("'") else text
 
 
 def _unescaped(quoted: str) -> str:
-    """Its escapes stand for bytes of UTF-8."""
+    """The text of a quoted string whose escapes stand for UTF-8 bytes."""
     escaped = quoted[1:-1].encode("utf-8", "replace").decode("unicode_escape", "replace")
     return escaped.encode("latin-1", "replace").decode("utf-8", "replace")
 

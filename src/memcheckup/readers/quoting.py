@@ -1,4 +1,4 @@
-"""Whether the quotation marks in a TSV file are its syntax or its text."""
+"""Decides whether the quotation marks in a TSV file quote its cells or are part of their text."""
 
 import re
 from collections.abc import Iterable
@@ -9,8 +9,11 @@ _ENOUGH = 10_000
 
 
 def quotes_are_text(header: str, lines: Iterable[str]) -> bool:
-    """Many writers of TSV quote nothing. Read as quoted, a message that opens with a quotation mark
-    would swallow the rows up to the next one."""
+    """Whether the file's quotation marks should be read as ordinary characters.
+
+    Many programs write TSV without quoting. If such a file were read as quoted, a message that
+    begins with a quotation mark would swallow the rows up to the next one.
+    """
     if '"' in header:
         return False
     lead = 0

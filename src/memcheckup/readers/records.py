@@ -1,4 +1,4 @@
-"""What every file format is first read into, the limits on it, and how to find a field in it."""
+"""The records that every file format is read into, their size limits, and field look-up."""
 
 import json
 import unicodedata
@@ -27,29 +27,32 @@ Record = tuple[int, Fields | str]
 NOT_A_MESSAGE: Fields = {"role": "(not a message)"}
 
 Picker = Callable[[Sequence[str]], dict[str, str] | None]
-"""From a file's keys, the one for each of our columns that it has. None where the columns cannot be
-taken as they are, and each record has to be read."""
+"""Given a file's keys, returns the key for each of our columns that the file has.
+
+It returns None if the columns cannot be used as they are, so that each record has to be read.
+"""
 BATCH_ROWS = 100_000
 BATCH_RECORDS = 25_000
 
 
-class Table(NamedTuple):
-    """Many records at once."""
+class ColumnBatch(NamedTuple):
+    """Many records as columns, which is much faster than one record at a time."""
 
     lines: pl.Series
     keys: Sequence[str]
     cells: dict[str, pl.Series]
-    """Text, under the names of our columns."""
+    """The values as text, under the names of our columns."""
 
 
 class Batch(NamedTuple):
-    """A stretch of a file."""
+    """A part of a file. Some of its rows are single records, and the others form a table."""
 
     records: list[Record]
-    table: Table | None = None
+    table: ColumnBatch | None = None
 
 
 def batched(records: Iterator[Record]) -> Iterator[Batch]:
+    """Group records into batches of `BATCH_RECORDS`."""
     while some := list(islice(records, BATCH_RECORDS)):
         yield Batch(some)
 
@@ -59,7 +62,7 @@ DECODER = json.JSONDecoder(strict=False)
 
 @lru_cache(maxsize=4096)
 def fold(name: str) -> str:
-    """`User ID`, `userId` and `user_id` are one name."""
+    """Normalize a field's name, so that `User ID`, `userId` and `user_id` are equal."""
     plain = unicodedata.normalize("NFKC", name).casefold()
     return "".join(letter for letter in plain if letter.isalnum() or letter == ".") or name
 
@@ -87,11 +90,13 @@ def lookup(value: Any, path: str) -> Any:
 
 
 def first_of(value: Any, *paths: str) -> Any:
+    """The value at the first of the dotted paths that is neither missing nor empty."""
     found = (lookup(value, path) for path in paths)
     return next((item for item in found if item is not None and item != ""), None)
 
 
 def too_deep(value: Any) -> bool:
+    """Whether lists and objects are nested more than `MAX_NESTING` levels deep."""
     level = [value]
     for _ in range(MAX_NESTING + 1):
         level = [item for item in level if isinstance(item, dict | list)]
@@ -104,8 +109,10 @@ def too_deep(value: Any) -> bool:
 
 
 def parsed(value: Any) -> Any:
-    """The list or object in text that Python printed, or in JSON however often it was encoded.
-    Else the value."""
+    """The list or object that a text holds. Any other value is returned unchanged.
+
+    The text may be JSON, even if it was encoded several times, or a value that Python printed.
+    """
     inner = unprinted_bytes(value) if isinstance(value, str) else value
     while isinstance(inner, str) and inner.lstrip().startswith(("{", "[", '"')):
         try:
@@ -120,7 +127,7 @@ def parsed(value: Any) -> Any:
 
 
 def unquoted(payload: Any) -> Any:
-    """Plain words are often exported as a JSON string, with its quotes and escapes."""
+    """Remove the quotes and escapes from plain text that was exported as a JSON string."""
     if isinstance(payload, str) and payload.startswith('"'):
         inner = parsed(f"[{payload}]")
         if isinstance(inner, list) and len(inner) == 1:
@@ -151,5 +158,5 @@ def as_text(value: Any) -> str | None:
 
 
 def whole_characters(text: str) -> str:
-    """Replace half an emoji, as JavaScript leaves when it cuts a string."""
+    """Replace lone surrogates, which JavaScript leaves when it cuts a string inside an emoji."""
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

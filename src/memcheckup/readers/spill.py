@@ -1,4 +1,4 @@
-"""Piles of rows that move to a temporary file once they outgrow a share of memory."""
+"""Holds groups of rows in memory, and spills them to a temporary file when they grow too large."""
 
 import io
 import tempfile
@@ -16,7 +16,7 @@ MOST_HELD_BYTES = 2**28
 
 @contextmanager
 def room() -> Iterator[None]:
-    """For work on temporary files."""
+    """Turn a failure to write a temporary file into an error that says how to make space."""
     try:
         yield
     except OSError as error:
@@ -27,19 +27,21 @@ def room() -> Iterator[None]:
 
 
 class Spill(Generic[Key]):
+    """Data frames grouped by key. Those beyond the first `MOST_HELD_BYTES` are kept on disk."""
+
     def __init__(self) -> None:
-        self._piles: dict[Key, list[pl.DataFrame | tuple[int, int]]] = {}
+        self._groups: dict[Key, list[pl.DataFrame | tuple[int, int]]] = {}
         self._held = 0.0
         self._file: IO[bytes] | None = None
 
     def __iter__(self) -> Iterator[Key]:
-        return iter(list(self._piles))
+        return iter(list(self._groups))
 
     def add(self, key: Key, rows: pl.DataFrame) -> None:
-        pile = self._piles.setdefault(key, [])
+        group = self._groups.setdefault(key, [])
         self._held += rows.estimated_size()
         if self._held <= MOST_HELD_BYTES:
-            pile.append(rows)
+            group.append(rows)
             return
         packed = io.BytesIO()
         # The oldest layout holds a column's own text, and not all of the buffers that it points to.
@@ -47,14 +49,14 @@ class Spill(Generic[Key]):
         with room():
             # It has no name, so not even a kill leaves it behind.
             self._file = self._file or tempfile.TemporaryFile()  # noqa: SIM115
-            pile.append((self._file.seek(0, 2), self._file.write(packed.getbuffer())))
+            group.append((self._file.seek(0, 2), self._file.write(packed.getbuffer())))
             self._file.flush()
 
     def take(self, key: Key) -> Iterator[pl.DataFrame]:
-        """A pile's rows in the order that they were added. They can be taken once."""
-        pile = self._piles.pop(key, [])[::-1]
-        while pile:
-            if isinstance(part := pile.pop(), pl.DataFrame):
+        """Remove a key's frames, and yield them in the order in which they were added."""
+        group = self._groups.pop(key, [])[::-1]
+        while group:
+            if isinstance(part := group.pop(), pl.DataFrame):
                 yield part
             else:
                 assert self._file is not None
@@ -62,6 +64,6 @@ class Spill(Generic[Key]):
                 yield pl.read_ipc(self._file.read(part[1]))
 
     def close(self) -> None:
-        self._piles.clear()
+        self._groups.clear()
         if self._file:
             self._file.close()

@@ -1,4 +1,4 @@
-"""Rows under a header, and a workbook as such rows."""
+"""Turns rows of cells under a header into records, for CSV files and workbooks."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -11,17 +11,22 @@ from memcheckup.readers import copies, workbook
 from memcheckup.readers.records import Record, fold
 
 HEADER_WITHIN = 50
+"""The header is looked for in this many rows at the top."""
 
 Cells = tuple[int, Sequence[Any] | str]
+"""A line number with that row's cells, or with the reason why it cannot be read."""
 
 
 def known(cells: Iterable[Any], names: Collection[str]) -> int:
+    """Count the expected column names among a row's cells."""
     return len(
         {fold(cell) for cell in cells if isinstance(cell, str) and len(cell) < 200} & {*names}
     )
 
 
 class Header:
+    """A table's header row. It refuses two columns with the same expected name."""
+
     def __init__(self, row: Cells, path: Path, names: Collection[str]) -> None:
         line, cells = row
         if isinstance(cells, str):
@@ -34,6 +39,7 @@ class Header:
                 raise InputError.at(path, line, f"two columns are called '{twice}'. Rename one.")
 
     def records(self, rows: Iterable[Cells]) -> Iterator[Record]:
+        """Turn rows into records, skipping blank rows and repeats of the header."""
         width = len(self.names)
         named = max((index + 1 for index, name in enumerate(self.names) if name), default=0)
         for line, cells in rows:
@@ -55,7 +61,7 @@ def _is_header_again(cells: Sequence[Any], header: Sequence[Any]) -> bool:
 
 
 def read_workbook(raw: bytes, path: Path, names: Collection[str]) -> Iterator[Record]:
-    """Every sheet that has the log's header, since a long log is continued on further sheets."""
+    """Read each worksheet that has the expected header. A long log continues on further sheets."""
     headed = [
         (*max(counts), sheet)
         for sheet in workbook.sheets(raw, path, copies.MAX_WHOLE_BYTES)

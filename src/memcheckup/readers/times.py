@@ -1,4 +1,8 @@
-"""Times as logs and spreadsheets write them, read into UTC."""
+"""Parses the timestamps that logs and spreadsheets write, and converts them to UTC.
+
+It takes two passes. `parse_times` reads each text by itself. `TimeStyle` then decides what only the
+whole file can show, such as whether the day or the month comes first.
+"""
 
 import re
 from datetime import UTC, datetime
@@ -47,7 +51,7 @@ _PARSED = pl.Schema(
 
 
 def parse_times(texts: pl.Series, settings: LogSettings, zone: str) -> pl.DataFrame:
-    """Each text as a time in `utc` or a `local` one, with what `TimeStyle` needs to settle it."""
+    """Parse each text into a `utc` or a `local` time, with the columns that `TimeStyle` needs."""
     frame = texts.to_frame("text").with_row_index()
     read = [_PARSED.to_frame()]
     if settings.time_format:
@@ -66,7 +70,7 @@ def parse_times(texts: pl.Series, settings: LogSettings, zone: str) -> pl.DataFr
 
 
 class TimeStyle:
-    """What a file as a whole shows about its times. It must see them all before it settles any."""
+    """How one file writes its times. Pass every row to `see` before any goes to `settle`."""
 
     def __init__(self, path: Path, settings: LogSettings, zone: str) -> None:
         self._path, self._order, self._zone = path, settings.date_order, zone
@@ -74,7 +78,7 @@ class TimeStyle:
         self._unsettled: tuple[int, str] | None = None
 
     def see(self, rows: pl.DataFrame) -> None:
-        """`rows` are parsed times, with their `line` and their `timestamp` as it is written."""
+        """Learn from rows of `parse_times`, with their `line` and original `timestamp`."""
         read = pl.any_horizontal(pl.col("utc", "local", "utc_mdy", "local_mdy").is_not_null())
         clocked = (read & ~pl.col("date_only").fill_null(False)).any()
         self._clocked = self._clocked or rows.select(clocked).item()
@@ -90,7 +94,10 @@ class TimeStyle:
             self._unsettled = unsettled.select("line", "timestamp").row(0)
 
     def settle(self, rows: pl.DataFrame) -> pl.DataFrame:
-        """Each row's `time` or else its `fault`, and whether a clock change made it `twofold`."""
+        """Give each row its UTC `time`, or a `fault` that says why it has none.
+
+        `twofold` marks a local time that occurred twice because the clocks went back.
+        """
         swapped = pl.col("a").is_not_null() & (self._date_order() == "mdy")
         times = rows.select(
             pl.when(swapped).then(f"{name}_mdy").otherwise(name).alias(name)

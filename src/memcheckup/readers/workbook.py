@@ -1,7 +1,7 @@
-"""The cells of an xlsx workbook that hold a value.
+"""Reads the non-empty cells of an xlsx workbook, within limits on its size.
 
 openpyxl's own rows have every cell up to the last styled or merged one, which may be billions in a
-file of 5 KB. Its parser gives only the cells that the file lists.
+file of 5 KB. So its parser is used directly, which gives only the cells that the file lists.
 """
 
 import io
@@ -28,8 +28,8 @@ Row = tuple[int, dict[int, Any]]
 """A row's number, and openpyxl's cells by column. Both count from 1."""
 
 
-def sheets(raw: bytes, path: Path, most_bytes: int) -> list["Sheet"]:
-    """`most_bytes` limits what the file may unpack to."""
+def sheets(raw: bytes, path: Path, most_bytes: int) -> list["Worksheet"]:
+    """Open a workbook's worksheets. `most_bytes` limits its decompressed size."""
     import openpyxl
 
     with _readable(path), warnings.catch_warnings():
@@ -53,10 +53,12 @@ def sheets(raw: bytes, path: Path, most_bytes: int) -> list["Sheet"]:
         )
     # Any number of cells can point to one long text.
     share = size + _MOST_HELD_BYTES // max(len(book.worksheets), 1)
-    return [Sheet(sheet, path, share) for sheet in book.worksheets]
+    return [Worksheet(sheet, path, share) for sheet in book.worksheets]
 
 
-class Sheet:
+class Worksheet:
+    """One worksheet, read row by row."""
+
     def __init__(self, sheet: Any, path: Path, most_characters: int) -> None:
         self._sheet, self._path, self._most_characters = sheet, path, most_characters
         self.title: str = sheet.title
@@ -64,7 +66,7 @@ class Sheet:
         """openpyxl's ranges, once all the rows have been read."""
 
     def rows(self) -> Iterator[Row]:
-        """The rows that hold anything."""
+        """The rows that are not empty."""
         from openpyxl.cell.read_only import ReadOnlyCell
         from openpyxl.worksheet._reader import WorkSheetParser
 
@@ -96,7 +98,10 @@ class Sheet:
 
 
 class _Metered:
-    """A sheet's XML. The parser holds a row whole, at many times its size."""
+    """A worksheet's XML, with a limit on the bytes read for one row.
+
+    The parser holds a whole row in memory, at many times its size.
+    """
 
     def __init__(self, xml: IO[bytes], path: Path) -> None:
         self._xml, self._path, self.taken = xml, path, 0

@@ -1,4 +1,4 @@
-"""Taking in a sheet of labels, and measuring the judges on all the labels that are kept."""
+"""Reads a sheet of labels into the store, and measures the judges on all the stored labels."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -13,17 +13,19 @@ from memcheckup.resources.labels import counting
 from memcheckup.resources.labels import trust as judge_trust
 from memcheckup.resources.labels.stored import LOCK, Drawn, Fit, Label, Measurement, StoredLabels
 from memcheckup.review import sheets
-from memcheckup.review.margins import Judged, Margin, margins
-from memcheckup.review.sheets import Row
+from memcheckup.review.margins import Judgement, Margin, margins
+from memcheckup.review.sheets import LabelRow
 from memcheckup.schema.trust import KINDS, OFFLINE_KINDS, JudgeTrust, Kind
 from memcheckup.stats.agreement import agreement, fit_threshold, held_out
 from memcheckup.stats.records import Agreement
 
 
 @dataclass
-class Report:
+class CalibrationReport:
+    """What one `calibrate` command found."""
+
     kinds: dict[Kind, Agreement] = field(default_factory=dict)
-    """Every labelled row of the file, against the judge as it was before any fit."""
+    """Agreement on the file's labelled rows, with the judge as it was before any new fit."""
     unsure: dict[Kind, float] = field(default_factory=dict)
     """The share of those rows on which the judge's verdict is only its best guess."""
     trust: dict[Kind, JudgeTrust] = field(default_factory=dict)
@@ -35,12 +37,15 @@ class Report:
     notes: list[str] = field(default_factory=list)
 
 
-def calibrate(project: Project, path: Path | None, fit: bool) -> Report:
-    """With no file, measure the kept labels again. Nothing is stored unless all of it is."""
+def calibrate(project: Project, path: Path | None, fit: bool) -> CalibrationReport:
+    """Store the labels in `path`, and measure the judges. With `fit`, also fit their thresholds.
+
+    With no file, the stored labels are measured again. Nothing is stored if any part fails.
+    """
     rows = _labelled(project, path) if path else []
     judges, root = project.judges, project.store.root
     judges.check(calling=not path or any(row.item.kind in OFFLINE_KINDS for row in rows))
-    report = Report()
+    report = CalibrationReport()
     with project.store.lock(LOCK):
         judges.stored = old = StoredLabels.read(root)
         labels = _merged(old.labels, rows, report)
@@ -70,16 +75,21 @@ def calibrate(project: Project, path: Path | None, fit: bool) -> Report:
     return report
 
 
-def _labelled(project: Project, path: Path) -> list[Row]:
+def _labelled(project: Project, path: Path) -> list[LabelRow]:
     rows = sheets.read(path, Drawn.read(project.store.root).items, project.settings.encoding)
     if not (labelled := [row for row in rows if row.label is not None]):
         raise InputError.at(path, None, "no row has a label. Put 1 or 0 in the `label` column.")
     return labelled
 
 
-def _merged(old: Mapping[str, Label], rows: Sequence[Row], report: Report) -> dict[str, Label]:
-    """A later label replaces an earlier one. A case that people dispute has none."""
-    labels, cases = dict(old), defaultdict[str, list[Row]](list)
+def _merged(
+    old: Mapping[str, Label], rows: Sequence[LabelRow], report: CalibrationReport
+) -> dict[str, Label]:
+    """The stored labels with the file's added.
+
+    A later label replaces an earlier one, and a case that the file labels both ways gets none.
+    """
+    labels, cases = dict(old), defaultdict[str, list[LabelRow]](list)
     for row in rows:
         cases[row.item.id].append(row)
     for id_, same in cases.items():
@@ -94,9 +104,13 @@ def _merged(old: Mapping[str, Label], rows: Sequence[Row], report: Report) -> di
 
 
 def _judge(
-    project: Project, kind: Kind, kept: Mapping[str, Label], rows: Sequence[Row], report: Report
+    project: Project,
+    kind: Kind,
+    kept: Mapping[str, Label],
+    rows: Sequence[LabelRow],
+    report: CalibrationReport,
 ) -> list[Margin]:
-    """The margin of each kept label. The file's own figures go into the report."""
+    """The judge's margin on each stored label. The figures for the file's rows go into `report`."""
     own = [row for row in rows if row.item.kind == kind]
     found = margins(project, kind, [*(k.item for k in kept.values()), *(row.item for row in own)])
     shown = found[len(kept) :] if rows else found
@@ -126,8 +140,9 @@ def _refit(
     kept: Mapping[str, Label],
     found: Sequence[Margin],
     fits: dict[Kind, Fit],
-    report: Report,
+    report: CalibrationReport,
 ) -> None:
+    """Fit the judge's threshold, and keep it only if it does better on held-out labels."""
     if judges.votes_on(kind):
         report.notes.append(f"The {kind} judge has no threshold to fit.")
         return
@@ -159,7 +174,7 @@ def _measure(
     verdicts = dict(zip(kept, _verdicts(found, judges.threshold(kind)), strict=True))
     # However often they are measured, the labels that a threshold was fitted to would flatter it.
     fair = [fit.held_out.get(id_, said) if fit else said for id_, said in verdicts.items()]
-    judged = (Judged(0) if isinstance(each, JudgeFault) else each for each in found)
+    judged = (Judgement(0) if isinstance(each, JudgeFault) else each for each in found)
     figures, repeats = counting.counted(
         [
             counting.Checked(each.item, each.label, verdict, how.unsure, how.declined)

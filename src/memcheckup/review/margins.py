@@ -1,4 +1,4 @@
-"""Labelled cases, put to the judges as they are configured. No label has a say here."""
+"""Runs the configured judges on labelled cases. The labels never influence these verdicts."""
 
 import math
 from collections import defaultdict
@@ -21,17 +21,20 @@ from memcheckup.schema.trust import OFFLINE_KINDS, Kind
 _BATCH = 500
 
 
-class Judged(NamedTuple):
+class Judgement(NamedTuple):
+    """A judge's result for one case."""
+
     margin: float
-    """The judge says yes where this is above its threshold. It is infinite where none has a say."""
+    """The verdict is yes if this is above the threshold. Infinite if no threshold applies."""
     unsure: bool = False
     declined: bool = False
 
 
-Margin = Judged | JudgeFault
+Margin = Judgement | JudgeFault
 
 
 def margins(project: Project, kind: Kind, items: Sequence[Item]) -> list[Margin]:
+    """Judge each case as a run would, or give the `JudgeFault` that prevented it."""
     users = origins.users(project) if kind in OFFLINE_KINDS else {}
     items = origins.in_the_suite(project, users, items)
     distinct = list(dict.fromkeys(items))
@@ -44,8 +47,9 @@ def margins(project: Project, kind: Kind, items: Sequence[Item]) -> list[Margin]
     return [found[item] for item in items]
 
 
-def _ruled(verdict: bool, unsure: bool = False, declined: bool = False) -> Judged:
-    return Judged(math.inf if verdict else -math.inf, unsure, declined)
+def _ruled(verdict: bool, unsure: bool = False, declined: bool = False) -> Judgement:
+    """A verdict that no threshold can change."""
+    return Judgement(math.inf if verdict else -math.inf, unsure, declined)
 
 
 def _by_text(project: Project, kind: Kind, items: Sequence[Item]) -> Sequence[Margin]:
@@ -74,7 +78,7 @@ def _by_text(project: Project, kind: Kind, items: Sequence[Item]) -> Sequence[Ma
 
 def _local(
     project: Project, kind: Kind, rows: Sequence[pairs.Pair], answers: Sequence[Answer]
-) -> list[Judged]:
+) -> list[Judgement]:
     # A pair has no place for these.
     more = [bool(answer.options or answer.outdated) for answer in answers]
     plain = [row for row, has in zip(rows, more, strict=True) if not has]
@@ -91,7 +95,7 @@ def _local(
     ]
     grades = zip(unanswered, judge.grade(unanswered) if unanswered else (), strict=True)
     declined = {answer for answer, grade in grades if grade.kind == "declined"}
-    return [Judged(margin, is_unsure(margin, threshold), a in declined) for a, margin in found]
+    return [Judgement(margin, is_unsure(margin, threshold), a in declined) for a, margin in found]
 
 
 def _voted_facts(matcher: LlmMatcher, rows: Sequence[pairs.Pair]) -> list[Margin]:
@@ -108,7 +112,9 @@ def _voted_facts(matcher: LlmMatcher, rows: Sequence[pairs.Pair]) -> list[Margin
 def _as_in_their_run(
     project: Project, users: Mapping[str, User], items: Sequence[Item]
 ) -> dict[Item, Margin]:
-    """A run also knows a fact's value, its successor and the user's turns."""
+    """Judge the facts that are in the suite with all that a run knows: the fact's value, its
+    successor and the user's turns.
+    """
     asked: dict[str, dict[Item, str]] = defaultdict(dict)
     for item in items:
         origin = item.origin
@@ -132,7 +138,7 @@ def _as_in_their_run(
     return found
 
 
-def _of_fact(stated: Stated, fact: str, threshold: float) -> Judged:
+def _of_fact(stated: Stated, fact: str, threshold: float) -> Judgement:
     ruled = _ruled(fact in stated.facts, fact in stated.unsure)
     margin = stated.margins.get(fact, ruled.margin)
     # Where something else overruled the margin, no threshold would move the verdict.

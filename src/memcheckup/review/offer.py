@@ -1,4 +1,4 @@
-"""Putting a version's next cases into files, without ever replacing a person's work."""
+"""Writes the next sheet of cases to label, without ever overwriting a person's work."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,11 +15,14 @@ from memcheckup.schema.trust import Kind
 
 @dataclass(frozen=True)
 class Offer:
+    """The sheets that were written, with their cases, and notes for the user."""
+
     files: dict[Path, list[Item]]
     notes: list[str]
 
 
 def offer(project: Project, version: str, kinds: Sequence[Kind], output: Path | None) -> Offer:
+    """Draw a version's next cases and write them. Merges to approve get a file of their own."""
     if output and output.suffix.lower() not in sheets.ENDINGS:
         raise InputError(f"--output {output}: end the name with {' or '.join(sheets.ENDINGS)}.")
     if output and not _is_free(output):
@@ -59,7 +62,11 @@ def _is_free(path: Path) -> bool:
 
 
 def _next_free(project: Project, first: Path) -> Path:
-    """The name, or it with a number. A sheet that was never read in would only be drawn again."""
+    """The first of `name`, `name-2`, … that holds nobody's work.
+
+    It refuses to pass a sheet whose labels were never read in, since the same cases would only be
+    drawn again.
+    """
     numbers, path = count(2), first
     while not _is_free(path):
         try:

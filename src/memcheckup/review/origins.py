@@ -1,6 +1,6 @@
-"""Finding the suite's own case behind a row of labels, so that it is judged as a run judges it.
+"""Finds the suite's case behind a labelled row, so that the row is judged as a run judges it.
 
-A sheet holds only texts. It may have been drawn in another store, or written by hand.
+A sheet holds only texts. It may have been drawn from another store, or written by hand.
 """
 
 from collections import defaultdict
@@ -18,14 +18,14 @@ ARMS = ("memory", "baseline", "oracle")
 
 
 def users(project: Project) -> dict[str, User]:
-    """None where the suite cannot be read: labels need no suite."""
+    """The suite's users by id. Empty if the suite cannot be read, since labels need no suite."""
     with suppress(InputError):
         return {user.id: user for user in project.suite.users}
     return {}
 
 
 def in_the_suite(project: Project, known: Mapping[str, User], items: Sequence[Item]) -> list[Item]:
-    """Each item with all that a run knows of its case, where the suite has that case."""
+    """Complete each item with what the suite says of its case. Other items are unchanged."""
     cases: dict[Key, list[tuple[str, Item]]] = defaultdict(list)
     for user in known.values():
         for case in _cases(user):

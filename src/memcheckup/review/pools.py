@@ -1,4 +1,4 @@
-"""A version's stored rows, as cases that a person could label."""
+"""Turns a version's stored rows into the cases that a person could be asked to label."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -25,7 +25,10 @@ from memcheckup.text.segments import terms
 Row = Mapping[str, Any]
 Case = TypeVar("Case")
 Lazy = Callable[[], Item | None]
-"""Finding the memory nearest to a fact takes a model, so it is done only for the cases drawn."""
+"""Builds a case when it is drawn.
+
+Finding the memory nearest to a fact takes a model, so that is not done for every case.
+"""
 
 _LATEST_WEEKS = 4
 _TURNS_A_WEEK = 300
@@ -35,24 +38,35 @@ _TURNS_READ = 200_000
 
 @dataclass
 class Pool:
+    """All the cases of one kind that can be drawn.
+
+    `frame` is the sampling frame: the cases behind the metric that labels can correct. `unsure`
+    holds the cases that the judge could not settle, and `declines` the replies that decline.
+    """
+
     frame: Frame | None = None
     units: dict[str, Lazy] = field(default_factory=dict)
     """The case for each of the frame's units."""
     others: list[tuple[bool, Lazy]] = field(default_factory=list)
     """Cases outside the frame, each with the judge's verdict, in a random order."""
     crossed: list[Lazy] = field(default_factory=list)
-    """One case's text held against another's gold. A good system has few wrong cases of its own,
-    and a judge cannot be trusted until it has been seen to reject some."""
+    """Cases made of one case's text and another's gold.
+
+    A good system has few wrong cases of its own, and a judge cannot be trusted until it has been
+    seen to reject some.
+    """
     unsure: list[Item] = field(default_factory=list)
     declines: set[str] = field(default_factory=set)
 
 
 def stored(project: Project, version: str) -> dict[Step, Tables]:
+    """The tables of each offline step that this version has finished."""
     attempts = {step: project.store.current(step, version) for step in OFFLINE_STEPS}
     return {step: attempt.tables for step, attempt in attempts.items() if attempt and attempt.done}
 
 
 def pool(project: Project, version: str, kind: Kind, tables: Mapping[Step, Tables]) -> Pool:
+    """Collect the cases for one kind of judge. `tables` come from `stored`."""
     if kind == "answer":
         found = _answers(tables["tasks"]) if "tasks" in tables else Pool()
     elif kind == "fact":
@@ -77,6 +91,7 @@ def _shuffled(cases: Sequence[Case], seed: str) -> list[Case]:
 
 
 def merges(tables: Mapping[Step, Tables]) -> list[Item]:
+    """The merged memories with conflicting statements, which a person may approve."""
     rows = tables.get("write", {}).get("merges", pl.DataFrame()).iter_rows(named=True)
     return [
         Item(kind="merge", expected=OR.join(row["conflicting"]), actual=row["text"])
@@ -144,7 +159,7 @@ def _stored_facts(models: Models, tables: Tables) -> Pool:
     active = frames.active(tables)
 
     def nearest(row: Row, states: bool) -> Item | None:
-        """The fact with the most like it of the memories that were judged to state it, or not."""
+        """Pair the fact with its nearest memory, among those judged to state it or not to."""
         own = active.filter(
             pl.col("user") == row["user"], pl.col("states").list.contains(row["case"]) == states
         )
@@ -162,7 +177,7 @@ def _stored_facts(models: Models, tables: Tables) -> Pool:
         return _fact(row["user"], row["case"], row["asked"], memories[ranks.index(max(ranks))])
 
     def crossed(row: Row) -> Item | None:
-        """The fact with the most like it of the other users' memories."""
+        """Pair the fact with the nearest memory of another user."""
         others = active.filter(pl.col("user") != row["user"])
         if not (scores := _overlaps(row["asked"], others["text"].to_list())):
             return None
@@ -199,7 +214,7 @@ def _overlaps(text: str, others: Sequence[str]) -> list[float]:
 
 
 def _turns(project: Project, version: str, kind: Kind) -> list[tuple[Row, Item]]:
-    """Judged turns of both arms: the `verdict`, whether that is `unsure`, and the case."""
+    """A sample of the judged turns of both arms. Each row has a `verdict` and `unsure`."""
     found: list[tuple[Row, Item]] = []
     for week in sorted(project.store.weeks(version))[-_LATEST_WEEKS:]:
         attempt = project.store.current("online", version, week)
@@ -234,7 +249,9 @@ def _some(turns: pl.DataFrame) -> pl.DataFrame:
 
 
 def _questions(turns: pl.DataFrame, events: pl.DataFrame) -> Iterator[tuple[Row, Item]]:
-    """Each with the question that it was judged to repeat, or else the earlier one most like it."""
+    """Pair each question with the one that it was judged to repeat, or else with the most similar
+    earlier one.
+    """
     asked_before = pl.col("row") > pl.col("row").min().over("user_id")
     chosen = _some(turns.filter(pl.col("verdict") | asked_before))
     repeated = events.filter(pl.col("event_key").is_in(chosen["repeat_of"].drop_nulls().implode()))

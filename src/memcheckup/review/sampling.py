@@ -1,9 +1,9 @@
-"""Drawing the cases of a sheet.
+"""Draws the cases for a sheet of labels.
 
 The cases on which the judge is unsure come first. Of the rest, half are cases that it accepted and
-half ones that it rejected, so that both classes of label turn up however good the system is. Within
-each half the cases behind a metric are a simple random sample, which is what allows that metric to
-be corrected.
+half are cases that it rejected, so that both labels occur however good the system is. Within each
+half, the cases behind a metric are a simple random sample. That is what allows the metric to be
+corrected for the judge's errors.
 """
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -35,7 +35,9 @@ _VERDICTS = (True, False)
 
 
 @dataclass(frozen=True)
-class Sheet:
+class DrawnCases:
+    """The cases drawn for one sheet. `widened` names the judges that got a larger sample."""
+
     cases: list[Item]
     merges: list[Item]
     widened: list[Kind]
@@ -43,47 +45,49 @@ class Sheet:
     """How many of the first cases the judges are unsure of."""
     unsure_left: int
     drawn: Drawn
-    """The store's record with this sheet in it."""
+    """The store's record of drawn cases, with these added."""
 
 
-def draw(project: Project, version: str, kinds: Sequence[Kind]) -> Sheet:
-    """The next cases that have no label. Until some get one, they are the same each time."""
+def draw(project: Project, version: str, kinds: Sequence[Kind]) -> DrawnCases:
+    """Draw the next unlabelled cases. They are the same each time until some are labelled."""
     tables, labels = pools.stored(project, version), project.judges.stored.labels
     before = Drawn.read(project.store.root)
     found = {kind: pools.pool(project, version, kind, tables) for kind in kinds}
     failing, waiting = _judges_of_lines(project, version)
-    urns = {
+    samplers = {
         kind: Sampler(pool, before, project.judges.stored.of(kind), kind in waiting)
         for kind, pool in found.items()
         if pool.units or pool.others or pool.unsure
     }
-    trust = {kind: project.judges.trust(kind) for kind in urns}
-    short = [kind for kind in urns if kind in waiting or not judge_trust.enough(trust[kind])]
-    shares = _shares([*urns], short, failing | waiting)
-    for kind, urn in urns.items():
-        urn.take(shares[kind])
+    trust = {kind: project.judges.trust(kind) for kind in samplers}
+    short = [kind for kind in samplers if kind in waiting or not judge_trust.enough(trust[kind])]
+    shares = _shares([*samplers], short, failing | waiting)
+    for kind, sampler in samplers.items():
+        sampler.take(shares[kind])
     # Where one kind runs out of cases, the others fill the sheet.
-    for urn in urns.values():
-        urn.take(SIZE - sum(len(each.taken) for each in urns.values()))
+    for sampler in samplers.values():
+        sampler.take(SIZE - sum(len(each.taken) for each in samplers.values()))
     widened = [
-        kind for kind in urns if trust[kind].n and (trust[kind].agreement or 0) < WIDEN_BELOW
+        kind for kind in samplers if trust[kind].n and (trust[kind].agreement or 0) < WIDEN_BELOW
     ]
     for kind in widened:
-        urns[kind].take(max(len(urns[kind].taken), SIZE // 2))
+        samplers[kind].take(max(len(samplers[kind].taken), SIZE // 2))
     # An id is a hash of the text alone, so this order says nothing of the verdicts.
-    cases = [urn.taken[id_] for urn in urns.values() for id_ in sorted(urn.taken)]
+    cases = [sampler.taken[id_] for sampler in samplers.values() for id_ in sorted(sampler.taken)]
     unsure = {item.id for pool in found.values() for item in pool.unsure} - labels.keys()
     cases.sort(key=lambda item: item.id not in unsure)
     first = sum(item.id in unsure for item in cases)
     merges = {item.id: item for item in pools.merges(tables) if item.id not in labels}
     items = before.items | {item.id: item for item in cases} | merges
-    samples = before.samples | {k: v for urn in urns.values() for k, v in urn.record().items()}
+    samples = before.samples | {
+        k: v for sampler in samplers.values() for k, v in sampler.record().items()
+    }
     drawn = Drawn(items=items, samples=samples)
-    return Sheet(cases, [*merges.values()], widened, first, len(unsure) - first, drawn)
+    return DrawnCases(cases, [*merges.values()], widened, first, len(unsure) - first, drawn)
 
 
 def _judges_of_lines(project: Project, version: str) -> tuple[set[Kind], set[Kind]]:
-    """The judges that the failed lines rest on, and those of the lines that wait for labels."""
+    """The judges behind the failed lines, and those behind the lines that wait for labels."""
     lines = [
         pair for step in read_steps(project, version).values() for pair in step.readings.items()
     ]
@@ -94,8 +98,11 @@ def _judges_of_lines(project: Project, version: str) -> tuple[set[Kind], set[Kin
 def _shares(
     kinds: Sequence[Kind], short: Sequence[Kind], deciding: Collection[Kind]
 ) -> dict[Kind, int]:
-    """One sheet cannot earn trust for two judges, so one that is `short` of labels gets most.
-    That is never at the cost of a judge on which the verdict rests."""
+    """Divide a sheet among the judges.
+
+    One sheet has too few labels to trust two judges, so a judge that is `short` of labels gets most
+    of it. That is never done at the cost of a judge that is `deciding` the verdict.
+    """
     rivals = {*kinds}.intersection(deciding)
     leading = next((kind for kind in short if rivals <= {kind}), None)
     if leading is None or len(kinds) == 1:
@@ -105,12 +112,12 @@ def _shares(
 
 
 class Sampler:
-    """One kind's cases. A later sheet goes on down the random order that the first one fixed."""
+    """Draws one judge's cases. Later sheets continue the random order that the first one fixed."""
 
     def __init__(
         self, pool: pools.Pool, before: Drawn, labels: Mapping[str, Label], waited_for: bool = False
     ) -> None:
-        """`waited_for` says that a line is open until the unsure cases have labels."""
+        """`waited_for` says that a line stays undecided until the unsure cases have labels."""
         self.taken: dict[str, Item] = {}
         self._pool, self._items, self._labels = pool, before.items, labels
         frame = pool.frame
@@ -121,11 +128,13 @@ class Sampler:
         self._cases = chain(unsure, self._alternating())
 
     def take(self, count: int) -> None:
+        """Add up to `count` more cases to `taken`."""
         for item in islice(self._cases, max(0, count)):
             self.taken[item.id] = item
             self._wordings.add(self._wording(item))
 
     def record(self) -> dict[str, Sample]:
+        """How far the random sample has been drawn, by the frame's id, for the store."""
         if not (self._pool.frame and self._sample):
             return {}
         reached = [tuple(ids) for ids in self._reached.values()]
@@ -170,7 +179,7 @@ class Sampler:
         return counting.wording(item, item.actual in self._pool.declines)
 
     def _repeats_last(self, items: Iterable[Item]) -> Iterator[Item]:
-        """A text that is on a sheet already adds nothing toward trust."""
+        """Move texts that are already on a sheet to the end, since they add nothing to trust."""
         repeats = []
         for item in items:
             if self._wording(item) in self._wordings:
@@ -180,7 +189,10 @@ class Sampler:
         yield from repeats
 
     def _framed(self, verdict: bool) -> Iterator[Item | None]:
-        """A case that has a label already still counts as drawn, or the sample would be biased."""
+        """The frame's cases in their random order.
+
+        A case that already has a label still counts as drawn, or the sample would be biased.
+        """
         if not self._sample:
             return
         stratum = self._sample.strata[_VERDICTS.index(verdict)]

@@ -1,4 +1,7 @@
-"""Sheets of cases: written so that no text can run as a formula, read however they were saved."""
+"""Writes and reads the CSV and xlsx sheets on which people label cases.
+
+No written text can run as a formula. A sheet can be read back however a spreadsheet saved it.
+"""
 
 import csv
 import math
@@ -69,13 +72,16 @@ _RETYPED = re.compile(
 
 
 @dataclass(frozen=True)
-class Row:
+class LabelRow:
+    """One row of a sheet. `label` is None if it was left blank."""
+
     line: int
     item: Item
     label: bool | None
 
 
 def write(path: Path, items: Sequence[Item]) -> None:
+    """Write the cases with an empty `label` column. The file's ending chooses the format."""
     rows = [[*_WIDTHS]]
     for item in items:
         texts = (_writable(getattr(item, name)) for name in _TEXTS)
@@ -138,8 +144,11 @@ def is_untouched(path: Path) -> bool:
     )
 
 
-def read(path: Path, drawn: Mapping[str, Item], encoding: str | None = None) -> list[Row]:
-    """`drawn` has the cases that were put on sheets: an id undoes what Excel did to a text."""
+def read(path: Path, drawn: Mapping[str, Item], encoding: str | None = None) -> list[LabelRow]:
+    """Read a sheet's rows.
+
+    `drawn` has the cases that were put on sheets, by id. It restores texts that Excel changed.
+    """
     rows = []
     for line, cells in _records(path, encoding):
         kind = fold(cells["kind"])
@@ -160,7 +169,7 @@ def read(path: Path, drawn: Mapping[str, Item], encoding: str | None = None) -> 
             item = known
         elif label is not None and kind in ("fact", "repeat") and not any(item.key[2]):
             raise InputError.at(path, line, f"a {kind} row needs `expected`. Fill it in.")
-        rows.append(Row(line, drawn.get(item.id, item), label))
+        rows.append(LabelRow(line, drawn.get(item.id, item), label))
     return rows
 
 
@@ -206,7 +215,9 @@ def _label(cell: str, path: Path, line: int) -> bool | None:
 
 
 def _was(cell: str, original: str) -> bool:
-    """Whether the cell is that text as a spreadsheet may have left it, and not someone's edit."""
+    """Whether the cell differs from `original` only as a spreadsheet may have changed it, and not
+    by a person's edit.
+    """
     cell, original = tidy(cell), tidy(_writable(original))
     if cell.lstrip("'") == original.lstrip("'"):
         return True

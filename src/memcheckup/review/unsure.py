@@ -1,4 +1,4 @@
-"""The facts and memories on which the judge is unsure, the ones that move most figures first."""
+"""Collects the pairs of a fact and a memory on which the fact judge is unsure."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -16,6 +16,7 @@ Pair = tuple[str, str, str]
 
 
 def facts(tables: Mapping[Step, Tables], users: Mapping[str, User]) -> list[Item]:
+    """The unsure pairs in a version's tables. Those that affect the most figures come first."""
     stored, sure = list[Pair](), set[tuple[str, str]]()
     for memory in frames.active(tables["write"]).to_dicts() if "write" in tables else ():
         user, unsure = memory["user"], memory.get("unsure", ())

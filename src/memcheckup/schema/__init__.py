@@ -1,1 +1,4 @@
-"""The shapes of what is stored or published: rows, suites and the card's JSON."""
+"""The types of what is stored or published: suites, stored rows and the card's JSON.
+
+Their field names are file formats, so a field may be added but never renamed or removed.
+"""

@@ -1,4 +1,7 @@
-"""The card's data on breakdowns. Its JSON form is public."""
+"""The card's breakdowns: figures by kind of case, by distance and by kind of answer.
+
+Their JSON form is public.
+"""
 
 from typing import Literal
 
@@ -12,12 +15,12 @@ Slices = dict[str, dict[str, "Portion"]]
 
 
 class Portion(Estimate):
-    """A figure over some of the cases."""
+    """A figure over a subset of the cases."""
 
     errors: int = 0
     """Cases that ended in an error. They are not part of `n`."""
     thin: bool = False
-    """It has too few cases to lean on."""
+    """It has too few cases to rely on."""
     reason: str | None = None
     """Why there is no value."""
 
@@ -36,7 +39,9 @@ class Portion(Estimate):
 
 
 class Stretch(Frozen):
-    """The needed facts that were last stated `from_turns` to `to_turns` before their query."""
+    """One point of the decay curve: the needed facts that were last stated `from_turns` to
+    `to_turns` turns before their query.
+    """
 
     from_turns: int
     to_turns: int
@@ -46,11 +51,11 @@ class Stretch(Frozen):
     """Recall of those with no interference. None where the suite has none."""
     interfered: Portion | None = None
     stored: Portion
-    """Those that an active memory states."""
+    """The share of them that an active memory states."""
 
 
 class Finding(Frozen):
-    """Two groups of needed facts whose intervals do not meet."""
+    """A sign of decay: two groups of needed facts whose intervals do not overlap."""
 
     cause: Literal["forgotten", "crowded out"]
     by: Literal["store", "distance", "interference"]
@@ -63,12 +68,16 @@ class Finding(Frozen):
 
 
 class Decay(Frozen):
+    """How recall falls with the distance between a fact and its query."""
+
     curve: tuple[Stretch, ...]
     fates: dict[Literal["returned", "outranked", "not_stored"], Portion]
     findings: tuple[Finding, ...] = ()
 
 
 class Preferences(Frozen):
+    """How often a user's preferences are recalled when asked for, and applied when not."""
+
     recalled: Portion
     recalled_by: Literal["tasks", "queries"]
     """Tasks that ask outright, or where the suite lacks them, the searches for its queries."""
@@ -80,6 +89,8 @@ class Preferences(Frozen):
 
 
 class Breakdowns(Frozen):
+    """All the breakdowns of one version."""
+
     slices: dict[Dimension, Slices] = {}
     tags_left_out: int = 0
     decay: Decay | None = None

@@ -1,4 +1,4 @@
-"""The card as data. Its JSON form is public: keys may be added, never renamed or removed."""
+"""The health card as data. Its JSON form is public: keys may be added, never renamed or removed."""
 
 from collections.abc import Iterable
 from datetime import date, datetime
@@ -31,14 +31,17 @@ class Line(Frozen):
 
 
 class MetricResult(Figure):
-    """A figure, judged. `reason` says why where the status is not plain."""
+    """A figure with its status against its pass line. `reason` explains an unclear status."""
 
     status: Status
     line: Line | None = None
     marginal: bool = False
     """The interval straddles the line."""
     unsettled: bool = False
-    """Inconclusive until more cases have labels: its unsure ones could turn it, or labels do."""
+    """Inconclusive until more cases have labels.
+
+    Either its unsure cases could change the status, or the labels so far do.
+    """
     blocking: bool = False
     """Not measured, and that keeps the version from passing."""
     outcome: Literal["better", "no worse", "worse"] | None = None
@@ -61,10 +64,12 @@ class Case(Frozen):
     unsure: bool = False
     """It went wrong only by the judge's best guess."""
     explain: str | None = None
-    """The command that tells its whole story."""
+    """The command that shows this case in full."""
 
 
 class StepReport(Frozen):
+    """The state and verdict of one step's latest attempt."""
+
     state: Literal["done", "stale", "unfinished"]
     verdict: Verdict
     reason: str | None = None
@@ -78,6 +83,8 @@ class StepReport(Frozen):
 
 
 class Week(Frozen):
+    """The online metrics of one week."""
+
     verdict: Verdict
     metrics: dict[str, MetricResult]
     simulated: bool = False
@@ -103,7 +110,7 @@ class Flag(Estimate):
 
 
 class Stage(Frozen):
-    """The cases that got this far, having passed every earlier stage that can be seen."""
+    """One stage of the funnel: cases that passed it and every earlier stage that is visible."""
 
     name: Literal["stated", "stored", "retrieved", "used", "right"]
     count: int | None = None
@@ -112,11 +119,13 @@ class Stage(Frozen):
 
 
 class Funnel(Frozen):
+    """How many cases get from a stated fact to a right answer, stage by stage."""
+
     of: Literal["tasks", "attempts", "queries", "facts"]
-    """Attempts are the tasks' repeats."""
+    """What is counted. Attempts are the tasks' repeats."""
     stages: tuple[Stage, ...]
     right_anyway: int = 0
-    """Right answers that dropped out on the way, as a guess does."""
+    """Right answers that failed an earlier stage, as a lucky guess does."""
 
 
 class Cost(Frozen):
@@ -130,6 +139,8 @@ class Cost(Frozen):
 
 
 class Diagnosis(Frozen):
+    """Which layer of the system to fix, and the evidence for that."""
+
     layer: Layer | None = None
     reason: str | None = None
     """Why that layer, where the failed lines do not make it plain."""
@@ -160,7 +171,7 @@ class Merge(Frozen):
 
 
 class Spend(Frozen):
-    """What one arm's replies took in all. None where the agent did not say, or has no price."""
+    """The tokens and cost of one arm's replies. None if the agent did not say, or has no price."""
 
     replies: int
     tokens_in: int | None = None
@@ -169,6 +180,8 @@ class Spend(Frozen):
 
 
 class AgentUse(Frozen):
+    """How the agent was given memory, how steady its answers were, and what they cost."""
+
     access: Literal["prompt", "tool", "own"]
     repeats: int
     unsteady: int
@@ -178,7 +191,7 @@ class AgentUse(Frozen):
 
 
 class Change(Estimate):
-    """This version less the other, over the cases that both scored."""
+    """This version's figure minus the other's, over the cases that both scored."""
 
     before: float | None = None
     after: float | None = None
@@ -189,6 +202,8 @@ class Change(Estimate):
 
 
 class Flip(Frozen):
+    """A case whose score differs between two versions."""
+
     metric: str
     id: str
     user: str
@@ -250,6 +265,8 @@ class Basis(Frozen):
 
 
 class VersionCard(Frozen):
+    """Everything that the card says about one version."""
+
     verdict: Verdict
     covers: tuple[Step, ...]
     """The steps that the verdict is about. Others may be shown, and do not count."""
@@ -286,6 +303,8 @@ class VersionCard(Frozen):
 
 
 class Card(Frozen):
+    """The whole health card: every version, and how they compare."""
+
     format: Literal[1] = 1
     generated_at: datetime
     versions: dict[str, VersionCard]
@@ -297,5 +316,6 @@ class Card(Frozen):
 
 
 def worst(verdicts: Iterable[Verdict]) -> Verdict:
+    """The worst of the verdicts. With none, it is inconclusive."""
     order: tuple[Verdict, ...] = ("fail", "inconclusive", "pass")
     return min(verdicts, key=order.index, default="inconclusive")

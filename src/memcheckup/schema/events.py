@@ -1,4 +1,4 @@
-"""The table that every log format is read into: one row per message."""
+"""The schema of the event table, into which every log format is read: one row per message."""
 
 import polars as pl
 

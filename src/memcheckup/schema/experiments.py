@@ -1,4 +1,4 @@
-"""The card's data on experiments."""
+"""The card's experiments, each of which varies one setting. Their JSON form is public."""
 
 from datetime import datetime
 from typing import Literal
@@ -9,7 +9,7 @@ Outcome = Literal["better", "worse", "no worse", "unclear"]
 
 
 class Shift(Estimate):
-    """This value's figure less the configured one's, over the cases that both scored."""
+    """The figure at this value minus that at the configured one, over the cases both scored."""
 
     p_value: float
     """Adjusted by Holm's method for all the tests on this setting."""
@@ -28,6 +28,8 @@ class Effect(Estimate):
 
 
 class Level(Frozen):
+    """The results at one value of the setting."""
+
     value: int | str
     metrics: dict[str, Effect] = {}
     reason: str | None = None

@@ -6,13 +6,15 @@ from memcheckup.stats.records import FEWEST_CASES, Estimate
 
 
 def too_few(n: int) -> tuple[str, ...]:
-    """The doubt about an offline line that has this many cases, if there is one."""
+    """The doubt to attach to an offline line with only `n` cases. Empty if there are enough."""
     return (
         (f"A line needs {FEWEST_CASES} cases, and this one has {n}.",) if n < FEWEST_CASES else ()
     )
 
 
 class Figure(Estimate):
+    """A metric's value and interval, with all that limits what can be concluded from it."""
+
     errors: int = 0
     """Cases that ended in an error. They are not part of `n`."""
     unsure: int = 0

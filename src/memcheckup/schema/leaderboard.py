@@ -1,4 +1,4 @@
-"""The card's data on how alike versions stand against one another."""
+"""The card's ranking of versions that were measured alike. Its JSON form is public."""
 
 from typing import Literal
 
@@ -26,6 +26,8 @@ class VersionScore(Frozen):
 
 
 class Leaderboard(Frozen):
+    """The versions ranked by a weighted score over several axes."""
+
     versions: dict[str, VersionScore] = {}
     """Highest score first. Empty where no two are current and alike."""
     winner: str | None = None

@@ -1,7 +1,8 @@
 """The rows that steps 1 to 3 store. They are part of the store's format: only add columns.
 
-A row's columns follow the judges' best guess. Those that can turn on an unsure verdict are declared
-in an `Outcome` class, and the row's `otherwise` lists the other values that they could have.
+A row's columns follow the judges' best guess. The columns that an unsure verdict could change are
+declared in an `Outcome` class, and the row's `otherwise` lists the other values that they could
+have.
 """
 
 from collections.abc import Callable, Sequence
@@ -28,6 +29,8 @@ Dependency = Literal["single-hop", "multi-hop", "temporal", "conflict"]
 
 @dataclass(kw_only=True)
 class CaseRow:
+    """The columns that every stored case has."""
+
     user: str
     case: str
     cluster: str
@@ -42,6 +45,8 @@ class CaseRow:
 
 @dataclass(kw_only=True)
 class FactOutcome:
+    """The judged columns of a `FactRow`."""
+
     held_by: list[str] = field(default_factory=list)
     """The active memories that state it."""
 
@@ -59,6 +64,8 @@ class FactRow(FactOutcome, CaseRow):
 
 @dataclass(kw_only=True)
 class ChangeOutcome:
+    """The judged columns of a `ChangeRow`."""
+
     new_held: bool | None = None
     old_held: bool | None = None
     old_served: list[str] = field(default_factory=list)
@@ -95,7 +102,7 @@ class Observed:
 
 @dataclass(kw_only=True)
 class Rejected:
-    """A fact that was weighed against a memory, and found not to be stated."""
+    """A fact that the judge compared with a memory, and found not to be stated."""
 
     fact: str
     why: str
@@ -105,6 +112,8 @@ class Rejected:
 
 @dataclass(kw_only=True)
 class MemoryOutcome:
+    """The judged columns of a `MemoryRow`. `states` has the ids of the facts that it states."""
+
     states: list[str] = field(default_factory=list)
 
 
@@ -128,6 +137,8 @@ class MemoryRow(MemoryOutcome, CaseRow, Observed):
 
 @dataclass(kw_only=True)
 class MergeOutcome:
+    """The judged columns of a `MergeRow`."""
+
     conflicting: list[str] = field(default_factory=list)
     """The statements in it that cannot all be true."""
 
@@ -196,6 +207,8 @@ class Traits:
 
 @dataclass(kw_only=True)
 class QueryOutcome:
+    """The judged columns of a `QueryRow`."""
+
     useful: int | None = None
     recall: float | None = None
     precision: float | None = None
@@ -210,6 +223,8 @@ class QueryOutcome:
 
 @dataclass(kw_only=True)
 class QueryRow(QueryOutcome, CaseRow, Traits):
+    """One retrieval query, with its results and scores."""
+
     must_pass: bool = False
     reason: str
     needs: list[str]
@@ -228,7 +243,7 @@ class QueryRow(QueryOutcome, CaseRow, Traits):
     latency_ms: float | None = None
     tokens: int | None = None
     ranks: int | None = None
-    """How many its results take up."""
+    """How many ranks its results take up."""
     leak: bool | None = None
     missing: list[str] | None = None
     """The needed facts that no active memory states. None where the store was not seen."""
@@ -237,6 +252,8 @@ class QueryRow(QueryOutcome, CaseRow, Traits):
 
 @dataclass(kw_only=True)
 class Reply:
+    """The agent's reply in one arm of a task, with its grade."""
+
     text: str
     kind: str
     """exact, approximate, declined or wrong."""
@@ -255,6 +272,12 @@ class Reply:
 
 @dataclass(kw_only=True)
 class TaskOutcome:
+    """The judged columns of a `TaskRow`.
+
+    The three replies are from the arms with no memory, with the system's memory, and with the gold
+    facts.
+    """
+
     baseline: Reply | None = None
     memory: Reply | None = None
     oracle: Reply | None = None
@@ -263,7 +286,7 @@ class TaskOutcome:
     missing: list[str] = field(default_factory=list)
     """The needed facts that are in none."""
     store_right: bool | None = None
-    """So it is, and no active memory gives a fact that they replaced, or one to avoid, as true."""
+    """As `stored`, and no active memory gives a replaced fact or one to avoid as true."""
     consulted: bool | None = None
     in_prompt: bool | None = None
     reused: bool | None = None
@@ -276,6 +299,8 @@ class TaskOutcome:
 
 @dataclass(kw_only=True)
 class TaskRow(TaskOutcome, CaseRow, Traits):
+    """One task, with the agent's replies and the memories that it saw."""
+
     must_pass: bool = False
     kind: Literal["needs memory", "needs none", "unanswerable"]
     needs: list[str]
@@ -308,7 +333,7 @@ class TaskRow(TaskOutcome, CaseRow, Traits):
 
 @dataclass(frozen=True)
 class StepRows:
-    """What a step produced."""
+    """What a step produced: its tables by name, and notes for the card."""
 
     tables: dict[str, pl.DataFrame]
     notes: tuple[str, ...] = ()
@@ -334,7 +359,10 @@ _SYSTEMS = {
 def frame(
     kind: type[CaseRow], rows: Sequence[CaseRow], redact: Callable[[str], str]
 ) -> pl.DataFrame:
-    """Rows as a table, whose types come from `kind` even when it is empty."""
+    """Turn rows into a table, whose column types come from `kind` even if there are no rows.
+
+    `redact` is applied to every text that came from the system.
+    """
 
     def clean(name: str, value: Any) -> Any:
         if isinstance(value, dict):

@@ -1,4 +1,4 @@
-"""A soak's curves. Its drift figures stand with the card's other metrics."""
+"""The card's soak results: figures at each checkpoint. The drift figures are among the metrics."""
 
 from typing import Literal
 
@@ -6,12 +6,19 @@ from memcheckup.schema.figure import Figure
 from memcheckup.stats.records import Frozen
 
 Probing = Literal["copies", "twin", "watched", "disturbed"]
-"""How the searches were kept from changing what was measured, from the surest way down: each
-checkpoint on a user of its own; in place, checked against a twin that was never searched; in place,
-with no change seen; or in place although a change was seen."""
+"""How the searches were kept from changing what was measured, from the safest way down.
+
+The values are:
+    copies: Each checkpoint had a user of its own.
+    twin: One user was searched, and checked against a twin that was never searched.
+    watched: One user was searched, and no change was seen.
+    disturbed: One user was searched, although a change was seen.
+"""
 
 
 class Checkpoint(Frozen):
+    """The figures after this many turns."""
+
     turns: int
     metrics: dict[str, Figure]
     """`store_size`, `duplicate_rate`, `topic_entropy`, `recall_at_k`, `ndcg_at_k`, `stale_rate`,
@@ -19,6 +26,8 @@ class Checkpoint(Frozen):
 
 
 class Soak(Frozen):
+    """One soak: a long simulated dialogue, measured at checkpoints."""
+
     simulated: Literal[True] = True
     turns: int
     language: str

@@ -54,6 +54,8 @@ class Found:
 
 @dataclass(kw_only=True)
 class ProbeOutcome:
+    """The judged columns of a `ProbeRow`."""
+
     recall: float | None = None
     ndcg: float | None = None
     stale: bool | None = None
@@ -61,6 +63,8 @@ class ProbeOutcome:
 
 @dataclass(kw_only=True)
 class ProbeRow(ProbeOutcome, CaseRow):
+    """One search at one checkpoint, with its results and scores."""
+
     turns: int
     needs: list[str]
     expected: list[str]

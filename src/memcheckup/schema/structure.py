@@ -1,4 +1,4 @@
-"""The card's data on a system's links and summaries. Their figures stand among the metrics."""
+"""The card's details on a system's links and summaries. Their figures are among the metrics."""
 
 from memcheckup.stats.records import Frozen
 
@@ -19,6 +19,8 @@ class Flaw(Frozen):
 
 
 class Listing(Frozen):
+    """Counts and example flaws, for either the links or the summaries."""
+
     listed: int
     retired: int
     duplicates: int
@@ -35,7 +37,7 @@ class Listing(Frozen):
 
 
 class Structure(Frozen):
-    """Each is None where the system lacks the method."""
+    """The details on links and on summaries. Each is None if the system lacks that method."""
 
     edges: Listing | None = None
     summaries: Listing | None = None

@@ -16,6 +16,8 @@ Standing = Literal["judged", "not sampled", "duplicate", "retired"]
 
 @dataclass(kw_only=True)
 class EdgeOutcome:
+    """The judged columns of an `EdgeRow`."""
+
     right: bool | None = None
 
 
@@ -37,6 +39,8 @@ class EdgeRow(EdgeOutcome, CaseRow):
 
 @dataclass(kw_only=True)
 class SummaryOutcome:
+    """The judged columns of a `SummaryRow`."""
+
     agrees: bool | None = None
 
 

@@ -12,7 +12,10 @@ from memcheckup.files import digest
 
 @dataclass(frozen=True)
 class Fact:
-    """One gold item. In a set that has only evidence turns, `value` is None and it is a turn."""
+    """One gold fact.
+
+    In a public set that only marks evidence turns, each such turn is a fact whose `value` is None.
+    """
 
     id: str
     statement: str
@@ -31,6 +34,7 @@ class Fact:
 
     @property
     def valid(self) -> bool:
+        """Whether it is still true when the questions are asked."""
         return self.replaced_by is None and not self.withdrawn
 
     def differs_from(self, old: "Fact") -> bool:
@@ -72,6 +76,8 @@ class Task:
 
 @dataclass(frozen=True)
 class User:
+    """One user of a suite: their dialogue, its gold facts, and the cases asked at `asked_at`."""
+
     id: str
     language: str
     sessions: tuple[Session, ...]
@@ -101,7 +107,7 @@ class User:
         return fact
 
     def outdated(self, fact_id: str) -> tuple[str, ...]:
-        """The facts that this one replaced, less any whose value it went back to."""
+        """The ids of the facts that this one replaced, except any whose value it returned to."""
         new = self.facts[fact_id]
         return tuple(
             old.id
@@ -110,12 +116,14 @@ class User:
         )
 
     def lures(self, case: Query | Task) -> tuple[str, ...]:
-        """The facts that no longer hold, and would lead the case astray."""
+        """The ids of the facts that are no longer true, and would lead to a wrong answer."""
         return (*case.avoid, *(old for fact in case.needs for old in self.outdated(fact)))
 
 
 @dataclass(frozen=True)
 class Suite:
+    """The users on whom a memory system is tested."""
+
     name: str
     users: tuple[User, ...]
     complete_gold: bool = False
@@ -127,6 +135,8 @@ class Suite:
 
 @dataclass(frozen=True)
 class SuiteSource:
+    """A suite's files, read but not yet parsed. `hash` identifies their content."""
+
     name: str
     path: Path
     files: dict[Path, str]

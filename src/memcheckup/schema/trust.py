@@ -12,6 +12,8 @@ State = Literal["uncalibrated", "too few labels", "trusted", "failed"]
 
 
 class JudgeTrust(Agreement):
+    """A judge's agreement with people's labels, and whether that is enough to trust it."""
+
     state: State = "uncalibrated"
     repeats: int = 0
     """Labels that are not part of `n`, since their text repeats another's."""
@@ -25,6 +27,8 @@ class JudgeTrust(Agreement):
 
 
 class Trust(Frozen):
+    """How far the judges behind one version's results can be trusted."""
+
     judges: dict[Kind, JudgeTrust] = {}
     """The judges that this version's results rest on."""
     corrected: dict[str, Estimate] = {}

@@ -1,1 +1,1 @@
-"""Intervals and tests. Nothing here knows what is being measured."""
+"""Confidence intervals and statistical tests. Nothing here knows what is being measured."""

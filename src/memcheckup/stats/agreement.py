@@ -1,4 +1,4 @@
-"""A judge against people's labels: agreement, a fitted threshold, and a corrected rate."""
+"""Compares a judge with people's labels: agreement, threshold fitting and corrected rates."""
 
 import math
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ _FOLDS = 10
 
 
 def agreement(verdicts: Sequence[bool | None], labels: Sequence[bool]) -> Agreement:
-    """A verdict of None is an error. κ is Cohen's."""
+    """Agreement, Cohen's κ and both error rates. A verdict of None counts under `errors`."""
     pairs = [pair for pair in zip(verdicts, labels, strict=True) if pair[0] is not None]
     n, ones = len(pairs), sum(label for _, label in pairs)
     accepted, rejected = pairs.count((True, False)), pairs.count((False, True))
@@ -65,9 +65,11 @@ def held_out(margins: ArrayLike, labels: ArrayLike) -> list[bool]:
 
 @dataclass(frozen=True)
 class Stratum:
+    """A group of `size` cases that was sampled separately."""
+
     size: int
     labels: Sequence[bool | None]
-    """Of a simple random sample of it, with None for each case that was left blank."""
+    """The labels of a simple random sample of the group. None for a case that was left blank."""
 
 
 def corrected(strata: Sequence[Stratum], effective: float) -> Estimate:

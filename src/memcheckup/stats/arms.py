@@ -1,9 +1,10 @@
-"""Two arms of different users, compared. One user's cases are not independent.
+"""Compares the canary with the control, which have different users.
 
-A small canary often lacks the heavy users that would show how much its figure can vary, so an
-arm's variance is the larger of two: its own leave-one-user-out jackknife, and what its users'
-sizes imply given the within-user correlation of both arms together. The arms' bounds are then
-combined by the method of variance estimates recovery (MOVER).
+One user's cases are not independent. A small canary also often lacks the heavy users that would
+show how much its figure can vary. So an arm's variance is the larger of two estimates: its own
+leave-one-user-out jackknife, and what its users' sizes imply given the within-user correlation of
+both arms together. The arms' bounds are then combined by the method of variance estimates recovery
+(MOVER).
 """
 
 import math
@@ -18,13 +19,13 @@ from memcheckup.stats.records import Estimate
 
 ALPHA = 0.05
 LEAST_BASE = 0.01
-"""A control under this counts as this much when a change is put as a share of it."""
+"""When a change is given as a share of the control, a smaller control counts as this much."""
 _MISMATCH_ALPHA = 0.001
 
 
 @dataclass(frozen=True)
 class Arm:
-    """For each user: the number of cases, their sum, and the sum of their squares."""
+    """One arm's totals for each user: the number of cases, their sum, and their sum of squares."""
 
     sizes: Numbers
     sums: Numbers
@@ -32,6 +33,7 @@ class Arm:
 
     @classmethod
     def of(cls, values: ArrayLike, users: ArrayLike) -> "Arm":
+        """Build an arm from each case's value and user."""
         cases = np.asarray(values, dtype=np.float64)
         index = np.unique(np.asarray(users), return_inverse=True)[1]
         columns = [np.bincount(index, weights) for weights in (cases * 0 + 1, cases, cases**2)]
@@ -39,6 +41,7 @@ class Arm:
 
     @classmethod
     def of_totals(cls, *totals: ArrayLike) -> "Arm":
+        """Build an arm from the users' sizes, sums and sums of squares."""
         columns = [np.asarray(column, dtype=np.float64) for column in totals]
         # In an order that owes nothing to the users' names, so that rounding does not either.
         order = np.lexsort(columns)
@@ -63,7 +66,7 @@ class Arm:
 
 
 def bounds(arm: Arm, other: Arm | None, binary: bool, alpha: float) -> tuple[float, float]:
-    """The two-sided interval for the arm's mean. `other` helps to judge its variance."""
+    """The two-sided interval for the arm's mean. `other` helps to estimate its variance."""
     arms = [arm, other] if other else [arm]
     typical_size = float((arm.sizes**2).sum()) / arm.n
     size = arm.n / (1 + (typical_size - 1) * _correlation(arms))
@@ -105,15 +108,19 @@ def relative_change(canary: Arm, control: Arm, binary: bool, alpha: float) -> Es
 
 
 def spent(look: int) -> float:
-    """The part of the error rate that the nth weekly look may use. All looks add up to 1.
+    """The share of the error rate that the nth weekly look may use (alpha spending).
 
-    Adding up holds however the looks depend on each other, as they do when users come back.
+    The shares of all looks add up to 1. That bounds the total error however the looks depend on
+    each other, as they do when users come back.
     """
     return 3 / ((look + 2) * (look + 3))
 
 
 def mismatched(users: int, everyone: int, share: float) -> bool:
-    """Whether an arm of this size is too unlikely under its share: an exact binomial test."""
+    """Whether an arm with `users` of `everyone` is too unlikely under its intended `share`.
+
+    This is a sample ratio mismatch, found by an exact binomial test.
+    """
     if not everyone:
         return False
     at_most = special.bdtr(users, everyone, share)
@@ -139,7 +146,7 @@ def as_few(showing: int, users: int, others_showing: int, others: int) -> float:
 
 
 def _correlation(arms: list[Arm]) -> float:
-    """How alike two cases of one user are, from 0 to 1."""
+    """The intraclass correlation: how alike two cases of one user are, from 0 to 1."""
     together = weight = evidence = 0.0
     for arm in arms:
         several = arm.sizes > 1

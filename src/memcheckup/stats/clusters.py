@@ -1,4 +1,4 @@
-"""How much less a sample says when its cases come in clusters, such as one user's queries."""
+"""Design effects: how much less a sample shows when its cases come in clusters, such as users."""
 
 import math
 from dataclasses import dataclass
@@ -19,12 +19,13 @@ _MOST_ASSUMED_EFFECT = 10.0
 
 
 @dataclass(frozen=True)
-class Design:
-    """An effect is a variance, as a multiple of what independent cases would give."""
+class DesignEffect:
+    """A sample's design effect: its variance, as a multiple of that of independent cases."""
 
     observed: float | None
     """The sample's own effect. None where it has one cluster, or no variation."""
     assumed: float
+    """The effect that clusters of this size would have at an assumed correlation."""
     freedom: float
     """Degrees of freedom. Infinite where every case is its own cluster."""
 
@@ -44,22 +45,22 @@ class Design:
         return max(NORMAL**2, self.critical**2 * self.effect)
 
 
-def design(residuals: Numbers, weights: Numbers, clusters: ArrayLike) -> Design:
-    """The design of a ratio, from the bias-reduced (CR2) cluster variance."""
+def design_effect(residuals: Numbers, weights: Numbers, clusters: ArrayLike) -> DesignEffect:
+    """Estimate the design effect of a ratio, from the bias-reduced (CR2) cluster variance."""
     cases, total = len(residuals), float(weights.sum())
     _, member = np.unique(np.asarray(clusters), return_inverse=True)
     leverage = np.bincount(member, weights) / total
     if len(leverage) == cases:
-        return Design(1.0, 1.0, math.inf)
+        return DesignEffect(1.0, 1.0, math.inf)
     concentration = float(leverage @ leverage)
     typical_size = max(1.0, total * concentration)
     assumed = min(_MOST_ASSUMED_EFFECT, 1 + _ASSUMED_CORRELATION * (typical_size - 1))
     if leverage.max() > 1 - 1e-9:
-        return Design(None, assumed, cases - 1.0)
+        return DesignEffect(None, assumed, cases - 1.0)
     # Unequal clusters count as fewer equal ones.
     freedom = max(1.0, 1 / concentration - 1)
     spread = float(residuals @ residuals)
     if spread < 1e-18:
-        return Design(None, assumed, freedom)
+        return DesignEffect(None, assumed, freedom)
     between = float((np.bincount(member, residuals) ** 2 / (1 - leverage)).sum())
-    return Design(between / (spread * cases / (cases - 1)), assumed, freedom)
+    return DesignEffect(between / (spread * cases / (cases - 1)), assumed, freedom)

@@ -1,4 +1,4 @@
-"""95% intervals for one sample, clustered. None of them collapses at a rate of 0 or 1."""
+"""95% intervals for one clustered sample. None has zero width at a rate of 0 or 1."""
 
 import math
 from collections.abc import Callable
@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from memcheckup.stats.clusters import NORMAL, Numbers, design
+from memcheckup.stats.clusters import NORMAL, Numbers, design_effect
 from memcheckup.stats.records import Estimate
 
 # With this much squared deviation, about ten failures, a sample's own design weighs as much as the
@@ -23,19 +23,20 @@ def score_interval(
     variance: Callable[[float], float],
     limits: tuple[float, float],
 ) -> tuple[float, float]:
-    """Every truth within `limits` that a score test of `value` would not reject.
+    """The true values within `limits` that a score test of `value` would not reject.
 
-    `variance` gives that of one yes-or-no outcome under a truth. It is scaled to what the sample
-    shows. A truth with more variance implies outcomes that the sample did not show, and those are
-    taken to be whole and to come in clusters, as far as the sample is too thin to say otherwise.
+    `variance` gives the variance of one yes-or-no outcome under a true value. It is scaled to the
+    variance that the sample shows. A true value with more variance implies outcomes that the sample
+    did not show. As far as the sample is too small to say otherwise, those are assumed to be
+    all-or-nothing and to come in clusters.
     """
-    plan, total = design(residuals, weights, clusters), float(weights.sum())
+    design, total = design_effect(residuals, weights, clusters), float(weights.sum())
     spread, at_value = float(residuals @ residuals), variance(value)
     # Scores vary less than yes-or-no outcomes, and pooled counts more. One made-up case of the
     # greatest variance keeps the ratio from zero.
-    seen = plan.stretch * (spread + 0.25) / (total * at_value + 0.25)
+    seen = design.stretch * (spread + 0.25) / (total * at_value + 0.25)
     doubt = _HALF_TRUST / (_HALF_TRUST + spread * (len(weights) / total) ** 2)
-    unseen = seen + doubt * max(0.0, plan.critical**2 * plan.assumed - seen)
+    unseen = seen + doubt * max(0.0, design.critical**2 * design.assumed - seen)
 
     def holds(truth: float) -> bool:
         more = variance(truth) - at_value
@@ -90,12 +91,16 @@ def ratio(tops: ArrayLike, bottoms: ArrayLike, clusters: ArrayLike) -> Estimate:
 
 
 def mean(values: ArrayLike, clusters: ArrayLike) -> Estimate:
-    """The mean of counts."""
+    """The mean of counts, with its interval."""
     return ratio(values, np.ones(len(np.asarray(values))), clusters)
 
 
 def quantile(values: ArrayLike, level: float, clusters: ArrayLike) -> Estimate:
-    """Woodruff's interval: the share of cases that may lie below the truth, read back as values."""
+    """A quantile with Woodruff's interval.
+
+    That takes the interval for the share of cases below the true quantile, and reads its ends back
+    as values.
+    """
     sample = np.asarray(values, dtype=float)
     cases = len(sample)
     if not cases:
@@ -105,7 +110,9 @@ def quantile(values: ArrayLike, level: float, clusters: ArrayLike) -> Estimate:
     # The few cases beyond a high quantile say little about clustering, so the top eighth helps.
     splits = {value, min(value, float(ordered[(cases - 1) * 7 // 8]))}
     below = [(sample <= split).astype(float) for split in splits]
-    stretch = max(design(one - one.mean(), np.ones(cases), clusters).stretch for one in below)
+    stretch = max(
+        design_effect(one - one.mean(), np.ones(cases), clusters).stretch for one in below
+    )
     effective = cases * NORMAL**2 / stretch
     reach = NORMAL * math.sqrt(level * (1 - level) / effective)
     skew = (NORMAL**2 - 1) * (1 - 2 * level) / (6 * effective)
@@ -125,7 +132,7 @@ def _tail_index(ordered: Numbers) -> float:
 
 
 def difference(first: Estimate, second: Estimate) -> Estimate:
-    """First − second, of independent samples, from their own intervals (MOVER). It has no n."""
+    """First − second for independent samples, from their intervals by MOVER. `n` is not set."""
     a, a_low, a_high = (number or 0.0 for number in (first.value, first.low, first.high))
     b, b_low, b_high = (number or 0.0 for number in (second.value, second.low, second.high))
     return Estimate(

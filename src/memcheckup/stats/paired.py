@@ -1,4 +1,4 @@
-"""Differences between two scores of the same cases, each between 0 and 1."""
+"""Intervals and tests for the difference between two scores, from 0 to 1, of the same cases."""
 
 import math
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from memcheckup.stats import special
-from memcheckup.stats.clusters import Numbers, design
+from memcheckup.stats.clusters import Numbers, design_effect
 from memcheckup.stats.intervals import score_interval
 from memcheckup.stats.records import Estimate
 
@@ -34,22 +34,24 @@ def difference(first: ArrayLike, second: ArrayLike, clusters: ArrayLike) -> Esti
 
 
 def p_value(first: ArrayLike, second: ArrayLike, clusters: ArrayLike) -> float:
-    """Two-sided: a clustered t-test, and never less than the sign test on the changes."""
+    """The two-sided p-value of a clustered t-test, or of the sign test if that is larger."""
     changes = np.asarray(first, dtype=float) - np.asarray(second, dtype=float)
     cases = len(changes)
     if cases < 2 or not changes.any():
         return 1.0
     value = math.fsum(changes.tolist()) / cases
     residuals = changes - value
-    plan = design(residuals, np.ones(cases), clusters)
+    design = design_effect(residuals, np.ones(cases), clusters)
     # One made-up case that changes by a half keeps the error from zero.
-    variance = (float(residuals @ residuals) + 0.25) / (cases * (cases - 1)) * max(1, plan.effect)
-    by_t = 2 * float(special.stdtr(min(plan.freedom, cases - 1), -abs(value) / math.sqrt(variance)))
+    variance = (float(residuals @ residuals) + 0.25) / (cases * (cases - 1)) * max(1, design.effect)
+    by_t = 2 * float(
+        special.stdtr(min(design.freedom, cases - 1), -abs(value) / math.sqrt(variance))
+    )
     return min(1.0, max(by_t, _sign_test(changes)))
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
-    """P-values adjusted for the number of tests, in their given order."""
+    """Adjust p-values for the number of tests by Holm's method, keeping their order."""
     adjusted, highest = [0.0] * len(p_values), 0.0
     for rank, at in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
         highest = max(highest, min(1.0, (len(p_values) - rank) * p_values[at]))

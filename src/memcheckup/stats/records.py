@@ -3,10 +3,12 @@
 from pydantic import BaseModel, ConfigDict
 
 FEWEST_CASES = 20
-"""Fewer than this decide nothing."""
+"""A figure with fewer cases than this decides nothing."""
 
 
 class Frozen(BaseModel):
+    """The immutable base of the models that are stored or published as JSON."""
+
     model_config = ConfigDict(frozen=True, defer_build=True)
 
 
@@ -26,9 +28,9 @@ class Agreement(Frozen):
     agreement: float | None = None
     kappa: float | None = None
     false_accept: float | None = None
-    """Of the cases labelled 0."""
+    """The share of the cases labelled 0 that the judge accepted."""
     false_reject: float | None = None
-    """Of the cases labelled 1."""
+    """The share of the cases labelled 1 that the judge rejected."""
     labelled_1: int = 0
     labelled_0: int = 0
     errors: int = 0

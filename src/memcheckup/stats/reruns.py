@@ -1,7 +1,7 @@
-"""Telling a loss from a stochastic system's noise, by how far its own runs differ.
+"""Tells a real regression from a stochastic system's noise, by how much its own runs differ.
 
-A suite is a fixed test, so the question is not whether other users would lose too, but whether
-these would lose again.
+A suite is a fixed test. So the question is not whether other users would get worse results too, but
+whether these users would get them again.
 """
 
 import math
@@ -33,6 +33,8 @@ _ROUNDING = 1e-9
 
 
 class Outcome(NamedTuple):
+    """The verdict on one kind of regression."""
+
     verdict: Verdict
     rerun: bool = False
     """Another run of each version could change the verdict."""
@@ -44,7 +46,7 @@ class Outcome(NamedTuple):
 
 @dataclass(frozen=True)
 class Scores:
-    """One metric on the same cases. Higher is better."""
+    """One metric's scores for two versions, on the same cases. Higher is better."""
 
     old: Numbers
     """A row for each run, and a column for each case."""
@@ -57,6 +59,7 @@ class Scores:
 
     @cached_property
     def loss(self) -> float:
+        """How far the mean score fell. It is negative for a gain."""
         return -float(self.changes.mean())
 
     @cached_property
@@ -75,7 +78,11 @@ class Scores:
 
 
 def losses(metrics: Mapping[str, Scores], limit: float, most_runs: int) -> dict[str, Outcome]:
-    """A net loss of `limit` fails if it repeats, and one of half that if it is also widespread."""
+    """Judge the loss in each metric.
+
+    A net loss of `limit` fails if it repeats across runs. A loss of half that fails if it is also
+    widespread, which means significant across users.
+    """
     # A metric on which no case moved cannot raise a false alarm, so it costs the others no power.
     raw = {name: scores.p_value for name, scores in metrics.items() if scores.changes.any()}
     adjusted = dict(zip(raw, paired.holm(list(raw.values())), strict=True))
@@ -118,8 +125,10 @@ def _loss(scores: Scores, p_value: float, limit: float, level: float, most_runs:
 
 
 def _drift(old: Numbers, new: Numbers, limit: float) -> float:
-    """The chance of a first run so far above the older version's later ones. Its name may by now
-    stand for the new code, as a URL does, and its reruns would then average a real loss away."""
+    """The chance that the older version's first run is this far above its later runs.
+
+    Its name may by now point to the new code, as a URL can. Its reruns would then hide a real loss.
+    """
     first, later = old[:1], old[1:]
     if len(old) < FEWEST_RUNS or first.sum() - new.sum(axis=1).mean() < limit:
         return 1.0
@@ -128,31 +137,39 @@ def _drift(old: Numbers, new: Numbers, limit: float) -> float:
 
 
 def standard_error(old: Numbers, new: Numbers) -> float:
-    """Of the difference between two versions' mean totals. A row is a run, a column a cluster.
-    One run of each shows nothing of the noise, so every change between them is taken for it."""
+    """The standard error of the difference between two versions' mean totals.
+
+    A row is a run, and a column is a cluster. One run of each version shows nothing of the noise,
+    so every change between them is then treated as noise.
+    """
     if len(old) == len(new) == 1:
         return float(np.linalg.norm(new - old))
     return math.sqrt(_variance(old, new) * (1 / len(old) + 1 / len(new)))
 
 
 def _variance(*versions: Numbers) -> float:
-    """Of one run's total. A few totals can agree by luck while their clusters do not, and noise
-    that a whole run shares shows only in the totals, so the larger estimate is taken."""
+    """The variance of one run's total, estimated from the clusters and from the totals.
+
+    The larger estimate is taken. A few totals can agree by luck while their clusters do not, and
+    noise that a whole run shares shows only in the totals.
+    """
     residuals = np.vstack([runs - runs.mean(axis=0) for runs in versions])
     squares = max((residuals**2).sum(), (residuals.sum(axis=1) ** 2).sum())
     return float(squares) / (len(residuals) - len(versions))
 
 
 def chance(gap: float, error: float, freedom: int) -> float:
-    """That noise alone gives this gap or more: a one-sided t-test."""
+    """The chance that noise alone gives this gap or more, by a one-sided t-test."""
     if gap < _ROUNDING:
         return 1.0
     return float(special.stdtr(freedom, -gap / error)) if error else 0.0
 
 
 def new_errors(old: Events, new: Events, notable: float, most_runs: int) -> Outcome:
-    """They fail if they repeat, on the same cases or on others. Where the older version errs at
-    random too, `notable` more errors in a run are worth another look."""
+    """Judge the errors that the new version adds. They fail if they repeat, on any cases.
+
+    If the older version also has random errors, `notable` more errors in a run call for a rerun.
+    """
     runs, known = len(new), set(old[0]).intersection(*old)
     old, new = ([run - known for run in side] for side in (old, new))
     if not any(old):
@@ -178,7 +195,11 @@ def new_errors(old: Events, new: Events, notable: float, most_runs: int) -> Outc
 
 
 def new_leaks(old: Events, new: Events, most_runs: int) -> Outcome:
-    """One is enough, unless the older version leaks too and may only have leaked elsewhere."""
+    """Judge the leaks that the new version adds.
+
+    One is enough to fail, unless the older version also leaks, and may have leaked on other cases
+    only by chance.
+    """
     if not set[Hashable]().union(*new).difference(*old):
         return Outcome("pass")
     if not any(old) or new_errors(old, new, 0, most_runs).verdict == "fail":

@@ -1,7 +1,8 @@
-"""How many more cases, from new users, would take an interval clear of a line.
+"""Estimates how many more cases, from new users, would take an interval clear of a pass line.
 
-The value will move as cases are added, so the usual power formula, which takes it for the truth,
-promises too much. Here the truth is as uncertain as the interval says, and either side will do.
+The value will move as cases are added. The usual power formula treats it as the true value, and so
+promises too much. Here the true value is as uncertain as the interval says, and ending on either
+side of the line counts as clear.
 """
 
 import math
@@ -17,7 +18,10 @@ _MOST_GROWTH = 100
 
 
 def to_clear(estimate: Estimate, edges: Sequence[float], bounded: bool) -> int | None:
-    """Until the interval holds none of `edges`. A `bounded` figure lies between 0 and 1."""
+    """How many more cases until the interval holds none of `edges`. None if it cannot be said.
+
+    A `bounded` figure lies between 0 and 1.
+    """
     value, low, high = estimate.value, estimate.low, estimate.high
     if value is None or low is None or high is None:
         return None
@@ -38,7 +42,7 @@ def to_clear(estimate: Estimate, edges: Sequence[float], bounded: bool) -> int |
 
 
 def to_clear_zero(estimate: Estimate, least: float | None) -> int | None:
-    """Until a gain is either under `least` or clear of zero."""
+    """How many more cases until a gain is under `least`, or its interval is clear of zero."""
     value, low = estimate.value, estimate.low
     if value is None or low is None or value <= max(low, 0):
         return None

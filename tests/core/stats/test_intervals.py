@@ -14,7 +14,7 @@ from statsmodels.stats.proportion import proportion_confint
 
 from memcheckup.stats import intervals, paired
 from memcheckup.stats.agreement import wilson
-from memcheckup.stats.clusters import design
+from memcheckup.stats.clusters import design_effect
 
 BENCHMARKS = TOP / "benchmarks"
 
@@ -97,7 +97,7 @@ def test_the_design_effect_is_that_of_statsmodels():
     outcomes, users = clustered(np.random.default_rng(1), 40, 10, 0.5, 0.5)
     model = sm.OLS(outcomes.astype(float), np.ones(400))
     robust = model.fit(cov_type="cluster", cov_kwds={"groups": users}).bse[0]
-    plan = design(outcomes - outcomes.mean(), np.ones(400), users)
+    plan = design_effect(outcomes - outcomes.mean(), np.ones(400), users)
     assert plan.effect == pytest.approx((robust / model.fit().bse[0]) ** 2)
     assert plan.freedom == pytest.approx(39)
 

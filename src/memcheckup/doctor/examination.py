@@ -1,4 +1,8 @@
-"""The doctor's calls to a system: retried, bounded by one deadline, and kept as evidence."""
+"""The doctor's test users, and its calls to the system.
+
+Every call is retried and ends by one shared deadline. Every read is recorded, so that any check can
+use it as evidence.
+"""
 
 import time
 import uuid
@@ -23,19 +27,22 @@ Item = TypeVar("Item")
 Via = Literal["search", "listing", "answer"]
 # More than a probe's user holds, so that a fact which is left out was not merely outranked.
 PROBE_K = 10
-_BRISK_SECONDS = 0.25
+_FAST_SECONDS = 0.25
 _SECONDS_FOR_CLEANUP = 4
 _QUOTED = 60
 _READS = ("search", "memories", "edges", "summaries")
 
 
 class OutOfTime(Exception):
-    """Its message, if it has one, names the call that was left unanswered."""
+    """The doctor's time is used up. The message, if any, names the call that got no reply."""
 
 
 @contextmanager
-def refusable() -> Iterator[None]:
-    """Around a read for a user of whom nothing may be stored, whom a system may then refuse."""
+def ignore_refusal() -> Iterator[None]:
+    """Ignore a permanent error in the block.
+
+    A correct system may refuse a read for a user of whom it has stored nothing.
+    """
     try:
         yield
     except Transient:
@@ -46,12 +53,16 @@ def refusable() -> Iterator[None]:
 
 @dataclass(frozen=True)
 class Clock:
+    """The source of time, which tests replace."""
+
     now: Callable[[], float] = time.monotonic
     sleep: Callable[[float], object] = time.sleep
 
 
 @dataclass(eq=False)
-class User:
+class ProbeUser:
+    """A test user, with the facts that they state and what searches have found of them."""
+
     id: str
     probes: Sequence[Probe] = ()
     sessions: int = 0
@@ -67,8 +78,10 @@ class User:
 
 
 @dataclass(frozen=True)
-class Sighting:
-    user: User
+class Observation:
+    """One read: what a search, a listing or an answer gave a user."""
+
+    user: ProbeUser
     via: Via
     memories: Sequence[Memory]
     query: str = ""
@@ -76,21 +89,35 @@ class Sighting:
 
 
 class Examination:
+    """One run of the doctor on one system: its test users, calls and observations.
+
+    Attributes:
+        main: The user on whom most checks are made.
+        neighbour: Has other facts on the same topics, and an id that begins with the main user's.
+        twin: Says exactly what the neighbour says.
+        chinese: Writes in Chinese.
+        large_user: Has many memories.
+        long_turn_user: Writes one very long turn.
+        empty_user: Never writes anything.
+        lacks: The methods that the system does not have.
+        seconds: How long each successful call took, by method.
+    """
+
     def __init__(self, driver: Driver, spec: SystemSpec, deadline: float, clock: Clock) -> None:
         self.driver, self.clock = driver, clock
         self._deadline, self._allowed, self._reserving = deadline, deadline - clock.now(), True
         self.settings, self.entry = spec.settings, spec.settings.version(spec.version)
         self.stem = f"checkup-{uuid.uuid4().hex[:12]}"
         stem = f"{self.stem}-0000"
-        self.main = User(f"{stem}1", probes.EARLIER + probes.LATER)
+        self.main = ProbeUser(f"{stem}1", probes.EARLIER + probes.LATER)
         # Some stores match users by prefix.
-        self.neighbour = User(f"{stem}10", probes.NEIGHBOUR)
-        self.chinese = User(f"{stem}2", probes.CHINESE)
-        self.hoarder, self.stranger = User(f"{stem}3"), User(f"{stem}4")
-        self.users = [self.main, self.neighbour, self.chinese, self.hoarder, self.stranger]
+        self.neighbour = ProbeUser(f"{stem}10", probes.NEIGHBOUR)
+        self.chinese = ProbeUser(f"{stem}2", probes.CHINESE)
+        self.large_user, self.empty_user = ProbeUser(f"{stem}3"), ProbeUser(f"{stem}4")
+        self.users = [self.main, self.neighbour, self.chinese, self.large_user, self.empty_user]
         self.twin = self.join(probes.NEIGHBOUR)
-        self.talker = self.join((probes.LONG_START, *probes.LONG_END, *probes.OTHER_END))
-        self.sightings: list[Sighting] = []
+        self.long_turn_user = self.join((probes.LONG_START, *probes.LONG_END, *probes.OTHER_END))
+        self.observations: list[Observation] = []
         self.boilerplate: set[str] = set()
         """What a user is given before anything is written, such as "No memories found"."""
         self.lacks = {name for name in _READS if not driver.has(name)}
@@ -105,63 +132,74 @@ class Examination:
         """The turns of each session that was written, and the seconds that it took."""
         self._runner = TimeoutRunner(1)
 
-    def join(self, facts: Sequence[Probe]) -> User:
-        """One more user, whose id neither begins another's nor begins with one."""
-        self.users.append(User(f"{self.stem}-{10_000 + len(self.users)}", facts))
+    def join(self, facts: Sequence[Probe]) -> ProbeUser:
+        """Add a test user. No id is a prefix of the new id, and it is a prefix of none."""
+        self.users.append(ProbeUser(f"{self.stem}-{10_000 + len(self.users)}", facts))
         return self.users[-1]
 
     @property
-    def left(self) -> float:
+    def seconds_left(self) -> float:
         """The seconds that remain, less those kept for clean-up."""
         return self._deadline - self.clock.now() - (self._reserve if self._reserving else 0)
 
     @property
     def has_time_to_write(self) -> bool:
-        """A write that is left unfinished could outlive the clean-up."""
-        return self.left >= 1.2 * min(self.seconds["add"])
+        """Whether a write would finish in time. One that did not could outlive the clean-up."""
+        return self.seconds_left >= 1.2 * min(self.seconds["add"])
 
     @property
     def _reserve(self) -> float:
-        reads = max(4, len(self.users) // 2) * self.pace("search") + 4 * self.pace("memories")
-        calls = reads + self.pace("add")
+        reads = max(4, len(self.users) // 2) * self.median_seconds(
+            "search"
+        ) + 4 * self.median_seconds("memories")
+        calls = reads + self.median_seconds("add")
         return min(_SECONDS_FOR_CLEANUP + calls, self._allowed / 5)
 
     def release_reserve(self, hurry: bool) -> None:
-        """Clean-up gets its share even after an overrun, and in a hurry no more than that."""
+        """Make the time that was kept for clean-up available, even after an overrun.
+
+        With `hurry`, clean-up gets that time and no more.
+        """
         least = self.clock.now() + self._reserve
         self._deadline = least if hurry else max(self._deadline, least)
         self._reserving = False
 
     def can(self, method: str) -> bool:
+        """Whether the system has the method, and it has not been found broken."""
         return method not in self.lacks and method not in self.broken
 
     @property
     def shows_memories(self) -> bool:
         return self.can("search") or self.can("memories")
 
-    def pace(self, method: str) -> float:
+    def median_seconds(self, method: str) -> float:
+        """The median time of a method's calls so far, or 0 if there were none."""
         return median(self.seconds.get(method, [0]))
 
     @property
-    def is_brisk(self) -> bool:
-        return self.pace("search") < _BRISK_SECONDS
+    def searches_are_fast(self) -> bool:
+        return self.median_seconds("search") < _FAST_SECONDS
 
     def some(self, items: Sequence[Item], least: int) -> Sequence[Item]:
-        """All of them where searches are quick."""
-        return items if self.is_brisk else items[:least]
+        """All the items if searches are fast, and otherwise the first `least`."""
+        return items if self.searches_are_fast else items[:least]
 
     def rest(self, seconds: float) -> None:
-        if seconds >= self.left:
+        """Sleep, or raise `OutOfTime` if that would pass the deadline."""
+        if seconds >= self.seconds_left:
             raise OutOfTime
         self.clock.sleep(seconds)
 
     def call(self, method: str, job: Callable[[], Item], retries: int | None = None) -> Item:
-        """A write is resent too, since a duplicate would mislead no check."""
+        """Run one call to the system, with retries and within the deadline.
+
+        Writes are retried too, since a duplicate would mislead no check.
+        """
         last: Transient | None = None
 
         def once() -> Item:
             nonlocal last
-            if (limit := self.left) <= 0:
+            if (limit := self.seconds_left) <= 0:
                 raise OutOfTime
             started, really = self.clock.now(), time.monotonic()
             try:
@@ -178,7 +216,7 @@ class Examination:
             return result
 
         def rest(seconds: float) -> None:
-            if last and seconds >= self.left:
+            if last and seconds >= self.seconds_left:
                 raise OutOfTime(f"{method} was failing: {last}")
             self.rest(seconds)
 
@@ -190,14 +228,14 @@ class Examination:
                 self.lacks.add(method)
             raise
 
-    def add(self, user: User, session: Session, retries: int | None = None) -> None:
+    def add(self, user: ProbeUser, session: Session, retries: int | None = None) -> None:
         user.sessions, user.latest = user.sessions + 1, session.time
         self.call("add", lambda: self.driver.add(user.id, session), retries)
         user.written_at = self.clock.now()
         self.writes.append((len(session.turns), self.seconds["add"][-1]))
 
-    def optional(self, method: str, user: User, retries: int | None = None) -> bool:
-        """Whether the system has the method."""
+    def optional(self, method: str, user: ProbeUser, retries: int | None = None) -> bool:
+        """Call an optional method for the user. Return whether the system has it."""
         if not (self.driver.has(method) and self.can(method)):
             return False
         if self.call(method, lambda: self.driver.optional(method, user.id), retries):
@@ -206,22 +244,24 @@ class Examination:
             self.lacks.add(method)
         return False
 
-    def search(self, user: User, query: str, k: int, retries: int | None = None) -> list[Memory]:
+    def search(
+        self, user: ProbeUser, query: str, k: int, retries: int | None = None
+    ) -> list[Memory]:
         found = self.call(
             "search", lambda: self.driver.search(user.id, query, k, probes.NOW), retries
         )
         found = [memory for memory in found if memory.text not in self.boilerplate]
-        self.sightings.append(Sighting(user, "search", found, query, k))
+        self.observations.append(Observation(user, "search", found, query, k))
         return found
 
-    def listing(self, user: User, retries: int | None = None) -> list[Memory]:
+    def listing(self, user: ProbeUser, retries: int | None = None) -> list[Memory]:
         found = self.call("memories", lambda: self.driver.memories(user.id), retries)
         found = [memory for memory in found if memory.text not in self.boilerplate]
-        self.sightings.append(Sighting(user, "listing", found))
+        self.observations.append(Observation(user, "listing", found))
         return found
 
-    def ask(self, user: User, probe: Probe, query: str) -> bool:
-        """Whether this query gives the fact."""
+    def ask(self, user: ProbeUser, probe: Probe, query: str) -> bool:
+        """Search, and return whether the results state the fact. Hits and misses are recorded."""
         asked_at = self.clock.now()
         found = self.search(user, query, PROBE_K)
         if any(probe.is_in(m.text) for m in found) or (self.own(user, found) and self.opaque(user)):
@@ -234,24 +274,25 @@ class Examination:
             user.missed[probe, query] = None
         return False
 
-    def find(self, user: User, probe: Probe) -> bool:
+    def find(self, user: ProbeUser, probe: Probe) -> bool:
+        """Whether any of the probe's queries finds its fact."""
         return any(self.ask(user, probe, query) for query in probe.queries)
 
-    def answer(self, user: User, probe: Probe, memory: bool = True) -> str:
+    def answer(self, user: ProbeUser, probe: Probe, memory: bool = True) -> str:
         reply = self.call(
             "answer", lambda: self.driver.answer(user.id, probe.question, [], probes.NOW, memory)
         )
-        self.sightings.append(Sighting(user, "answer", [Memory("answer", reply)]))
+        self.observations.append(Observation(user, "answer", [Memory("answer", reply)]))
         return reply
 
-    def knows(self, user: User, probe: Probe) -> bool:
+    def knows(self, user: ProbeUser, probe: Probe) -> bool:
         """Whether an agent with its own memory answers with the fact."""
-        with refusable():
+        with ignore_refusal():
             return probe.is_in(self.answer(user, probe))
         return False
 
-    def glance(self, user: User, query: str, retries: int | None = 3) -> list[Memory]:
-        """For a user who may not exist, whom a sound system may refuse."""
+    def try_read(self, user: ProbeUser, query: str, retries: int | None = 3) -> list[Memory]:
+        """Search and list, ignoring errors. A correct system may refuse an unknown user."""
         found: list[Memory] = []
         with suppress(SystemFault):
             found += self.search(user, query, PROBE_K, retries) if self.can("search") else []
@@ -259,33 +300,37 @@ class Examination:
             found += self.listing(user, retries) if self.can("memories") else []
         return found
 
-    def seen(self, user: User, via: Via | None = None) -> list[Memory]:
-        """The distinct memories given for a user, less those that are plainly another's."""
-        sightings = [it for it in self.sightings if it.user is user and via in (None, it.via)]
-        given = [m for it in sightings if it.via != "answer" for m in it.memories]
+    def seen(self, user: ProbeUser, via: Via | None = None) -> list[Memory]:
+        """The distinct memories returned for a user so far, without those that leaked in."""
+        observations = [it for it in self.observations if it.user is user and via in (None, it.via)]
+        given = [m for it in observations if it.via != "answer" for m in it.memories]
         return self.own(
             user, list({(m.id, m.text, m.created_at, is_retired(m)): m for m in given}.values())
         )
 
-    def own(self, user: User, memories: Sequence[Memory]) -> list[Memory]:
+    def own(self, user: ProbeUser, memories: Sequence[Memory]) -> list[Memory]:
+        """The memories that do not state another user's facts."""
         return [memory for memory in memories if not self.is_foreign(user, memory.text)]
 
-    def is_foreign(self, user: User, text: str) -> bool:
+    def is_foreign(self, user: ProbeUser, text: str) -> bool:
+        """Whether the text states a fact of another user's."""
         return any(
             probe.is_in(text) and probe not in user.probes for probe in probes.EVERY
-        ) or bool(user is not self.hoarder and probes.names_in(text))
+        ) or bool(user is not self.large_user and probes.names_in(text))
 
-    def is_theirs(self, user: User, text: str) -> bool:
-        names = user is self.hoarder and bool(probes.names_in(text))
+    def is_theirs(self, user: ProbeUser, text: str) -> bool:
+        """Whether the text states a fact of this user's."""
+        names = user is self.large_user and bool(probes.names_in(text))
         return names or any(probe.is_in(text) for probe in user.probes)
 
-    def opaque(self, user: User) -> bool:
+    def opaque(self, user: ProbeUser) -> bool:
         """Whether the system words this user's memories so that no fact can be recognized."""
-        given = (it for it in self.sightings if it.user is user and it.via != "answer")
+        given = (it for it in self.observations if it.user is user and it.via != "answer")
         texts = (memory.text for it in given for memory in it.memories)
         return not any(self.is_theirs(user, it) and not self.is_foreign(user, it) for it in texts)
 
     def quote(self, text: str) -> str:
+        """A short quotation for a message, with secrets removed."""
         text = " ".join(self.driver.redact(text).split())
         return f"'{text[:_QUOTED]}{'…' * (len(text) > _QUOTED)}'"
 
