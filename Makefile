@@ -5,7 +5,7 @@ READY := .venv/.ready
 # The tests start many processes, and each would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test bench lint docs lock
+.PHONY: demo test bench lint docs catalogue lock
 
 demo: $(READY)
 	$(BIN)/memcheckup demo demo
@@ -24,8 +24,11 @@ lint: $(READY)
 	$(BIN)/mypy
 
 # Rewrites the files that follow from the code.
-docs: $(READY)
+docs: catalogue
 	$(BIN)/python docs/generate.py
+
+catalogue: $(READY)
+	$(BIN)/python docs/catalogue.py
 
 # Torch and Dagster are held at the releases that the project is measured with.
 lock:

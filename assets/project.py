@@ -15,6 +15,7 @@ from memcheckup.errors import InputError, suggest
 from memcheckup.expectations import verdicts
 from memcheckup.expectations.lines import load_lines
 from memcheckup.files import digest
+from memcheckup.lang import join
 from memcheckup.metrics import offline
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.resources.agents.build import check_agent
@@ -155,7 +156,7 @@ class Project:
         found = self.judge(figures)
         for name, reading in found.items():
             if reading.status == "fail" and (why := self._disputes(name, attempt)):
-                found[name] = disputes.reopened(reading, " ".join(why))
+                found[name] = disputes.reopened(reading, join(why))
         return found
 
     def doubted(self, comparison: Comparison, attempts: Mapping[Step, Attempt]) -> Comparison:
@@ -170,7 +171,7 @@ class Project:
         update: dict[str, object] = {"metrics": changes}
         statuses = [it.status for it in changes.values()] + [it.status for it in comparison.faults]
         if reasons and "fail" not in statuses:
-            update |= {"verdict": "inconclusive", "reason": " ".join(dict.fromkeys(reasons))}
+            update |= {"verdict": "inconclusive", "reason": join(dict.fromkeys(reasons))}
         return comparison.model_copy(update=update)
 
     def doubts(self, metric: str, attempt: Attempt) -> list[str]:

@@ -18,13 +18,18 @@ from memcheckup.assets.online.cases import Canary
 from memcheckup.assets.online.measure import measure_week
 from memcheckup.assets.project import Project
 from memcheckup.errors import CheckupError
+from memcheckup.lang import N_, error_text
 from memcheckup.resources.calls.retries import Outage
 from memcheckup.resources.store.attempts import Attempt, End
 from memcheckup.schema.rows import StepRows
 from memcheckup.settings.deploy_check import check_cluster
-from memcheckup.steps import TITLES, Step
+from memcheckup.steps import Step
 
 BACKFILL_TAG = "memcheckup/backfill"
+_STOPPED_BY = {
+    "write": N_("Not run, because write quality failed first."),
+    "retrieval": N_("Not run, because retrieval quality failed first."),
+}
 
 
 @dataclass(frozen=True)
@@ -96,7 +101,7 @@ class Workbench:
         scope = Scope((step,), against=self.scope.against, gate=self.scope.gate)
         if self.options.fail_fast and version_card(self.project, version, scope).verdict == "fail":
             self._stopped = True
-            self._abandon(f"Not run, because {TITLES[step].lower()} failed first.")
+            self._abandon(_STOPPED_BY.get(step, ""))
             self._offline.clean_up()
         return attempt
 
@@ -155,9 +160,17 @@ class Workbench:
             if known:
                 error.__cause__ = error.__context__ = None
             if isinstance(error, Outage) and self._offline:
-                error.args = (f"{error} What had finished is kept: go on with `run --resume`.",)
+                error.args = (
+                    N_(
+                        "{error} What had finished is kept: go on with `run --resume`.", error=error
+                    ),
+                )
             with suppress(CheckupError):
-                self._abandon(str(error) if known else f"The run ended in {type(error).__name__}.")
+                self._abandon(
+                    error_text(error)
+                    if known
+                    else N_("The run ended in {error}.", error=type(error).__name__)
+                )
                 publish(self.project)
             raise
 

@@ -8,7 +8,7 @@ import polars as pl
 
 from memcheckup.expectations import gx
 from memcheckup.expectations.lines import BETWEEN
-from memcheckup.lang import N_
+from memcheckup.lang import N_, join, plural
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.metrics.declaration import Metric
 from memcheckup.metrics.shortfall import shortfall
@@ -23,7 +23,10 @@ from memcheckup.stats.records import FEWEST_CASES, Estimate
 Probe = tuple[float, float | None, float | None, bool, bool]
 Admits = Callable[[float | None], bool]
 _BOUNDED = ("share", "score")
-_MANY = "About {:,} more cases, from new users,"
+_MORE_CASES = plural(
+    "One more case, from a new user, would probably settle it.",
+    "About {n:,} more cases, from new users, would probably settle it.",
+)
 _UNSURE = N_("The judge is unsure of {unsure:,} of its cases, which could turn this line.")
 _SETTLE = N_(
     "Label them with `memcheckup review`, or send them to an LLM with "
@@ -88,10 +91,10 @@ def read(
             outcome = {
                 "status": "fail",
                 "outcome": worse,
-                "reason": " ".join((*figure.doubts, _ANYWAY)),
+                "reason": join((*figure.doubts, _ANYWAY)),
             }
         elif figure.doubts or figure.value is None:
-            outcome = _undecided(" ".join(figure.doubts) or figure.reason)
+            outcome = _undecided(join(figure.doubts) or figure.reason)
         elif line.relative:
             outcome = _against_control(figure, line, admits(line))
         else:
@@ -110,10 +113,10 @@ def read(
         elif line and METRICS[name].step not in ("online", "soak"):
             more, advice = _advice(METRICS[name], figure, line, admits(line), rules.strict)
         if line and line.warning and outcome["status"] in ("fail", "inconclusive"):
-            why = outcome.get("reason") or "It misses its line."
-            outcome |= {"status": "info", "reason": f"{why} That line is only a warning."}
+            why = outcome.get("reason") or N_("It misses its line.")
+            outcome |= {"status": "info", "reason": join((why, N_("That line is only a warning.")))}
         if advice:
-            reason = " ".join(filter(None, (outcome.get("reason"), advice)))
+            reason = join((outcome.get("reason"), advice))
             outcome |= {"more_cases": more, "reason": reason}
         if figure.value is not None and figure.bounds is None:
             outcome |= {"bounds": (figure.value, figure.value)}
@@ -135,7 +138,7 @@ def _finite(figure: Figure) -> Figure:
     """Great Expectations lets NaN through any line, and infinity through a lower bound."""
     if all(math.isfinite(n) for n in (*_numbers(figure), *_numbers(figure.worsening))):
         return figure
-    return Figure(n=figure.n, errors=figure.errors, reason="The figure is not a finite number.")
+    return Figure(n=figure.n, errors=figure.errors, reason=N_("The figure is not a finite number."))
 
 
 def _numbers(estimate: Estimate | None) -> list[float]:
@@ -195,7 +198,7 @@ def _unsure(
     if len(statuses) == 1 and not spans_band:
         return None
     settle = _SETTLE if metric.on_review_sheets else _ASK_AN_LLM
-    return f"{_UNSURE.format(unsure=figure.unsure)} {settle}"
+    return join((_UNSURE.format(unsure=figure.unsure), settle))
 
 
 def withheld(readings: dict[str, MetricResult], reason: str) -> dict[str, MetricResult]:
@@ -237,7 +240,7 @@ def _unlined(figure: Figure, had_line: bool) -> dict[str, Any]:
 
 
 def _undecided(reason: str | None) -> dict[str, Any]:
-    return {"status": "inconclusive", "reason": reason or "There is no figure to judge."}
+    return {"status": "inconclusive", "reason": reason or N_("There is no figure to judge.")}
 
 
 def _against_line(
@@ -254,9 +257,9 @@ def _against_line(
         return {"status": "fail", "marginal": low or high or spans}
     marginal = not (low and high) and not _at_the_end(metric, line)
     if metric.line_rule == "gain" and (figure.low is None or figure.low <= 0):
-        outcome = _undecided("The line is met, but the interval includes no gain at all.")
+        outcome = _undecided(N_("The line is met, but the interval includes no gain at all."))
     elif marginal and strict:
-        outcome = _undecided("The value meets the line, but lines.strict demands the interval.")
+        outcome = _undecided(N_("The value meets the line, but lines.strict demands the interval."))
     else:
         outcome = {"status": "pass"}
     return outcome | {"marginal": marginal}
@@ -278,7 +281,7 @@ def _advice(
     outcome = _against_line(metric, figure, line, admits, strict)
     undecided = outcome["status"] == "inconclusive"
     if lacking and not undecided:
-        return lacking, f"Add {lacking} more."
+        return lacking, N_("Add {n} more.", n=lacking)
     if not undecided and not outcome["marginal"]:
         return None, None
     edges = [edge for edge in (line.min, line.max) if edge is not None]
@@ -286,15 +289,14 @@ def _advice(
         # A gain is left open only while it meets its line and is not clear of zero.
         more = sample_size.to_clear_zero(figure, line.min)
     elif round(figure.value, 12) in edges:
-        return None, "The value is right on the line, so more cases may never settle it."
+        return None, N_("The value is right on the line, so more cases may never settle it.")
     else:
         edges += [0.0] if metric.line_rule == "gain" else []
         more = sample_size.to_clear(figure, edges, metric.unit in _BOUNDED)
     if more is None:
         return None, None
     more = max(more, lacking)
-    amount = "One more case, from a new user," if more == 1 else _MANY.format(more)
-    return more, f"{amount} would probably settle it."
+    return more, _MORE_CASES.format(n=more)
 
 
 def _is_worse(worsening: Estimate) -> bool:

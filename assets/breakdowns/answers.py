@@ -9,10 +9,12 @@ from typing import get_args
 import polars as pl
 
 from memcheckup.assets.breakdowns.slices import portion
+from memcheckup.assets.offline.evidence import Row
 from memcheckup.lang import N_
 from memcheckup.metrics.measures import ALL_ERRORS, Share, Tables, of_results
 from memcheckup.metrics.tasks import NEEDS_MEMORY, right
 from memcheckup.schema.breakdowns import Answer, Portion, Preferences
+from memcheckup.schema.rows import MESSAGES, sentence
 from memcheckup.stats import intervals, paired
 from memcheckup.stats.records import FEWEST_CASES, Estimate
 
@@ -44,13 +46,11 @@ class _Side:
     errors: int = 0
     hidden: str | None = None
 
-    def add(
-        self, key: _Key, cluster: str, error: str | None, hidden: str | None, won: bool
-    ) -> None:
-        self.clusters.setdefault(key, cluster)
-        self.errors += error is not None
-        self.hidden = self.hidden or hidden
-        if error is None and hidden is None:
+    def add(self, key: _Key, row: Row, won: bool) -> None:
+        self.clusters.setdefault(key, row["cluster"])
+        self.errors += row["error"] is not None
+        self.hidden = self.hidden or sentence(row, "hidden")
+        if row["error"] is None and row["hidden"] is None:
             self.scores[key].append(won)
 
     def means(self, keys: Collection[_Key]) -> list[float]:
@@ -96,12 +96,12 @@ def _from_tasks(tasks: pl.DataFrame | None) -> tuple[_Side, _Side, bool]:
     sides, tagged = {"asked": _Side(_NONE_ASKED), "unasked": _Side(_NONE_UNASKED)}, False
     if tasks is not None:
         about = tasks.filter(pl.col("preference").is_not_null())
-        columns = ("user", "cluster", "error", "hidden", "tags", "preference", "needed")
+        columns = ("user", "cluster", "error", "hidden", MESSAGES, "tags", "preference", "needed")
         for row in about.select(*columns, right("memory")).iter_rows(named=True):
             needed = [need for need in row["needed"] if need["type"] == "preference"]
             key = row["user"], tuple(sorted(need["fact"] for need in needed or row["needed"]))
             side = sides[row["preference"]]
-            side.add(key, row["cluster"], row["error"], row["hidden"], row["right"])
+            side.add(key, row, row["right"])
             tagged |= any(tag.strip().casefold() == "asked" for tag in row["tags"])
     return sides["asked"], sides["unasked"], tagged
 
@@ -110,10 +110,9 @@ def _from_queries(queries: pl.DataFrame | None) -> _Side:
     side = _Side(_NONE_ASKED)
     if queries is not None:
         about = queries.filter(pl.col("memory_types").list.contains("preference"))
-        states = of_results("states")
-        rows = about.select("user", "cluster", "error", "hidden", "needed", states).iter_rows()
-        for user, cluster, error, hidden, needed, results in rows:
-            for fact in (need["fact"] for need in needed if need["type"] == "preference"):
-                returned = any(fact in stated for stated in results)
-                side.add((user, (fact,)), cluster, error, hidden, returned)
+        columns = ("user", "cluster", "error", "hidden", MESSAGES, "needed")
+        for row in about.select(*columns, states=of_results("states")).iter_rows(named=True):
+            for fact in (need["fact"] for need in row["needed"] if need["type"] == "preference"):
+                returned = any(fact in stated for stated in row["states"])
+                side.add((row["user"], (fact,)), row, returned)
     return side

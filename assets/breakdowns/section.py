@@ -8,7 +8,7 @@ from memcheckup.assets.breakdowns import section_decay
 from memcheckup.assets.breakdowns.section_cells import Entry, cell, spanned, tables
 from memcheckup.display import layout, wording
 from memcheckup.display.panel import Panel, Part
-from memcheckup.lang import N_, _, said
+from memcheckup.lang import N_, _, translate
 from memcheckup.metrics.catalog import METRICS, OFFLINE
 from memcheckup.schema.breakdowns import Breakdowns, Dimension, Portion
 from memcheckup.schema.card import Card, VersionCard
@@ -54,7 +54,7 @@ def panel(card: Card, columns: int) -> Panel:
         section_decay.detail(card, columns),
         *(
             Part(
-                said(title),
+                translate(title),
                 notes=_left_out(card) if dimension == "tag" else (),
                 tables=tables(card, columns, partial(_sliced, dimension)),
                 folded=True,
@@ -83,9 +83,9 @@ def _overview(version: VersionCard, data: Breakdowns) -> Iterator[Entry]:
             line = _("line {line}", line=wording.line(_WRONG, reading.line))
             shown = replace(shown, details=(*shown.details, line))
         section = _("Answers to the tasks that need memory")
-        yield Entry(section, said(_ANSWERS[kind]), replace(shown, bar=found.value))
+        yield Entry(section, translate(_ANSWERS[kind]), replace(shown, bar=found.value))
     if liked := data.preferences:
-        section = said(_NAMES["preference"])
+        section = translate(_NAMES["preference"])
         if liked.recalled_by == "tasks":
             label, metric = _("Can recall it: right when asked"), _SUCCESS
         else:
@@ -139,7 +139,7 @@ def _sliced(dimension: Dimension, version: VersionCard, data: Breakdowns) -> Ite
 def _name(dimension: Dimension, name: str) -> str:
     """A tag is the team's own word, so it is never translated."""
     if dimension != "tag" and name in _NAMES:
-        return said(_NAMES[name])
+        return translate(_NAMES[name])
     return wording.clip(wording.plain(name), _LONGEST_TAG)
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from memcheckup.display import layout, wording
 from memcheckup.display.layout import Cell, Row, Section, Table
-from memcheckup.lang import _, retold
+from memcheckup.lang import _, translate
 from memcheckup.metrics.declaration import Metric
 from memcheckup.schema.breakdowns import Breakdowns, Portion
 from memcheckup.schema.card import Card, VersionCard
@@ -47,7 +47,7 @@ def cell(metric: Metric, version: VersionCard, found: Portion, *details: str) ->
         layout.estimate_cell(metric, found),
         tags=(*[_("thin")] * found.thin, *layout.caveats(metric, version)),
         details=tuple(filter(None, (errors, *details))),
-        reason=retold(found.reason),
+        reason=translate(found.reason),
     )
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from memcheckup.assets.breakdowns.section_cells import Entry, cell, spanned, tables
 from memcheckup.display import layout, wording
 from memcheckup.display.panel import MOST_CURVES, Curve, Part, Plot
-from memcheckup.lang import N_, _, said, sentences, series
+from memcheckup.lang import N_, _, sentences, series, translate
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.schema.breakdowns import Breakdowns, Decay, Finding, Portion, Stretch
 from memcheckup.schema.card import Card, VersionCard
@@ -48,7 +48,7 @@ def detail(card: Card, columns: int) -> Part:
     pictures = [
         _plot(
             _named(name, card.versions[name]),
-            [_curve(said(title), decay, of) for title, of in _SERIES.items()],
+            [_curve(translate(title), decay, of) for title, of in _SERIES.items()],
             decay.curve,
         )
         for name, decay in _decays(card.versions).items()
@@ -115,7 +115,7 @@ def _sentence(version: str, found: Finding) -> str:
 def _fates(version: VersionCard, data: Breakdowns) -> Iterator[Entry]:
     for fate, found in data.decay.fates.items() if data.decay else ():
         section = _("The facts that queries need")
-        yield Entry(section, said(_FATES[fate]), cell(_RECALL, version, found))
+        yield Entry(section, translate(_FATES[fate]), cell(_RECALL, version, found))
 
 
 def _stretches(version: VersionCard, data: Breakdowns) -> Iterator[Entry]:
@@ -125,7 +125,7 @@ def _stretches(version: VersionCard, data: Breakdowns) -> Iterator[Entry]:
         # Why a store cannot be seen is said once, in the table above.
         if any(found.value is not None or found.errors for _stretch, found in figures):
             for stretch, found in figures:
-                yield Entry(said(title), _label(stretch), cell(_RECALL, version, found))
+                yield Entry(translate(title), _label(stretch), cell(_RECALL, version, found))
 
 
 def _label(stretch: Stretch) -> str:

@@ -1,10 +1,10 @@
-"""What may be concluded from an experiment, in today's language."""
+"""What may be concluded from an experiment, in the current language."""
 
 from collections.abc import Iterable, Iterator
 
 from memcheckup.assets.experiments.figures import DECIDING, QUALITY, no_worse, smaller
 from memcheckup.display import wording
-from memcheckup.lang import N_, _, retold, said, sentences
+from memcheckup.lang import N_, _, sentences, translate
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.schema.experiments import Experiment, Level
 
@@ -17,12 +17,12 @@ _PLACES = {
 
 def named(setting: str, value: int | str | None) -> str:
     if setting == "place":
-        return said(_PLACES[str(value)])
+        return translate(_PLACES[str(value)])
     return f"K = {value:,}" if setting == "k" else _("{n:,} tokens", n=value)
 
 
 def conclusion(setting: str, found: Experiment, margin: float) -> str:
-    reason = wording.sentence(retold(found.reason))
+    reason = wording.sentence(found.reason or "")
     if found.state == "not_measured":
         return _("Not measured. {reason}", reason=reason)
     if found.state != "done":
@@ -30,9 +30,11 @@ def conclusion(setting: str, found: Experiment, margin: float) -> str:
     others = [level for level in found.levels if level.value != found.configured]
     effects = [it for level in others for name, it in level.metrics.items() if name in QUALITY]
     if not any(it.change and not it.reason for it in effects):
-        reasons = dict.fromkeys(wording.sentence(retold(it.reason)) for it in effects if it.reason)
+        reasons = dict.fromkeys(wording.sentence(it.reason) for it in effects if it.reason)
         return _("Nothing is concluded. {reason}", reason=sentences(reasons))
-    doubts = dict.fromkeys(retold(it.reason) for it in effects if it.reason and (it.n or it.errors))
+    doubts = dict.fromkeys(
+        translate(it.reason) for it in effects if it.reason and (it.n or it.errors)
+    )
     return sentences(
         [
             *_enough(setting, found, others, margin),

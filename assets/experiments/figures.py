@@ -11,6 +11,7 @@ from memcheckup.metrics.catalog import OFFLINE
 from memcheckup.metrics.measures import SCORED, OfflineMetric, Tables, of_results
 from memcheckup.metrics.offline import Tally
 from memcheckup.schema.experiments import Effect, Level, Outcome, Shift
+from memcheckup.schema.rows import sentence
 from memcheckup.stats import intervals, paired
 from memcheckup.stats.records import FEWEST_CASES, Estimate
 
@@ -57,7 +58,7 @@ def levels(
     base = next(row["value"] for row in listed if row["configured"])
     values = [row["value"] for row in listed if not row["untried"]]
     scores = {
-        name: _scores(metric, own, values, listed[0]["tasks_unseen"])
+        name: _scores(metric, own, values, sentence(listed[0], "tasks_unseen"))
         for name, metric in COMPARED.items()
         if setting != "place" or metric.step == "tasks"
     }
@@ -89,7 +90,7 @@ def levels(
             reason=untried,
             contexts_changed=changed.get(value),
         )
-        for value, untried in ((row["value"], row["untried"]) for row in listed)
+        for value, untried in ((row["value"], sentence(row, "untried")) for row in listed)
     )
 
 

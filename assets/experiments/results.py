@@ -13,9 +13,10 @@ from memcheckup.assets.offline.results import (
     why_stale,
 )
 from memcheckup.assets.project import Project
-from memcheckup.lang import N_
+from memcheckup.lang import N_, join
 from memcheckup.resources.store.attempts import Attempt
 from memcheckup.schema.experiments import Experiment, Experiments
+from memcheckup.schema.rows import sentence
 from memcheckup.settings.experiments import SETTINGS
 from memcheckup.steps import Step
 
@@ -51,17 +52,17 @@ def _experiment(
         found = Experiment(state="unfinished", reason=end.error if end else UNFINISHED, **about)
         return found.model_copy(update={"conclusion": conclusion(setting, found, margin)})
     listed = [row for row in attempt.tables["levels"].to_dicts() if row["setting"] == setting]
-    untried = [row["untried"] for row in listed if not row["configured"]]
+    untried = [sentence(row, "untried") for row in listed if not row["configured"]]
     if all(untried):
         about |= {"state": "not_measured", "reason": untried[0]}
     else:
-        doubts = {name: " ".join(project.doubts(name, attempt)) for name in experiments.COMPARED}
+        doubts = {name: join(project.doubts(name, attempt)) for name in experiments.COMPARED}
         doubts = {name: doubt for name, doubt in doubts.items() if doubt}
         levels = experiments.levels(attempt.tables, setting, margin, doubts)
         now = next(at.value for at, row in zip(levels, listed, strict=True) if row["configured"])
         about |= {"state": "done", "levels": levels, "configured": now}
         about["smallest"] = experiments.smallest(levels, now)
-        about["notes"] = tuple(filter(None, (listed[0]["note"], *end.notes)))
+        about["notes"] = tuple(filter(None, (sentence(listed[0], "note"), *end.notes)))
     if stale := _stale(project, version, attempt, steps):
         about |= {"state": "stale", "reason": stale, "smallest": None}
     found = Experiment(**about)

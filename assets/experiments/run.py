@@ -14,7 +14,7 @@ from memcheckup.assets.offline.recording.record import Record, Records
 from memcheckup.assets.offline.scoring import retrieval, tasks
 from memcheckup.assets.project import Project
 from memcheckup.resources.store.attempts import End
-from memcheckup.schema.rows import StepRows
+from memcheckup.schema.rows import StepRows, table_of
 from memcheckup.settings.experiments import Setting, Value
 from memcheckup.steps import Step
 
@@ -112,4 +112,4 @@ def _levels(designs: Sequence[Design]) -> pl.DataFrame:
         for each in designs
         for value in each.values
     ]
-    return pl.DataFrame(rows, LEVELS)
+    return table_of(rows, LEVELS)

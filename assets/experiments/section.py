@@ -8,7 +8,7 @@ from memcheckup.assets.experiments.figures import COMPARED
 from memcheckup.display import layout, wording
 from memcheckup.display.layout import Cell, Row, Section, Table
 from memcheckup.display.panel import Curve, Panel, Part, Plot
-from memcheckup.lang import N_, _, retold, said
+from memcheckup.lang import N_, _, translate
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.schema.card import Card
 from memcheckup.schema.experiments import Experiment, Experiments, Level
@@ -37,10 +37,10 @@ def panel(card: Card, columns: int) -> Panel:
 def _parts(version: str, found: Experiments, columns: int) -> Iterator[Part]:
     each: dict[str, Experiment] = {s: it for s in _TITLES if (it := getattr(found, s))}
     notes = [
-        wording.headed(said(_TITLES[setting]), conclusion(setting, it, found.margin))
+        wording.headed(translate(_TITLES[setting]), conclusion(setting, it, found.margin))
         for setting, it in each.items()
     ]
-    notes += dict.fromkeys(retold(note) for it in each.values() for note in it.notes)
+    notes += dict.fromkeys(translate(note) for it in each.values() for note in it.notes)
     shown = {setting: it for setting, it in each.items() if it.levels}
     pictures = [_plot(s, it) for s, it in shown.items() if s != "place" and it.state == "done"]
     yield Part(version, tuple(notes), tuple(plot for plot in pictures if plot.curves))
@@ -67,10 +67,10 @@ def _plot(setting: str, found: Experiment) -> Plot:
         if any(name in level.metrics and level.metrics[name].n for level in found.levels)
     ]
     return Plot(
-        title=said(_TITLES[setting]),
+        title=translate(_TITLES[setting]),
         caption=_("Configured: {value}.", value=named(setting, found.configured)),
         metric=METRICS["recall_at_k"],
-        x_label=said(_TITLES[setting]),
+        x_label=translate(_TITLES[setting]),
         curves=tuple(curves),
         x_ticks=_ticks([int(level.value) for level in found.levels]),
         log_x=True,
@@ -96,7 +96,9 @@ def _tables(setting: str, found: Experiment, columns: int) -> Iterator[Table]:
             for at in found.levels
         ]
         headings = tuple(wording.label(METRICS[name], None) for name in chunk)
-        yield Table("", headings, (Section("", tuple(rows)),), said(_TITLES[setting]), lines=False)
+        yield Table(
+            "", headings, (Section("", tuple(rows)),), translate(_TITLES[setting]), lines=False
+        )
 
 
 def _label(setting: str, found: Experiment, level: Level) -> str:
@@ -106,11 +108,11 @@ def _label(setting: str, found: Experiment, level: Level) -> str:
 
 def _cell(found: Experiment, level: Level, name: str) -> Cell:
     if level.reason:
-        return Cell(wording.NOT_MEASURED, reason=retold(level.reason))
+        return Cell(wording.NOT_MEASURED, reason=translate(level.reason))
     metric, effect = METRICS[name], level.metrics[name]
     details = [wording.count(effect.errors, "error")] if effect.errors else []
     if effect.value is None:
-        return Cell(wording.NOT_MEASURED, details=tuple(details), reason=retold(effect.reason))
+        return Cell(wording.NOT_MEASURED, details=tuple(details), reason=translate(effect.reason))
     tags: tuple[str, ...] = ("stale",) if found.state == "stale" else ()
     if shift := effect.change:
         p = "p < 0.001" if shift.p_value < 0.001 else f"p = {shift.p_value:.3f}"
@@ -119,4 +121,4 @@ def _cell(found: Experiment, level: Level, name: str) -> Cell:
         details += [_("{n:,} pairs", n=shift.n)] if shift.n != effect.n else []
         tags = tags or tuple(filter(None, [_OUTCOMES.get(shift.outcome)]))
     shown = layout.estimate_cell(metric, effect)
-    return replace(shown, tags=tags, details=tuple(details), reason=retold(effect.reason))
+    return replace(shown, tags=tags, details=tuple(details), reason=translate(effect.reason))

@@ -4,7 +4,7 @@ No message holds text from a log, a suite or a system's error. A failure's key i
 whatever the messages' language, so that a change of language announces nothing again.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from datetime import UTC, date, datetime, timedelta
 from functools import wraps
 from itertools import product
@@ -15,7 +15,7 @@ from memcheckup.assets.health_card.publish import page_path
 from memcheckup.assets.online.watched import unread_files
 from memcheckup.assets.project import Project
 from memcheckup.display import layout, wording
-from memcheckup.lang import N_, _, commas, current, retold, series, speaking
+from memcheckup.lang import N_, _, commas, current, series, speaking
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.metrics.offline import Tally
 from memcheckup.resources.alerts.outbox import Outbox
@@ -65,7 +65,7 @@ class Notifier:
         for step, report in card.steps.items():
             key = _errors_in(step)
             if step in live and (doubts := Tally(report.cases, report.errors).doubts):
-                failing[key] = wording.headed(wording.title(step), retold(doubts[0]))
+                failing[key] = wording.headed(wording.title(step), doubts[0])
             elif step in live:
                 passing.add(key)
         for name, change in (card.against.metrics if card.against and live else {}).items():
@@ -111,7 +111,7 @@ class Notifier:
         project, week = self._project, weeks.last_ended(self._project.settings.online.timezone)
         by_week = project.logs.weeks()
         arms, before = (by_week.get(w, frozenset()) for w in (week, week - timedelta(days=7)))
-        failing = {}
+        failing: dict[str, str] = {}
         if weekly and not arms and (by_week or project.settings.logs.paths):
             failing[_NO_LOGS] = _("No log rows arrived for this week.")
         for name in project.settings.active_versions if weekly and arms else ():
@@ -123,7 +123,7 @@ class Notifier:
         def passing(key: str) -> bool:
             return not unread_files(project) if key == _CRASH else key in logged
 
-        self._report(None, week, failing, passing)
+        self._report(None, week, failing, passing, arms=arms)
 
     def retry(self) -> int:
         return self._outbox.retry()
@@ -149,6 +149,7 @@ class Notifier:
         failing: Mapping[str, str],
         passing: Callable[[str], bool],
         card: VersionCard | None = None,
+        arms: Collection[str] = (),
     ) -> None:
         topic = f"version {version}" if version else "logs"
         subject = commas((version or _("log intake"), layout.week_of(week)))
@@ -162,7 +163,7 @@ class Notifier:
                 return
             lines = [f"- {text}" for text in failing.values()]
             lines = [*([_("Failing:") if new else _("Still failing:")] if lines else []), *lines]
-            mended = series(_named(key, card) for key in recovered)
+            mended = series(_named(key, card, arms) for key in recovered)
             lines += [_("Recovered: {what}.", what=mended)] if recovered else []
             place = self._project.settings.alerts.card_url or page_path(self._project)
             heading = (
@@ -182,16 +183,19 @@ def _errors_in(step: Step) -> str:
     return _ERRORS_IN.format(step=TITLES[step].lower())
 
 
-def _named(key: str, card: VersionCard | None) -> str:
+def _named(key: str, card: VersionCard | None, arms: Collection[str] = ()) -> str:
     """A failure's key for a reader. An English id reads as a name, and Chinese needs the label."""
     if current() == "en":
         return key
     k = card.basis.k if card and card.basis else None
     names = {id_: wording.noted(wording.label(metric, k), id_) for id_, metric in METRICS.items()}
+    names |= {_REGRESSION_IN.format(name=m): _(_REGRESSION_IN, name=names[m]) for m in METRICS}
+    known = (_CRASH, _NO_LOGS, *(_NO_LOGS_FOR.format(name=name) for name in arms))
+    names |= {message: _(message) for message in known}
     names |= {_errors_in(step): _(_ERRORS_IN, step=wording.title(step)) for step in STEPS}
     for text, step in product(_FAULTS.values(), STEPS):
         names[text.format(step=TITLES[step].lower())] = _(text, step=wording.title(step))
-    return names.get(key) or retold(key, names)
+    return names.get(key, key)
 
 
 def _failed_line(name: str, reading: MetricResult, card: VersionCard) -> str:

@@ -22,6 +22,7 @@ from memcheckup.assets.soak import results as soak
 from memcheckup.display import wording
 from memcheckup.expectations.verdicts import verdict
 from memcheckup.files import digest
+from memcheckup.lang import N_
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.metrics.structure import LACKING
 from memcheckup.schema.card import Basis, Card, Case, Merge, MetricResult, VersionCard, worst
@@ -33,9 +34,10 @@ Told = TypeVar("Told", Case, Merge)
 GATES: tuple[Gate, ...] = ("lines", "regression")
 _CASES_SHOWN = 50
 _ERRORS_SHOWN = 10
-_STAND_IN = (
-    "The tasks were done by the embedded agent, a small local model that stands in for yours. "
-    "Task figures show what the memory makes possible, not what your own agent scores."
+_STAND_IN = N_(
+    "The tasks were done by the embedded agent, a small local model that stands in "
+    "for yours. Task figures show what the memory makes possible, not what your "
+    "own agent scores."
 )
 
 
@@ -67,8 +69,11 @@ def build_card(
     warnings = []
     if len({card.basis.id for card in cards.values() if card.basis}) > 1:
         warnings.append(
-            "These versions were measured with different suites, settings or judges, so their "
-            "offline figures cannot be compared. `memcheckup backfill` brings them level."
+            N_(
+                "These versions were measured with different suites, settings or judges, so "
+                "their offline figures cannot be compared. `memcheckup backfill` brings them "
+                "level."
+            )
         )
     return Card(
         generated_at=datetime.now(UTC),
@@ -95,12 +100,14 @@ def version_card(project: Project, version: str, scope: Scope = EVERYTHING) -> V
     reasons, outcomes = [], []
     for step in covers:
         if problem := _problem(step, by_step, problems):
-            reasons.append(f"{TITLES[step]}: {problem}")
+            reasons.append(N_("{head}: {text}", head=TITLES[step], text=problem))
     counted = {name: r for step in covers for name, r in by_step.get(step, {}).items()}
     if "lines" in scope.gate:
         outcomes.append(verdict(counted.values()))
         if outcomes[0] == "inconclusive" and not reasons and not _any_open(counted.values()):
-            reasons.append("No pass line could be measured." if covers else "Nothing was measured.")
+            reasons.append(
+                N_("No pass line could be measured.") if covers else N_("Nothing was measured.")
+            )
     against = (
         gate.compare(project, version, scope.against, steps, covers) if scope.against else None
     )
@@ -163,7 +170,11 @@ def _problem(
     problems: Mapping[Step, str | None],
 ) -> str | None:
     if step not in by_step:
-        return "There are no log rows to judge." if step == "online" else "It has not been run."
+        return (
+            N_("There are no log rows to judge.")
+            if step == "online"
+            else N_("It has not been run.")
+        )
     return problems[step]
 
 

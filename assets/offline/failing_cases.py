@@ -4,22 +4,24 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
 from memcheckup.assets.offline.evidence import Row, case_of, is_retired, is_unsure
-from memcheckup.display import prose
+from memcheckup.lang import N_, Message, join
 from memcheckup.metrics.measures import FAILED, SCORED, Tables
 from memcheckup.metrics.write import CONSISTENT, RETAINED
 from memcheckup.schema.card import Case
+from memcheckup.schema.rows import why_unscored
 from memcheckup.steps import Step
 
 _LONGEST_TEXT = 600
 _NAMED = 5
-UNSURE = "The judge is unsure of this."
+UNSURE = N_("The judge is unsure of this.")
+NOT_HELD = N_("No active memory states this fact.")
 
 
 def failing_cases(step: Step, tables: Tables) -> list[Case]:
     """Wrong cases, then unsure ones, then errors. A task's repeats count as one."""
     scored = {name: rows.filter(SCORED) for name, rows in tables.items()}
     errors = [
-        _case(step, row, row["error"], error=True)
+        _case(step, row, why_unscored(row) or "", error=True)
         for name, rows in tables.items()
         if name not in ("memories", "merges")
         for row in rows.filter(FAILED)
@@ -29,36 +31,42 @@ def failing_cases(step: Step, tables: Tables) -> list[Case]:
     return [*sorted(_FINDERS[step](scored), key=lambda case: case.unsure), *errors]
 
 
-def of_fact(row: Row, problem: str = "No active memory states this fact.") -> Case:
-    return _case("write", row, problem, [row["asked"]], row["held_by"], asked=prose.IS_STORED)
+def of_fact(row: Row, problem: str = NOT_HELD) -> Case:
+    asked = N_("Is this fact stored?")
+    return _case("write", row, problem, [row["asked"]], row["held_by"], asked=asked)
 
 
 def change_faults(row: Row) -> dict[str, str]:
     """A sentence for each metric that a changed fact counts against."""
-    faults = {} if row["new_held"] else {"retention": "The new value is not stored."}
+    faults: dict[str, str] = (
+        {} if row["new_held"] else {"retention": N_("The new value is not stored.")}
+    )
     if row["old_served"]:
-        faults["consistency"] = "The old value is still served as true."
+        faults["consistency"] = N_("The old value is still served as true.")
     elif row.get("new_served") is False:
-        faults["consistency"] = "The old value is still stored, and no search gives the new one."
+        faults["consistency"] = N_(
+            "The old value is still stored, and no search gives the new one."
+        )
     return faults
 
 
 def of_change(row: Row) -> Case:
-    problem, asked = " ".join(change_faults(row).values()), f"{prose.IS_REPLACED} {row['asked']}"
+    problem = join(change_faults(row).values())
+    asked = N_("Has this been replaced? {fact}", fact=row["asked"])
     return _case("write", row, problem, [row["new"]], row["old_served"], asked=asked)
 
 
 def of_memory(row: Row, problem: str) -> Case:
-    return _case("write", row, problem, returned=[row["text"]], asked=prose.WHAT_IS_STORED)
+    return _case("write", row, problem, returned=[row["text"]], asked=N_("What is stored?"))
 
 
 def of_query(row: Row, problem: str = "") -> Case:
-    problem = problem or _query_problem(row) or "What it needs is not ranked first."
+    problem = problem or _query_problem(row) or N_("What it needs is not ranked first.")
     return _case("retrieval", row, problem, row["expected"], _texts(row))
 
 
 def of_task(row: Row, problem: str = "") -> Case:
-    expected = row["expected"] or [prose.DECLINE]
+    expected = row["expected"] or [N_("(a decline)")]
     problem = problem or _task_problem(row)
     return _case("tasks", row, problem, expected, [row["memory"]["text"]], _texts(row))
 
@@ -66,6 +74,11 @@ def of_task(row: Row, problem: str = "") -> Case:
 def of_search(row: Row, problem: str) -> Case:
     """A query or a task."""
     return of_task(row, problem) if "memory" in row else of_query(row, problem)
+
+
+def cause_sentence(cause: str) -> Message:
+    """`cause` is a message, or the id of one."""
+    return N_("{text}.", text=join([N_(cause)], "capitalized"))
 
 
 def _write(tables: Tables) -> Iterator[Case]:
@@ -78,7 +91,7 @@ def _write(tables: Tables) -> Iterator[Case]:
 def _marked(case: Case, row: Row, problem: Callable[[Row], object]) -> Case:
     if not is_unsure(row, problem):
         return case
-    return case.model_copy(update={"problem": f"{case.problem} {UNSURE}", "unsure": True})
+    return case.model_copy(update={"problem": join((case.problem, UNSURE)), "unsure": True})
 
 
 def _retrieval(tables: Tables) -> Iterator[Case]:
@@ -91,13 +104,19 @@ def _retrieval(tables: Tables) -> Iterator[Case]:
 
 def _query_problem(row: Row) -> str:
     owners = sorted({hit["leaked_from"] for hit in row["results"] if hit["leaked_from"]})
-    problems = [f"It leaks from {', '.join(owners)}."] if owners else []
+    problems = [N_("It leaks from {users}.", users=", ".join(owners))] if owners else []
     if row["needs"] and row["recall"] < 1:
         wanted = len(row["needs"])
-        problems.append(f"Found {round(row['recall'] * wanted)} of {wanted} gold items.")
+        problems.append(
+            N_(
+                "Found {found} of {wanted} gold items.",
+                found=round(row["recall"] * wanted),
+                wanted=wanted,
+            )
+        )
     if row["stale"]:
-        problems.append("An outdated value is given as true.")
-    return " ".join(problems)
+        problems.append(N_("An outdated value is given as true."))
+    return join(problems)
 
 
 def _tasks(tables: Tables) -> Iterator[Case]:
@@ -107,19 +126,20 @@ def _tasks(tables: Tables) -> Iterator[Case]:
     for row in filter(_task_problem, rows):
         failed.setdefault(case_of(row), []).append(row)
     for task, (first, *more) in failed.items():
-        often = f" It failed {len(more) + 1} of {repeats[task]} times." if repeats[task] > 1 else ""
-        yield _marked(of_task(first, _task_problem(first) + often), first, _task_problem)
+        often = N_("It failed {some} of {all} times.", some=len(more) + 1, all=repeats[task])
+        problem = join((_task_problem(first), often if repeats[task] > 1 else ""))
+        yield _marked(of_task(first, problem), first, _task_problem)
 
 
 def _task_problem(row: Row) -> str:
     if row["memory"]["right"]:
         return ""
     if row["kind"] == "needs memory":
-        return f"{(row['cause'] or 'wrong, for a cause that cannot be seen').capitalize()}."
+        return cause_sentence(row["cause"] or N_("wrong, for a cause that cannot be seen"))
     if row["kind"] == "unanswerable":
-        return "It answered a question that has no answer."
+        return N_("It answered a question that has no answer.")
     distracted = row["baseline"] and row["baseline"]["right"]
-    return "It was right with no memory, and memory distracted it." if distracted else ""
+    return N_("It was right with no memory, and memory distracted it.") if distracted else ""
 
 
 _FINDERS: dict[Step, Callable[[Tables], Iterator[Case]]] = {
@@ -130,7 +150,8 @@ _FINDERS: dict[Step, Callable[[Tables], Iterator[Case]]] = {
 
 
 def _texts(row: Row) -> list[str]:
-    return [(f"{prose.RETIRED} " if is_retired(h) else "") + h["text"] for h in row["results"]]
+    retired = N_("[no longer true] {text}")
+    return [retired.format(text=h["text"]) if is_retired(h) else h["text"] for h in row["results"]]
 
 
 def _case(
@@ -162,5 +183,12 @@ def named(cases: Sequence[tuple[str, str]]) -> str:
     return ", ".join(short(f"{user}/{case}") for user, case in cases[:_NAMED]) + more
 
 
-def short(text: str) -> str:
-    return text if len(text) <= _LONGEST_TEXT else text[:_LONGEST_TEXT] + "…"
+def short(text: str, limit: int = _LONGEST_TEXT) -> str:
+    """Cut at the limit. A message that ends in a long argument is cut there, and stays one."""
+    if (excess := len(text) - limit) <= 0:
+        return text
+    if isinstance(text, Message):
+        for name, value in text.args.items():
+            if isinstance(value, str) and len(value) > excess and text.endswith(value):
+                return text.format(**{name: short(value, len(value) - excess)})
+    return text[:limit] + "…"

@@ -12,6 +12,7 @@ from memcheckup.assets.project import Project
 from memcheckup.assets.suite.source import BUILTIN
 from memcheckup.errors import InputError
 from memcheckup.expectations.verdicts import verdict, withheld
+from memcheckup.lang import N_
 from memcheckup.metrics import offline
 from memcheckup.resources.store.attempts import Attempt
 from memcheckup.resources.systems.spec import BUILTINS
@@ -20,10 +21,10 @@ from memcheckup.settings.secrets import masked
 from memcheckup.stats.records import Estimate
 from memcheckup.steps import OFFLINE_STEPS, Step
 
-UNFINISHED = "The last run of this step has not finished: it is still going, or was cut off."
+UNFINISHED = N_("The last run of this step has not finished: it is still going, or was cut off.")
 REJUDGED = {
-    what: f"The {what} have changed since this step ran. `memcheckup backfill` rescores it."
-    for what in ("judges", "labels")
+    "judges": N_("The judges have changed since this step ran. `memcheckup backfill` rescores it."),
+    "labels": N_("The labels have changed since this step ran. `memcheckup backfill` rescores it."),
 }
 
 
@@ -137,20 +138,22 @@ def why_stale(
         return None
     changed, chosen = None, partial(provenance.chosen_for_tasks, project, version)
     if attempt.start.fingerprint != fingerprint_now(project, version, newest):
-        changed = "The system has"
+        changed = N_("The system has changed since this step ran. Run it again.")
     elif not _same_suite(project, basis.suite, basis.suite_hash):
-        changed = "The suite has"
+        changed = N_("The suite has changed since this step ran. Run it again.")
     elif (basis.k, basis.token_budget) != (settings.k, settings.token_budget):
-        changed = "K or the token budget has"
+        changed = N_("K or the token budget has changed since this step ran. Run it again.")
     elif step == "tasks" and attempt.start.settings["agent"] != chosen():
-        changed = "The agent or the sample of tasks has"
+        changed = N_(
+            "The agent or the sample of tasks has changed since this step ran. Run it again."
+        )
     elif basis.chosen != project.judges.chosen:
         return REJUDGED["judges"]
     elif basis.labels != project.judges.labels:
         return REJUDGED["labels"]
     elif basis.id != newest.basis.id:
-        changed = "The suite or the judges have"
-    return changed and f"{changed} changed since this step ran. Run it again."
+        changed = N_("The suite or the judges have changed since this step ran. Run it again.")
+    return changed
 
 
 def fingerprint_now(project: Project, version: str, newest: Attempt) -> str | None:

@@ -4,6 +4,7 @@ import math
 from typing import Literal
 
 from memcheckup.files import digest
+from memcheckup.lang import N_
 from memcheckup.schema.suite import Suite, Task
 from memcheckup.settings.model import TaskSettings
 
@@ -26,7 +27,12 @@ def sample(suite: Suite, settings: TaskSettings) -> tuple[dict[str, list[Task]],
     for group in groups:
         shuffled = sorted(group, key=lambda case: digest(settings.seed, case))
         drawn.update(shuffled[: math.ceil(len(group) * size / total)])
-    note = f"A sample of {size} of the {total:,} tasks that need memory, with seed {settings.seed}."
+    note = N_(
+        "A sample of {size} of the {total:,} tasks that need memory, with seed {seed}.",
+        size=size,
+        total=total,
+        seed=settings.seed,
+    )
     return {u.id: [t for t in u.tasks if (u.id, t.id) in drawn] for u in suite.users}, (note,)
 
 

@@ -9,6 +9,7 @@ from memcheckup.assets.offline.failing_cases import short
 from memcheckup.assets.offline.results import StepResult
 from memcheckup.metrics.measures import FAILED
 from memcheckup.metrics.structure import COUNTED, LACKING
+from memcheckup.schema.rows import first_sentence
 from memcheckup.schema.structure import Flaw, Listing, Structure
 from memcheckup.steps import Step
 
@@ -34,7 +35,7 @@ def listing(table: pl.DataFrame) -> Listing:
         duplicates=standings["duplicate"],
         not_sampled=standings["not sampled"],
         failed_users=failed["user"].n_unique(),
-        error=short(failed["error"][0]) if len(failed) else None,
+        error=(error := first_sentence(failed, "error")) and short(error),
         uncited=len(counted.filter(~pl.col("cited"))) if "cited" in rows.columns else 0,
         problems=dict(
             Counter(p for each in flawed["problems"].to_list() for p in each).most_common()

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from memcheckup.display import layout, wording
 from memcheckup.display.layout import Cell, Row, Section, Table
 from memcheckup.display.panel import Panel, Part
-from memcheckup.lang import N_, _, commas, retold, said, sentences
+from memcheckup.lang import N_, _, commas, sentences, translate
 from memcheckup.metrics.structure import METRICS
 from memcheckup.schema.card import Card, VersionCard
 from memcheckup.schema.structure import Flaw, Listing
@@ -70,7 +70,7 @@ def _listings(version: VersionCard) -> Iterator[tuple[bool, Listing]]:
 
 def _notes(name: str, version: VersionCard) -> Iterator[str]:
     for links, it in _listings(version):
-        kinds = (f"{said(_PROBLEMS[kind])} {n:,}" for kind, n in it.problems.items())
+        kinds = (f"{translate(_PROBLEMS[kind])} {n:,}" for kind, n in it.problems.items())
         yield sentences(
             (
                 _("Links that {name} lists: {n:,}.", name=name, n=it.listed)
@@ -88,7 +88,7 @@ def _notes(name: str, version: VersionCard) -> Iterator[str]:
                 _("Right links with missing or false sources: {n:,}.", n=it.uncited)
                 * bool(it.uncited),
                 _("Users with an error: {n:,}.", n=it.failed_users) * bool(it.failed_users),
-                it.error and wording.clip(retold(it.error), _LONGEST),
+                it.error and wording.clip(translate(it.error), _LONGEST),
             )
         )
 
@@ -119,6 +119,6 @@ def _row(flaw: Flaw, tags: tuple[str, ...]) -> Row:
         )
     if flaw.unsure:
         details.append(_("The judge is unsure of this."))
-    problems = commas(said(_PROBLEMS[kind]) for kind in flaw.problems)
+    problems = commas(translate(_PROBLEMS[kind]) for kind in flaw.problems)
     cell = Cell(problems, aside=f"{flaw.user}/{flaw.id}", tags=tags, details=tuple(details))
     return Row(wording.clip(flaw.text, _LONGEST), (cell,))

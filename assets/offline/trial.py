@@ -24,6 +24,7 @@ from memcheckup.assets.offline.scoring.traits import Profile
 from memcheckup.assets.project import Project
 from memcheckup.context import Entry, assemble, is_retired
 from memcheckup.contract import Memory
+from memcheckup.lang import N_
 from memcheckup.metrics.measures import UNJUDGED
 from memcheckup.progress import track
 from memcheckup.resources.hosting.faults import SystemFault, UnsupportedError
@@ -35,7 +36,7 @@ from memcheckup.schema.rows import CaseRow, Hit, frame
 from memcheckup.schema.suite import Query, Task, User
 
 Result = TypeVar("Result")
-_UNRECORDED = "Today's judge needs a search that this run did not make. Run the version again."
+_UNRECORDED = N_("Today's judge needs a search that this run did not make. Run the version again.")
 
 
 class Trial:

@@ -7,12 +7,13 @@ from datetime import date, timedelta
 from memcheckup.assets.online.figures import cached
 from memcheckup.assets.project import Project
 from memcheckup.expectations.verdicts import verdict, withheld
+from memcheckup.lang import N_, join
 from memcheckup.resources.store.attempts import Attempt
 from memcheckup.schema.card import MetricResult, Week
 from memcheckup.schema.trust import ONLINE_KINDS
 from memcheckup.weeks import last_ended
 
-_CURE = "Run `memcheckup backfill`."
+_CURE = N_("Run `memcheckup backfill`.")
 
 
 @dataclass(frozen=True)
@@ -42,9 +43,10 @@ def read_weeks(
     ended = last_ended(project.settings.online.timezone)
     judged = min(asked[-1], ended) if asked[0] <= ended else asked[0]
     if judged not in results:
-        problem = (
-            f"It has no log rows in the week of {judged}, and an earlier week cannot stand in. "
-            "If its canary is over, set `active = false` for this version."
+        problem = N_(
+            "It has no log rows in the week of {week}, and an earlier week cannot stand "
+            "in. If its canary is over, set `active = false` for this version.",
+            week=judged,
         )
         results[judged] = _unmeasured(problem)
     return dict(sorted(results.items())), judged
@@ -86,11 +88,15 @@ def pooled(project: Project, results: Collection[WeekResult]) -> dict[str, Metri
 def read_week(project: Project, version: str, week: date) -> WeekResult:
     attempt = project.store.current("online", version, week)
     if attempt is None or attempt.end is None or not attempt.done:
-        return _unmeasured(f"The week of {week} has log rows and no finished result. {_CURE}")
+        problem = N_("The week of {week} has log rows and no finished result.", week=week)
+        return _unmeasured(join((problem, _CURE)))
     found = project.week(attempt)
     readings, notes, stale = project.judge(found.figures), list(found.notes), None
     if attempt.end.inputs != project.week_inputs(week):
-        stale = f"The log rows or settings of the week of {week} have changed since. {_CURE}"
+        changed = N_(
+            "The log rows or settings of the week of {week} have changed since.", week=week
+        )
+        stale = join((changed, _CURE))
         readings, notes = withheld(readings, stale), [stale, *notes]
     judges = (project.judges.trust(kind, attempt.end) for kind in ONLINE_KINDS)
     notes = [*notes, *(judge.sentence for judge in judges if judge.state == "failed")]

@@ -13,6 +13,7 @@ from memcheckup.metrics.measures import FAILED, Measure, Quantile, Share, Tables
 from memcheckup.metrics.offline import MOST_ERRORS, Tally
 from memcheckup.metrics.soak import METRICS
 from memcheckup.schema.figure import Figure, too_few
+from memcheckup.schema.rows import first_sentence
 from memcheckup.stats import intervals, special
 from memcheckup.stats.clusters import Numbers
 from memcheckup.stats.records import Estimate
@@ -164,10 +165,10 @@ def _within(tables: Tables, marks: Sequence[int]) -> Tables:
 def _unlisted(rows: Tables) -> Figure | None:
     """Why the store has no figures at these checkpoints, if it has none."""
     listings = rows["checkpoints"]
-    if len(hidden := listings["hidden"].drop_nulls()):
-        return Figure(missing="system", reason=hidden[0])
-    errors = listings["error"].drop_nulls()
-    return Figure(errors=len(errors), reason=errors[0]) if len(errors) else None
+    if hidden := first_sentence(listings, "hidden"):
+        return Figure(missing="system", reason=hidden)
+    error = first_sentence(listings, "error")
+    return None if error is None else Figure(errors=listings["error"].count(), reason=error)
 
 
 def _figure(name: str, rows: Tables) -> Figure:

@@ -23,6 +23,7 @@ from memcheckup.assets.soak.verdicts import ProbeJudge
 from memcheckup.context import assemble, is_retired
 from memcheckup.contract import Memory
 from memcheckup.files import digest
+from memcheckup.lang import N_
 from memcheckup.metrics import ranking
 from memcheckup.progress import track
 from memcheckup.resources.calls.retries import Outage
@@ -58,7 +59,9 @@ def run(project: Project, version: str, journal: Journal) -> tuple[StepRows, End
         try:
             walked = {language: walk.through(language) for language in plan.languages}
         except Outage as outage:
-            outage.args = (f"{outage} What had finished is kept: go on with `soak --resume`.",)
+            outage.args = (
+                N_("{error} What had finished is kept: go on with `soak --resume`.", error=outage),
+            )
             raise
         walk.clean_up()
         notes = (RETRIED.format(n=walk.failures),) if walk.failures else ()

@@ -18,6 +18,7 @@ from memcheckup.assets.project import Project
 from memcheckup.assets.soak.journal import Journal
 from memcheckup.assets.soak.probe import CHANGED, Prober, agree
 from memcheckup.assets.soak.writer import Writer
+from memcheckup.lang import N_, error_text
 from memcheckup.metrics.offline import Tally
 from memcheckup.resources.calls.retries import Outage
 from memcheckup.resources.calls.user_pool import UserPool
@@ -118,12 +119,12 @@ class SoakRunner:
                 writer.spend()
             calls = prober.probe(made, user)
             if writer.lost():
-                raise Outage("After a fault the system had lost a user's memories.")
+                raise Outage(N_("After a fault the system had lost a user's memories."))
             if not (calls[LISTING].error or calls[LISTING].hidden):
                 writer.note(calls[LISTING].memories)
             page.calls, page.error = calls, None
         except SystemFault as fault:
-            page.calls, page.error = {}, str(fault)
+            page.calls, page.error = {}, error_text(fault)
         record.save(name)
         self._made.add(name)
         return page

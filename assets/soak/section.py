@@ -6,7 +6,7 @@ from dataclasses import replace
 from memcheckup.display import layout, wording
 from memcheckup.display.layout import Cell, Row, Section, Table
 from memcheckup.display.panel import MOST_CURVES, Curve, Panel, Part, Plot
-from memcheckup.lang import N_, _, commas, retold, said, series
+from memcheckup.lang import N_, _, commas, series, translate
 from memcheckup.metrics import soak as declared
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.metrics.declaration import Metric
@@ -42,14 +42,14 @@ def panel(card: Card, columns: int) -> Panel:
         if version.soak:
             groups.setdefault(version.soak.basis, {})[name] = version, version.soak
         if (report := version.steps.get("soak")) and report.state != "done":
-            head = wording.noted(name, said(report.state))
-            unsettled.append(wording.headed(head, retold(report.reason)))
+            head = wording.noted(name, _(report.state))
+            unsettled.append(wording.headed(head, translate(report.reason)))
     parts = [Part(notes=tuple(unsettled))] if unsettled else []
     for group in groups.values():
         parts += _parts(group, columns, apart=len(groups) > 1)
     return Panel(
         id="soak",
-        title=wording.noted(wording.title("soak"), said(layout.SIMULATED)),
+        title=wording.noted(wording.title("soak"), translate(layout.SIMULATED)),
         intro=_(
             "How the memory ages over a generated dialogue of ten turns a day. Drift is the last "
             "third of the checkpoints less the first third."
@@ -64,14 +64,14 @@ def _parts(group: Soaked, columns: int, apart: bool) -> Iterator[Part]:
     title = _(
         "{turns:,} turns in {language}, seed {seed}, K = {k}",
         turns=soak.turns,
-        language=said(_LANGUAGES[soak.language]),
+        language=translate(_LANGUAGES[soak.language]),
         seed=soak.seed,
         k=soak.k,
     )
     notes = [_("Basis {id}. Not comparable with another soak here.", id=soak.basis)] * apart
     for probing, words in _PROBING.items():
         if names := [name for name, (_version, own) in group.items() if own.probing == probing]:
-            notes.append(wording.headed(series(names), said(words)))
+            notes.append(wording.headed(series(names), translate(words)))
     yield Part(
         title=title,
         notes=tuple(notes),
@@ -111,7 +111,7 @@ def _plot(metric: Metric, group: Soaked) -> Plot | None:
         metric=metric,
         x_label=_("turns so far"),
         curves=curves,
-        caption=said(layout.SIMULATED),
+        caption=translate(layout.SIMULATED),
     )
 
 
@@ -138,7 +138,7 @@ def _checkpoints(group: Soaked) -> Table:
 
     sections = (
         Section(
-            wording.noted(wording.label(metric, first.k), said(layout.SIMULATED)),
+            wording.noted(wording.label(metric, first.k), translate(layout.SIMULATED)),
             tuple(row(metric, at) for at in range(len(first.checkpoints))),
         )
         for metric in _CURVES

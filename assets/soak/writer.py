@@ -17,6 +17,7 @@ from memcheckup.assets.offline.recording.load import InDoubt, Loader, Restarts, 
 from memcheckup.assets.soak.journal import Journal, Progress
 from memcheckup.contract import Memory, Session
 from memcheckup.files import digest
+from memcheckup.lang import N_
 from memcheckup.progress import track
 from memcheckup.resources.calls.retries import Outage
 from memcheckup.resources.hosting.faults import SystemFault, TimedOut, Transient
@@ -118,7 +119,7 @@ class Writer:
 
     def _spoiled(self, fault: SystemFault, session: Session) -> SystemFault:
         self.spend()
-        return SystemFault(f"Writing session {session.id} failed: {fault}")
+        return SystemFault(N_("Writing session {id} failed: {fault}", id=session.id, fault=fault))
 
     def _write(self, sessions: Sequence[Session]) -> None:
         now, doubt = self._now, None
@@ -137,7 +138,7 @@ class Writer:
 
         self._connection.call("add", add)
         if self.lost():
-            raise InDoubt(session, Transient("After a fault the system had lost its memories."))
+            raise InDoubt(session, Transient(N_("After a fault the system had lost its memories.")))
         small = self._last is None or len(self._last.memories) <= _SMALL_STORE
         if self._lists and (small or self._careful or self._credit > 0):
             self._look(session)

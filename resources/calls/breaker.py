@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable
 from typing import TypeVar
 
+from memcheckup.lang import edit, error_text
 from memcheckup.resources.calls.retries import Outage
 from memcheckup.resources.hosting.faults import SystemFault, Transient, storable
 
@@ -18,11 +19,14 @@ _FAULTS = 10
 
 def blanked(error: Error, redact: Callable[[str], str]) -> Error:
     """A copy in one line, with no secret in it and no chain of causes."""
-    text = storable(redact(str(error)))
+
+    def cleaned(text: str) -> str:
+        return " ".join(storable(redact(text)).split())[:_LONGEST_ERROR]
+
     clean = copy.copy(error)
     # Once Dask is imported, a copy of an error keeps these.
     clean.__cause__ = clean.__context__ = clean.__traceback__ = None
-    clean.args = (" ".join(text.split())[:_LONGEST_ERROR],)
+    clean.args = (edit(error_text(error), cleaned),)
     return clean
 
 

@@ -7,8 +7,10 @@ from itertools import count
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
+from memcheckup.lang import N_
 from memcheckup.resources.hosting.faults import TimedOut
 
+NO_REPLY = N_("There was no reply in {seconds:.3g} seconds.")
 Result = TypeVar("Result")
 _Lane = SimpleQueue[tuple[Future[Any], Callable[[], Any]] | None]
 
@@ -38,7 +40,7 @@ class TimeoutRunner:
         lane.put((future, work))
         limit = limit or self._timeout
         if not wait([future], limit).done:
-            raise TimedOut(f"There was no reply in {limit:.3g} seconds.")
+            raise TimedOut(NO_REPLY.format(seconds=limit))
         return future.result()
 
     def close(self) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from memcheckup.lang import N_, join
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.resources.labels.stored import Measurement
 from memcheckup.schema.trust import OFFLINE_KINDS, Error, JudgeTrust, Kind, State
@@ -63,54 +64,92 @@ def could_explain(metric: str, kind: Kind, judge: JudgeTrust) -> bool:
 def describe(kind: Kind, measured: Measurement | None, labelled: bool) -> JudgeTrust:
     """`labelled` says whether there are labels, which may have measured another judge."""
     if measured is None:
-        why = (
-            "it has changed since it was measured. Run `memcheckup calibrate` to measure it again."
-            if labelled
-            else "no person's labels have checked it. `memcheckup review` draws cases to label."
-        )
-        return JudgeTrust(sentence=f"The {kind} judge is uncalibrated: {why}")
+        return JudgeTrust(sentence=(_CHANGED if labelled else _UNLABELLED).format(kind=N_(kind)))
     figures = measured.figures
     found = state(figures)
-    kappa = "" if figures.kappa is None else f", κ {_cut(figures.kappa, 2):.2f}"
-    how = ", cross-validated" if measured.cross_validated else ""
-    shown = f"{_cut(figures.agreement or 0, 3):.1%} agreement{kappa}, on {figures.n:,} labels{how}"
-    if found == "trusted":
-        sentence = f"is trusted: {shown}."
-    elif found == "failed":
-        sentence = (
-            f"failed calibration: {shown}, where it needs {LEAST_AGREEMENT:.0%} and "
-            f"κ {LEAST_KAPPA}. {_CURES[kind]}"
-        )
-    elif _erring(figures):
-        sentence = (
-            f"is uncalibrated: it gave no verdict on {figures.errors:,} labelled cases. "
-            "Run `memcheckup calibrate` again."
-        )
-    else:
-        sentence = (
-            f"is uncalibrated, with too few labels: it has {figures.labelled_1:,} that are 1 and "
-            f"{figures.labelled_0:,} that are 0, and needs {FEWEST_LABELS} with "
-            f"{FEWEST_OF_A_CLASS} of each. Run `memcheckup review` for more."
-        )
+    said = [_state_sentence(kind, found, measured)]
     if found == "too few labels" and measured.repeats:
-        sentence += (
-            f" Labels that only repeat a text, or a decline, are left out: {measured.repeats:,}."
+        said.append(
+            N_(
+                "Labels that only repeat a text, or a decline, are left out: {n:,}.",
+                n=measured.repeats,
+            )
         )
     disputed = _disputed(figures) if found == "too few labels" and kind in OFFLINE_KINDS else ()
     if disputed:
-        sentence += " It differs from them often, so a line that this could explain does not fail."
+        said.append(
+            N_("It differs from them often, so a line that this could explain does not fail.")
+        )
     return JudgeTrust(
         **dict(figures),
         state=found,
         repeats=measured.repeats,
         disputed=disputed,
         cross_validated=measured.cross_validated,
-        sentence=f"The {kind} judge {sentence}",
+        sentence=join(said),
     )
 
 
-_OFFLINE_CURE = "Try `memcheckup calibrate --fit`, or another judge under [judge]."
-_BOTH_ARMS = "It scores both arms alike, so this is only a warning."
+def _state_sentence(kind: Kind, found: State, measured: Measurement) -> str:
+    figures, name = measured.figures, N_(kind)
+    if found == "trusted":
+        return N_(
+            "The {kind} judge is trusted: {figures}.", kind=name, figures=_agreement(measured)
+        )
+    if found == "failed":
+        failed = N_(
+            "The {kind} judge failed calibration: {figures}, where it needs "
+            "{agreement:.0%} and κ {kappa}.",
+            kind=name,
+            figures=_agreement(measured),
+            agreement=LEAST_AGREEMENT,
+            kappa=LEAST_KAPPA,
+        )
+        return join((failed, _CURES[kind]))
+    if _erring(figures):
+        return N_(
+            "The {kind} judge is uncalibrated: it gave no verdict on {n:,} labelled cases. "
+            "Run `memcheckup calibrate` again.",
+            kind=name,
+            n=figures.errors,
+        )
+    return N_(
+        "The {kind} judge is uncalibrated, with too few labels: it has {ones:,} that "
+        "are 1 and {zeros:,} that are 0, and needs {all} with {each} of each. Run "
+        "`memcheckup review` for more.",
+        kind=name,
+        ones=figures.labelled_1,
+        zeros=figures.labelled_0,
+        all=FEWEST_LABELS,
+        each=FEWEST_OF_A_CLASS,
+    )
+
+
+def _agreement(measured: Measurement) -> str:
+    figures = measured.figures
+    share = _cut(figures.agreement or 0, 3)
+    if figures.kappa is None:
+        text = N_("{share:.1%} agreement, on {n:,} labels", share=share, n=figures.n)
+    else:
+        text = N_(
+            "{share:.1%} agreement, κ {kappa:.2f}, on {n:,} labels",
+            share=share,
+            kappa=_cut(figures.kappa, 2),
+            n=figures.n,
+        )
+    return N_("{figures}, cross-validated", figures=text) if measured.cross_validated else text
+
+
+_CHANGED = N_(
+    "The {kind} judge is uncalibrated: it has changed since it was measured. Run "
+    "`memcheckup calibrate` to measure it again."
+)
+_UNLABELLED = N_(
+    "The {kind} judge is uncalibrated: no person's labels have checked it. "
+    "`memcheckup review` draws cases to label."
+)
+_OFFLINE_CURE = N_("Try `memcheckup calibrate --fit`, or another judge under [judge].")
+_BOTH_ARMS = N_("It scores both arms alike, so this is only a warning.")
 _CURES: dict[Kind, str] = {
     "answer": _OFFLINE_CURE,
     "fact": _OFFLINE_CURE,
@@ -127,7 +166,9 @@ def _cut(value: float, places: int) -> float:
 def notes(judges: Mapping[Kind, JudgeTrust], labelled: bool) -> tuple[str, ...]:
     if judges and not labelled:
         return (
-            "The judges are uncalibrated: no person's labels have checked them on this data. "
-            "`memcheckup review` draws cases to label.",
+            N_(
+                "The judges are uncalibrated: no person's labels have checked them on this "
+                "data. `memcheckup review` draws cases to label."
+            ),
         )
     return tuple(judge.sentence for judge in judges.values())

@@ -22,10 +22,12 @@ from pydantic import ValidationError
 
 from memcheckup.errors import CheckupError, InputError
 from memcheckup.files import digest
-from memcheckup.resources.store import locks, storage
+from memcheckup.lang import Translatable
+from memcheckup.resources.store import locks, messages, storage
+from memcheckup.resources.store.old_sentences import recognize
 from memcheckup.resources.store.storage import Place
 from memcheckup.schema.card import Basis
-from memcheckup.schema.rows import StepRows
+from memcheckup.schema.rows import MESSAGES, SENTENCES, StepRows, messages_cell
 from memcheckup.stats.records import Frozen
 from memcheckup.steps import ASSET_NAMES, Step
 
@@ -55,10 +57,10 @@ class Start(Frozen):
 
 
 class End(Frozen):
-    error: str | None = None
+    error: Translatable | None = None
     tables: dict[str, int] = {}
     """Each table's number of rows."""
-    notes: tuple[str, ...] = ()
+    notes: tuple[Translatable, ...] = ()
     basis: Basis | None = None
     """What an offline step was measured with."""
     inputs: str | None = None
@@ -91,7 +93,7 @@ class Attempt:
 
     def _table(self, name: str) -> pl.DataFrame:
         with self.scanned(name) as rows:
-            return rows.collect()
+            return _with_messages(rows.collect())
 
     @contextmanager
     def scanned(self, name: str) -> Iterator[pl.LazyFrame]:
@@ -145,7 +147,7 @@ class Attempt:
             self._ended(End(error=error))
 
     def _ended(self, end: End) -> "Attempt":
-        storage.write(self.folder / "end.json", end.model_dump_json(indent=1))
+        storage.write(self.folder / "end.json", json.dumps(messages.dump(end), indent=1))
         return Attempt(self.folder, self.start, end)
 
 
@@ -231,6 +233,15 @@ class Store:
             message = f"the store has format {found}, which is newer than this release's {FORMAT}."
             raise InputError.at(str(self.root), None, f"{message} Upgrade memcheckup.")
         return True
+
+
+def _with_messages(rows: pl.DataFrame) -> pl.DataFrame:
+    """The first release stored a row's sentences only in English."""
+    columns = [name for name in SENTENCES if name in rows.columns]
+    if MESSAGES in rows.columns or not columns:
+        return rows
+    cells = [messages_cell(map(recognize, filter(None, r))) for r in rows.select(columns).rows()]
+    return rows.with_columns(pl.Series(MESSAGES, cells, pl.String))
 
 
 def _numbered(parent: Place) -> list[Place]:

@@ -13,6 +13,7 @@ from pydantic import TypeAdapter
 
 from memcheckup.errors import CheckupError
 from memcheckup.files import digest
+from memcheckup.lang import Message
 from memcheckup.release import source_hash
 from memcheckup.resources.store.storage import keep_private, local_of
 from memcheckup.settings import Settings
@@ -63,10 +64,13 @@ class Cache:
             kept = _kept(db, {key: key}).get(key, b"")
         if not kept.startswith(stamp):
             # Not pydantic's JSON, which would make null of what is not finite.
-            kept = stamp + json.dumps(shape.dump_python(compute()), default=str).encode()
+            data = shape.dump_python(compute(), context={"save_message": Message.to_json})
+            kept = stamp + json.dumps(data, default=str).encode()
             with suppress(CheckupError), self._open() as db, db:
                 db.execute(_PUT, (key, kept))
-        return shape.validate_python(json.loads(kept[len(stamp) :]))
+        return shape.validate_python(
+            json.loads(kept[len(stamp) :]), context={"load_message": _message}
+        )
 
     @contextmanager
     def _open(self) -> Iterator[sqlite3.Connection]:
@@ -85,6 +89,10 @@ class Cache:
                 f"{self._path}: the cache cannot be used ({error}). Check that the folder is "
                 "writable and its disk has room, or delete this file: it holds no results."
             ) from None
+
+
+def _message(value: object) -> object:
+    return Message.from_json(value) if isinstance(value, dict) else value
 
 
 def _key(space: str, item: object) -> bytes:

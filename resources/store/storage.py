@@ -19,6 +19,7 @@ from pydantic import BaseModel
 
 from memcheckup.errors import CheckupError
 from memcheckup.files import atomic
+from memcheckup.resources.store import messages
 from memcheckup.settings import Settings
 from memcheckup.settings.deploy_check import require
 from memcheckup.settings.load import fault
@@ -77,7 +78,7 @@ def read(place: Place) -> bytes | None:
 
 def read_model(place: Place, kind: type[Model]) -> Model | None:
     """Raises `ValidationError`."""
-    return None if (text := read(place)) is None else kind.model_validate_json(text)
+    return None if (text := read(place)) is None else messages.load(text, kind)
 
 
 def read_table(place: Place, columns: Sequence[str] | None = None) -> "pl.DataFrame":

@@ -10,9 +10,10 @@ from typing import Any
 
 from memcheckup.contract import Edge, Memory, Session
 from memcheckup.errors import CheckupError
+from memcheckup.lang import N_, edit, error_text
 from memcheckup.resources.calls.breaker import blanked
 from memcheckup.resources.calls.retries import Outage
-from memcheckup.resources.calls.timeout import TimeoutRunner
+from memcheckup.resources.calls.timeout import NO_REPLY, TimeoutRunner
 from memcheckup.resources.hosting.faults import SetupError, SystemFault, TimedOut, UnsupportedError
 from memcheckup.resources.hosting.host import Host
 from memcheckup.resources.llm.reasoning import without_reasoning
@@ -47,7 +48,13 @@ class Driver:
         except SystemFault as error:
             if spec.builtin:
                 raise spec.fault("options", f"{error}") from None
-            raise CheckupError(f"Version {spec.version} could not be started: {error}") from None
+            raise CheckupError(
+                N_(
+                    "Version {version} could not be started: {fault}",
+                    version=spec.version,
+                    fault=error,
+                )
+            ) from None
 
     def has(self, ability: str) -> bool:
         """A method, which may still prove unsupported when it is called, or `idempotent`."""
@@ -140,7 +147,14 @@ class Driver:
                 if ended or not isinstance(self._host, HostProcess):
                     raise
                 self._host.kill()
-                raise Outage(f"Version {self._version} hung in {method}. {fault}") from None
+                raise Outage(
+                    N_(
+                        "Version {version} hung in {method}. {fault}",
+                        version=self._version,
+                        method=method,
+                        fault=fault,
+                    )
+                ) from None
 
     @contextmanager
     def _faults(self) -> Iterator[None]:
@@ -149,6 +163,9 @@ class Driver:
         except SystemFault as fault:
             # A reference system whose model is missing has not given a wrong answer.
             if isinstance(error := fault.__cause__, CheckupError):
-                error.args = (self.redact(str(error)),)
+                error.args = (edit(error_text(error), self.redact),)
                 raise error from None
+            # The host cannot import our messages, so its own time-out comes as plain text.
+            if fault.args == (late := NO_REPLY.format(seconds=self.timeout),):
+                fault.args = (late,)
             raise blanked(fault, self.redact) from None

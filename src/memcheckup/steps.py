@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from memcheckup.lang import N_
+
 Step = Literal["write", "retrieval", "tasks", "online", "soak", "experiments"]
 Layer = Literal["write", "retrieval", "agent", "online"]
 
@@ -19,10 +21,10 @@ ASSET_NAMES: dict[Step, str] = {
     "experiments": "experiments",
 }
 TITLES: dict[Step, str] = {
-    "write": "Write quality",
-    "retrieval": "Retrieval quality",
-    "tasks": "Task gain",
-    "online": "Online metrics",
-    "soak": "Soak",
-    "experiments": "Experiments",
+    "write": N_("Write quality"),
+    "retrieval": N_("Retrieval quality"),
+    "tasks": N_("Task gain"),
+    "online": N_("Online metrics"),
+    "soak": N_("Soak"),
+    "experiments": N_("Experiments"),
 }

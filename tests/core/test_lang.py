@@ -1,7 +1,10 @@
-"""Retelling stored English in Chinese, and breaking Chinese lines."""
+"""Messages in both languages, and breaking Chinese lines."""
 
-from string import Formatter
+import json
+import pickle
+from datetime import date
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -9,87 +12,63 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from memcheckup.display.wrapping import Wrapped
-from memcheckup.lang import _, catalogue, retold, speaking
-from memcheckup.retelling import Phrasebook
+from memcheckup.lang import N_, Message, _, edit, join, plural, speaking, translate
+from memcheckup.schema.figure import Figure
+
+FAILED = N_("The search failed: {fault}")
+LATE = N_("There was no reply in {seconds:.3g} seconds.", seconds=1.5)
+CASES = plural("{n:,} case", "{n:,} cases")
+DAYS = join(map(N_, ("Monday", "Friday", "Sunday")), "or")
 
 
-def zh(text, terms=None):
+def zh(text):
     with speaking("zh"):
-        return retold(text, terms)
+        return translate(text)
 
 
 @pytest.mark.parametrize(
-    ("english", "chinese"),
+    ("message", "english", "chinese"),
     [
-        ("3 of the step's 32 cases ended in an error.", "这一步的 32 个用例中有 3 个出错。"),
-        ("Add 7 more. It misses its line.", "还需补充 7 个。未达到合格线。"),
-        ("Never stored.", "没有存下来。"),
-        ("Ours is new. Really! No logs. Why? Ask.", "Ours is new. Really! 没有日志。Why? Ask."),
+        (CASES.format(n=1), "1 case", "1 个用例"),
+        (CASES.format(n=np.int64(1200)), "1,200 cases", "1,200 个用例"),
+        (N_("week of {week}", week=date(2026, 1, 5)), "week of 2026-01-05", "2026-01-05 当周"),
         (
-            "It leaks from Dr. No, pass. Add 1 more.",
-            "泄漏了其他用户的记忆：Dr. No, pass。还需补充 1 个。",
+            FAILED.format(fault=TimeoutError(LATE)),
+            "The search failed: There was no reply in 1.5 seconds.",
+            "检索失败：等待 1.5 秒仍无响应。",
         ),
-        ("It leaks from {0.__class__}.", "泄漏了其他用户的记忆：{0.__class__}。"),
-        ("The search failed: OSError: Oh. No logs.", "检索失败：OSError: Oh. No logs."),
-        (
-            "The agent failed: There was no reply in 1.5 seconds.",
-            "智能体出错：等待 1.5 秒仍无响应。",
-        ),
-        (
-            "The week is not full: control has no rows on its Monday, Friday or Sunday.",
-            "这一周不完整：对照组在周一、周五、周日没有日志。",
-        ),
-        (
-            "12% of facts of the type write are lost or altered, against 1% of the others",
-            "类型为 write 的事实有 12% 丢失或走样，其他事实只有 1%",
-        ),
+        (FAILED.format(fault="No logs."), "The search failed: No logs.", "检索失败：No logs."),
+        (DAYS, "Monday, Friday or Sunday", "周一、周五、周日"),
+        (join(["Hm.", None, N_("No logs."), "Ask."]), "Hm. No logs. Ask.", "Hm. 没有日志。Ask."),
+        (N_("In no catalogue: {it}", it=1), "In no catalogue: 1", "In no catalogue: 1"),
+        (N_(""), "", ""),
     ],
 )
-def test_a_stored_message_is_retold_and_what_it_quotes_is_copied(english, chinese):
-    assert (retold(english), zh(english)) == (english, chinese)
+def test_a_message_reads_as_english_and_is_translated_after_any_journey(message, english, chinese):
+    copies = (
+        message,
+        pickle.loads(pickle.dumps(message)),
+        Message.from_json(json.loads(json.dumps(message.to_json()))),
+        Figure(doubts=(message,)).doubts[0],
+    )
+    assert [(copy, zh(copy)) for copy in copies] == [(english, chinese)] * 4
+    assert json.loads(Figure(reason=message).model_dump_json())["reason"] == english
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "Our migration has not been run.",
-        "Add some more.",
-        "Could not load tasks",
-        "Chats of the support desk (2026): refunds and returns.",
-        "{n:,} tasks",
-    ],
-)
-def test_text_that_only_looks_like_ours_stays(text):
-    assert zh(text) == text
-
-
-@given(st.text("xyz .!?{}:,()\n中", max_size=60))
-def test_unknown_text_comes_back_whole(text):
-    assert zh(text) == text
-
-
-def test_a_value_is_never_read_as_a_format():
+@given(st.one_of(st.sampled_from(["No logs.", "{fault!r} {0.__class__}"]), st.text()))
+def test_plain_text_is_only_ever_copied(text):
+    assert (zh(text), zh(FAILED.format(fault=text))) == (text, f"检索失败：{text}")
     with speaking("zh"):
-        assert _("Card: {place}", place="{place!r} {0}") == "报告：{place!r} {0}"
+        assert _("Card: {place}", place=text) == f"报告：{text}"
 
 
-def test_no_template_hides_another():
-    """Filled in, each sentence of the catalogue is retold by its own translation."""
-    wrong = []
-    for english, chinese in catalogue().items():
-        parts = [(name, form) for _, name, form, _ in Formatter().parse(english) if name]
-        own = any(conversion for *_, conversion in Formatter().parse(chinese))
-        if parts and not own and english.endswith(".") and english.count(" ") >= len(parts) + 2:
-            values = {name: 41 + at for at, (name, _) in enumerate(parts)}
-            if zh(english.format(**values)) != chinese.format(**values):
-                wrong.append(english)
-    assert wrong == []
-
-
-def test_text_that_would_make_a_pattern_backtrack_is_passed_over():
-    book = Phrasebook.of({"So {a} and {b} and {c} and {d} and {e} is it.": "{a}{b}{c}{d}{e}"})
-    text = "So " + "x and " * 50_000 + "no."
-    assert book.retell(text) == text
+def test_an_edit_reaches_nested_arguments_and_gives_up_the_id_where_it_must():
+    message = join([FAILED.format(fault="bad key hunter2"), N_("No logs.")])
+    blanked = edit(message, lambda text: text.replace("hunter2", "***"))
+    assert zh(blanked) == "检索失败：bad key *** 没有日志。"
+    assert "hunter2" not in json.dumps(blanked.to_json())
+    across = edit(message.args["parts"][0], lambda text: text.replace("failed: bad", "***"))
+    assert (type(across), across) == (str, "The search *** key hunter2")
 
 
 @given(

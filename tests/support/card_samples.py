@@ -3,6 +3,8 @@
 import random
 from datetime import UTC, date, datetime, timedelta
 
+from memcheckup.display import wording
+from memcheckup.lang import N_, plural
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.schema.card import (
     AgentUse,
@@ -68,6 +70,7 @@ _OFFLINE = {
     "task_gain": (Line(min=0.1), 0.07, 0.13, 0.22),
     "reuse_rate": (None, 0.07, 0.52, 0.76),
 }
+_LUCK = plural("Luck gave {n:,} right answer: {kinds}.", "Luck gave {n:,} right answers: {kinds}.")
 
 
 def reading(value, line=None, spread=0.02, **changes):
@@ -142,8 +145,8 @@ def diagnosis(good, **changes):
             step="write",
             id="city",
             user="lin",
-            problem="The old value is still served as true.",
-            asked="Has this been replaced? 用户在北京工作。",
+            problem=N_("The old value is still served as true."),
+            asked=N_("Has this been replaced? {fact}", fact="用户在北京工作。"),
             explain="memcheckup explain v1 lin/city",
         )
         fields |= {"layer": "write", "remedies": [METRICS["consistency"].remedy], "cases": [shown]}
@@ -254,7 +257,7 @@ def regressed():
 
 def flagged():
     """Four versions with a team's own agent and calibrated judges. The last passes, with flags."""
-    flag = Flag(id="junk", layer="write", label="Junk", text="41% of memories state nothing")
+    flag = Flag(id="junk", layer="write", label=N_("Junk"), text="41% of memories state nothing")
     merge = Merge(
         user="lin",
         id="memory 4",
@@ -277,13 +280,13 @@ def flagged():
     }
     more = dict.fromkeys(("strict_success", "grounding_rate", "audit_rate"), reading(0.7))
     hidden = diagnosis(True).funnel.model_dump()
-    hidden["stages"][1].update(count=None, unseen="The system does not list what it stores.")
+    hidden["stages"][1].update(count=None, unseen=N_("The system does not list what it stores."))
     last = diagnosis(
         True,
         layer="write",
         flags=[flag],
         remedies=["Leave out small talk."],
-        remarks=["Luck gave 3 right answers: outdated grounds (3)."],
+        remarks=[_LUCK.format(n=3, kinds=wording.tallied({"outdated grounds": 3}))],
     )
     return card(
         {
@@ -323,7 +326,7 @@ def troubled():
     undecided = version(
         True, verdict="inconclusive", covers=NUMBERED_STEPS[:3], metrics=metrics, steps=steps
     )
-    nothing = VersionCard(verdict="inconclusive", covers=(), reasons=("It has not been run.",))
+    nothing = VersionCard(verdict="inconclusive", covers=(), reasons=(N_("It has not been run."),))
     return card({"新版": undecided, "next": nothing}, warnings=("One run did not finish.",))
 
 

@@ -8,7 +8,7 @@ from memcheckup.display import layout, wording
 from memcheckup.display.layout import Cell, Row, Section, Table
 from memcheckup.display.panel import MOST_CURVES, Curve, Panel, Part, Plot, Radar
 from memcheckup.display.wording import MARKS
-from memcheckup.lang import N_, _, retold, said, sentences, series
+from memcheckup.lang import N_, _, sentences, series, translate
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.schema.card import Card
 from memcheckup.schema.leaderboard import Leaderboard, VersionScore
@@ -48,7 +48,7 @@ def _parts(card: Card, found: Leaderboard, columns: int) -> tuple[Part, ...]:
     notes = [sentences(_outcome(found))]
     if scored:
         shares = (f"{_axis(axis)} {weight:.0%}" for axis, weight in found.weights.items() if weight)
-        whose = said(_PRESETS.get(found.preset or "", N_("Your weights")))
+        whose = translate(_PRESETS.get(found.preset or "", N_("Your weights")))
         notes.append(wording.sentence(wording.headed(whose, series(shares))))
     notes += filter(None, [sentences([*_left_out(found), *_absent(found)])])
     key = _(
@@ -121,7 +121,7 @@ def _ranking(card: Card, found: Leaderboard) -> Table:
             mark=MARKS["fail" if _failed(it) else it.verdict],
             aside=_("tied") if shared and it.rank else "",
             details=(series(named),) if named else (),
-            reason=sentences(map(retold, it.doubts)),
+            reason=sentences(map(translate, it.doubts)),
         )
         score = replace(layout.estimate_cell(_SCORE, it.score), bar=it.score.value)
         behind = layout.estimate_cell(_SCORE, it.behind) if it.behind else Cell("–")
@@ -187,4 +187,4 @@ def _pictures(card: Card, found: Leaderboard) -> Iterator[Plot | Radar]:
 
 
 def _axis(axis: str) -> str:
-    return said(AXES[axis].label)
+    return translate(AXES[axis].label)

@@ -9,6 +9,7 @@ from memcheckup.assets.health_card.diagnosis.flags import Raised
 from memcheckup.assets.health_card.diagnosis.roots import Root
 from memcheckup.assets.offline.evidence import Evidence
 from memcheckup.display import wording
+from memcheckup.lang import N_, join
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.metrics.offline import tally
 from memcheckup.schema.card import Case, Diagnosis, MetricResult
@@ -18,7 +19,9 @@ _ORDER: tuple[Layer, ...] = get_args(Layer)
 _CASES, _REMEDIES = 3, 3
 _STRAY_LEAKS = 0.01
 """Fewer leaks than this may be two users who say the same, so they outrank nothing."""
-_NO_LAYER = "The judge is unsure of most of the cases that would show which layer is at fault."
+_NO_LAYER = N_("The judge is unsure of most of the cases that would show which layer is at fault.")
+_NOT_LISTED = N_("The fault may instead lie in what is stored: the system does not list it.")
+_NOT_WRITTEN = N_("The fault may instead lie in what is stored: run the write step to tell.")
 
 
 def diagnose(
@@ -45,7 +48,7 @@ def diagnose(
     own += [Root(r.flag.layer, [r.remedy], r.cases) for r in raised if r.flag.layer == layer]
     remedies = dict.fromkeys(remedy for each in own for remedy in each.remedies)
     causes = Counter(task["cause"] for task in evidence.failed_tasks if task["cause"])
-    untraced = (f"{_NO_LAYER} {roots.SETTLE}",) if found and not layer else ()
+    untraced = (join((_NO_LAYER, roots.SETTLE)),) if found and not layer else ()
     return Diagnosis(
         layer=layer,
         reason=_reason(layer, found, evidence, k),
@@ -96,17 +99,16 @@ def _reason(
     traced: dict[str, list[str]] = {}
     for name, root in found.items():
         if root.layer == layer and root.because:
-            traced.setdefault(root.because, []).append(wording.label(METRICS[name], k))
+            traced.setdefault(root.because, []).append(wording.label_message(METRICS[name], k))
     words = [
-        f"It fails {wording.listed(labels)} because {because}."
+        N_("It fails {labels} because {cause}.", labels=join(labels, "and"), cause=because)
         for because, labels in traced.items()
     ]
     searched = layer == "retrieval" and (not found or any(map(roots.may_be_the_stores, found)))
     if searched and not evidence.saw_store:
         listing = "write" in evidence.steps or evidence.tasks
-        cure = "the system does not list it" if listing else "run the write step to tell"
-        words.append(f"The fault may instead lie in what is stored: {cure}.")
-    return " ".join(words) or None
+        words.append(_NOT_LISTED if listing else _NOT_WRITTEN)
+    return join(words) or None
 
 
 def _some(groups: Sequence[Iterable[Case]]) -> tuple[Case, ...]:

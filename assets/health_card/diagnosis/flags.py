@@ -11,6 +11,7 @@ from statistics import fmean
 
 from memcheckup.assets.offline import failing_cases as cases
 from memcheckup.assets.offline.evidence import Evidence, Row, case_of, states_nothing, surely, ways
+from memcheckup.lang import N_, Message, plural
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.schema.card import Case, Flag
 from memcheckup.stats import intervals
@@ -22,7 +23,7 @@ JUDGE_ERROR = 0.10
 """A judge is trusted at 90% agreement, so this much of a judged share may be its own error."""
 FALSE_ACCEPTS = 0.05
 """For a fault that needs a judge to say yes, or no judge at all."""
-_LANGUAGES = {"en": "English", "zh": "Chinese"}
+_LANGUAGES = {"en": N_("in English"), "zh": N_("in Chinese")}
 
 
 @dataclass(frozen=True)
@@ -37,8 +38,8 @@ class Check:
     id: str
     layer: Layer
     label: str
-    claim: str
-    """Follows the share, as in "12% of tasks were lost"."""
+    claim: Message
+    """Its argument `share` is set to the share that is found."""
     remedy: str
     tolerance: float = JUDGE_ERROR
 
@@ -59,7 +60,7 @@ class Check:
             yield self.raised(found, [case(row) for row in worst])
 
     def raised(self, found: Estimate, shown: Sequence[Case]) -> Raised:
-        text = f"{found.value:.0%} {self.claim}"
+        text = self.claim.format(share=found.value)
         flag = Flag(**dict(found), id=self.id, layer=self.layer, label=self.label, text=text)
         return Raised(flag, self.remedy, shown)
 
@@ -78,15 +79,15 @@ def share(
 _JUNK = Check(
     "junk",
     "write",
-    "Junk",
-    "of active memories state nothing worth keeping",
+    N_("Junk"),
+    N_("{share:.0%} of active memories state nothing worth keeping"),
     METRICS["store_precision"].remedy,
 )
 _DUPLICATES = Check(
     "duplicates",
     "write",
-    "Duplicates",
-    "of active memories repeat another",
+    N_("Duplicates"),
+    N_("{share:.0%} of active memories repeat another"),
     METRICS["duplicate_rate"].remedy,
     FALSE_ACCEPTS,
 )
@@ -99,7 +100,7 @@ def of_write(evidence: Evidence) -> Iterator[Raised]:
     yield from _DUPLICATES.over(
         evidence.active,
         lambda memory: memory["repeats"] is not None,
-        lambda memory: cases.of_memory(memory, "It repeats an earlier memory."),
+        lambda memory: cases.of_memory(memory, N_("It repeats an earlier memory.")),
     )
 
 
@@ -107,7 +108,7 @@ def junk(evidence: Evidence) -> Iterator[Raised]:
     return _JUNK.over(
         [memory for memory in evidence.active if memory["complete_gold"]],
         states_nothing,
-        lambda memory: cases.of_memory(memory, "It states no gold fact."),
+        lambda memory: cases.of_memory(memory, N_("It states no gold fact.")),
     )
 
 
@@ -117,17 +118,20 @@ def _conflicting_merges(evidence: Evidence) -> Iterator[Raised]:
     merges = [*filter(surely(lambda m: m["conflicting"] and not m["approved"]), evidence.merges)]
     sure = any(row["merged_from"] or row["approved"] is False for row in merges)
     if sure or len(merges) > FALSE_ACCEPTS * max(len(evidence.changes), FEWEST_CASES):
-        verb = "memory joins" if len(merges) == 1 else "memories join"
         flag = Flag(
             id="conflicting_merges",
             layer="write",
-            label="Conflicting merges",
-            text=f"{len(merges):,} {verb} facts that cannot all be true, with no person's approval",
+            label=N_("Conflicting merges"),
+            text=plural(
+                "{n:,} memory joins facts that cannot all be true, with no person's approval",
+                "{n:,} memories join facts that cannot all be true, with no person's approval",
+                n=len(merges),
+            ),
             n=len(merges),
         )
-        remedy = "Merge only memories that agree. Where two disagree, retire the earlier one."
+        remedy = N_("Merge only memories that agree. Where two disagree, retire the earlier one.")
         yield Raised(
-            flag, remedy, [cases.of_memory(m, "It joins facts that conflict.") for m in merges]
+            flag, remedy, [cases.of_memory(m, N_("It joins facts that conflict.")) for m in merges]
         )
 
 
@@ -139,11 +143,12 @@ def _uneven_retention(facts: Sequence[Row]) -> Iterator[Raised]:
 
     if not any(map(lost, facts)):
         return
-    groups: dict[str, set[int]] = defaultdict(set)
+    groups: dict[Message, set[int]] = defaultdict(set)
     for at, fact in enumerate(facts):
-        kinds = [f"in {_LANGUAGES.get(fact['language'], fact['language'])}"]
-        kinds += [f"of the type {tag}" for tag in fact["tags"]]
-        kinds += ["with a number"] if re.search(r"\d", to_digits(fact["asked"])) else []
+        language = fact["language"]
+        kinds = [_LANGUAGES.get(language) or N_("in {language}", language=language)]
+        kinds += [N_("of the type {tag}", tag=tag) for tag in fact["tags"]]
+        kinds += [N_("with a number")] if re.search(r"\d", to_digits(fact["asked"])) else []
         for kind in kinds:
             groups[kind].add(at)
     found: list[Raised] = []
@@ -151,9 +156,16 @@ def _uneven_retention(facts: Sequence[Row]) -> Iterator[Raised]:
         rest = share([fact for at, fact in enumerate(facts) if at not in members], lost)
         if rest.value is None or rest.high is None:
             continue
-        remedy = f"Check how facts {kind} are extracted, and that they are copied exactly."
-        claim = f"of facts {kind} are lost or altered, against {rest.value:.0%} of the others"
+        remedy = N_(
+            "Check how facts {kind} are extracted, and that they are copied exactly.", kind=kind
+        )
+        claim = N_(
+            "{share:.0%} of facts {kind} are lost or altered, against {rest:.0%} of the others",
+            kind=kind,
+            share=0,
+            rest=rest.value,
+        )
         tolerance = max(JUDGE_ERROR, rest.high)
-        check = Check("uneven_retention", "write", "Uneven retention", claim, remedy, tolerance)
+        check = Check("uneven_retention", "write", N_("Uneven retention"), claim, remedy, tolerance)
         found += check.over([facts[at] for at in sorted(members)], lost, cases.of_fact)
     yield from sorted(found, key=lambda raised: -(raised.flag.low or 0))[:1]

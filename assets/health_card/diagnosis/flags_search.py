@@ -19,6 +19,7 @@ from memcheckup.assets.offline.evidence import (
     layer_of_task,
 )
 from memcheckup.display import wording
+from memcheckup.lang import N_, join
 from memcheckup.metrics import ranking
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.steps import Layer, Step
@@ -28,11 +29,19 @@ _REMEDY_OF_CAUSE = {
     "stored but not retrieved": METRICS["recall_at_k"].remedy,
     "not retrieved": METRICS["recall_at_k"].remedy,
     "an outdated fact won": METRICS["stale_rate"].remedy,
-    "retrieved but not used": "Put the memories next to the task, and tell the agent to use them.",
-    "used but still wrong": "The agent fails with the gold facts too: check that it reads its "
-    "memories and does not decline, or use a stronger model.",
-    "retrieved but still wrong": "The agent had what it needed: check its prompt and reasoning.",
-    "not looked up": "Tell the agent to search its memory before it decides, or inject the memory.",
+    "retrieved but not used": N_(
+        "Put the memories next to the task, and tell the agent to use them."
+    ),
+    "used but still wrong": N_(
+        "The agent fails with the gold facts too: check that it reads its memories and "
+        "does not decline, or use a stronger model."
+    ),
+    "retrieved but still wrong": N_(
+        "The agent had what it needed: check its prompt and reasoning."
+    ),
+    "not looked up": N_(
+        "Tell the agent to search its memory before it decides, or inject the memory."
+    ),
 }
 _STAND_IN_ERROR = 0.25
 _SWOLLEN = 3
@@ -41,57 +50,59 @@ _SWOLLEN = 3
 _PADDING = Check(
     "padding",
     "retrieval",
-    "Padding",
-    "of results are filler, or repeat another result",
-    "Return only stored memories, each once, even if fewer than K remain.",
+    N_("Padding"),
+    N_("{share:.0%} of results are filler, or repeat another result"),
+    N_("Return only stored memories, each once, even if fewer than K remain."),
 )
 _ORDER = Check(
     "poor_order",
     "retrieval",
-    "Poor order",
-    "of NDCG is lost to the order of the results alone",
+    N_("Poor order"),
+    N_("{share:.0%} of NDCG is lost to the order of the results alone"),
     METRICS["mrr"].remedy,
 )
 _AGAINST_SCORES = Check(
     "order_against_scores",
     "retrieval",
-    "Order against scores",
-    "of searches would rank better in the order of the system's own scores",
-    "Sort the results by their scores, best first.",
+    N_("Order against scores"),
+    N_("{share:.0%} of searches would rank better in the order of the system's own scores"),
+    N_("Sort the results by their scores, best first."),
 )
 _RETIRED_FIRST = Check(
     "retired_first",
     "retrieval",
-    "Old facts first",
-    "of searches for a changed fact rank a retired memory above the current one",
+    N_("Old facts first"),
+    N_("{share:.0%} of searches for a changed fact rank a retired memory above the current one"),
     METRICS["freshness"].remedy,
 )
 _LEAKS = Check(
     "leaks",
     "retrieval",
-    "Leaks",
-    "of tasks were given another user's memory",
+    N_("Leaks"),
+    N_("{share:.0%} of tasks were given another user's memory"),
     METRICS["leak_rate"].remedy,
 )
 _WRONG_STORE = Check(
     "wrong_store",
     "write",
-    "Wrong store",
-    "of tasks need a fact that is not stored, or were given an outdated one that is",
-    f"{METRICS['retention'].remedy} {METRICS['consistency'].remedy}",
+    N_("Wrong store"),
+    N_(
+        "{share:.0%} of tasks need a fact that is not stored, or were given an outdated one that is"
+    ),
+    join((METRICS["retention"].remedy, METRICS["consistency"].remedy)),
 )
 _WRONG_CONTEXT = Check(
     "wrong_context",
     "retrieval",
-    "Wrong context",
-    "of tasks lacked a stored fact, or were given a retired one as true",
-    f"{METRICS['recall_at_k'].remedy} {METRICS['stale_rate'].remedy}",
+    N_("Wrong context"),
+    N_("{share:.0%} of tasks lacked a stored fact, or were given a retired one as true"),
+    join((METRICS["recall_at_k"].remedy, METRICS["stale_rate"].remedy)),
 )
 _NO_LOOK_UP = Check(
     "no_look_up",
     "agent",
-    "No look-up",
-    "of tasks that need memory were decided without consulting it",
+    N_("No look-up"),
+    N_("{share:.0%} of tasks that need memory were decided without consulting it"),
     _REMEDY_OF_CAUSE["not looked up"],
     FALSE_ACCEPTS,
 )
@@ -103,13 +114,13 @@ def of_retrieval(evidence: Evidence) -> Iterator[Raised]:
     yield from _PADDING.over(
         queries,
         lambda query: _filler(evidence, query),
-        lambda query: cases.of_query(query, "Its results are padded."),
+        lambda query: cases.of_query(query, N_("Its results are padded.")),
         out_of=lambda query: len(query["results"]),
     )
     yield from _RETIRED_FIRST.over(
         [query for query in queries if query["about_change"]],
         _retired_first,
-        lambda query: cases.of_query(query, "A retired memory ranks above the current one."),
+        lambda query: cases.of_query(query, N_("A retired memory ranks above the current one.")),
     )
     found = list(_ORDER.over(answerable, _lost_to_order, cases.of_query))
     scored = [q for q in answerable if all(hit["score"] is not None for hit in q["results"])]
@@ -124,24 +135,24 @@ def of_tasks(evidence: Evidence, covers: Collection[Step], stand_in: bool) -> It
     tasks = evidence.tasks
     leaky = list(filter(_leaky, evidence.all_tasks))
     if leaky and not any(query["leak"] for query in evidence.queries if "retrieval" in covers):
-        shown = [cases.of_task(task, "It was given another user's memory.") for task in leaky]
+        shown = [cases.of_task(task, N_("It was given another user's memory.")) for task in leaky]
         yield _LEAKS.raised(share(evidence.all_tasks, _leaky), shown)
     if "write" not in covers:
         yield from _WRONG_STORE.over(
             tasks,
             lambda t: t["stored"] is False or (_stale(t) and t["store_right"] is False),
-            lambda task: cases.of_task(task, "The store is wrong for it."),
+            lambda task: cases.of_task(task, N_("The store is wrong for it.")),
         )
     if "retrieval" not in covers:
         yield from _WRONG_CONTEXT.over(
             [task for task in tasks if task["consulted"] is not False],
             lambda t: t["store_right"] is not False and (t["in_prompt"] is False or _stale(t)),
-            lambda task: cases.of_task(task, "Its search went wrong."),
+            lambda task: cases.of_task(task, N_("Its search went wrong.")),
         )
     yield from _NO_LOOK_UP.over(
         [task for task in tasks if task["consulted"] is not None],
         lambda task: not task["consulted"],
-        lambda task: cases.of_task(task, "Not looked up."),
+        lambda task: cases.of_task(task, cases.cause_sentence(N_("not looked up"))),
     )
     yield from _cost(tasks, "write", JUDGE_ERROR)
     yield from _cost(tasks, "retrieval", JUDGE_ERROR)
@@ -156,9 +167,13 @@ def remedies(tasks: Sequence[Row], layer: Layer) -> list[str]:
 
 
 def _cost(tasks: Sequence[Row], layer: Layer, tolerance: float) -> Iterator[Raised]:
-    claim = f"of tasks that need memory fail because of {wording.LAYERS[layer]}"
+    claim = N_(
+        "{share:.0%} of tasks that need memory fail because of {layer}",
+        share=0,
+        layer=wording.LAYERS[layer],
+    )
     remedy = next(iter(remedies(tasks, layer)), "")
-    check = Check(f"{layer}_cost", layer, "Lost tasks", claim, remedy, tolerance)
+    check = Check(f"{layer}_cost", layer, N_("Lost tasks"), claim, remedy, tolerance)
     return check.over(tasks, lambda task: layer_of_task(task) == layer, cases.of_task)
 
 

@@ -6,17 +6,18 @@ from typing import Any, get_args
 
 from memcheckup.assets.offline.evidence import Evidence, Row, case_of, layer_of_task
 from memcheckup.display import wording
-from memcheckup.lang import N_
+from memcheckup.lang import N_, plural
 from memcheckup.schema.card import Cost, Funnel, Stage
 from memcheckup.stats import paired
 from memcheckup.steps import Layer
 
 _NAMES = get_args(Stage.model_fields["name"].annotation)
-_NOT_LISTED = "The system does not list what it stores."
-_NOT_SHOWN = "The agent does not show what it retrieves."
+_NOT_LISTED = N_("The system does not list what it stores.")
+_NOT_SHOWN = N_("The agent does not show what it retrieves.")
 _NOT_ASKED = N_("The agent was not asked again without those memories.")
 _NEAR_PERFECT, _POOR = 0.9, 0.75
 _UNSURE = N_("the judge is unsure")
+_LUCK = plural("Luck gave {n:,} right answer: {kinds}.", "Luck gave {n:,} right answers: {kinds}.")
 _SELF_CHECK = N_(
     "Tasks that are right without using the memory, and wrong with no memory: {n:,}. That points "
     "at the judge, which may have missed the fact in a memory or accepted a wrong answer. Check it "
@@ -26,14 +27,19 @@ _SELF_CHECK = N_(
 
 def funnel(evidence: Evidence) -> Funnel | None:
     """Over the tasks that need memory, or failing those the queries, or failing those the facts."""
-    no_tasks = "No task was scored." if "tasks" in evidence.steps else "The tasks were not run."
+    no_tasks = (
+        N_("No task was scored.") if "tasks" in evidence.steps else N_("The tasks were not run.")
+    )
     if tasks := evidence.tasks:
         passed = [
             (t["in_prompt"] or t["stored"], t["in_prompt"], t["reused"], t["memory"]["right"])
             for t in tasks
         ]
         shown = any(task["in_prompt"] is not None for task in tasks)
-        unseen = {"retrieved": _NOT_SHOWN, "used": _NOT_ASKED if shown else _NOT_SHOWN}
+        unseen: dict[str, str] = {
+            "retrieved": _NOT_SHOWN,
+            "used": _NOT_ASKED if shown else _NOT_SHOWN,
+        }
         listed = any(task["stored"] is not None for task in tasks)
         return _funnel(
             "attempts" if any(t["repeat"] for t in tasks) else "tasks",
@@ -45,11 +51,11 @@ def funnel(evidence: Evidence) -> Funnel | None:
     if queries := [query for query in evidence.queries if query["needs"]]:
         passed = [(not evidence.unstored(q), q["recall"] == 1, None, None) for q in queries]
         if "write" not in evidence.steps:
-            unseen["stored"] = "The write step was not run."
+            unseen["stored"] = N_("The write step was not run.")
         return _funnel("queries", passed, unseen, () if evidence.saw_store else ("stored",))
     if evidence.facts:
         passed = [(bool(fact["held_by"]), None, None, None) for fact in evidence.facts]
-        return _funnel("facts", passed, unseen | {"retrieved": "No query was scored."}, ())
+        return _funnel("facts", passed, unseen | {"retrieved": N_("No query was scored.")}, ())
     return None
 
 
@@ -95,17 +101,24 @@ def remarks(evidence: Evidence) -> tuple[str, ...]:
     shown = [task["in_prompt"] for task in tasks if task["in_prompt"] is not None]
     if success < _POOR and shown and (share := sum(shown) / len(shown)) >= _NEAR_PERFECT:
         found.append(
-            f"Retrieval is near perfect, and task success is only {success:.0%}: the agent saw "
-            f"all that it needed in {share:.0%} of the tasks."
+            N_(
+                "Retrieval is near perfect, and task success is only {success:.0%}: the agent "
+                "saw all that it needed in {share:.0%} of the tasks.",
+                success=success,
+                share=share,
+            )
         )
     elif success < _POOR and recalls and (share := sum(recalls) / len(recalls)) >= _NEAR_PERFECT:
         found.append(
-            f"Retrieval is near perfect, and task success is only {success:.0%}: the suite's "
-            f"queries find {share:.0%} of what they need."
+            N_(
+                "Retrieval is near perfect, and task success is only {success:.0%}: the "
+                "suite's queries find {share:.0%} of what they need.",
+                success=success,
+                share=share,
+            )
         )
     if luck := Counter(task["luck"] for task in tasks if task["luck"]):
-        answers = f"{luck.total():,} right answer{'s' * (luck.total() > 1)}"
-        found.append(f"Luck gave {answers}: {wording.tallied(luck)}.")
+        found.append(_LUCK.format(n=luck.total(), kinds=wording.tallied(luck)))
     if unexplained := _unexplained(tasks):
         found.append(_SELF_CHECK.format(n=unexplained))
     return tuple(found)

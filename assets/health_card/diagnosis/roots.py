@@ -21,6 +21,7 @@ from memcheckup.assets.offline.evidence import (
     ways,
 )
 from memcheckup.display import wording
+from memcheckup.lang import N_
 from memcheckup.metrics import ranking
 from memcheckup.metrics.catalog import METRICS, OFFLINE
 from memcheckup.schema.card import Case
@@ -29,13 +30,13 @@ from memcheckup.steps import OFFLINE_STEPS, Layer
 _TRACED_AS = {metric.id: metric.traced_as for metric in OFFLINE if metric.traced_as}
 _MISSES = {metric.id: metric.fails for metric in OFFLINE if metric.fails}
 _LAYERS: tuple[Layer, ...] = ("write", "retrieval", "agent")
-_LOOK_INSIDE = "Check what the agent retrieves for these tasks, and what reaches its prompt."
-SETTLE = "Label the unsure cases with `memcheckup review`."
+_LOOK_INSIDE = N_("Check what the agent retrieves for these tasks, and what reaches its prompt.")
+SETTLE = N_("Label the unsure cases with `memcheckup review`.")
 _BECAUSE: dict[StoreFault, str] = {
-    "retention": "the needed facts are not stored",
-    "consistency": "outdated facts are still active in the store",
-    "duplicate_rate": "duplicates in the store crowd the results",
-    "store_precision": "junk in the store crowds the results",
+    "retention": N_("the needed facts are not stored"),
+    "consistency": N_("outdated facts are still active in the store"),
+    "duplicate_rate": N_("duplicates in the store crowd the results"),
+    "store_precision": N_("junk in the store crowds the results"),
 }
 
 
@@ -94,7 +95,7 @@ def _store(losses: Iterable[_Loss]) -> Root | None:
     fault = max(sizes, key=sizes.__getitem__, default=None)
     if fault is None or sum(sizes.values()) <= own:
         return None
-    problem = f"{_BECAUSE[fault].capitalize()}."
+    problem = cases.cause_sentence(_BECAUSE[fault])
     shown = [cases.of_search(loss.search, problem) for loss in ordered if loss.fault == fault]
     return Root("write", [METRICS[fault].remedy], shown, _BECAUSE[fault])
 
@@ -155,7 +156,7 @@ def _tasks(evidence: Evidence, least_gain: float) -> Root | None:
             return Root("agent", [METRICS["baseline_success"].remedy])
         remedies = flags_search.remedies(failed, "agent") or [METRICS["oracle_success"].remedy]
         shown = [cases.of_task(task) for task in beyond if not task["memory"]["right"]]
-        return Root("agent", remedies, shown, "even the gold facts gain too little")
+        return Root("agent", remedies, shown, N_("even the gold facts gain too little"))
     if len(evidence.unsure_tasks) > len(failed):
         return _UNSURE
     # Tasks that fail with the gold facts too are lost to any memory, so they did not fail the line.
@@ -166,13 +167,14 @@ def _tasks(evidence: Evidence, least_gain: float) -> Root | None:
     layer = max(_LAYERS, key=lost.__getitem__)
     if lost[None] > lost[layer]:
         unseen = [cases.of_task(task) for task in failed if not task["cause"]]
-        because = "the agent's own search or reasoning goes wrong, and neither can be seen"
+        because = N_("the agent's own search or reasoning goes wrong, and neither can be seen")
         return Root("agent", [_LOOK_INSIDE], unseen, because, traced=False)
     theirs = [task for task in failed if layer_of_task(task) == layer]
     if layer == "retrieval" and (crowded := _store(_ranking_losses(evidence, theirs))):
         return crowded
-    because = "" if layer == "agent" else f"{wording.LAYERS[layer]} loses the most tasks"
-    return Root(layer, flags_search.remedies(failed, layer), [*map(cases.of_task, theirs)], because)
+    because = N_("{layer} loses the most tasks", layer=wording.LAYERS[layer])
+    remedies, shown = flags_search.remedies(failed, layer), [*map(cases.of_task, theirs)]
+    return Root(layer, remedies, shown, "" if layer == "agent" else because)
 
 
 _serves_old = surely(lambda change: change["old_served"] or change.get("new_served") is False)
@@ -191,7 +193,10 @@ def _own_cases(name: str, evidence: Evidence) -> list[Case]:
     if METRICS[name].unit == "ms":
         timed = [query for query in evidence.queries if query["latency_ms"] is not None]
         timed.sort(key=lambda query: -query["latency_ms"])
-        return [cases.of_query(q, f"The search took {q['latency_ms']:,.0f} ms.") for q in timed]
+        return [
+            cases.of_query(q, N_("The search took {time:,.0f} ms.", time=q["latency_ms"]))
+            for q in timed
+        ]
     if name == "retention":
         return [*map(cases.of_fact, filter(surely(lambda f: not f["held_by"]), evidence.facts))]
     if name in ("consistency", "retirement_rate"):
@@ -199,11 +204,11 @@ def _own_cases(name: str, evidence: Evidence) -> list[Case]:
     if name in ("normalization_rate", "duplicate_rate"):
         held = sorted(evidence.facts, key=lambda fact: -len(fact["held_by"]))
         return [
-            cases.of_fact(fact, f"{count} active memories state this fact.")
+            cases.of_fact(fact, N_("{n} active memories state this fact.", n=count))
             for fact in held
             if (count := min(len(way["held_by"]) for way in ways(fact))) > 1
         ]
     if name == "store_precision":
         junk = filter(surely(states_nothing), evidence.active)
-        return [cases.of_memory(memory, "It states no gold fact.") for memory in junk]
+        return [cases.of_memory(memory, N_("It states no gold fact.")) for memory in junk]
     return [*map(cases.of_task, evidence.failed_tasks)] if METRICS[name].step == "tasks" else []

@@ -12,15 +12,20 @@ from memcheckup.assets.offline.results import StepResult, read_steps
 from memcheckup.assets.project import Project
 from memcheckup.display import wording
 from memcheckup.errors import InputError, suggest
+from memcheckup.lang import N_, join
 from memcheckup.metrics.measures import SCORED, Tables
 from memcheckup.resources.store import storage
 from memcheckup.resources.store.attempts import Attempt
 from memcheckup.resources.store.storage import Place
+from memcheckup.schema.rows import MESSAGES, first_sentence, why_unscored
 from memcheckup.steps import OFFLINE_STEPS, TITLES, Step
 
 Steps = Mapping[Step, StepResult]
 _MOST_LISTED = 25
-_NO_SUITE = "The store's copy of the suite is gone or damaged, so the turns cannot be shown."
+_NOT_SHOWN = N_("What was stored cannot be shown.")
+_OTHER_SYSTEM = N_("What was stored cannot be shown: the write step ran on another system.")
+_OTHER_SUITE = N_("What was stored cannot be shown: the write step ran on another suite.")
+_NO_SUITE = N_("The store's copy of the suite is gone or damaged, so the turns cannot be shown.")
 
 
 def explain(project: Project, version: str, name: str) -> Explanation:
@@ -78,16 +83,19 @@ def _find(version: str, steps: Steps, name: str) -> tuple[str, str]:
 
 def _gap(steps: Steps, step: Step) -> str | None:
     if step not in steps:
-        return f"{TITLES[step]} has not been run."
+        return N_("{step} has not been run.", step=TITLES[step])
     if not steps[step].attempt.done:
-        return f"{TITLES[step]} has no rows: {wording.sentence(steps[step].report.reason or '')}"
+        why = wording.sentence_message(steps[step].report.reason or "")
+        return N_("{step} has no rows: {why}", step=TITLES[step], why=why)
     return None
 
 
 def _story(project: Project, steps: Steps, step: Step, table: str, found: pl.DataFrame) -> Story:
     kind, rows, attempt = KINDS[table], found.to_dicts(), steps[step].attempt
     user, report = rows[0]["user"], steps[step].report
-    notes = [f"This result is stale. {report.reason}"] if report.state == "stale" else []
+    notes: list[str] = (
+        [join((N_("This result is stale."), report.reason))] if report.state == "stale" else []
+    )
     # A retrieval step that ran without the write step lists the memories itself.
     listing, written, caveat = _listing(attempt.tables, user), None, None
     if step == "write" or listing is None or listing.is_empty():
@@ -95,10 +103,10 @@ def _story(project: Project, steps: Steps, step: Step, table: str, found: pl.Dat
         listing = _listing(written or {}, user)
     stored = None
     if listing is not None and len(listing.filter(SCORED)) == len(listing):
-        stored = listing.to_dicts()
+        stored = listing.drop(MESSAGES).to_dicts()
     elif listing is not None and step != "write":
-        why = listing["error"][0] or listing["hidden"][0]
-        caveat = f"What was stored cannot be shown. {wording.sentence(why)}"
+        why = first_sentence(listing, "error") or first_sentence(listing, "hidden") or ""
+        caveat = join((_NOT_SHOWN, wording.sentence_message(why)))
     assert attempt.basis is not None
     suite = project.store.root / "suites" / attempt.basis.suite_hash
     turns = _of_user(suite / "turns.parquet", user)
@@ -116,7 +124,8 @@ def _story(project: Project, steps: Steps, step: Step, table: str, found: pl.Dat
         step=step,
         facts=facts,
         sources=story.said(rows[0].get("sources", ()), turns),
-        rows=tuple(rows),
+        rows=tuple(found.drop(MESSAGES).to_dicts()),
+        troubles=tuple(map(why_unscored, rows)),
         notes=tuple(notes),
     )
 
@@ -128,16 +137,17 @@ def _listing(tables: Tables, user: str) -> pl.DataFrame | None:
 def _written(steps: Steps, attempt: Attempt) -> tuple[Tables | None, str | None]:
     """The write step's tables, where they can speak for this attempt's store, and any caveat."""
     if gap := _gap(steps, "write"):
-        return None, f"What was stored cannot be shown. {gap}"
+        return None, join((_NOT_SHOWN, gap))
     write = steps["write"].attempt
     ours, theirs = ((a.start.fingerprint, a.basis and a.basis.suite_hash) for a in (attempt, write))
     if ours != theirs:
-        other = "system" if ours[0] != theirs[0] else "suite"
-        return None, f"What was stored cannot be shown: the write step ran on another {other}."
+        return None, _OTHER_SYSTEM if ours[0] != theirs[0] else _OTHER_SUITE
     if (write.start.record or write.start.run_id) == (attempt.start.record or attempt.start.run_id):
         return write.tables, None
     when = wording.moment(write.start.measured)
-    return write.tables, f"The stored memories are those of another run ({when}), and may differ."
+    return write.tables, N_(
+        "The stored memories are those of another run ({time}), and may differ.", time=when
+    )
 
 
 def _of_user(path: Place, user: str) -> list[Row]:

@@ -4,8 +4,10 @@ from collections.abc import Collection, Sequence
 from datetime import datetime
 from typing import Literal
 
+from pydantic import Field
+
 from memcheckup.assets.offline.evidence import Row
-from memcheckup.lang import N_
+from memcheckup.lang import N_, Translatable
 from memcheckup.schema.card import StepReport
 from memcheckup.stats.records import Frozen
 from memcheckup.steps import Layer, Step
@@ -69,12 +71,12 @@ class Thread(Frozen):
 
 class Ending(Frozen):
     verdict: Literal["pass", "fail", "error", "not_measured", "info"]
-    reason: str
+    reason: Translatable
     unsure: bool = False
     """The verdict, or whose fault it is, rests on the judge's best guess. No layer is named."""
     cause: str | None = None
     layer: Layer | None = None
-    remedy: str | None = None
+    remedy: Translatable | None = None
 
 
 class Story(Ending):
@@ -86,7 +88,9 @@ class Story(Ending):
     """The turns that a memory cites."""
     rows: tuple[Row, ...]
     """As they are stored. A task has one for each repeat."""
-    notes: tuple[str, ...] = ()
+    troubles: tuple[Translatable | None, ...] = Field(default=(), exclude=True)
+    """For each row, why it was not scored."""
+    notes: tuple[Translatable, ...] = ()
     """What this story lacks, or what must be known to read it."""
 
 
@@ -98,7 +102,7 @@ class Explanation(Frozen):
     steps: dict[Step, StepReport]
     stories: tuple[Story, ...]
     """One for each table that has this id for this user."""
-    notes: tuple[str, ...] = ()
+    notes: tuple[Translatable, ...] = ()
     """The steps that have no rows to tell from."""
 
 

@@ -10,7 +10,7 @@ from memcheckup.assets.health_card.explain.story import Explanation, Said, Story
 from memcheckup.assets.offline.evidence import Row, is_retired
 from memcheckup.display import wording
 from memcheckup.display.wrapping import Wrapped
-from memcheckup.lang import N_, _, commas, current, retold, said, sentences, series
+from memcheckup.lang import N_, _, commas, current, sentences, series, translate
 
 _LONGEST_TEXT = 600
 _COLOURS = {"pass": "bold green", "fail": "bold red", "error": "bold yellow"}
@@ -59,7 +59,7 @@ def _lines(explanation: Explanation) -> Lines:
         yield from [_Line(0, "")] if at else []
         yield from _story(explanation, story)
     if explanation.notes:
-        notes = sentences(map(retold, explanation.notes))
+        notes = sentences(map(translate, explanation.notes))
         yield from (_Line(0, ""), _item(0, _("Note"), notes, "yellow"))
 
 
@@ -69,25 +69,31 @@ def _story(explanation: Explanation, story: Story) -> Lines:
     yield _Line(0, _(_KINDS[story.kind], name=name, version=explanation.version), "bold underline")
     when = wording.moment(report.time)
     yield _Line(1, _("Measured {time}. Rows: {path}", time=when, path=report.rows), "dim")
-    yield from (_item(1, _("Note"), retold(note), "yellow") for note in story.notes)
+    yield from (_item(1, _("Note"), translate(note), "yellow") for note in story.notes)
     yield from _section(_("Asked"), _asked(story, row) if story.kind in ("task", "query") else ())
     if story.kind in ("memory", "merge") and not (row["error"] or row["hidden"]):
         yield from _section(_("Memory"), _merge(row) if story.kind == "merge" else _held(row))
     yield from _section(_("Cited turns"), (_turn(turn, 1) for turn in story.sources))
     yield from _section(_("Stated and stored"), (n for f in story.facts for n in _thread(f, row)))
     if story.kind == "task":
-        yield from _repeats(story.rows)
+        yield from _repeats(story)
     elif story.kind == "query" and not (row["error"] or row["hidden"]):
         yield from _section(_("Retrieved"), _results(row))
         yield from _section(_("Scores"), _scores(row))
     elif story.kind == "change" and not (row["error"] or row["hidden"]):
         yield from _section(_("Checks"), _change(row))
-    verdict = said(story.verdict.replace("_", " "))
+    verdict = _(story.verdict.replace("_", " "))
     verdict = wording.noted(verdict, _("unsure") if story.unsure else "")
     yield _item(0, _("Verdict"), verdict, _COLOURS.get(story.verdict, "bold"))
-    yield _Line(1, retold(story.reason))
-    layer = said(wording.LAYERS[story.layer]) if story.layer and current() == "zh" else story.layer
-    ending = {_("Cause"): retold(story.cause), _("Layer"): layer, _("Remedy"): retold(story.remedy)}
+    yield _Line(1, translate(story.reason))
+    layer = (
+        translate(wording.LAYERS[story.layer]) if story.layer and current() == "zh" else story.layer
+    )
+    ending = {
+        _("Cause"): story.cause and _(story.cause),
+        _("Layer"): layer,
+        _("Remedy"): translate(story.remedy),
+    }
     yield from (_item(1, label, words) for label, words in ending.items() if words)
 
 
@@ -96,7 +102,7 @@ def _item(depth: int, head: str, words: str, style: str = "") -> _Line:
 
 
 def _check(claim: str, holds: bool | None) -> _Line:
-    return _item(1, claim, said(_ANSWERS[holds]))
+    return _item(1, claim, translate(_ANSWERS[holds]))
 
 
 def _marked(words: str, marks: Iterable[str]) -> str:
@@ -130,7 +136,7 @@ def _asked(story: Story, row: Row) -> Lines:
 def _turn(turn: Said, depth: int) -> _Line:
     where = _("{time}, turn {id}", time=f"{turn.time:%Y-%m-%d %H:%M}", id=turn.id)
     named = turn.speaker not in ("", turn.role)
-    who = _("said by {speaker}", speaker=turn.speaker if named else said(turn.role))
+    who = _("said by {speaker}", speaker=turn.speaker if named else _(turn.role))
     return _item(depth, wording.noted(who, where), _quoted(turn.text))
 
 
@@ -153,7 +159,7 @@ def _thread(fact: Thread, row: Row) -> Lines:
     elif fact.memories is None and fact.id in (row.get("missing") or ()):
         yield _Line(2, _("no active memory states it"), "yellow")
     if miss := fact.nearest:
-        marks = [_("id {id}", id=miss.id), said(miss.why), *([_("unsure")] if miss.unsure else [])]
+        marks = [_("id {id}", id=miss.id), _(miss.why), *([_("unsure")] if miss.unsure else [])]
         yield _item(2, _marked(_("nearest, and rejected"), marks), _quoted(miss.text))
     for memory in fact.citing:
         head = _marked(_("only cites its turn"), _standing(memory))
@@ -236,12 +242,12 @@ def _scores(row: Row) -> Lines:
     yield _Line(1, commas(scores))
 
 
-def _repeats(rows: Sequence[Row]) -> Lines:
-    shown: list[_Line] = []
-    for row in rows:
+def _repeats(story: Story) -> Lines:
+    rows, shown = story.rows, list[_Line]()
+    for at, row in enumerate(rows):
         which = _("repeat {number} of {total}", number=row["repeat"] + 1, total=len(rows))
         which = which if len(rows) > 1 else ""
-        trouble = row["error"] or row["hidden"]
+        trouble = story.troubles[at]
         # A search that failed returned no results, which is not the same as an empty list.
         found = list(_results(row)) if row["results"] or not trouble else []
         if found and found != shown:
@@ -250,7 +256,7 @@ def _repeats(rows: Sequence[Row]) -> Lines:
             shown = found
         replies = [line for arm in _ARMS if row[arm] for line in _reply(row, arm)]
         if trouble and len(rows) > 1:
-            replies.append(_item(1, _("not scored"), retold(trouble), "yellow"))
+            replies.append(_item(1, _("not scored"), translate(trouble), "yellow"))
         yield from _section(commas((_("Replies"), which)), replies)
         if row["kind"] == "needs memory" and not trouble:
             title = _check(commas((_("Strict success"), which)), row["strict"]).words
@@ -259,11 +265,11 @@ def _repeats(rows: Sequence[Row]) -> Lines:
 
 def _reply(row: Row, arm: str) -> Lines:
     reply = row[arm]
-    kind = [] if reply["kind"] == "wrong" else [said(reply["kind"])]
+    kind = [] if reply["kind"] == "wrong" else [_(reply["kind"])]
     kind += [_("unsure")] if reply.get("unsure") else []
     grade = N_("{reply} is right") if reply["right"] else N_("{reply} is wrong")
     words = _marked(_(grade, reply=_quoted(reply["text"])), [*kind, _judged(reply)])
-    yield _item(1, said(_ARMS[arm]), words)
+    yield _item(1, translate(_ARMS[arm]), words)
     if arm == "baseline" or reply["grounds"] is None:
         return
     hits = row["results"]
@@ -277,7 +283,7 @@ def _reply(row: Row, arm: str) -> Lines:
 def _parts(row: Row, repeated: bool) -> Lines:
     injected = row["access"] == "prompt"
     consulted = (
-        _("left out, as memory is injected") if injected else said(_ANSWERS[row["consulted"]])
+        _("left out, as memory is injected") if injected else translate(_ANSWERS[row["consulted"]])
     )
     yield _check(_("the decision is right"), row["memory"]["right"])
     yield _check(_("the store is in the right state"), row["store_right"])
@@ -285,4 +291,4 @@ def _parts(row: Row, repeated: bool) -> Lines:
     yield _check(_("every needed fact is among the grounds"), row["grounded"])
     for name in (N_("luck"), N_("cause")):
         if repeated and row[name]:
-            yield _item(1, said(name), said(row[name]), "yellow")
+            yield _item(1, translate(name), _(row[name]), "yellow")

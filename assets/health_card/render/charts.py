@@ -14,7 +14,7 @@ from memcheckup.assets.health_card.render.axes import (
     scale,
 )
 from memcheckup.display import layout, wording
-from memcheckup.lang import N_, _, commas, said
+from memcheckup.lang import N_, _, commas, translate
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.metrics.declaration import Metric
 from memcheckup.schema.card import MetricResult, VersionCard
@@ -134,7 +134,7 @@ def _chart(
     fake = [sample.week for sample in arms["version"] if layout.SIMULATED in sample.tags]
     dated = [weeks[0] + timedelta(weeks=at) for at in range(0, count, -(-count // _DATES))]
     caption = [
-        said(_BETTER[metric.better]),
+        translate(_BETTER[metric.better]),
         _("pass line {line}", line=wording.line(metric, line)) if line else "",
         (_("simulated") if len(fake) == len(arms["version"]) else _("part simulated")) * bool(fake),
     ]
@@ -165,7 +165,7 @@ def _series(metric: Metric, role: str, arm: list[_Sample], grid: _Grid, shift: f
         span = (grid.y(found.low or 0), grid.y(found.high or 0)) if spread else None
         line = found.line if isinstance(found, MetricResult) else None
         facts = (wording.figure(metric, found.value, line), spread, f"n={found.n:,}")
-        title = commas((*facts, *map(said, sample.tags), wording.MARKS[sample.kind].word))
+        title = commas((*facts, *map(translate, sample.tags), wording.MARKS[sample.kind].word))
         title = _("Week of {week}: {facts}", week=sample.week, facts=title)
         points.append(Point(x, y, span, sample.kind, title))
         last = sample

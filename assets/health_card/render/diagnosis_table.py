@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from memcheckup.display import layout, wording
 from memcheckup.display.layout import Cell, Row, Section, Table, Versions
-from memcheckup.lang import N_, _, retold, said
+from memcheckup.lang import N_, _, translate
 from memcheckup.metrics.catalog import METRICS, OFFLINE
 from memcheckup.schema.card import Card, Merge, VersionCard
 
@@ -30,11 +30,11 @@ _STAGES = {
     "used": N_("Used"),
     "right": N_("Right"),
 }
-_COUNTED = {
-    "tasks": N_("{n:,} tasks"),
-    "attempts": N_("{n:,} attempts"),
-    "queries": N_("{n:,} queries"),
-    "facts": N_("{n:,} facts"),
+_UNITS = {
+    "tasks": N_("tasks"),
+    "attempts": N_("attempts"),
+    "queries": N_("queries"),
+    "facts": N_("facts"),
 }
 _LAYERS = {
     "write": N_("Write"),
@@ -58,7 +58,7 @@ def tables(card: Card, columns: int) -> list[Table]:
 
 
 def decision(merge: Merge) -> str:
-    return said(_DECISIONS[merge.approved])
+    return translate(_DECISIONS[merge.approved])
 
 
 def _sections(versions: Versions) -> Iterator[Section]:
@@ -83,27 +83,27 @@ def _funnel(version: VersionCard) -> Cells:
     if funnel is None:
         return {}
     cells, total = {}, funnel.stages[0].count or 1
-    unit = said(_COUNTED[funnel.of]).removeprefix("{n:,} ")
+    unit = translate(_UNITS[funnel.of])
     for stage in funnel.stages:
         if stage.count is None:
-            cell = Cell(wording.NOT_SEEN, reason=retold(stage.unseen))
+            cell = Cell(wording.NOT_SEEN, reason=translate(stage.unseen))
         else:
             share = stage.count / total
             n = unit if stage.name == "stated" else f"({wording.figure(_SHARE, share)})"
             anyway = funnel.right_anyway if stage.name == "right" else 0
             details = (_("and {n:,} more without using the memory", n=anyway),) if anyway else ()
             cell = Cell(f"{stage.count:,}", aside=n, bar=share, details=details)
-        cells[said(_STAGES[stage.name])] = cell
+        cells[translate(_STAGES[stage.name])] = cell
     return cells
 
 
 def _costs(version: VersionCard) -> Cells:
     first = version.diagnosis.layer
     return {
-        said(_LAYERS[cost.layer]): Cell(
-            wording.figure(_SHARE, cost.points).replace("%", _(" pts")),
+        translate(_LAYERS[cost.layer]): Cell(
+            wording.points(cost.points),
             tags=(_("fix first"),) if first and cost.layer == first and cost.tasks else (),
-            details=(wording.tallied(cost.causes),) if cost.causes else (),
+            details=(translate(wording.tallied(cost.causes)),) if cost.causes else (),
         )
         for cost in version.diagnosis.costs
     }
@@ -140,7 +140,7 @@ def _agent(version: VersionCard) -> Cells:
             aside = _("tokens (n={n:,})", n=spend.replies)
             cell = Cell(f"{spend.tokens_in + spend.tokens_out:,}", aside=aside, details=(split,))
         cost = () if spend.cost is None else (_("cost {amount}", amount=wording.money(spend.cost)),)
-        cells[said(_ARMS[arm])] = replace(cell, details=(*cell.details, *cost))
+        cells[translate(_ARMS[arm])] = replace(cell, details=(*cell.details, *cost))
     return cells
 
 
@@ -152,7 +152,7 @@ def _judges(version: VersionCard) -> Cells:
         rates = {_("false accepts"): judge.false_accept, _("false rejects"): judge.false_reject}
         details = [] if judge.kappa is None else [f"κ {judge.kappa:.2f}"]
         details += [f"{k} {wording.figure(_SHARE, v)}" for k, v in rates.items() if v is not None]
-        cells[_("{kind} judge", kind=said(kind).capitalize())] = Cell(
+        cells[_("{kind} judge", kind=_(kind).capitalize())] = Cell(
             wording.figure(_SHARE, judge.agreement),
             aside=_("agree"),
             n=f"n={judge.n:,}",

@@ -13,7 +13,7 @@ from markupsafe import Markup
 from memcheckup import lang
 from memcheckup.assets.health_card.render import axes, charts, diagnosis_table, plots, summary
 from memcheckup.assets.health_card.render.panels import panels
-from memcheckup.display import layout, prose, wording
+from memcheckup.display import layout, wording
 from memcheckup.schema.card import Card, VersionCard
 from memcheckup.steps import NUMBERED_STEPS, STEPS
 
@@ -33,10 +33,10 @@ def _templates() -> "Environment":
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.globals.update(axes=axes, charts=charts, plots=plots, lang=lang, prose=prose)
+    templates.globals.update(axes=axes, charts=charts, plots=plots, lang=lang)
     templates.globals.update(diagnosis_table=diagnosis_table, layout=layout)
     templates.globals.update(summary=summary, wording=wording)
-    templates.globals.update(_=lang._, said=lang.said, retold=lang.retold)
+    templates.globals.update(_=lang._, translate=lang.translate)
     templates.globals.update(NUMBERED_STEPS=NUMBERED_STEPS, STEPS=STEPS)
     templates.filters.update(unbroken=_unbroken, coded=_coded)
     return templates

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from memcheckup.assets.health_card.render import summary
-from memcheckup.display import layout, prose, wording
-from memcheckup.lang import _, commas, retold, said, sentences, series
+from memcheckup.display import layout, wording
+from memcheckup.lang import _, commas, sentences, series, translate
 from memcheckup.schema.card import Card, Fault, VersionCard
 
 _RESULTS = {"fail": "failure", "inconclusive": "error", "pass": None}
@@ -29,13 +29,13 @@ class _Test:
 
 def render(card: Card) -> str:
     root = Element("testsuites", name="memcheckup")
-    remarks = [wording.headed(_("Warning"), retold(warning)) for warning in card.warnings]
-    remarks += [wording.headed(_("Note"), retold(note)) for note in card.notes]
+    remarks = [wording.headed(_("Warning"), translate(warning)) for warning in card.warnings]
+    remarks += [wording.headed(_("Note"), translate(note)) for note in card.notes]
     for found in summary.summaries(card):
         version = card.versions[found.name]
         verdict = sentences((_verdict(version), found.tally))
         flags = [
-            _("Flag: {label}: {text}.", label=said(flag.label), text=retold(flag.text))
+            _("Flag: {label}: {text}.", label=translate(flag.label), text=translate(flag.text))
             for flag in version.diagnosis.flags
         ]
         fix = sentences((found.order, found.advice)) if found.fix else ""
@@ -52,20 +52,20 @@ def render(card: Card) -> str:
 
 
 def _verdict(version: VersionCard) -> str:
-    return _("Verdict: {verdict}.", verdict=said(version.verdict))
+    return _("Verdict: {verdict}.", verdict=_(version.verdict))
 
 
 def _tests(version: VersionCard) -> list[_Test]:
     tests = [*_lines(version), *_regressions(version), *map(_fault, version.must_pass)]
     for step, report in version.steps.items():
         if step in version.covers and report.state != "done":
-            state = _("This step is {state}.", state=said(report.state))
-            message = sentences((state, retold(report.reason)))
+            state = _("This step is {state}.", state=_(report.state))
+            message = sentences((state, translate(report.reason)))
             tests.append(_Test(step, "state", "inconclusive", message))
     # The verdict can rest on something that no line shows, and must not come out green then.
     shown = any(test.status == version.verdict for test in tests)
     if version.reasons or not shown:
-        message = sentences(map(prose.reason, version.reasons)) or _verdict(version)
+        message = sentences(map(wording.sentence, version.reasons)) or _verdict(version)
         tests.append(_Test("verdict", "verdict", version.verdict, message))
     return tests
 
@@ -78,7 +78,7 @@ def _lines(version: VersionCard) -> Iterator[_Test]:
             cell = layout.cell(metric, reading)
             spread = cell.interval and _("95% interval {span}", span=cell.interval)
             facts = commas((spread, cell.n, *cell.details))
-            cure = sentences((_("{text}.", text=facts), said(metric.remedy)))
+            cure = sentences((_("{text}.", text=facts), translate(metric.remedy)))
             detail = cure if kind == "fail" else facts
             message = wording.headed(found.label, found.words)
             yield _Test(metric.step, metric.id, kind, message, detail)
@@ -107,13 +107,13 @@ def _regressions(version: VersionCard) -> Iterator[_Test]:
     statuses.update(fault.status for fault in against.faults)
     yield from map(_fault, against.faults)
     if against.verdict not in statuses:
-        why = retold(against.reason or against.verdict)
+        why = against.reason or _(against.verdict)
         message = _("Against {other}: {why}", other=against.version, why=why)
         yield _Test("regression", "comparison", against.verdict, message)
 
 
 def _fault(fault: Fault) -> _Test:
-    return _Test(fault.step, fault.kind, fault.status, retold(fault.text), series(fault.cases))
+    return _Test(fault.step, fault.kind, fault.status, translate(fault.text), series(fault.cases))
 
 
 def _suite(root: Element, card: Card, name: str, tests: list[_Test], lines: list[str]) -> None:

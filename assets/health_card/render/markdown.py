@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from memcheckup.assets.health_card.render import diagnosis_table, summary
 from memcheckup.assets.health_card.render.panels import panels
-from memcheckup.display import layout, prose, wording
+from memcheckup.display import layout, wording
 from memcheckup.display.panel import Panel
-from memcheckup.lang import N_, _, commas, retold, said, sentences
+from memcheckup.lang import N_, _, commas, sentences, translate
 from memcheckup.schema.card import Card, Case, VersionCard
 from memcheckup.steps import NUMBERED_STEPS, STEPS, Step
 
@@ -25,7 +25,7 @@ _LIVE = re.compile(r"(?<=[@#])(?=\S)|(?<=:)(?=\S)|(?<=www)(?=\.)|(?<=gh-)(?=\d)"
 
 def render(card: Card) -> str:
     # GitHub's limit is in characters. Counting bytes is safe however it counts them.
-    apology = f"_{said(_CUT)}_"
+    apology = f"_{translate(_CUT)}_"
     room = LIMIT - len(apology.encode()) - 3
     kept, cut = [], False
     for block in filter(None, _blocks(card)):
@@ -65,12 +65,12 @@ def _blocks(card: Card) -> Iterator[str]:
     summaries = summary.summaries(card)
     yield f"## {_('Memory health card')}"
     yield "\n".join(_headline(each) for each in summaries) or _("No version has been measured yet.")
-    yield from (f"> {_strong(_('Warning:'), retold(warning))}" for warning in card.warnings)
-    yield from (f"> {_strong(_('Note:'), retold(note))}" for note in card.notes)
+    yield from (f"> {_strong(_('Warning:'), translate(warning))}" for warning in card.warnings)
+    yield from (f"> {_strong(_('Note:'), translate(note))}" for note in card.notes)
     yield from map(_verdict, summaries)
     tables = layout.first_tables(card, _COLUMNS)
     if tables:
-        yield f"### {_('Main figures')}\n\n{said(layout.KEY)}"
+        yield f"### {_('Main figures')}\n\n{translate(layout.KEY)}"
     yield from map(_figures, tables)
     yield _folded(_("Diagnosis"), map(_figures, diagnosis_table.tables(card, _COLUMNS)))
     for name, version in card.versions.items():
@@ -78,7 +78,7 @@ def _blocks(card: Card) -> Iterator[str]:
             yield from _comparison(contrast)
     for step in NUMBERED_STEPS:
         notes = [
-            f"- {wording.headed(_text(name), _text(retold(note)))}"
+            f"- {wording.headed(_text(name), _text(translate(note)))}"
             for name, version in card.versions.items()
             for note in _notes(version, step)
         ]
@@ -193,7 +193,7 @@ def _cases(name: str, version: VersionCard) -> str:
         fake = _("simulated") if layout.is_simulated(step, version) else ""
         title = commas((wording.title(step), fake, wording.showing(len(cases[:_CASES]), total)))
         headings = [_("Case"), _("Problem"), _("Asked"), _("Expected"), _("Returned")]
-        parts.append(_grid(headings, [_case(prose.case(case)) for case in cases[:_CASES]], title))
+        parts.append(_grid(headings, [_case(wording.case(case)) for case in cases[:_CASES]], title))
     body = _folded(_("Failing cases"), parts)
     return body and f"**{_text(name)}**\n\n{body}"
 

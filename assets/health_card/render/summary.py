@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from functools import reduce
 
-from memcheckup.display import layout, prose, wording
+from memcheckup.display import layout, wording
 from memcheckup.display.wording import MARKS, Mark
-from memcheckup.lang import N_, _, commas, retold, said, sentences, series
+from memcheckup.lang import N_, _, commas, sentences, series, translate
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.metrics.declaration import Metric
 from memcheckup.schema.card import (
@@ -116,7 +116,7 @@ def step_notes(card: Card) -> list[str]:
         for each in dict.fromkeys(notes):
             owners.setdefault(each, []).append(name)
     return [
-        wording.headed(wording.noted(wording.title(step), series(names)), retold(note))
+        wording.headed(wording.noted(wording.title(step), series(names)), translate(note))
         for (step, note), names in owners.items()
     ]
 
@@ -135,7 +135,7 @@ def _summary(name: str, version: VersionCard, mixed: bool) -> Summary:
     ]
     diagnosis = version.diagnosis
     flags = [
-        Finding(MARKS["flag"], _("{head}:", head=said(flag.label)), retold(flag.text))
+        Finding(MARKS["flag"], _("{head}:", head=translate(flag.label)), translate(flag.text))
         for flag in diagnosis.flags
     ]
     return Summary(
@@ -146,7 +146,7 @@ def _summary(name: str, version: VersionCard, mixed: bool) -> Summary:
         tally=_tally([kind for _metric, _reading, kind in judged], version),
         scope=_scope(version, mixed),
         simulated=simulated(version),
-        reasons=tuple(map(prose.reason, version.reasons)),
+        reasons=tuple(map(wording.sentence, version.reasons)),
         findings=(
             *map(_fault, version.must_pass),
             *_regressions(version),
@@ -154,10 +154,10 @@ def _summary(name: str, version: VersionCard, mixed: bool) -> Summary:
             *_unsettled_steps(version),
             *flags,
         ),
-        fix=said(wording.LAYERS[diagnosis.layer]) if diagnosis.layer else "",
-        advice=prose.advice(version),
-        cases=tuple(map(prose.case, diagnosis.cases)),
-        remarks=tuple(map(retold, diagnosis.remarks)),
+        fix=translate(wording.LAYERS[diagnosis.layer]) if diagnosis.layer else "",
+        advice=sentences((diagnosis.reason, *diagnosis.remedies)),
+        cases=tuple(map(wording.case, diagnosis.cases)),
+        remarks=tuple(map(translate, diagnosis.remarks)),
     )
 
 
@@ -190,8 +190,8 @@ def contrast(name: str, version: VersionCard) -> Contrast | None:
     against = version.against
     if against is None:
         return None
-    notes = [prose.reason(against.reason)] if against.reason else []
-    notes += [prose.reason(fault.text) for fault in against.faults]
+    notes = [wording.sentence(against.reason)] if against.reason else []
+    notes += [wording.sentence(fault.text) for fault in against.faults]
     if (runs := max(against.runs.values(), default=1)) > 1:
         notes.append(_("Each figure is the mean of up to {n:,} runs of each version.", n=runs))
     if "regression" not in version.gate:
@@ -271,7 +271,7 @@ def _tally(kinds: list[str], version: VersionCard) -> str:
 def _scope(version: VersionCard, mixed: bool) -> tuple[str, ...]:
     shown = {*version.steps, *(METRICS[each].step for each in version.metrics)}
     names = {step: wording.title(step).lower() for step in STEPS}
-    names["soak"] = wording.noted(names["soak"], said(layout.SIMULATED))
+    names["soak"] = wording.noted(names["soak"], translate(layout.SIMULATED))
     if version.week:
         names["online"] = wording.noted(names["online"], layout.week_of(version.week))
     covered = [names[step] for step in STEPS if step in version.covers]
@@ -312,7 +312,7 @@ def _regressions(version: VersionCard) -> list[Finding]:
             found.append(Finding(row.mark, row.label, text))
     found += map(_fault, against.faults)
     if against.verdict != "pass" and not found:
-        reason = prose.reason(against.reason) if against.reason else ""
+        reason = wording.sentence(against.reason) if against.reason else ""
         found.append(
             Finding(
                 MARKS[against.verdict],
@@ -326,7 +326,7 @@ def _regressions(version: VersionCard) -> list[Finding]:
 
 def _fault(fault: Fault) -> Finding:
     label = _("{head}:", head=wording.title(fault.step))
-    return Finding(MARKS[fault.status], label, retold(fault.text).removesuffix(".").rstrip("。"))
+    return Finding(MARKS[fault.status], label, translate(fault.text).removesuffix(".").rstrip("。"))
 
 
 def _unsettled_steps(version: VersionCard) -> list[Finding]:
@@ -336,7 +336,7 @@ def _unsettled_steps(version: VersionCard) -> list[Finding]:
             MARKS["inconclusive"],
             wording.title(step),
             _("is stale") if report.state == "stale" else _("is unfinished"),
-            prose.reason(report.reason) if report.reason and report.reason not in told else "",
+            wording.sentence(report.reason) if report.reason and report.reason not in told else "",
         )
         for step, report in version.steps.items()
         if step in version.covers and report.state != "done"

@@ -14,7 +14,7 @@ from memcheckup.display import layout, wording
 from memcheckup.display.panel import Panel
 from memcheckup.display.wording import Mark
 from memcheckup.display.wrapping import Wrapped, unbreakable
-from memcheckup.lang import _, commas, current, retold, said, sentences
+from memcheckup.lang import _, commas, current, sentences, translate
 from memcheckup.schema.card import Card, Merge
 
 _COLOURS = {
@@ -45,7 +45,9 @@ def render(card: Card, console: Console, sections: Collection[str] = ()) -> None
         out.figures(table)
     if tables:
         out.say(
-            sentences((said(layout.KEY), _("The HTML and JSON cards have every metric and case."))),
+            sentences(
+                (translate(layout.KEY), _("The HTML and JSON cards have every metric and case."))
+            ),
             "dim",
         )
     for table in diagnosis_table.tables(card, _fitting(console)):
@@ -60,7 +62,7 @@ def render(card: Card, console: Console, sections: Collection[str] = ()) -> None
     for panel in panels(card, _fitting(console)):
         if panel.id in sections:
             out.panel(panel)
-    out.remarks(card.warnings, (*map(retold, card.notes), *summary.step_notes(card)))
+    out.remarks(card.warnings, (*map(translate, card.notes), *summary.step_notes(card)))
 
 
 def render_alone(card: Card, console: Console, sections: Collection[str]) -> None:
@@ -107,7 +109,7 @@ class _Terminal:
         if warnings or notes:
             self.console.print()
         for warning in warnings:
-            self.item(self.text(_("Warning:"), "yellow"), self.text(retold(warning)))
+            self.item(self.text(_("Warning:"), "yellow"), self.text(translate(warning)))
         for note in notes:
             self.item(self.text(_("Note:")), self.text(note))
 

@@ -5,15 +5,10 @@ from collections.abc import Mapping, Sequence
 from memcheckup.assets.offline.gate import regression
 from memcheckup.assets.offline.results import StepResult, alike, read_steps
 from memcheckup.assets.project import Project
-from memcheckup.lang import N_
+from memcheckup.lang import N_, join
 from memcheckup.resources.systems.spec import is_replay
 from memcheckup.schema.card import Comparison
 from memcheckup.steps import OFFLINE_STEPS, TITLES, Step
-
-_RECORDED_DROP = N_(
-    "There is a drop, and a recording cannot be run again to show whether it repeats. "
-    "Compare the live systems, or add cases."
-)
 
 
 def compare(
@@ -28,10 +23,15 @@ def compare(
     for step in (step for step in covers if step in OFFLINE_STEPS):
         both = [side[step] for side in (old, steps) if step in side]
         if [result.report.state for result in both] != ["done", "done"]:
-            problems.append(f"{TITLES[step]} has no current result for one of the two.")
+            problems.append(
+                N_("{step} has no current result for one of the two.", step=TITLES[step])
+            )
         elif not alike(both[0].attempt, both[1].attempt):
             problems.append(
-                f"{TITLES[step]} was measured with different suites, settings or judges."
+                N_(
+                    "{step} was measured with different suites, settings or judges.",
+                    step=TITLES[step],
+                )
             )
         else:
             compared.append(step)
@@ -46,12 +46,9 @@ def compare(
     if recorded:
         rules = rules.model_copy(update={"runs": 1})
     found = project.doubted(
-        regression.compare(old_name, before, after, rules, again),
+        regression.compare(old_name, before, after, rules, again, recorded),
         {step: steps[step].attempt for step in compared},
     )
-    if recorded and found.reason:
-        reason = found.reason.replace(regression.NOISY_DROP, _RECORDED_DROP)
-        found = found.model_copy(update={"reason": reason})
     if problems and found.verdict != "fail":
-        return found.model_copy(update={"verdict": "inconclusive", "reason": " ".join(problems)})
+        return found.model_copy(update={"verdict": "inconclusive", "reason": join(problems)})
     return found

@@ -7,8 +7,9 @@ from typing import Literal, NamedTuple
 import numpy as np
 import polars as pl
 
+from memcheckup.assets.offline.evidence import case_of
 from memcheckup.assets.offline.failing_cases import named
-from memcheckup.lang import N_
+from memcheckup.lang import N_, Message, join
 from memcheckup.metrics.catalog import OFFLINE
 from memcheckup.metrics.measures import (
     FAILED,
@@ -23,6 +24,7 @@ from memcheckup.metrics.measures import (
 )
 from memcheckup.metrics.offline import Tally, tally
 from memcheckup.schema.card import Change, Comparison, Fault, Flip, Verdict, worst
+from memcheckup.schema.rows import sentence
 from memcheckup.settings.gate import GateSettings
 from memcheckup.stats import paired, reruns
 from memcheckup.stats.reruns import Outcome
@@ -39,15 +41,19 @@ _UNSURE_DROP = N_(
     "There is a large drop, and the judge is sure of too few cases to confirm it. "
     "Label the others with `memcheckup review`."
 )
-NOISY_DROP = N_(
+_NOISY_DROP = N_(
     "There is a drop, and the runs so far cannot show whether it reaches `gate.loss`. Raise "
     "`gate.runs`, or add cases."
+)
+_RECORDED_DROP = N_(
+    "There is a drop, and a recording cannot be run again to show whether it repeats. "
+    "Compare the live systems, or add cases."
 )
 _DRIFTED = N_(
     "The older version no longer gives its stored result. Check that its settings still lead to "
     "the old code, and run it again."
 )
-_DOUBTS = {"noise": NOISY_DROP, "judge": _UNSURE_DROP, "drift": _DRIFTED}
+_DOUBTS = {"noise": _NOISY_DROP, "judge": _UNSURE_DROP, "drift": _DRIFTED}
 _FAULTS = {
     ("error", "fail"): N_("New errors repeat, in {cases}."),
     ("error", "inconclusive"): N_("There are new errors, which may be chance, in {cases}."),
@@ -69,9 +75,10 @@ def compare(
     new: Mapping[Step, Tables],
     rules: GateSettings = _DEFAULTS,
     again: Mapping[Step, Runs] | None = None,
+    recorded: bool = False,
 ) -> Comparison:
     """`old` and `new` hold the same steps, measured on the same suite with the same judges.
-    `again` holds their reruns."""
+    `again` holds their reruns. With `recorded`, one of the two cannot be run again."""
     steps = {}
     for step in new:
         more = (again or {}).get(step, Runs((), ()))
@@ -84,11 +91,11 @@ def compare(
     faults = tuple(fault for fault, _ in found)
     rerun = {fault.step for fault, outcome in found if outcome.rerun}
     verdicts = [fault.status for fault in faults]
-    changes, reasons = {}, [_ERRING] if erring else []
-    reasons += [f"This version no longer shows {', '.join(lost)}."] if lost else []
+    changes, reasons = {}, list[str]([_ERRING] if erring else [])
+    reasons += [N_("This version no longer shows {ids}.", ids=", ".join(lost))] if lost else []
     for metric, rows in pairs.items():
         outcome = outcomes[metric.id]
-        status, reason = _status(metric, rows, outcome)
+        status, reason = _status(metric, rows, outcome, recorded)
         if metric.step in erring:
             status, reason = "inconclusive", None
         elif outcome.rerun:
@@ -107,7 +114,7 @@ def compare(
     return Comparison(
         version=old_name,
         verdict=verdict,
-        reason=" ".join(dict.fromkeys(reasons)) if reasons and verdict != "fail" else None,
+        reason=join(dict.fromkeys(reasons)) if reasons and verdict != "fail" else None,
         metrics=changes,
         flipped=tuple(flipped),
         faults=faults,
@@ -187,8 +194,10 @@ def _scores(metric: OfflineMetric, rows: pl.DataFrame) -> reruns.Scores:
 
 
 def _status(
-    metric: OfflineMetric, rows: pl.DataFrame, outcome: Outcome
+    metric: OfflineMetric, rows: pl.DataFrame, outcome: Outcome, recorded: bool
 ) -> tuple[Verdict, str | None]:
+    if outcome.doubt == "noise" and recorded:
+        return "inconclusive", _RECORDED_DROP
     if outcome.doubt:
         return "inconclusive", _DOUBTS[outcome.doubt]
     guessed = -_sign(metric) * rows["guessed"].sum() / len(rows)
@@ -230,8 +239,13 @@ def _faults(step: Step, runs: Runs, rules: GateSettings) -> Iterator[tuple[Fault
 
 def _erred(tables: Tables) -> _Events:
     """A judge's own failure is not the system's."""
-    own = FAILED & ~pl.col("error").str.starts_with(UNJUDGED.format(fault=""))
-    return _on_cases(rows.filter(own) for rows in tables.values())
+    failed = (row for rows in tables.values() for row in rows.filter(FAILED).to_dicts())
+    errors = ((case_of(row), sentence(row, "error")) for row in failed)
+    return {
+        case: case
+        for case, error in errors
+        if not (isinstance(error, Message) and error.id == UNJUDGED.id)
+    }
 
 
 def _leaked(tables: Tables) -> _Events:

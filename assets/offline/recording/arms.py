@@ -7,6 +7,7 @@ from typing import Literal
 
 from memcheckup.assets.offline.recording.record import Call, UserRecord, key
 from memcheckup.context import Note
+from memcheckup.lang import N_
 from memcheckup.resources.agents.base import OwnAgent, Request, Response
 from memcheckup.resources.agents.build import agent_stamp, build_agent
 from memcheckup.resources.agents.embedded.agent import EmbeddedAgent
@@ -64,7 +65,7 @@ class Agent:
         try:
             return _call(self._own.respond(request))
         except SystemFault as fault:
-            return Call(error=f"The agent failed: {fault}")
+            return Call(error=N_("The agent failed: {fault}", fault=fault))
 
     def cost(self, reply: Call) -> float | None:
         agent = self._settings.agent

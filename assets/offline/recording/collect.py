@@ -13,6 +13,7 @@ from memcheckup.assets.offline.replay.calls import fill
 from memcheckup.assets.offline.trial import Trial
 from memcheckup.assets.project import Project
 from memcheckup.files import digest
+from memcheckup.lang import N_
 from memcheckup.progress import track
 from memcheckup.resources.calls.retries import Outage
 from memcheckup.resources.calls.user_pool import UserPool
@@ -22,9 +23,9 @@ from memcheckup.steps import OFFLINE_STEPS, Step
 
 # The fewest from which a 95th percentile gets an upper bound.
 TIMED_ALONE = 60
-_LEAKS_UNSEEN = (
-    "The run was resumed, and the system may have lost the {:,} users that were finished by then. "
-    "A leak from them to the others would not be seen."
+_LEAKS_UNSEEN = N_(
+    "The run was resumed, and the system may have lost the {n:,} users that were finished by "
+    "then. A leak from them to the others would not be seen."
 )
 
 
@@ -53,7 +54,7 @@ class Collector:
             connection = self._connect()[0]
             earlier = connection.failures
             if (gone := self._load(visits)) and "retrieval" in steps:
-                notes.setdefault("retrieval", []).append(_LEAKS_UNSEEN.format(gone))
+                notes.setdefault("retrieval", []).append(_LEAKS_UNSEEN.format(n=gone))
             due = [visit for visit in visits if not visit.finished]
             if self._order:
                 random.Random(self._order).shuffle(due)
@@ -166,7 +167,7 @@ class Collector:
         visit.make(connection)
         if visit.page.unsure:
             if loader.vanished(visit.user):
-                raise _Vanished("After a fault the system had lost a user's memories.")
+                raise _Vanished(N_("After a fault the system had lost a user's memories."))
             visit.page.unsure = False
             self._record.save(visit.user.id)
 

@@ -101,7 +101,14 @@ class Connection:
         lost = getattr(self._lost, method, 0) + seconds
         setattr(self._lost, method, lost)
         if lost > max(_TIME_OUTS_IN_A_ROW * self.driver.timeout, 1.5 * _PATIENCE):
-            raise Outage(f"The system's {method} has not worked for {lost:.0f} seconds. {fault}")
+            raise Outage(
+                N_(
+                    "The system's {method} has not worked for {seconds:.0f} seconds. {fault}",
+                    method=method,
+                    seconds=lost,
+                    fault=fault,
+                )
+            )
         if seconds >= 0.9 * self.driver.timeout:
             self._require_life(fault)
 
@@ -109,7 +116,7 @@ class Connection:
         try:
             retrying(self._probe, _PROBE_RETRIES, self.pool.rest, _PATIENCE / 2, time_outs=1)
         except Transient:
-            raise Outage(f"The system has stopped answering. {fault}") from None
+            raise Outage(N_("The system has stopped answering. {fault}", fault=fault)) from None
         except SystemFault:
             pass  # To refuse a user that it does not know is an answer.
 

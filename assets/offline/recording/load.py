@@ -10,6 +10,7 @@ from memcheckup.assets.offline.recording.connection import Connection
 from memcheckup.assets.offline.recording.record import Record
 from memcheckup.contract import Memory, Session
 from memcheckup.files import digest
+from memcheckup.lang import N_, error_text
 from memcheckup.resources.calls.retries import Outage, pause
 from memcheckup.resources.hosting.faults import SystemFault, TimedOut, Transient, UnsupportedError
 from memcheckup.schema.suite import User
@@ -114,10 +115,14 @@ class Loader:
             except InDoubt as doubt:
                 self._careful = True
                 if not restarts.allow(doubt):
-                    page.error = f"Writing session {doubt.session.id} failed: {doubt.fault}"
+                    page.error = N_(
+                        "Writing session {id} failed: {fault}",
+                        id=doubt.session.id,
+                        fault=doubt.fault,
+                    )
             except SystemFault as fault:
                 # What the store holds for this user is now unknown, so none of it is scored.
-                page.error = str(fault)
+                page.error = error_text(fault)
         self._record.save(user.id)
 
     def survived(self, user: User) -> bool:
@@ -151,7 +156,9 @@ class Loader:
                 if session is user.sessions[-1]:
                     self._connection.optional("wait_until_indexed", made)
             except SystemFault as fault:
-                raise SystemFault(f"Writing session {session.id} failed: {fault}") from None
+                raise SystemFault(
+                    N_("Writing session {id} failed: {fault}", id=session.id, fault=fault)
+                ) from None
 
     def _add(self, made: str, session: Session, before: Snapshot | None) -> None:
         doubt: Transient | None = None

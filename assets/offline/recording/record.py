@@ -21,7 +21,8 @@ from pydantic import BaseModel, ValidationError
 from memcheckup.contract import Edge, Memory
 from memcheckup.errors import CheckupError
 from memcheckup.files import digest
-from memcheckup.resources.store import storage
+from memcheckup.lang import Translatable
+from memcheckup.resources.store import messages, storage
 from memcheckup.resources.store.storage import Place
 from memcheckup.steps import Step
 
@@ -44,8 +45,8 @@ class LookUp(BaseModel):
 class Call(BaseModel):
     """How one call ended."""
 
-    error: str | None = None
-    hidden: str | None = None
+    error: Translatable | None = None
+    hidden: Translatable | None = None
     """Why the system cannot be asked this."""
     memories: list[Memory] = []
     edges: list[Edge] = []
@@ -57,7 +58,7 @@ class Call(BaseModel):
     """No other user's data was in the system during this search, so none could leak."""
     active_only: bool = False
     """A recorded listing that leaves out retired memories, whether or not the system keeps any."""
-    part: str | None = None
+    part: Translatable | None = None
     """Why a recorded listing is not the whole store."""
     text: str = ""
     grounds: list[int] | None = None
@@ -73,12 +74,12 @@ class UserRecord(BaseModel):
     """The ids that were made for the user and are not yet deleted. The last is the one in use."""
     witness: list[str] | None = None
     """Hashes of what the system held once all was written. None until then."""
-    error: str | None = None
+    error: Translatable | None = None
     """Why the user could not be written."""
     unsure: bool = False
     """Calls were made after a fault, and the user's memories have not been seen since."""
     calls: dict[str, Call] = {}
-    unasked: str | None = None
+    unasked: Translatable | None = None
     """Of a recorded run, which cannot be asked more: why a search that it lacks is not measured."""
 
 
@@ -89,7 +90,7 @@ class RecordHeader(BaseModel):
     k: int
     asked: dict[Step, str] = {}
     """The steps whose calls are all here, each with a hash of the settings that chose them."""
-    notes: dict[Step, list[str]] = {}
+    notes: dict[Step, list[Translatable]] = {}
 
 
 class Record:
@@ -114,12 +115,12 @@ class Record:
 
     def save(self, user: str) -> None:
         """Secrets are blanked only on disk, so that no verdict of this run depends on them."""
-        page = self.page(user).model_dump(mode="json", exclude_defaults=True)
+        page = messages.dump(self.page(user), self._redact, exclude_defaults=True)
         blanked = page | {name: self._blanked(page[name]) for name in page.keys() & _SYSTEMS}
         storage.write(self._path(user), json.dumps(blanked, ensure_ascii=False))
 
     def save_head(self) -> None:
-        storage.write(self.folder / "head.json", self.head.model_dump_json(indent=1))
+        storage.write(self.folder / "head.json", json.dumps(messages.dump(self.head), indent=1))
 
     def _path(self, user: str) -> Place:
         return self.folder / f"{digest(user)}.json"

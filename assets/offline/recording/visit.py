@@ -26,7 +26,7 @@ from memcheckup.schema.suite import Fact, Query, Task, User
 from memcheckup.steps import Step
 from memcheckup.text.values import has_value
 
-_NO_ANSWER = "The system does no tasks itself. Give it an answer() method, or change agent.use."
+_NO_ANSWER = N_("The system does no tasks itself. Give it an answer() method, or change agent.use.")
 _LISTING_FAILED = {
     "edges": N_("Listing the edges failed: {fault}"),
     "summaries": N_("Listing the summaries failed: {fault}"),
@@ -212,4 +212,4 @@ class UserCalls:
         except UnsupportedError:
             return Call(hidden=_NO_ANSWER)
         except SystemFault as fault:
-            return Call(error=f"The agent failed: {fault}")
+            return Call(error=N_("The agent failed: {fault}", fault=fault))

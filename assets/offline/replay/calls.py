@@ -116,7 +116,7 @@ def _memories(recorded: Sequence[RecordedMemory] | None) -> list[Memory]:
 
 def _notes(recording: Recording, alone: bool) -> dict[Step, list[str]]:
     lines = recording.unmatched
-    unmatched = [_UNMATCHED.format(n=len(lines), line=lines[0])] if lines else []
+    unmatched: list[str] = [_UNMATCHED.format(n=len(lines), line=lines[0])] if lines else []
     partial = any(entry.gold_turns_only for entry in recording.entries.values())
     searched = any(kind == "query" for kind, _, _ in recording.entries)
     return {

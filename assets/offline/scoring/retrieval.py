@@ -11,6 +11,7 @@ from memcheckup.assets.offline.scoring.parts import Splitter
 from memcheckup.assets.offline.scoring.write import memory_rows
 from memcheckup.assets.offline.trial import Trial, unjudged
 from memcheckup.context import is_retired
+from memcheckup.lang import N_
 from memcheckup.metrics import ranking
 from memcheckup.resources.hosting.faults import SystemFault
 from memcheckup.resources.judges.fault import JudgeFault
@@ -34,10 +35,12 @@ def run(trial: Trial) -> StepRows:
         tables["memories"] = trial.table(MemoryRow, memories)
     notes = _small_store_note(trial, users)
     if separates_users(trial.settings.version(trial.version)):
-        notes += ("The adapter drops other users' results, so the leak rate is not the service's.",)
+        notes += (
+            N_("The adapter drops other users' results, so the leak rate is not the service's."),
+        )
     if not all(row.timed for row in rows):
         timed = sum(row.latency_ms is not None for row in rows)
-        notes += (f"Latency is that of {timed:,} searches that were made one at a time.",)
+        notes += (N_("Latency is that of {n:,} searches that were made one at a time.", n=timed),)
     return StepRows(tables, notes)
 
 
@@ -151,6 +154,10 @@ def _small_store_note(trial: Trial, users: list[User]) -> tuple[str, ...]:
     if not sizes or not 0 < (size := statistics.median(sizes)) <= 2 * k:
         return ()
     return (
-        f"K = {k} is close to a user's whole store (median {size:g} memories), so the ranking "
-        "figures say little. Lower k, or add sessions.",
+        N_(
+            "K = {k} is close to a user's whole store (median {size:g} memories), so the "
+            "ranking figures say little. Lower k, or add sessions.",
+            k=k,
+            size=size,
+        ),
     )

@@ -10,6 +10,7 @@ from memcheckup.assets.offline.scoring import merges, structure
 from memcheckup.assets.offline.scoring.parts import Splitter
 from memcheckup.assets.offline.trial import Trial, observed, unjudged
 from memcheckup.context import is_retired
+from memcheckup.lang import error_text
 from memcheckup.resources.hosting.faults import SystemFault, UnsupportedError
 from memcheckup.resources.judges.fault import JudgeFault
 from memcheckup.resources.judges.quotes import key
@@ -61,7 +62,7 @@ def _rows(trial: Trial, user: User) -> _Rows:
             row.leaked_from = trial.leaked_from(user, row.text)
         rows.merges.extend(merges.find(trial, user, stored))
     except (SystemFault, JudgeFault) as fault:
-        why = unjudged(fault) if isinstance(fault, JudgeFault) else str(fault)
+        why = unjudged(fault) if isinstance(fault, JudgeFault) else error_text(fault)
         trouble = {"hidden" if isinstance(fault, UnsupportedError) else "error": why}
         stored = []
         case = trial.case(user, "memories", "", ())

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from memcheckup.assets.online.figures import compare as online
 from memcheckup.assets.online.figures.notes import notes
 from memcheckup.assets.online.figures.tables import Tables, tallied
+from memcheckup.lang import Translatable
 from memcheckup.resources.store.attempts import Attempt
 from memcheckup.resources.store.cache import Cache
 from memcheckup.schema.figure import Figure
@@ -14,7 +15,7 @@ from memcheckup.stats.records import Frozen
 
 class WeekFigures(Frozen):
     figures: dict[str, Figure]
-    notes: tuple[str, ...]
+    notes: tuple[Translatable, ...]
     full: bool
     simulated: bool
 

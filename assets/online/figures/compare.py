@@ -18,6 +18,7 @@ from memcheckup.assets.online.figures.tables import (
     count_users,
     without_bots,
 )
+from memcheckup.lang import N_, join, plural
 from memcheckup.metrics.online import LEAST_USERS, METRICS, OnlineMetric
 from memcheckup.schema.figure import Figure
 from memcheckup.settings.online import OnlineSettings
@@ -27,6 +28,12 @@ from memcheckup.stats.records import Estimate
 _FEWEST_TO_FAIL = 10
 _EARLY_LOOKS = 50
 """The error rate is divided by this for a failure on few users, or before the week has ended."""
+_FEW_USERS = plural(
+    "{arm} has such cases from only {n} user: {more} more would make the {least} that a verdict "
+    "needs.",
+    "{arm} has such cases from only {n} users: {more} more would make the {least} that a verdict "
+    "needs.",
+)
 _VALUE = pl.col("value")
 
 
@@ -154,8 +161,10 @@ def _absent(metric: OnlineMetric, users: pl.DataFrame, showing: int) -> Figure:
     own, others = count_users(users, "canary"), count_users(users.filter("counted"), "control")
     if not online_doubts.beyond_chance(own, others, showing):
         return Figure(missing="data", reason=metric.absent)
-    shown = f"Control has such cases from {showing:,} of its {others:,} users."
-    return Figure(missing="system", reason=f"{metric.absent} {shown}")
+    shown = N_(
+        "Control has such cases from {some:,} of its {all:,} users.", some=showing, all=others
+    )
+    return Figure(missing="system", reason=join((metric.absent, shown)))
 
 
 def _figure(
@@ -258,13 +267,12 @@ def _negated(change: Estimate) -> Estimate:
 
 def _too_few(cases: pl.DataFrame, relative: bool) -> list[Doubt]:
     found = []
-    for arm, name in (("canary", "The canary"), ("control", "Control"))[: 1 + relative]:
+    for arm, name in (("canary", N_("The canary")), ("control", N_("Control")))[: 1 + relative]:
         users = cases.filter(arm=arm)["user_id"].n_unique()
         if not users:
-            found.append("Control has no such cases to compare with. Check online.control.")
+            found.append(N_("Control has no such cases to compare with. Check online.control."))
         elif users < LEAST_USERS:
             found.append(
-                f"{name} has such cases from only {users} user{'s' * (users > 1)}: "
-                f"{LEAST_USERS - users} more would make the {LEAST_USERS} that a verdict needs."
+                _FEW_USERS.format(arm=name, n=users, more=LEAST_USERS - users, least=LEAST_USERS)
             )
     return [Doubt(text, early=True) for text in found]

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 import polars as pl
 
 from memcheckup.assets.online.figures.tables import ARMS, Tables
+from memcheckup.lang import N_, Message, join
 from memcheckup.stats import arms, special
 from memcheckup.weeks import WEEKDAYS
 
@@ -15,22 +16,25 @@ _QUIET = 0.1
 """A day with under this share of the busiest day's users is as good as missing."""
 _QUIET_ARM = 0.25
 """So is an arm's day with under this share of its busiest, and of what the others imply."""
+_QUIET_LOG = N_("The week is not full: the log has almost no rows on its {days}.")
+_EMPTY_LOG = N_("The week is not full: the log has no rows on its {days}.")
+_QUIET_IN_ARM = N_("The week is not full: {arm} has almost no rows on its {days}.")
+_EMPTY_ARM = N_("The week is not full: {arm} has no rows on its {days}.")
 
 
 def gaps(tables: Tables) -> list[str]:
     """A sentence for each reason why the week is not full."""
     week, users = tables["week"].row(0, named=True), tables["users"]
     if not week["ended"]:
-        return ["The week is not full: it had not ended when it was measured."]
-    missing = {"the log": _missing_in_log(by_day(users), week["days_before"])}
-    missing |= {name: missing_in_arm(users, arm) for arm, name in ARMS.items()}
-    rows = {"the log": users} | {name: users.filter(arm=arm) for arm, name in ARMS.items()}
-    found = []
-    for name, days in missing.items():
-        if any(by_day(rows[name])[day - 1] for day in days):
-            found.append(f"The week is not full: {name} has almost no rows on its {_named(days)}.")
-        elif days:
-            found.append(f"The week is not full: {name} has no rows on its {_named(days)}.")
+        return [N_("The week is not full: it had not ended when it was measured.")]
+    found: list[str] = []
+    if days := _missing_in_log(by_day(users), week["days_before"]):
+        text = _QUIET_LOG if _any_on(users, days) else _EMPTY_LOG
+        found.append(text.format(days=_named(days)))
+    for arm, name in ARMS.items():
+        if days := missing_in_arm(users, arm):
+            text = _QUIET_IN_ARM if _any_on(users.filter(arm=arm), days) else _EMPTY_ARM
+            found.append(text.format(arm=name, days=_named(days)))
     return found
 
 
@@ -84,6 +88,9 @@ def _quiet(users: Sequence[int], share: float) -> set[int]:
     return {day for day in _DAYS if users[day - 1] < share * max(users)}
 
 
-def _named(days: Collection[int]) -> str:
-    *first, last = (_DAYS[day] for day in sorted(days))
-    return f"{', '.join(first)} or {last}" if first else last
+def _any_on(users: pl.DataFrame, days: Collection[int]) -> bool:
+    return any(by_day(users)[day - 1] for day in days)
+
+
+def _named(days: Collection[int]) -> Message:
+    return join((N_(_DAYS[day]) for day in sorted(days)), "or")

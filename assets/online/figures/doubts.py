@@ -15,6 +15,7 @@ from memcheckup.assets.online.figures.tables import (
     count_users,
     without_bots,
 )
+from memcheckup.lang import N_, join
 from memcheckup.metrics.online import METRICS, OnlineMetric
 from memcheckup.settings.online import OnlineSettings
 from memcheckup.stats import arms, special
@@ -78,11 +79,14 @@ def losses(tables: Tables, metric: OnlineMetric, relative: bool) -> list[Doubt]:
         else:
             plus += per_case / (1 + per_case)  # Each may have been a case with one.
     shares = (
-        f"{n / (n + week[f'{arm}_rows']):.1%} of {ARMS[arm]}'s rows" for arm, n in lost.items()
+        N_("{share:.1%} of {arm}'s rows", share=n / (n + week[f"{arm}_rows"]), arm=ARMS[arm])
+        for arm, n in lost.items()
     )
-    text = (
-        f"Up to {' and '.join(shares)} were quarantined, and a verdict allows {_MOST_LOST:.0%}. "
-        "Mend what the store's logs/quarantine.csv lists, and ingest again."
+    text = N_(
+        "Up to {shares} were quarantined, and a verdict allows {most:.0%}. Mend what "
+        "the store's logs/quarantine.csv lists, and ingest again.",
+        shares=join(shares, "and"),
+        most=_MOST_LOST,
     )
     return [Doubt(text, times, plus)]
 
@@ -93,10 +97,14 @@ def mismatch(users: pl.DataFrame, settings: OnlineSettings, compared: pl.DataFra
     canary, everyone = count_users(users, "canary"), len(users) - count_users(users, "both")
     if not arms.mismatched(canary, everyone, settings.canary_share):
         return []
-    text = (
-        f"The arms' sizes do not fit the stated share: the canary has {canary:,} of {everyone:,} "
-        f"users ({canary / everyone:.1%}), and online.canary_share is {settings.canary_share:g}. "
-        "Check the setting, the assignment and the export."
+    text = N_(
+        "The arms' sizes do not fit the stated share: the canary has {canary:,} of "
+        "{all:,} users ({share:.1%}), and online.canary_share is {stated:g}. Check the "
+        "setting, the assignment and the export.",
+        canary=canary,
+        all=everyone,
+        share=canary / everyone,
+        stated=settings.canary_share,
     )
     # The users who are missing from a canary may all have been content.
     there = count_users(compared, "canary")
@@ -115,8 +123,14 @@ def moves(users: pl.DataFrame) -> list[Doubt]:
         moved = users.filter(members)["moved"]
         if int(moved.sum()) > _MOST_MOVED * len(moved):
             found.append(
-                f"{moved.sum():,} of {ARMS[name]}'s {len(moved):,} users were in another arm too, "
-                f"and a verdict allows {_MOST_MOVED:.0%}. Keep each user in one arm."
+                N_(
+                    "{moved:,} of {arm}'s {users:,} users were in another arm too, and a verdict "
+                    "allows {most:.0%}. Keep each user in one arm.",
+                    moved=moved.sum(),
+                    arm=ARMS[name],
+                    users=len(moved),
+                    most=_MOST_MOVED,
+                )
             )
     # Drawing the users anew moves as many in as out.
     was = pl.col("arm_before") == "canary"
@@ -125,8 +139,12 @@ def moves(users: pl.DataFrame) -> list[Doubt]:
     came = count_users(users.filter(~was), "canary")
     if left > _MOST_MOVED * len(before) and special.bdtr(came, left + came, 0.5) < _CHANCE:
         found.append(
-            f"{left:,} of the {len(before):,} users who came back after a week in the canary were "
-            "moved out of it, so those who are left may be the content ones."
+            N_(
+                "{left:,} of the {users:,} users who came back after a week in the canary were "
+                "moved out of it, so those who are left may be the content ones.",
+                left=left,
+                users=len(before),
+            )
         )
     return list(map(Doubt, found))
 
@@ -151,10 +169,12 @@ def unequal_replies(turns: pl.DataFrame) -> list[Doubt]:
     share = _shares(turns, "answered")
     if len(share) < 2 or min(share.values()) >= _LEAST_LOGGED * max(share.values()):
         return []
-    text = (
-        f"The log has a reply to {share['canary']:.0%} of the canary's user turns and "
-        f"{share['control']:.0%} of control's, so their replies cannot be compared. "
-        "Check that both arms answer, and that their replies are logged."
+    text = N_(
+        "The log has a reply to {canary:.0%} of the canary's user turns and "
+        "{control:.0%} of control's, so their replies cannot be compared. Check that "
+        "both arms answer, and that their replies are logged.",
+        canary=share["canary"],
+        control=share["control"],
     )
     return [
         Doubt(text, max(share["canary"] / share["control"], 1) if share["control"] else math.inf)
@@ -165,9 +185,11 @@ def unordered(turns: pl.DataFrame) -> list[Doubt]:
     shares = _shares(turns, "unordered").values()
     if (share := max(shares, default=0)) <= _MOST_UNORDERED:
         return []
-    text = (
-        f"The order of {share:.0%} of an arm's user turns is not known, as they share their time "
-        "with other messages of their session. Export times with seconds or finer."
+    text = N_(
+        "The order of {share:.0%} of an arm's user turns is not known, as they share "
+        "their time with other messages of their session. Export times with seconds or "
+        "finer.",
+        share=share,
     )
     # What both arms have of it does the same to both.
     return [Doubt(text, plus=share - min(shares))]
@@ -180,9 +202,11 @@ def only_hits(tables: Tables, turns: pl.DataFrame) -> list[Doubt]:
     misses = len(lookups.filter(arm="canary", hit=False))
     if misses or per_turn["canary"] >= _LEAST_LOGGED * min(per_turn["control"], 1):
         return []
-    text = (
-        f"The canary logs {per_turn['canary']:.2f} look-ups a turn, none of them empty, and "
-        f"control {per_turn['control']:.2f}. Check that it logs the look-ups that find nothing."
+    text = N_(
+        "The canary logs {canary:.2f} look-ups a turn, none of them empty, and control "
+        "{control:.2f}. Check that it logs the look-ups that find nothing.",
+        canary=per_turn["canary"],
+        control=per_turn["control"],
     )
     return [Doubt(text)]
 
@@ -198,9 +222,11 @@ def walk_outs(tables: Tables) -> list[Doubt]:
     expected = 1.25 * turns[0] / (1.25 * turns[0] + turns[1])
     if special.bdtrc(new - 1, new + old, expected) >= _CHANCE:
         return []
-    text = (
-        f"The canary has {100 * new / turns[0]:.1f} thumbs down that end a session for every 100 "
-        f"turns, and control {100 * old / turns[1]:.1f}. Its users may leave and not correct it."
+    text = N_(
+        "The canary has {canary:.1f} thumbs down that end a session for every 100 "
+        "turns, and control {control:.1f}. Its users may leave and not correct it.",
+        canary=100 * new / turns[0],
+        control=100 * old / turns[1],
     )
     return [Doubt(text)]
 

@@ -4,12 +4,13 @@ from collections.abc import Mapping
 
 import polars as pl
 
+from memcheckup.lang import N_
 from memcheckup.metrics.online import LEAST_USERS, METRICS, OnlineMetric
 from memcheckup.stats import arms
 
 Tables = Mapping[str, pl.DataFrame]
 
-ARMS = {"canary": "the canary", "control": "control"}
+ARMS = {"canary": N_("the canary"), "control": N_("control")}
 _UNSURE = {"repeat": "repeat_unsure", "correction": "correction_unsure"}
 """The columns of `turns` whose judge can be unsure, each with the column that says so."""
 _OF_TURNS = {"answered", "unordered", "thumb", "in_words", "in_words_unsure", *_UNSURE.values()}

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from memcheckup.assets.online.figures.tables import arm_of, without_bots
+from memcheckup.lang import N_, join
 from memcheckup.stats import arms
 
 _THUMB = pl.col("thumb").fill_null(0)
@@ -55,16 +56,17 @@ def levelled(turns: pl.DataFrame) -> Thumbs:
             and fewer("canary", "control", _DOWN)
             and gained < rate("control", _DOWN) / 2
         )
-    shares = (
-        f"The log has a thumb on {rate('canary', _ANY):.1%} of the canary's turns and "
-        f"{rate('control', _ANY):.1%} of control's."
+    shares = N_(
+        "The log has a thumb on {canary:.1%} of the canary's turns and {control:.1%} of control's.",
+        canary=rate("canary", _ANY),
+        control=rate("control", _ANY),
     )
-    doubts = (f"{shares} Check that both arms log all their feedback.",) * broken
+    doubts = (join((shares, N_("Check that both arms log all their feedback."))),) * broken
     if not flatters:
         return Thumbs(turns, doubts=doubts)
     in_words = turns.with_columns(
         correction=pl.when(pl.col("correction").is_not_null()).then("in_words"),
         correction_unsure="in_words_unsure",
     )
-    note = f"{shares} So corrections are counted in both arms by the users' words alone."
+    note = join((shares, N_("So corrections are counted in both arms by the users' words alone.")))
     return Thumbs(in_words, (note,), doubts)

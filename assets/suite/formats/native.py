@@ -16,12 +16,14 @@ from memcheckup.assets.suite.public.common import has_keys
 from memcheckup.assets.suite.source import PUBLIC
 from memcheckup.contract import Session, Turn
 from memcheckup.errors import InputError, suggest
+from memcheckup.lang import N_
+from memcheckup.resources.store.old_sentences import recognize
 from memcheckup.schema.suite import Fact, Query, Suite, SuiteSource, Task, User
 from memcheckup.validation import Location
 
-DRAFT_NOTE = (
-    "This suite is an unreviewed machine draft. Its labels may be wrong or missing, and so may "
-    "every figure here."
+DRAFT_NOTE = N_(
+    "This suite is an unreviewed machine draft. Its labels may be wrong or "
+    "missing, and so may every figure here."
 )
 
 
@@ -61,7 +63,7 @@ def read(source: SuiteSource) -> Suite:
 
 def inspect(source: SuiteSource) -> Inspection:
     users: list[User] = []
-    origins, findings, notes, entries = [], [], [], []
+    origins, findings, notes, entries = [], [], list[str](), []
     names = set()
     for path, text in source.files.items():
         file = _open(path, text)
@@ -77,7 +79,8 @@ def inspect(source: SuiteSource) -> Inspection:
             file.findings.append(Finding(file.place(("draft",)), message, "warning"))
         entries.append(entry)
         findings += file.findings
-        notes += [DRAFT_NOTE] * entry.draft + [entry.description or "", *file.notes]
+        # A suite that we wrote or generated has one of our sentences as its description.
+        notes += [*[DRAFT_NOTE] * entry.draft, recognize(entry.description or ""), *file.notes]
     complete = any(entry.complete_gold for entry in entries)
     suite = Suite(source.name, tuple(users), complete, tuple(filter(None, dict.fromkeys(notes))))
     return Inspection(suite, tuple(origins), tuple(findings))

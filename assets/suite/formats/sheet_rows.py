@@ -10,6 +10,7 @@ from memcheckup.assets.suite.formats import sheet_cells
 from memcheckup.assets.suite.formats.document import Document, Finding, Place
 from memcheckup.assets.suite.formats.sheet_cells import Cell, Grid
 from memcheckup.errors import InputError, suggest
+from memcheckup.lang import N_
 from memcheckup.readers.records import fold
 
 # Each column, in the order in which it is written, with its other names.
@@ -124,7 +125,12 @@ def read_rows(file: Document, text: str) -> list[Row]:
         # A workbook may have sheets of instructions, even ones that name a column on each row.
         if at is None or _known(top[at][1]) < len(_REQUIRED):
             if sheet is not None and grid:
-                file.notes.append(f"The sheet '{sheet}' has no header of a suite, and is not read.")
+                file.notes.append(
+                    N_(
+                        "The sheet '{sheet}' has no header of a suite, and is not read.",
+                        sheet=sheet,
+                    )
+                )
             continue
         found = True
         header = _header(file, Place(file.path, top[at][0], sheet), top[at][1])
@@ -156,7 +162,7 @@ def _header(file: Document, place: Place, cells: Sequence[Cell]) -> list[str | N
                 raise place.refusal(f"unknown column '{cell}'. {cure}")
             message = f"the column '{cell}' is not read. Call it 'note' if that is right."
             file.findings.append(Finding(place, message, "warning"))
-            file.notes.append(f"The suite's column '{cell}' is not read.")
+            file.notes.append(N_("The suite's column '{column}' is not read.", column=cell))
     if missing := [name for name in _REQUIRED if name not in header]:
         raise place.refusal(f"there is no column '{missing[0]}'. Add it.")
     return [None if name == "note" else name for name in header]

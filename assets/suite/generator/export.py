@@ -34,7 +34,7 @@ def as_suite(timelines: Sequence[Timeline], model: str | None = None, turns: int
         raise InputError(f"{message} Raise the turns or the density, or widen the distances.")
     note = _REWORDED if turns else _SIMULATED
     description = note.format(plan=_controls(timelines[0].plan), model=model, turns=turns)
-    return SuiteFile(description=description, complete_gold=not turns, users=users)
+    return SuiteFile(description=str(description), complete_gold=not turns, users=users)
 
 
 def _controls(plan: Plan) -> str:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from memcheckup.errors import InputError
+from memcheckup.lang import N_
 from memcheckup.readers.records import DECODER, whole_characters
 
 # The embedded agent needs about four seconds for the arms of one question.
@@ -33,8 +34,13 @@ class Remarks:
 
     def notes(self) -> tuple[str, ...]:
         listed = [
-            f"{self._name} {what} ({len(cases):,}): {'; '.join(cases[:_LISTED])}"
-            + ("; …" if len(cases) > _LISTED else ".")
+            N_(
+                "{name} {what} ({n:,}): {cases}",
+                name=self._name,
+                what=what,
+                n=len(cases),
+                cases="; ".join(cases[:_LISTED]) + ("; …" if len(cases) > _LISTED else "."),
+            )
             for what, cases in sorted(self._cases.items())
         ]
         return (*self._said, *listed)

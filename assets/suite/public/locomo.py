@@ -16,6 +16,7 @@ from memcheckup.assets.suite.public.common import (
     records,
 )
 from memcheckup.contract import Session, Turn
+from memcheckup.lang import N_
 from memcheckup.schema.suite import Fact, Query, Suite, SuiteSource, Task, User
 from memcheckup.text.dates import MONTHS
 
@@ -85,7 +86,7 @@ def _user(sample: dict[str, Any], user_id: str, remarks: Remarks) -> User:
             continue
         evidence = _evidence(item.get("evidence") or [], turns, f"{user_id}/{id_}", remarks)
         if not evidence:
-            remarks.add("questions left out, as they have no evidence", f"{user_id}/{id_}")
+            remarks.add(N_("questions left out, as they have no evidence"), f"{user_id}/{id_}")
             continue
         for turn in (turns[turn_id] for turn_id in evidence):
             facts[turn.id] = Fact(turn.id, f"{turn.speaker}: {turn.text}", turns=(turn.id,))
@@ -131,8 +132,8 @@ def _evidence(
             continue
         named = [f"D{int(session)}:{int(turn)}" for session, turn in _TURN_ID.findall(entry)]
         if found := [turn_id for turn_id in named if turn_id in turns]:
-            remarks.add("evidence mended", f"{case} '{entry}' as {', '.join(found)}")
+            remarks.add(N_("evidence mended"), f"{case} '{entry}' as {', '.join(found)}")
         for lost in [turn_id for turn_id in named or [entry] if turn_id not in turns]:
-            remarks.add("evidence dropped, as it names no turn", f"{case} '{lost}'")
+            remarks.add(N_("evidence dropped, as it names no turn"), f"{case} '{lost}'")
         ids += found
     return tuple(dict.fromkeys(ids))

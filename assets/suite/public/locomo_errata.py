@@ -7,6 +7,7 @@ from typing import Any
 
 from memcheckup.assets.suite.public.common import Remarks, expecting, records
 from memcheckup.errors import InputError
+from memcheckup.lang import N_
 
 ANSWERS = "corrected answers"
 """The key under which a question gains its accepted answers. There may be none."""
@@ -36,7 +37,7 @@ def apply(
             name = str(entry["question_id"])
             item = _question(name, entry, questions)
             if item is None:
-                remarks.add("errata not applied, as the file lacks their question", name)
+                remarks.add(N_("errata not applied, as the file lacks their question"), name)
                 continue
             applied += 1
             item["evidence"] = [str(turn) for turn in entry["correct_evidence"]]
@@ -45,13 +46,19 @@ def apply(
             answers = item[ANSWERS] = _answers(entry["error_type"], str(entry["correct_answer"]))
             changed += bool(answers)
             if not answers:
-                remarks.add("tasks left out, as the errata leave no answer to check", name)
+                remarks.add(N_("tasks left out, as the errata leave no answer to check"), name)
     if not applied:
         message = "no erratum is about a question of this suite. Remove `errata`, or correct it."
         raise InputError.at(path, None, message)
     remarks.say(
-        f"LoCoMo's errata ({path.name}) are applied: {applied} questions have the audit's "
-        f"evidence, and {changed} of them its answer. Scores differ from those on the original."
+        N_(
+            "LoCoMo's errata ({file}) are applied: {applied} questions have the audit's "
+            "evidence, and {changed} of them its answer. Scores differ from those on the "
+            "original.",
+            file=path.name,
+            applied=applied,
+            changed=changed,
+        )
     )
 
 

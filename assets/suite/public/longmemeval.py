@@ -16,6 +16,7 @@ from memcheckup.assets.suite.public.common import (
     records,
 )
 from memcheckup.contract import Session, Turn
+from memcheckup.lang import N_
 from memcheckup.schema.suite import Fact, Query, Suite, SuiteSource, Task, User
 
 NAME = "LongMemEval"
@@ -60,8 +61,10 @@ def read(source: SuiteSource) -> Suite:
                 raise ValueError(f"question_id '{user.id}' is used twice")
     if not fillers:
         remarks.say(
-            "Every session in this LongMemEval file is evidence, so retrieval is far easier than "
-            "in the S and M files, and is scored by turn."
+            N_(
+                "Every session in this LongMemEval file is evidence, so retrieval is far "
+                "easier than in the S and M files, and is scored by turn."
+            )
         )
     return Suite(
         source.name, tuple(users.values()), notes=remarks.notes(), default_task_sample=TASK_SAMPLE
@@ -74,7 +77,7 @@ def _user(item: dict[str, Any], remarks: Remarks) -> User | None:
     sessions, evidence = _history(item, name, remarks)
     asked_at = _time(item["question_date"])
     if asked_at < sessions[-1].time:
-        remarks.add("questions dated before their last session, and asked at its time", name)
+        remarks.add(N_("questions dated before their last session, and asked at its time"), name)
         asked_at = sessions[-1].time
     user = User(name, "en", sessions, asked_at)
     if name.endswith("_abs"):
@@ -82,7 +85,7 @@ def _user(item: dict[str, Any], remarks: Remarks) -> User | None:
         query, task = Query("q", question, {}, tags=tags), Task("q", question, (), tags=tags)
         return replace(user, queries=(query,), tasks=(task,))
     if not evidence:
-        remarks.add("questions left out, as no turn is marked as their evidence", name)
+        remarks.add(N_("questions left out, as no turn is marked as their evidence"), name)
         return None
     facts = [fact for group in evidence for fact in group]
     if kind == "knowledge-update" and len(evidence) > 1 and not _LOOKS_BACK.search(question):
@@ -93,7 +96,7 @@ def _user(item: dict[str, Any], remarks: Remarks) -> User | None:
     tags = (kind, dependency) if dependency else (kind,)
     tasks: tuple[Task, ...] = ()
     if kind == "single-session-preference":
-        remarks.add("questions that are no task, as their answer is a rubric", name)
+        remarks.add(N_("questions that are no task, as their answer is a rubric"), name)
     else:
         tasks = (Task("q", question, _answers(clean(item["answer"])), needs, tags=tags),)
     query = Query("q", question, dict.fromkeys(needs, 1), tags=tags)
@@ -107,7 +110,7 @@ def _history(
     dated = list(zip(map(_time, item["haystack_dates"]), item["haystack_sessions"], strict=True))
     ordered = sorted(dated, key=lambda pair: pair[0])
     if ordered != dated:
-        remarks.add("histories put in order of time", name)
+        remarks.add(N_("histories put in order of time"), name)
     sessions: list[Session] = []
     evidence = []
     for time, messages in ordered:
@@ -118,7 +121,7 @@ def _history(
             role = {"user": "user", "assistant": "assistant"}[message["role"]]
             turn = Turn(f"{session}:{number}", role, role, clean(message["content"]))
             if not turn.text.strip():
-                remarks.add("empty turns left out", f"{name}/{turn.id}")
+                remarks.add(N_("empty turns left out"), f"{name}/{turn.id}")
                 continue
             turns.append(turn)
             if message.get("has_answer"):
@@ -126,7 +129,7 @@ def _history(
         if turns:
             sessions.append(Session(session, time, tuple(turns)))
         else:
-            remarks.add("empty sessions left out", f"{name} on {time.date()}")
+            remarks.add(N_("empty sessions left out"), f"{name} on {time.date()}")
         if facts:
             evidence.append(facts)
     if not sessions:
@@ -138,9 +141,9 @@ def _updated(evidence: list[list[Fact]], question: str, name: str, remarks: Rema
     """A question about the present needs only the newest evidence, or retiring would be a loss."""
     *earlier, newest = evidence
     if _LATEST_OF_MANY.search(question):
-        remarks.add("updates whose earlier evidence is still true, but not needed", name)
+        remarks.add(N_("updates whose earlier evidence is still true, but not needed"), name)
         return newest
-    remarks.add("updates whose earlier evidence is taken as outdated, by their wording", name)
+    remarks.add(N_("updates whose earlier evidence is taken as outdated, by their wording"), name)
     old = [replace(fact, replaced_by=newest[0].id) for group in earlier for fact in group]
     return [*old, *newest]
 

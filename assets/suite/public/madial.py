@@ -19,6 +19,7 @@ from memcheckup.assets.suite.public.common import (
 )
 from memcheckup.contract import Session, Turn
 from memcheckup.errors import InputError
+from memcheckup.lang import N_
 from memcheckup.schema.suite import Fact, Query, Suite, SuiteSource, User
 from memcheckup.text.normalize import is_chinese
 
@@ -87,8 +88,12 @@ def read(source: SuiteSource) -> Suite:
         name = next((name for name, _ in speakers[owner].most_common(1)), "user")
         users.append(_user(owner, name, bank, tuple(queries[owner].values()), remarks))
     remarks.say(
-        "MADial's memories are written as turns, and each query is a dialogue up to its first "
-        f"test turn. It has no tasks, and with {len(users)} users its intervals are wide."
+        N_(
+            "MADial's memories are written as turns, and each query is a dialogue up to "
+            "its first test turn. It has no tasks, and with {users} users its intervals "
+            "are wide.",
+            users=len(users),
+        )
     )
     return Suite(source.name, tuple(users), notes=remarks.notes())
 
@@ -128,7 +133,7 @@ def _banks(path: Path, text: str, owners: _Owners, remarks: Remarks) -> dict[str
                 id_, event = str(item.get("id", key)), clean(item["event"])
                 owner = str(item["user-id"]) if "user-id" in item else owners.of(id_, event)
                 if owner is None:
-                    remarks.add("memories left out, as nothing shows whose they are", id_)
+                    remarks.add(N_("memories left out, as nothing shows whose they are"), id_)
                     continue
                 if (owner, id_) in seen:
                     raise ValueError(f"id {id_} is used twice")
@@ -151,10 +156,10 @@ def _query(
             lines.append(line)
     relevant = list(map(str, item["relevant-id"]))
     for lost in (memory for memory in relevant if memory not in known):
-        remarks.add("evidence dropped, as it names no memory of that user", f"{id_} '{lost}'")
+        remarks.add(N_("evidence dropped, as it names no memory of that user"), f"{id_} '{lost}'")
     needs = {memory: 1 for memory in relevant if memory in known}
     if not needs or not lines:
-        remarks.add("dialogues left out, as they have no evidence or no opening", id_)
+        remarks.add(N_("dialogues left out, as they have no evidence or no opening"), id_)
         return None
     return Query(id_, "\n".join(lines), needs)
 
@@ -170,7 +175,7 @@ def _user(
     first: dict[str, str] = {}
     for _, id_, text in bank:
         if (earlier := first.setdefault(text, id_)) != id_:
-            remarks.add("memories with the same text as another", f"{id_} and {earlier}")
+            remarks.add(N_("memories with the same text as another"), f"{id_} and {earlier}")
     facts = {id_: Fact(id_, f"{name}: {text}", turns=(id_,)) for _, id_, text in bank}
     language = "zh" if is_chinese(" ".join(first)) else "en"
     return User(owner, language, sessions, sessions[-1].time + timedelta(days=1), facts, queries)

@@ -20,6 +20,7 @@ from memcheckup.assets.suite.public.common import (
 from memcheckup.assets.suite.public.memora_facts import FactHistory
 from memcheckup.contract import Session, Turn
 from memcheckup.errors import InputError
+from memcheckup.lang import N_
 from memcheckup.schema.suite import Fact, Query, Suite, SuiteSource, Task, User
 from memcheckup.text.normalize import squash
 
@@ -65,8 +66,10 @@ def read(source: SuiteSource) -> Suite:
             users.append(_user(content, sessions, ledger, remarks))
         complete &= ledger.complete
     remarks.say(
-        "Memora's facts are made from its simulator's operations. Only totals and goals are "
-        "tasks, since its other questions are marked by rubric."
+        N_(
+            "Memora's facts are made from its simulator's operations. Only totals and "
+            "goals are tasks, since its other questions are marked by rubric."
+        )
     )
     return Suite(source.name, tuple(users), complete, remarks.notes(), TASK_SAMPLE)
 
@@ -113,14 +116,18 @@ def _user(
         case = f"{persona}/{id_}"
         needs, lost = _needs(item["memory_evidence"] or {}, question, ledger)
         for session in lost:
-            what = "evidence dropped with its task, as its session states nothing that still holds"
+            what = N_(
+                "evidence dropped with its task, as its session states nothing that still holds"
+            )
             remarks.add(what, f"{case} session {session}")
         avoid = _avoid(item, ledger, case, remarks)
         if not needs:
-            remarks.add("questions left out, as they need no fact that is still true", case)
+            remarks.add(N_("questions left out, as they need no fact that is still true"), case)
             continue
         if len(needs) > _MANY:
-            remarks.add(f"questions that need over {_MANY} facts, which limits recall", case)
+            remarks.add(
+                N_("questions that need over {n} facts, which limits recall", n=_MANY), case
+            )
         # Its kinds say what is done with the facts, so the gold gives the dependency.
         changed = avoid or any(fact.replaced_by in needs for fact in ledger.facts.values())
         tags = (kind, "temporal" if changed else "multi-hop" if needs[1:] else "single-hop")
@@ -170,9 +177,9 @@ def _avoid(
         named = [fact for fact in ended if squash(fact.value or "") == squash(str(cited["value"]))]
         about = f"{case} '{str(cited['value'])[:30]}'"
         if not named:
-            remarks.add("items to forget left out, as their session ends no such fact", about)
+            remarks.add(N_("items to forget left out, as their session ends no such fact"), about)
         elif all(fact.statement in true for fact in named):
-            remarks.add("items to forget left out, as they are true again", about)
+            remarks.add(N_("items to forget left out, as they are true again"), about)
         avoid += [fact.id for new in named for fact in _lineage(new, ledger)]
     return tuple(id_ for id_ in dict.fromkeys(avoid) if ledger.facts[id_].statement not in true)
 

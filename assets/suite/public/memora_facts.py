@@ -6,6 +6,7 @@ from typing import Any
 
 from memcheckup.assets.suite.public.common import Remarks
 from memcheckup.contract import Turn
+from memcheckup.lang import N_
 from memcheckup.schema.suite import Fact
 from memcheckup.text.segments import terms
 
@@ -59,7 +60,7 @@ class FactHistory:
         claim = _claim(record["session_type"], details)
         if claim is None or operation not in ("add", "update", "delete"):
             self.complete = False
-            self._remark("operations of an unknown kind left out")
+            self._remark(N_("operations of an unknown kind left out"))
         elif operation == "delete":
             self._end(claim.slot, None)
         else:
@@ -67,7 +68,9 @@ class FactHistory:
                 # A second coffee on one day replaces nothing.
                 self._current.pop(claim.slot, None)
             if operation == "update" and claim.slot[0] == "calendar_event":
-                self._remark("calendar moves read as restatements, as their dates are not spoken")
+                self._remark(
+                    N_("calendar moves read as restatements, as their dates are not spoken")
+                )
             new = self._state(claim, 0)
             if details.get("old_item") not in (None, details["item"]):
                 self._end((*claim.slot[:-1], str(details["old_item"])), new)
@@ -91,7 +94,7 @@ class FactHistory:
         wanted = set(terms(claim.value))
         shares = [len(wanted & {*terms(t.text)}) / max(len(wanted), 1) for t in self._shared]
         if not shares or (wanted and max(shares) < least):
-            self._remark("facts left out, as no turn tells of them", claim.value)
+            self._remark(N_("facts left out, as no turn tells of them"), claim.value)
             if claim.slot in self._current:
                 self._end(claim.slot, None)
             return None
@@ -112,7 +115,7 @@ class FactHistory:
 
     def _end(self, slot: Slot, successor: str | None) -> None:
         if (old := self._current.pop(slot, None)) is None:
-            self._remark("changes to something that was never stated", slot[-1])
+            self._remark(N_("changes to something that was never stated"), slot[-1])
             return
         self.facts[old] = replace(self.facts[old], replaced_by=successor, withdrawn=not successor)
         self.ended.setdefault(self._session, []).append(old)

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from memcheckup.display import wording
 from memcheckup.display.wording import MARKS, Mark
-from memcheckup.lang import N_, _, commas, said, series
+from memcheckup.lang import N_, _, commas, series, translate
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.metrics.declaration import Metric
 from memcheckup.schema.card import Basis, Card, MetricResult, VersionCard
@@ -28,7 +28,7 @@ KEY = N_(
 
 @dataclass(frozen=True)
 class Cell:
-    """Its text is in today's language, but a tag or the word for no value may come in English."""
+    """Its text is in the current language. Its value may come as a message, and a tag as an id."""
 
     value: str
     mark: Mark = MARKS["info"]
@@ -45,13 +45,12 @@ class Cell:
     bar: float | None = None
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "tags", tuple(dict.fromkeys(map(said, self.tags))))
-        if self.value in _ABSENT:
-            object.__setattr__(self, "value", said(self.value))
+        object.__setattr__(self, "tags", tuple(dict.fromkeys(map(_, self.tags))))
+        object.__setattr__(self, "value", translate(self.value))
 
     @property
     def measured(self) -> bool:
-        return self.value not in map(said, _ABSENT)
+        return self.value not in map(translate, _ABSENT)
 
 
 @dataclass(frozen=True)
@@ -154,13 +153,13 @@ def simulated(version: VersionCard) -> bool:
 def caveats(metric: Metric, version: VersionCard) -> tuple[str, ...]:
     """What must stand beside one of the version's figures wherever it shows."""
     state = unsettled(metric.step, version)
-    return (*state, said(SIMULATED)) if is_simulated(metric.step, version) else state
+    return (*state, translate(SIMULATED)) if is_simulated(metric.step, version) else state
 
 
 def unsettled(step: Step, version: VersionCard) -> tuple[str, ...]:
     """The step's state as a tag, where it is stale or unfinished."""
     report = version.steps.get(step)
-    return (said(report.state),) if report and report.state != "done" else ()
+    return (_(report.state),) if report and report.state != "done" else ()
 
 
 def is_simulated(step: Step, version: VersionCard) -> bool:

@@ -1,6 +1,7 @@
 """How figures, pass lines and statuses are written. Every format and every alert uses these.
 
-The functions write in today's language. The constants are English, for `lang.said`.
+A function that returns `str` writes in the current language. One that returns a `Message` is for
+code that measures. The constants are messages.
 """
 
 import math
@@ -12,9 +13,21 @@ from datetime import UTC, date, datetime
 from decimal import Decimal
 from typing import Literal
 
-from memcheckup.lang import N_, _, commas, current, retold, said, sentences, series
+from memcheckup.lang import (
+    N_,
+    Message,
+    _,
+    bilingual,
+    commas,
+    current,
+    edit,
+    join,
+    plural,
+    sentences,
+    translate,
+)
 from memcheckup.metrics.declaration import Metric, Unit
-from memcheckup.schema.card import Line, MetricResult, Status
+from memcheckup.schema.card import Case, Line, MetricResult, Status
 from memcheckup.steps import TITLES, Layer, Step
 
 NOT_MEASURED = N_("not measured")
@@ -25,6 +38,15 @@ LAYERS: dict[Layer, str] = {
     "agent": N_("the agent"),
     "online": N_("the live service"),
 }
+_COUNTS = {
+    "case": plural("{n:,} case", "{n:,} cases"),
+    "error": plural("{n:,} error", "{n:,} errors"),
+    "flag": plural("{n:,} flag", "{n:,} flags"),
+    "task": plural("{n:,} task", "{n:,} tasks"),
+    "token": plural("{n:,} token", "{n:,} tokens"),
+    "week": plural("{n:,} week", "{n:,} weeks"),
+}
+_STOPS = tuple(".!?。！？")
 
 
 @dataclass(frozen=True)
@@ -53,11 +75,11 @@ class Mark:
 
     kind: Status | Literal["warning", "flag"]
     symbol: str
-    english: str
+    message: str
 
     @property
     def word(self) -> str:
-        return said(self.english)
+        return translate(self.message)
 
     def __str__(self) -> str:
         return f"{self.symbol} {self.word}".strip()
@@ -88,8 +110,13 @@ def mark(reading: MetricResult) -> Mark:
 def figure(metric: Metric, value: float | None, line: Line | None = None) -> str:
     """The value with its unit. Given its line, it takes enough digits to stay on its side."""
     if value is None or not math.isfinite(value):
-        return said(NOT_MEASURED)
+        return translate(NOT_MEASURED)
     return _number(metric.unit, value, line) + _suffix(metric.unit)
+
+
+def points(share: float) -> str:
+    """A part of a share, in percentage points with no sign."""
+    return _number("share", share) + _suffix("points")
 
 
 def value(metric: Metric, reading: MetricResult) -> str:
@@ -114,7 +141,7 @@ def change(
 ) -> str:
     """A difference between two values of the metric, with its interval."""
     if value is None or not math.isfinite(value):
-        return said(NOT_MEASURED)
+        return translate(NOT_MEASURED)
     unit = "points" if metric.unit == "share" else metric.unit
     shown = _number(unit, value, line, signed=True) + _suffix(unit)
     span = _span(unit, low, high, signed=True)
@@ -157,19 +184,23 @@ def line(metric: Metric, line: Line) -> str:
 
 
 def label(metric: Metric, k: int | None) -> str:
-    text = metric.label_zh if current() == "zh" and metric.label_zh else metric.label
-    return text.replace("{k}", str(k or "K"))
+    return translate(label_message(metric, k))
+
+
+def label_message(metric: Metric, k: int | None) -> Message:
+    labels = metric.label, metric.label_zh or metric.label
+    return bilingual(*(it.replace("{k}", str(k or "K")) for it in labels))
 
 
 def title(step: Step) -> str:
-    return said(TITLES[step])
+    return translate(TITLES[step])
 
 
 def why(reading: MetricResult) -> str:
     """The reason and the doubts, each once."""
     reason = reading.reason or ""
     parts = [reason, *(doubt for doubt in reading.doubts if doubt not in reason)]
-    text = sentences(sentence(retold(part)) for part in dict.fromkeys(parts) if part.strip())
+    text = sentences(sentence(part) for part in dict.fromkeys(parts) if part.strip())
     if text or reading.missing is None:
         return text
     if reading.missing == "system":
@@ -178,8 +209,23 @@ def why(reading: MetricResult) -> str:
 
 
 def sentence(text: str) -> str:
-    text = text.strip()
-    return text if text.endswith(tuple(".!?。！？")) else _("{text}.", text=text)
+    """With a full stop, if it has none."""
+    text = translate(text).strip()
+    return text if text.endswith(_STOPS) else _("{text}.", text=text)
+
+
+def sentence_message(text: str) -> Message:
+    """As `sentence`, for an error, which may end in text that is not ours."""
+    text = edit(text, str.strip) if text != text.strip() else text
+    return join((text, "" if text.endswith(_STOPS) else "."), "plain")
+
+
+def case(it: Case) -> Case:
+    """With its messages in the current language."""
+    lists = ("expected", "returned", "context")
+    texts = {name: tuple(map(translate, getattr(it, name))) for name in lists}
+    update = {"problem": translate(it.problem), "asked": translate(it.asked), **texts}
+    return it.model_copy(update=update)
 
 
 def noted(text: str, note: str) -> str:
@@ -196,16 +242,14 @@ def headed(head: str, text: str) -> str:
 
 
 def count(number: int, noun: str) -> str:
-    """The catalogue has the plural, as in "{n:,} cases"."""
-    if current() == "zh":
-        return _(f"{{n:,}} {noun}s", n=number)
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    return _(_COUNTS[noun], n=number)
 
 
-def tallied(counts: Mapping[str, int]) -> str:
-    """The names are our own words."""
+def tallied(counts: Mapping[str, int]) -> Message:
+    """Each name, which must be a message's id, with its count. The most common comes first."""
     ordered = sorted(counts.items(), key=lambda item: -item[1])
-    return series(noted(said(name), f"{number:,}") for name, number in ordered if number)
+    each = (N_("{text} ({note})", text=N_(name), note=f"{n:,}") for name, n in ordered if n)
+    return join(each, "series")
 
 
 def money(amount: float) -> str:
@@ -215,14 +259,12 @@ def money(amount: float) -> str:
 
 
 def listed(words: Sequence[str]) -> str:
-    if current() == "zh":
-        return series(words)
-    return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
+    return translate(join(words, "and"))
 
 
-def explain(version: str, user: str, case: str) -> str:
+def explain(version: str, user: str, case_id: str) -> str:
     """The command that tells a case's whole story, safe to paste into a shell."""
-    words = [version, f"{user}/{case}"]
+    words = [version, f"{user}/{case_id}"]
     guard = ["--"] if any(word.startswith("-") for word in words) else []
     return shlex.join(["memcheckup", "explain", *guard, *map(plain, words)])
 
@@ -260,7 +302,7 @@ def _scaled(unit: Unit, value: float) -> Decimal:
 
 
 def _suffix(unit: Unit) -> str:
-    return said(_STYLES[unit].suffix)
+    return translate(_STYLES[unit].suffix)
 
 
 def _exact(unit: Unit, value: float) -> str:

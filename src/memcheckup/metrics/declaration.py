@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, get_args
 
+from memcheckup.lang import N_
 from memcheckup.schema.breakdowns import Dimension
 from memcheckup.schema.trust import OFFLINE_KINDS, Kind
 from memcheckup.steps import Layer, Step
@@ -68,3 +69,13 @@ class Metric:
         if self.judges is not None or self.step == "online":
             return self.judges or ()
         return OFFLINE_KINDS if self.step == "tasks" else ("fact",)
+
+    def __post_init__(self) -> None:
+        as_messages(self, "definition", "remedy", "absent")
+
+
+def as_messages(declared: object, *names: str) -> None:
+    """Make messages of those of the fields that it has, so that a declaration needs no `N_`."""
+    for name in names:
+        if text := getattr(declared, name, None):
+            object.__setattr__(declared, name, N_(text))

@@ -7,8 +7,9 @@ from typing import Any, Literal
 import polars as pl
 
 from memcheckup.lang import N_
-from memcheckup.metrics.declaration import Breakdown, Cases, Metric, Requirement
+from memcheckup.metrics.declaration import Breakdown, Cases, Metric, Requirement, as_messages
 from memcheckup.schema.figure import Figure
+from memcheckup.schema.rows import first_sentence
 from memcheckup.stats import intervals, paired
 from memcheckup.stats.records import Estimate
 
@@ -67,6 +68,9 @@ class Measure:
     if_unseen: str | None = None
     """Why there is no figure when `of` is null, as it is for what cannot be seen."""
 
+    def __post_init__(self) -> None:
+        as_messages(self, "if_none", "if_unseen", "if_no_room")
+
     def cases(self, tables: Tables) -> pl.DataFrame:
         return tables[self.table].filter(self.where)
 
@@ -113,8 +117,8 @@ class Measure:
         if cases.is_empty():
             return Figure(missing="data", reason=self.if_none)
         ceiling = None if self.ceiling is None else cases.select(self.ceiling).item()
-        if (hidden := cases["hidden"].drop_nulls()).len():
-            return Figure(missing="system", reason=hidden[0], ceiling=ceiling)
+        if hidden := first_sentence(cases, "hidden"):
+            return Figure(missing="system", reason=hidden, ceiling=ceiling)
         scored = self.scored(tables)
         if self.if_unseen and scored.is_empty() and len(cases.filter(~FAILED)):
             return Figure(missing="system", reason=self.if_unseen, ceiling=ceiling)

@@ -26,7 +26,13 @@ class Tally:
         errors, cases = self.errors - self.apart, self.cases - self.apart
         if errors <= MOST_ERRORS * cases:
             return ()
-        return (f"{errors} of the step's {cases} cases ended in an error.",)
+        return (
+            N_(
+                "{errors} of the step's {cases} cases ended in an error.",
+                errors=errors,
+                cases=cases,
+            ),
+        )
 
 
 def tally(tables: Tables) -> Tally:

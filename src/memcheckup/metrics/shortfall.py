@@ -3,6 +3,7 @@
 import math
 from statistics import NormalDist
 
+from memcheckup.lang import N_, plural
 from memcheckup.metrics.online import LEAST_USERS
 from memcheckup.schema.figure import Figure
 from memcheckup.stats import arms
@@ -20,20 +21,25 @@ def shortfall(figure: Figure, margin: float) -> str:
         if change.low is not None and change.value > 0:
             factors.append(((change.value - change.low) / change.value) ** 2)
     if not factors or not users:
-        return "There are too few cases to tell how many more users would decide this."
+        return N_("There are too few cases to tell how many more users would decide this.")
     factor = max(min(factors), LEAST_USERS / users)
     more = max(math.ceil(users * (factor - 1)), 1)
     step = 10 ** max(len(str(more)) - 2, 0)
     more = math.ceil(more / step) * step
-    wanted = f"About {more:,} more canary user{'s' * (more > 1)}"
+    wanted = plural("About {n:,} more canary user", "About {n:,} more canary users", n=more)
 
     so_far = figure.weeks or 1
     before = _quantile(arms.spent(so_far) if figure.weeks else 1)
     for weeks in range(1, _MOST_WEEKS + 1):
         total = so_far + weeks
         if total / so_far * (before / _quantile(arms.spent(total))) ** 2 >= factor:
-            return f"{wanted}, or {weeks} more week{'s' * (weeks > 1)}, would decide this."
-    return f"{wanted} would decide this. A year more at the present size would not."
+            return plural(
+                "{users}, or {n} more week, would decide this.",
+                "{users}, or {n} more weeks, would decide this.",
+                users=wanted,
+                n=weeks,
+            )
+    return N_("{users} would decide this. A year more at the present size would not.", users=wanted)
 
 
 def _quantile(part: float) -> float:

@@ -5,6 +5,7 @@ Their JSON form is public.
 
 from typing import Literal
 
+from memcheckup.lang import Translatable
 from memcheckup.stats.records import FEWEST_CASES, Estimate, Frozen
 from memcheckup.steps import Step
 
@@ -21,7 +22,7 @@ class Portion(Estimate):
     """Cases that ended in an error. They are not part of `n`."""
     thin: bool = False
     """It has too few cases to rely on."""
-    reason: str | None = None
+    reason: Translatable | None = None
     """Why there is no value."""
 
     @classmethod

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from datetime import date, datetime
 from typing import Literal
 
+from memcheckup.lang import Translatable
 from memcheckup.schema.breakdowns import Breakdowns
 from memcheckup.schema.experiments import Experiments
 from memcheckup.schema.figure import Figure
@@ -54,11 +55,11 @@ class Case(Frozen):
     step: Step
     id: str
     user: str
-    problem: str
-    asked: str
-    expected: tuple[str, ...] = ()
-    returned: tuple[str, ...] = ()
-    context: tuple[str, ...] = ()
+    problem: Translatable
+    asked: Translatable
+    expected: tuple[Translatable, ...] = ()
+    returned: tuple[Translatable, ...] = ()
+    context: tuple[Translatable, ...] = ()
     """For a task, the memories in the agent's prompt."""
     error: bool = False
     unsure: bool = False
@@ -72,12 +73,12 @@ class StepReport(Frozen):
 
     state: Literal["done", "stale", "unfinished"]
     verdict: Verdict
-    reason: str | None = None
+    reason: Translatable | None = None
     run_id: str
     time: datetime
     cases: int = 0
     errors: int = 0
-    notes: tuple[str, ...] = ()
+    notes: tuple[Translatable, ...] = ()
     rows: str
     """The folder of its rows, relative to the store."""
 
@@ -88,7 +89,7 @@ class Week(Frozen):
     verdict: Verdict
     metrics: dict[str, MetricResult]
     simulated: bool = False
-    notes: tuple[str, ...] = ()
+    notes: tuple[Translatable, ...] = ()
 
 
 class PastRun(Frozen):
@@ -105,8 +106,8 @@ class Flag(Estimate):
 
     id: str
     layer: Layer
-    label: str
-    text: str
+    label: Translatable
+    text: Translatable
 
 
 class Stage(Frozen):
@@ -114,7 +115,7 @@ class Stage(Frozen):
 
     name: Literal["stated", "stored", "retrieved", "used", "right"]
     count: int | None = None
-    unseen: str | None = None
+    unseen: Translatable | None = None
     """Why there is no count."""
 
 
@@ -142,13 +143,13 @@ class Diagnosis(Frozen):
     """Which layer of the system to fix, and the evidence for that."""
 
     layer: Layer | None = None
-    reason: str | None = None
+    reason: Translatable | None = None
     """Why that layer, where the failed lines do not make it plain."""
-    remedies: tuple[str, ...] = ()
+    remedies: tuple[Translatable, ...] = ()
     cases: tuple[Case, ...] = ()
     """A few that show the layer's fault."""
     flags: tuple[Flag, ...] = ()
-    remarks: tuple[str, ...] = ()
+    remarks: tuple[Translatable, ...] = ()
     """What the figures alone would hide, such as right answers that were luck."""
     funnel: Funnel | None = None
     costs: tuple[Cost, ...] = ()
@@ -219,7 +220,7 @@ class Fault(Frozen):
     step: Step
     kind: Literal["leak", "error", "must_pass"]
     status: Verdict
-    text: str
+    text: Translatable
     cases: tuple[str, ...]
     """Each as user/case."""
 
@@ -229,7 +230,7 @@ class Comparison(Frozen):
 
     version: str
     verdict: Verdict
-    reason: str | None = None
+    reason: Translatable | None = None
     metrics: dict[str, Change] = {}
     flipped: tuple[Flip, ...] = ()
     faults: tuple[Fault, ...] = ()
@@ -248,7 +249,7 @@ class Basis(Frozen):
     id: str
     suite: str
     suite_hash: str
-    suite_notes: tuple[str, ...] = ()
+    suite_notes: tuple[Translatable, ...] = ()
     k: int
     token_budget: int
     judge: str
@@ -272,7 +273,7 @@ class VersionCard(Frozen):
     """The steps that the verdict is about. Others may be shown, and do not count."""
     gate: tuple[Literal["lines", "regression"], ...] = ("lines",)
     """What the verdict counts."""
-    reasons: tuple[str, ...] = ()
+    reasons: tuple[Translatable, ...] = ()
     """Why the verdict is not a pass, where no single line explains it."""
     diagnosis: Diagnosis = Diagnosis()
     metrics: dict[str, MetricResult] = {}
@@ -309,9 +310,9 @@ class Card(Frozen):
     generated_at: datetime
     versions: dict[str, VersionCard]
     comparison: Leaderboard | None = None
-    notes: tuple[str, ...] = ()
+    notes: tuple[Translatable, ...] = ()
     """What a reader must know: the agent is a stand-in, the judges are uncalibrated."""
-    warnings: tuple[str, ...] = ()
+    warnings: tuple[Translatable, ...] = ()
     """What limits the card itself, such as versions that were measured on different suites."""
 
 

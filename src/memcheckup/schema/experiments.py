@@ -3,6 +3,7 @@
 from datetime import datetime
 from typing import Literal
 
+from memcheckup.lang import Translatable
 from memcheckup.stats.records import Estimate, Frozen
 
 Outcome = Literal["better", "worse", "no worse", "unclear"]
@@ -22,7 +23,7 @@ class Effect(Estimate):
     """One metric at one value of the setting."""
 
     errors: int = 0
-    reason: str | None = None
+    reason: Translatable | None = None
     """Why there is no figure, or why nothing is concluded from it."""
     change: Shift | None = None
 
@@ -32,7 +33,7 @@ class Level(Frozen):
 
     value: int | str
     metrics: dict[str, Effect] = {}
-    reason: str | None = None
+    reason: Translatable | None = None
     """Why this value could not be tried."""
     contexts_changed: int | None = None
     """The cases that got other memory text than with the configured value."""
@@ -42,14 +43,14 @@ class Experiment(Frozen):
     """One setting varied, and all else as configured."""
 
     state: Literal["done", "stale", "unfinished", "not_measured"]
-    reason: str | None = None
+    reason: Translatable | None = None
     configured: int | str | None = None
     levels: tuple[Level, ...] = ()
     """The configured value is among them."""
     smallest: int | None = None
     """The smallest value that is shown to be no worse than the configured one."""
     conclusion: str = ""
-    notes: tuple[str, ...] = ()
+    notes: tuple[Translatable, ...] = ()
     run_id: str
     time: datetime
     rows: str

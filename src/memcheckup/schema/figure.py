@@ -2,13 +2,16 @@
 
 from typing import Literal
 
+from memcheckup.lang import N_, Translatable
 from memcheckup.stats.records import FEWEST_CASES, Estimate
 
 
 def too_few(n: int) -> tuple[str, ...]:
     """The doubt to attach to an offline line with only `n` cases. Empty if there are enough."""
     return (
-        (f"A line needs {FEWEST_CASES} cases, and this one has {n}.",) if n < FEWEST_CASES else ()
+        (N_("A line needs {least} cases, and this one has {n}.", least=FEWEST_CASES, n=n),)
+        if n < FEWEST_CASES
+        else ()
     )
 
 
@@ -25,8 +28,8 @@ class Figure(Estimate):
     """The most that the suite allows."""
     missing: Literal["system", "data"] | None = None
     """Why there is no value: the system cannot show it, or the suite or log has no such case."""
-    reason: str | None = None
-    doubts: tuple[str, ...] = ()
+    reason: Translatable | None = None
+    doubts: tuple[Translatable, ...] = ()
     """Each makes this figure's line inconclusive, unless it fails even `at_best`."""
     more_cases: int | None = None
     """How many more would probably decide an offline line that is inconclusive or marginal. None

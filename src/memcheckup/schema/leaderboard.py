@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from memcheckup.lang import Translatable
 from memcheckup.stats.records import Estimate, Frozen
 
 Absence = Literal["not run", "stale", "unfinished", "unlike"]
@@ -21,7 +22,7 @@ class VersionScore(Frozen):
     """The highest score less this one, paired by user."""
     beats: tuple[str, ...] = ()
     """The versions that it is shown to be ahead of."""
-    doubts: tuple[str, ...] = ()
+    doubts: tuple[Translatable, ...] = ()
     """Each keeps it from being called ahead of another, or behind one."""
 
 

@@ -5,13 +5,16 @@ declared in an `Outcome` class, and the row's `otherwise` lists the other values
 have.
 """
 
-from collections.abc import Callable, Sequence
+import json
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, is_dataclass
 from datetime import datetime
 from types import UnionType
 from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 import polars as pl
+
+from memcheckup.lang import Message, edit
 
 Cause = Literal[
     "never stored",
@@ -339,6 +342,11 @@ class StepRows:
     notes: tuple[str, ...] = ()
 
 
+SENTENCES = ("error", "hidden", "untried", "tasks_unseen", "note")
+"""The columns that hold our own sentences, in English. The last three are an experiment's."""
+MESSAGES = "messages"
+"""The column that adds those sentences' ids and arguments, as a JSON list."""
+
 # The columns whose text comes from the system.
 _SYSTEMS = {
     "id",
@@ -369,9 +377,35 @@ def frame(
             return {key: clean(key, item) for key, item in value.items()}
         if isinstance(value, list):
             return [clean(name, item) for item in value]
-        return redact(value) if name in _SYSTEMS and isinstance(value, str) else value
+        return edit(value, redact) if name in _SYSTEMS and isinstance(value, str) else value
 
-    return pl.DataFrame([clean("", asdict(row)) for row in rows], schema=_schema(kind))
+    return table_of([clean("", asdict(row)) for row in rows], _schema(kind))
+
+
+def table_of(rows: Sequence[Mapping[str, Any]], schema: Mapping[str, Any]) -> pl.DataFrame:
+    """A table with the column `MESSAGES`."""
+    kept = [messages_cell(map(row.get, SENTENCES)) for row in rows]
+    return pl.DataFrame(rows, schema=schema).with_columns(pl.Series(MESSAGES, kept, pl.String))
+
+
+def messages_cell(texts: Iterable[str | None]) -> str | None:
+    messages = [text.to_json() for text in texts if isinstance(text, Message)]
+    return json.dumps(messages) if messages else None
+
+
+def sentence(row: Mapping[str, Any], column: str) -> str | None:
+    """The row's text in one of the columns `SENTENCES`, as a message if it is ours."""
+    messages = map(Message.from_json, json.loads(row.get(MESSAGES) or "[]"))
+    return next((message for message in messages if message == row[column]), row[column])
+
+
+def first_sentence(rows: pl.DataFrame, column: str) -> str | None:
+    found = rows.filter(pl.col(column).is_not_null())
+    return sentence(found.row(0, named=True), column) if len(found) else None
+
+
+def why_unscored(row: Mapping[str, Any]) -> str | None:
+    return sentence(row, "error") or sentence(row, "hidden")
 
 
 _SCALARS = {

@@ -1,5 +1,6 @@
 """The card's details on a system's links and summaries. Their figures are among the metrics."""
 
+from memcheckup.lang import Translatable
 from memcheckup.stats.records import Frozen
 
 
@@ -26,7 +27,7 @@ class Listing(Frozen):
     duplicates: int
     not_sampled: int
     failed_users: int
-    error: str | None = None
+    error: Translatable | None = None
     """The first of those users' errors."""
     uncited: int = 0
     """Right links whose `sources` are missing, or do not name their ends."""

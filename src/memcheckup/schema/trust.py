@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from memcheckup.lang import Translatable
 from memcheckup.stats.records import Agreement, Estimate, Frozen
 
 Kind = Literal["answer", "fact", "repeat", "correction"]
@@ -22,7 +23,7 @@ class JudgeTrust(Agreement):
     which they could explain."""
     cross_validated: bool = False
     """Its threshold was fitted, and each label was judged by a fit that had not seen it."""
-    sentence: str = ""
+    sentence: Translatable = ""
     """The state in plain words, with what to do about it."""
 
 
@@ -33,5 +34,5 @@ class Trust(Frozen):
     """The judges that this version's results rest on."""
     corrected: dict[str, Estimate] = {}
     """By metric id, the rate corrected for the judge's error. `n` counts the labelled cases."""
-    notes: tuple[str, ...] = ()
+    notes: tuple[Translatable, ...] = ()
     """A sentence for the judges that are uncalibrated, and one for each of the others."""

@@ -18,7 +18,7 @@ from memcheckup.assets.health_card.render import html, junit, markdown, table
 from memcheckup.assets.offline.failing_cases import failing_cases
 from memcheckup.cli import report
 from memcheckup.cli.options import Format
-from memcheckup.lang import retold, speaking
+from memcheckup.lang import N_, speaking, translate
 from memcheckup.metrics.shortfall import shortfall
 from memcheckup.resources.labels import trust
 from memcheckup.resources.labels.stored import Measurement
@@ -134,13 +134,13 @@ def test_every_standing_of_a_judge_and_every_shortfall_is_told_in_chinese():
         change = Estimate(value=-0.01, low=-high, high=high)
         texts.append(shortfall(Figure(worsening=change, users=40), 0.25))
     with speaking("zh"):
-        assert english_in("\n".join(map(retold, texts))) == []
+        assert english_in("\n".join(map(translate, texts))) == []
 
 
 @pytest.mark.parametrize("words", ["No logs.", "pass", "Never stored.", "{n:,} tasks {0} {"])
 def test_users_text_that_reads_like_ours_is_left_alone(words):
     texts = dict.fromkeys(("expected", "returned", "context"), (words,))
-    failed = f"The search failed: KeyError: Oh. {words}"
+    failed = N_("The search failed: {fault}", fault=f"KeyError: Oh. {words}")
     case = Case(step="tasks", id="t", user="u", problem=failed, asked=words, error=True, **texts)
     card = samples.card({words: samples.version(True, 0, failing_cases=[case], system=words)})
     english, shown = html.render(card), chinese(html.render, card)

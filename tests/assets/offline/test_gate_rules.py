@@ -12,6 +12,7 @@ from scipy import stats
 
 from memcheckup.assets.offline import must_pass
 from memcheckup.assets.offline.gate import regression
+from memcheckup.metrics.measures import UNJUDGED
 from memcheckup.schema.rows import MemoryRow, QueryOutcome, QueryRow, TaskRow
 from memcheckup.settings.gate import GateSettings
 from memcheckup.stats import reruns
@@ -143,7 +144,7 @@ def test_a_listed_leak_that_both_versions_have_is_not_new_in_another_place():
 
 
 def test_a_failure_of_the_judge_is_no_new_error():
-    new = version("retrieval", QueryRow, error="The judge gave no verdict: time-out")
+    new = version("retrieval", QueryRow, error=UNJUDGED.format(fault="time-out"))
     assert regression.compare("old", version("retrieval"), new).verdict == "pass"
 
 
