@@ -485,7 +485,8 @@ def test_charts_stay_in_their_frame_and_skip_what_was_not_measured(values):
 
 def test_rendering_imports_nothing_heavy():
     code = (
-        "import sys; from memcheckup.assets.health_card.render import html, junit, markdown, table; print(*sys.modules)"
+        "from memcheckup.assets.health_card.render import html, junit, markdown, table\n"
+        "import sys; print(*sys.modules)"
     )
     loaded = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
