@@ -1,4 +1,4 @@
-"""The page on checking your own system, followed step by step."""
+"""The quick start's section on checking your own system, followed step by step."""
 
 import re
 import shlex
@@ -6,13 +6,11 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from paths import TOP
-
-PAGE = (TOP / "docs/your-system.md").read_text("utf-8")
+import manual
 
 
 def test_the_page_leads_from_init_to_a_card(team, monkeypatch):
-    steps = PAGE.partition("## The contract")[0]
+    steps = manual.section("quickstart.md", "Check your own system")
     results = {}
     for language, block in re.findall(r"```(\w+)\n(.*?)```", steps, re.DOTALL):
         if language == "python":

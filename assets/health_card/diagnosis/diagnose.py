@@ -1,4 +1,4 @@
-"""Which layer to fix first, and how. docs/diagnosis.md states the rules."""
+"""Which layer to fix first, and how."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence

@@ -1,4 +1,4 @@
-"""Faults that no pass line catches. docs/diagnosis.md gives the reason for each tolerance.
+"""Faults that no pass line catches.
 
 A flag needs the whole 95% interval of its share beyond the tolerance, so chance raises none.
 """

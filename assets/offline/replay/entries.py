@@ -1,4 +1,4 @@
-"""One line of a recording, and reading a file of them. docs/replay.md describes the format."""
+"""One line of a recording, and reading a file of them. docs/connect.md describes the format."""
 
 import io
 from collections.abc import Iterator

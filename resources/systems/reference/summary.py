@@ -61,7 +61,7 @@ class _Tree:
 
 
 class SummaryMemory(UserStores[_Tree]):
-    """The options are described in docs/reference-systems.md."""
+    """The options are described in docs/connect.md."""
 
     def __init__(self, *, sentences: int = 12, fan_in: int = 4) -> None:
         super().__init__(_Tree)

@@ -12,14 +12,19 @@ PLACES: tuple[Place, ...] = ("system", "before", "after")
 
 class AgentSettings(Endpoint):
     use: str = "builtin"
-    """builtin, openai, python:module:callable, or system."""
+    """`builtin`, `openai`, `python:module:callable` or `system`."""
     memory: Literal["prompt", "tool"] = "prompt"
+    """Whether memories are put in the prompt, or the agent searches for them."""
     place: Place = "before"
     """Where the memories stand: in the system message, or before or after the task."""
     system_prompt: str | None = None
+    """Your opening of the system message."""
     revision: str | None = None
-    """Names the agent's build. It stands for a Python agent's source in the stamp."""
+    """Your name for the agent's build. Change it when the agent changes behind the same
+    settings."""
     repeats: StrictInt = Field(default=1, ge=1, le=100)
+    """How often each task is done in each arm. A task scores the mean of its repeats."""
     input_price: float | None = Field(default=None, ge=0)
-    """For a million tokens."""
+    """The price of a million input tokens, in any currency."""
     output_price: float | None = Field(default=None, ge=0)
+    """The same for output tokens."""

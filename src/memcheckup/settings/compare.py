@@ -21,8 +21,10 @@ PRESETS = {
 
 class CompareSettings(Strict):
     preset: str | None = None
+    """`equal`, `support`, `knowledge` or `companion`. They are starting points, and were fitted to
+    no data. With no preset and no weights, all axes count equally."""
     weights: dict[str, Annotated[float, Field(ge=0, le=1_000_000, strict=True)]] = {}
-    """They change the preset's. With no preset, only the axes that they name count."""
+    """Weights by axis, which change the preset's. With no preset, only these axes count."""
 
     @field_validator("preset")
     @classmethod

@@ -13,6 +13,7 @@ class DeploySettings(Strict):
     postgres: str = ""
     """The URL of a database for Dagster's instance. Empty for SQLite."""
     options: dict[str, Any] = {}
-    """What fsspec needs to reach a `store` that is a URL."""
+    """What s3fs needs to reach the store, such as `endpoint_url`, `key` and `secret`. Without it,
+    the usual AWS variables or role are used."""
     local: str = Field(default=".memcheckup-local", min_length=1)
-    """This machine's own files, such as the cache, where `store` is a URL."""
+    """The folder for this machine's own files, such as the cache, where `store` is a URL."""

@@ -13,14 +13,21 @@ _RESERVED = ("model", "messages", "tools", "tool_choice", "response_format", "st
 
 
 class Endpoint(Strict):
+    """`[agent]` and `[judge]` also take these keys, for an OpenAI-compatible endpoint."""
+
     base_url: str | None = None
-    """It has no default, so that no data goes to a service that nobody named."""
+    """The address before `/chat/completions`. It has no default, so that no data goes to a service
+    that nobody named."""
     model: str | None = Field(default=None, min_length=1)
+    """The model's name."""
     api_key: str | None = Field(default=None, repr=False)
+    """Sent as a bearer token. `OPENAI_API_KEY` is read only if you name it."""
     headers: dict[str, str] = Field(default={}, repr=False)
+    """Further headers of each request."""
     temperature: float | None = Field(default=None, ge=0, le=2)
-    """Sent only where it is set, as is `max_tokens`: some models refuse them."""
+    """Sent only where it is set, because some models refuse it."""
     max_tokens: StrictInt | None = Field(default=None, ge=1)
+    """Sent only where it is set. GPT-5 and o-series models get it as `max_completion_tokens`."""
     options: dict[str, Any] = Field(default={}, repr=False)
     """Further parameters for the body of each request."""
 

@@ -7,7 +7,8 @@ from memcheckup.settings.endpoint import Endpoint
 
 class JudgeSettings(Endpoint):
     use: Literal["builtin", "openai"] = "builtin"
+    """The local judges, or an LLM."""
     cases: Literal["all", "unsure"] = "all"
-    """With "unsure", the LLM judge gets only the cases that the local judges cannot settle."""
+    """With `unsure`, the LLM gets only the cases that the local judges cannot settle."""
     require_calibration: bool = False
     """A line is inconclusive until people's labels have made its judge trusted."""

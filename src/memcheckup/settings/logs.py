@@ -21,7 +21,7 @@ Encoding = Annotated[str, AfterValidator(_encoding)]
 
 
 class LogColumns(Strict):
-    """What the log calls each column. Dots reach into nested JSON."""
+    """What the log calls each column. Dots reach into objects, lists and JSON text."""
 
     user_id: Name = "user_id"
     session_id: Name = "session_id"
@@ -40,19 +40,27 @@ class LogValues(Strict):
     """What the log's own words mean, whatever their letter case."""
 
     role: dict[str, Literal["user", "assistant", "skip"]] = Field(default_factory=dict)
+    """Each word's meaning: `user`, `assistant` or `skip`."""
     version: dict[str, Name] = Field(default_factory=dict)
+    """Each word's arm."""
     task_completed: dict[str, StrictBool] = Field(default_factory=dict)
+    """Each word's meaning: true or false."""
     feedback: dict[str, Literal[-1, 0, 1]] = Field(default_factory=dict)
+    """Each word's or number's meaning: 1, 0 or -1."""
 
 
 class LogDefaults(Strict):
     """What rows get when they name no user or no arm. Without these they are quarantined."""
 
     user_id: Name | None = None
+    """The user of rows that name none."""
     version: Name | None = None
+    """The arm of rows that name none."""
     canary: Name | None = None
-    """The version of the users whom `in_canary` picks. The others are the control."""
+    """The version of the users whom `in_canary` picks, while the others are control. This is right
+    only if your service assigned its users in the same way."""
     salt: str = ""
+    """The salt for `in_canary`."""
 
     @model_validator(mode="after")
     def _one_source_of_arms(self) -> Self:
@@ -67,11 +75,13 @@ class LogSettings(Strict):
     messages: Name | None = None
     """Where a record holds its list of messages, if each record is a whole dialogue."""
     answer: Name | None = None
-    """Where a record holds the reply, if it has a question and its answer."""
+    """Where a record holds the reply, if it has both a question and its answer. Usual names, such
+    as `question` and `answer`, need no setting."""
     encoding: Encoding | None = None
-    """Of logs that are not UTF-8, where it differs from that of the other files."""
+    """The logs' encoding, where it differs from that of the other files."""
     date_order: Literal["dmy", "mdy"] | None = None
-    """Whether 01/02/2026 is in February or in January."""
+    """Whether 01/02/2026 is in February or in January. A file that does not show this is refused
+    until it is set."""
     time_format: Name | None = None
     """A strptime pattern, for times that are not recognized without one."""
     columns: LogColumns = LogColumns()

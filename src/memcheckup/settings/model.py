@@ -35,74 +35,96 @@ def _version_name(name: str) -> str:
 
 
 class VersionSettings(Strict):
+    """One memory system. Its name has up to 64 letters, digits and `. _ + -`."""
+
     system: str = Field(min_length=1)
+    """`python:module:callable`, `builtin:NAME`, `replay` or an adapter's name."""
     options: dict[str, Any] = {}
+    """What the system or its adapter is built with."""
     revision: str | None = None
-    """Stands for the system's source in its fingerprint."""
+    """Your name for the system's build. It replaces the source in the fingerprint."""
     ref: str | None = Field(default=None, min_length=1)
-    """A git ref to take the system's source from. It runs in a process of its own."""
+    """A git ref to take the system's source from, without submodules or untracked files."""
     python: str | None = Field(default=None, min_length=1)
-    """Another environment, or its interpreter, to run the system in."""
+    """Another environment to run the system in. It does not need memcheckup. With this or `ref`,
+    the system has a process of its own and one worker, and latency includes the pipe."""
     active: bool = True
     """The schedule and the sensors run only active versions."""
 
 
 class LineSettings(Strict):
     folder: str | None = None
-    """Edited pass lines. A step with no file there keeps the bundled ones."""
+    """The folder of your pass lines. A step with no file there keeps the bundled ones."""
     strict: bool = False
-    """A line passes only if the whole interval does."""
+    """A line passes only if its whole interval does."""
     waive: tuple[str, ...] = ()
     """Metrics that may go unmeasured where the system cannot show them."""
 
 
 class CallSettings(Strict):
-    """Every call to a system, an agent or an LLM judge."""
+    """These apply to every call to a system, an agent or an LLM judge."""
 
     timeout: float = Field(default=120, gt=0, le=86_400)
-    """In seconds."""
+    """The seconds that one call may take."""
     retries: StrictInt = Field(default=8, ge=0, le=100)
+    """Further tries after a fault that may pass."""
     workers: StrictInt = Field(default=1, ge=1, le=1024)
-    """How many users are served at once."""
+    """How many users are served at once. With several, latency comes from 60 searches that are made
+    one at a time."""
 
 
 class TaskSettings(Strict):
     sample: StrictInt | None = Field(default=None, ge=1)
+    """How many of the tasks that need memory are run. By default all are, or 150 of a public
+    set."""
     seed: StrictInt = 0
+    """Another seed draws another sample."""
 
 
 class ModelSettings(Strict):
-    """The instrument's own models: a Hugging Face name, `name@revision`, or a folder."""
+    """Each is a Hugging Face name, `name@revision` or a folder. The defaults are pinned to a
+    revision. A model that cannot be loaded ends the run, and no other stands in for it."""
 
     embedding: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+    """Finds similar texts."""
     grader: str = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
+    """Decides meaning for the judges. They are fitted to this model, so name only a copy of it."""
     nli: str = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli"
+    """Finds contradictions."""
     reranker: str = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
+    """Picks the embedded agent's passages."""
     reader: str = "google/flan-t5-base"
+    """Writes the embedded agent's open answers."""
 
 
 class AlertSettings(Strict):
     urls: tuple[str, ...] = ()
+    """Apprise URLs. They are never stored."""
     card_url: str | None = None
     """Where people can open the card. Alerts give the file's path otherwise."""
 
 
 class ScheduleSettings(Strict):
     cron: str = "0 6 * * 1"
-    """In `online.timezone`."""
+    """When the weekly run starts, in `online.timezone`."""
 
 
 class Settings(Strict):
     suite: str = Field(default="builtin:core", min_length=1)
+    """A bundled suite, a public set, or your own file or folder."""
     errata: str | None = Field(default=None, min_length=1)
-    """A file of corrections to the suite's gold."""
+    """A file of corrections to LoCoMo's gold."""
     encoding: Encoding | None = None
-    """Of suites, logs and review sheets that are not UTF-8. Without it, it is detected."""
+    """The encoding of suites, logs and review sheets that are not UTF-8. UTF-16, UTF-32, GB18030,
+    Big5 and Windows-1252 are detected. Name any other, or it may be misread."""
     store: str = Field(default=".memcheckup", min_length=1)
+    """The folder of results and logs, or an `s3://` URL."""
     k: StrictInt = Field(default=5, ge=1)
+    """How many results each search is asked for."""
     token_budget: StrictInt = Field(default=1000, ge=1)
+    """The most tokens of memory text in a context. Tokens are estimated, alike for every system."""
     lang: Language = "en"
-    """Of cards and alerts."""
+    """The language of cards and alerts. JSON, Parquet, progress and errors stay in English."""
     versions: dict[Annotated[str, AfterValidator(_version_name)], VersionSettings] = {}
     lines: LineSettings = LineSettings()
     gate: GateSettings = GateSettings()

@@ -6,12 +6,12 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import breakdown_rows as made
+import manual
 import pandas as pd
 import polars as pl
 import pytest
 from breakdown_rows import need, query, task
 from diagnosis_rows import hit
-from paths import TOP
 from statsmodels.stats.proportion import confint_proportions_2indep, proportion_confint
 
 from memcheckup import Session, Turn, lang
@@ -358,7 +358,7 @@ def test_with_no_rows_the_panel_is_one_line():
 
 
 def test_a_teams_line_on_wrong_answers_fails_the_run_and_the_asset_follows_the_rows(team):
-    page = (TOP / "docs" / "breakdowns.md").read_text(encoding="utf-8")
+    page = manual.section("ci.md", "Editing the lines")
     lines = re.search(r"```json\n(.*?)```", page, re.DOTALL)[1]
     team.write("pass_lines/task_gain.json", lines)
     [line] = json.loads(lines.replace("wrong_recall_rate", "stale_rate"))["expectations"][1:]

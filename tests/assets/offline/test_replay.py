@@ -4,6 +4,7 @@ import json
 import re
 import runpy
 
+import manual
 import planted
 import pytest
 from paths import TOP
@@ -239,7 +240,9 @@ def test_files_read_the_same_however_they_were_saved(tmp_path):
 
 
 def test_the_documented_example_fits_the_starter_suite(team):
-    [example] = re.findall(r"```jsonl\n(.*?)```", (TOP / "docs/replay.md").read_text("utf-8"), re.S)
+    [example] = re.findall(
+        r"```jsonl\n(.*?)```", manual.section("connect.md", "Recorded runs"), re.S
+    )
     team.write("run.jsonl", example)
     team.write("suite.yaml", (TOP / "data/starter/suite.yaml").read_text("utf-8"))
     project = Project.open(team.write("checkup.toml", SETTINGS.replace("suite.json", "suite.yaml")))

@@ -5,11 +5,11 @@ import random
 import re
 import sys
 
+import manual
 import planted
 import pytest
 from chat_servers import DROP, HANG, REAL_MODEL, ChatDouble, Raw, calls, fails, real_server, says
 from memory_server import MemoryServer
-from paths import TOP
 
 from memcheckup.resources.calls import retries
 from memcheckup.resources.store.attempts import Store
@@ -17,7 +17,7 @@ from memcheckup.resources.store.attempts import Store
 KEY = "sk-proj-Zq81mmTr0-x7Lk55aaPe-2v"
 TASKS = 24
 RUN = ("run", "v1", "--steps", "tasks")
-PAGE = (TOP / "docs/your-agent.md").read_text("utf-8")
+PAGE = manual.section("connect.md", "Your own agent")
 
 
 @pytest.fixture(autouse=True)

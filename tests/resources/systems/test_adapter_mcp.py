@@ -5,6 +5,7 @@ import sys
 import tomllib
 from concurrent.futures import ThreadPoolExecutor
 
+import manual
 import planted
 import psutil
 import pytest
@@ -12,7 +13,7 @@ from adapter_contract import NOW, Contract, new_user, opened, session, version, 
 from harness import free_port
 from mcp_server import on_http
 from memory_server import MemoryServer
-from paths import SUPPORT, TOP
+from paths import SUPPORT
 from word_memory import WordMemory
 
 from memcheckup import Edge
@@ -239,9 +240,10 @@ def test_one_system_scores_the_same_as_a_class_over_http_and_over_mcp(team):
 
 
 def test_the_manual_names_every_option_and_its_examples_are_sound():
-    page = (TOP / "docs/services.md").read_text("utf-8")
+    page = manual.section("connect.md", "Services")
+    contract = manual.section("connect.md", "Python")
     for model in (http.Options, http.Request, mcp.Options, mcp.Tool, type(mcp.Options().fields)):
-        assert [key for key in model.model_fields if f"`{key}`" not in page] == []
+        assert [key for key in model.model_fields if f"`{key}`" not in page + contract] == []
     for block in re.findall(r"```toml\n(.*?)```", page, re.DOTALL):
         for entry in tomllib.loads(block)["versions"].values():
             options = {"http": http, "mcp": mcp}[entry["system"]].Options(**entry["options"])

@@ -25,7 +25,7 @@ _LONGEST_CLAUSE = 400
 
 
 class GraphMemory(UserStores[Graph]):
-    """The option is described in docs/reference-systems.md."""
+    """The option is described in docs/connect.md."""
 
     def __init__(self, *, hops: int = 2) -> None:
         super().__init__(Graph)

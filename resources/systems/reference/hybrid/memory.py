@@ -47,7 +47,7 @@ class _Shelf:
 
 
 class HybridMemory(UserStores[_Shelf]):
-    """The options are described in docs/reference-systems.md."""
+    """The options are described in docs/connect.md."""
 
     def __init__(
         self, *, keep_threshold: float = WORTH_KEEPING, half_life_days: float = 180, rerank: int = 5
