@@ -1,4 +1,9 @@
-"""Running a version's experiments: the users are written once, and asked under each value."""
+"""Running a version's experiments: the users are written once, and asked under each value.
+
+The system is searched again for each K, since its top 3 need not begin its top 10. Another budget
+only cuts the same results. The configured value is asked first, so a system that learns from being
+searched may do better on the later values.
+"""
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager

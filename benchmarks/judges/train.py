@@ -4,6 +4,10 @@
 
 It writes to data/adapters. Run the lessons of one judge in the order of `LESSONS`. The largest
 takes about half an hour on one core.
+
+A tenth of the examples is held back. On that, and on the dev parts of EVOUNA and qmemory, a
+logistic regression weighs the model against a few counts, such as shared words. The repeat judge's
+weights come from cMedQQ alone.
 """
 
 import argparse

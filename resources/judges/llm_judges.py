@@ -1,4 +1,8 @@
-"""The answer and fact judges of `use = "openai"`: matching first, and the model for the rest."""
+"""The answer and fact judges of `use = "openai"`: matching first, and the model for the rest.
+
+An answer that equals an accepted one, and a memory that quotes a turn, need no call. Repeats,
+corrections, leaks and contradictions are always judged locally.
+"""
 
 import math
 from collections.abc import Mapping, Sequence

@@ -1,4 +1,9 @@
-"""The stored rows that a corrected rate is about, and that rate. No model is needed."""
+"""The stored rows that a corrected rate is about, and that rate. No model is needed.
+
+Only the labels of a drawn sheet correct a rate, and only for a run with the same answers or
+memories. For retention a person sees only the memory most like each fact, so a fact that only some
+other memory states counts as lost.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

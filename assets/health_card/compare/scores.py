@@ -1,4 +1,9 @@
-"""The axes on which versions are compared, their weighted score, and how sure a lead in it is."""
+"""The axes on which versions are compared, their weighted score, and how sure a lead in it is.
+
+Each axis has a fixed scale, so adding a version moves no other version. An axis that some version
+did not measure is left out for all. A version with over 5% of errors or a failed judge on a
+weighted axis has a score, but no rank.
+"""
 
 import math
 from collections.abc import Mapping

@@ -1,6 +1,11 @@
 """Faults that no pass line catches.
 
 A flag needs the whole 95% interval of its share beyond the tolerance, so chance raises none.
+
+A step raises none if over 5% of its cases ended in errors, or if people's labels show that its
+judges miss right cases. Filling all K places with the user's other memories is not padding, because
+nobody outside the system can tell that from returning the K best matches. A fault that stays inside
+both its line and its flag's tolerance, such as one fact in ten dropped, raises no alarm by design.
 """
 
 import re

@@ -1,4 +1,9 @@
-"""Calls to a system that outlast passing faults, and that tell a bad case from a dead system."""
+"""Calls to a system that outlast passing faults, and that tell a bad case from a dead system.
+
+Once the retries are spent, or a call hangs, the system is probed with one search. If it replies,
+only that case is an error. If not, the run ends. With the default settings, a dead server ends a
+run in about 25 seconds, and a hung one in about 150.
+"""
 
 import logging
 import threading

@@ -1,4 +1,10 @@
-"""Giving a system a user's sessions, each exactly once, and taking the user out again."""
+"""Giving a system a user's sessions, each exactly once, and taking the user out again.
+
+A failed write may have been applied all the same. It is sent again only if the server surely
+refused it, the system is idempotent, or the user's listing is unchanged and did show the write
+before. Otherwise the user begins again under a new id. With long histories, frequent faults and no
+listing, that may never finish, and the system's writes must be made idempotent.
+"""
 
 import logging
 import uuid

@@ -2,6 +2,11 @@
 
 The system must never see a gold label, so they are made of its own memories, of the dialogue and
 of the suite's questions.
+
+The first search is the memory's own text. If that does not return it, the next are the turn that
+gave the new value, both texts together, and up to three of the suite's questions. The old value is
+no longer served only if none returns it as true and one returns the new value, so a search that
+returns nothing earns no consistency.
 """
 
 from collections.abc import Iterable

@@ -2,6 +2,11 @@
 
 What the recording lacks for every case of a kind is hidden, and so not measured. What it lacks for
 only some is an error of those cases.
+
+A recording has no answers with the gold facts, no citations, no links and no summaries. So a task
+that fails with all its facts in the prompt is "retrieved but still wrong". A leak shows only if the
+harness kept its users in one store. Two recordings are compared as if one agent had answered both,
+and their tasks are not compared with a live version's.
 """
 
 from collections import Counter, defaultdict

@@ -1,4 +1,10 @@
-"""A result that is as long as several takes up several ranks, so joining results gains nothing."""
+"""A result that is as long as several takes up several ranks, so joining results gains nothing.
+
+A turn or a stored memory that the result quotes takes one rank. Other text takes one for each full
+50 tokens, or for each median length of the user's turns that state facts, if that is more. Text
+that states facts from different turns takes one for each sentence, and at least one for every two
+such turns. NDCG, MRR and precision stop at rank K, but recall counts the whole context.
+"""
 
 import re
 import statistics

@@ -1,6 +1,10 @@
 """What kind of case a query or task is, from its tags and else from its gold.
 
 No system and no model has a say, so every version of a system is cut into the same slices.
+
+A case is `conflict` if a needed fact has changed and the case brings up the old value or is
+`worded_like_old`. Otherwise it is `temporal` if a needed fact has changed or it has a fact to
+`avoid`. Otherwise it is `multi-hop` if it needs several facts, and `single-hop` if it needs one.
 """
 
 import math

@@ -1,4 +1,10 @@
-"""When two rows are one message, and what is kept of them. No rule here depends on row order."""
+"""When two rows are one message, and what is kept of them. No rule here depends on row order.
+
+Two rows with the same user, session, role and arm are one message if they have the same `event_id`
+on the same UTC day, or the same time and text and no ids that differ. The message keeps the
+earliest time, the longest text and the longest `retrieved`. A completion wins over none, and a
+thumb down over a thumb up.
+"""
 
 import hashlib
 

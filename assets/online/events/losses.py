@@ -1,4 +1,8 @@
-"""When, and from which arm, the quarantined rows were lost, so that their weeks can say so."""
+"""When, and from which arm, the quarantined rows were lost, so that their weeks can say so.
+
+A row with no readable time counts in every week in which its file has messages. A row with no known
+arm counts in its user's arm if the file shows just one, and otherwise against both arms.
+"""
 
 from collections import Counter
 from collections.abc import Collection, Mapping

@@ -1,4 +1,10 @@
-"""Step 4: the canary against control, as pure functions of a week's stored tables."""
+"""Step 4: the canary against control, as pure functions of a week's stored tables.
+
+The 5% error rate is split evenly over the relative lines that were measured. A failure must hold
+with each doubt taken in the canary's favour: its quarantined rows and missing users count as
+faultless, control's quarantined rows count as faults, and only days that both arms have are
+compared.
+"""
 
 import math
 from collections.abc import Collection, Iterable, Mapping, Sequence

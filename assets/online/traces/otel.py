@@ -2,6 +2,11 @@
 
 They are read as OTLP JSON, which Tempo also gives, or one span to a record, as the console exporter
 and Phoenix write them.
+
+GenAI messages are in `gen_ai.input.messages` and `gen_ai.output.messages`, in `gen_ai.prompt.N.*`
+and `gen_ai.completion.N.*`, or in events. OpenInference has `llm.input_messages`,
+`llm.output_messages`, `input.value`, `output.value` and `retrieval.documents`. `[logs.columns]` can
+name any attribute, such as `feature_flag.KEY` where there are several flags.
 """
 
 from collections.abc import Iterator

@@ -1,4 +1,9 @@
-"""LoCoMo (Maharana et al., 2024), as one list of conversations, or as a file for each."""
+"""LoCoMo (Maharana et al., 2024), as one list of conversations, or as a file for each.
+
+A conversation is one user. Turn ids such as `D1:3` are kept, and a photo's caption is added to its
+turn as `[photo: …]`. Misspelled evidence is mended, and questions with none are left out. The set
+marks no changed or restated facts, so those lines are only listed.
+"""
 
 import re
 from datetime import UTC, datetime, timedelta

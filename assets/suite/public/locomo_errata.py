@@ -1,4 +1,10 @@
-"""Corrections to LoCoMo's gold, from the `errors.json` of the locomo-audit project."""
+"""Corrections to LoCoMo's gold, from the `errors.json` of the locomo-audit project.
+
+It lists 156 errors, which a model found and people reviewed. Each of those questions takes the
+audit's evidence. One whose answer is at fault takes the audit's answer, or is no longer a task if
+the audit gives only a remark. The suite's hash changes, so results with and without errata are
+never compared.
+"""
 
 import re
 from collections.abc import Sequence

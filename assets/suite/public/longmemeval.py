@@ -1,4 +1,10 @@
-"""LongMemEval (Wu et al., 2024). Each question has a history of its own, so each is a user."""
+"""LongMemEval (Wu et al., 2024). Each question has a history of its own, so each is a user.
+
+Ids that end in `_abs` are scored as abstention. Preference questions have a rubric for an answer,
+so they are queries but not tasks. Filler sessions that two histories share are no leak. The S file
+has some 40 sessions for each of 500 users. To take every tenth question, filter it with `jq
+'[.[range(0; length; 10)]]'`.
+"""
 
 import re
 from dataclasses import replace

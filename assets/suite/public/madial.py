@@ -1,4 +1,8 @@
-"""MADial-Bench (He et al., 2025): two children's memories, and dialogues that call for them."""
+"""MADial-Bench (He et al., 2025): two children's memories, and dialogues that call for them.
+
+Each memory's `event` is a turn, without its `scene` and `emotion` labels. A query is a dialogue up
+to its first test turn, as in the authors' retrieval test. The dialogues are not stored.
+"""
 
 import re
 from collections import Counter, defaultdict

@@ -1,4 +1,9 @@
-"""Memora (Uddin et al., 2026): simulated users who add, change and delete what is remembered."""
+"""Memora (Uddin et al., 2026): simulated users who add, change and delete what is remembered.
+
+The gold lists all that is worth keeping. The assistant's echo of a fact is not marked, and earns no
+credit. A moved calendar event is not a change, since the operations' dates differ from those that
+are spoken. Only totals and goals are tasks: the other questions are marked by rubric.
+"""
 
 import re
 from collections import Counter

@@ -1,4 +1,9 @@
-"""The embedded agent: a deterministic stand-in for a team's LLM agent, on local models."""
+"""The embedded agent: a deterministic stand-in for a team's LLM agent, on local models.
+
+It knows negation, limits and people only from word lists, so a dislike that is only implied can
+read as a liking. It can answer from an irrelevant note, and does not check whose life a passage
+describes. The oracle arm of a card shows how much it can do on that suite.
+"""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,10 @@
-"""Runs the doctor's checks in order, and decides the result of a check that cannot be made."""
+"""Runs the doctor's checks in order, and decides the result of a check that cannot be made.
+
+The checks have limits. A cut above the number of facts written does not show, and nor does a user
+filter behind more candidates than the crowd has. Where a search joins two indexes, a fault in one
+does not show while the other finds the memory. A limit in both the listing and the search looks
+like a small store. A lag shorter than one search may go unseen.
+"""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress

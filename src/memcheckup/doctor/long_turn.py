@@ -1,6 +1,10 @@
 """Checks that a long turn is kept to its end.
 
 People paste whole documents, and then say what matters.
+
+Many embedding models read only a text's first 128 or 512 tokens, and raise nothing. To pass, a
+system must index a long turn in parts, or use a model that reads all of it. Our default embedding
+model has such a window, so where it stands in for the team's, a cut in the index is not measured.
 """
 
 from collections.abc import Sequence

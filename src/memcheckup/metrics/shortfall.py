@@ -1,4 +1,7 @@
-"""How many more canary users, or weeks, would decide an online line."""
+"""How many more canary users, or weeks, would decide an online line.
+
+The number of weeks takes each week as fresh evidence, so it is too low where the same users return.
+"""
 
 import math
 from statistics import NormalDist

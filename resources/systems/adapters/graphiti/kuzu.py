@@ -1,4 +1,8 @@
-"""A `Graphiti` on a private Kuzu database, in memory."""
+"""A `Graphiti` on a private Kuzu database, in memory.
+
+Graphiti has deprecated this driver, so its faults are mended here. Kuzu does not split Chinese into
+words, so Chinese is found by cosine alone.
+"""
 
 import asyncio
 import re

@@ -1,4 +1,9 @@
-"""`builtin:hybrid`: keeps what is worth keeping, merges repeats and retires outdated facts."""
+"""`builtin:hybrid`: keeps what is worth keeping, merges repeats and retires outdated facts.
+
+It does not rewrite text. So two facts in one clause are retired together, and pronouns and relative
+dates stay as they were said. It misses many changes that have no word of change or share no word
+with the old fact. A search returns K memories even where none is relevant.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
