@@ -190,10 +190,11 @@ def json_keys(
     seen = {Estimate} if seen is None else seen
     seen.add(model)
     shared = Estimate.model_fields if issubclass(model, Estimate) else {}
-    keys = [name for name in model.model_fields if name not in shared]
+    fields = {name: field for name, field in model.model_fields.items() if not field.exclude}
+    keys = [name for name in fields if name not in shared]
     start = "an estimate, with " if shared else ""
     yield f"- {f'`{path}`' if path else 'The top'}: {start}{names(keys)}"
-    for name, field in model.model_fields.items():
+    for name, field in fields.items():
         if (inner := model_in(field.annotation)) and inner not in seen:
             many = ".*" * depth(field.annotation)
             above = "" if path in ("", "versions.*") else f"{path}."
