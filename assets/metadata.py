@@ -53,3 +53,13 @@ def of_attempt(project: Project, step: Step, attempt: Attempt) -> dict[str, Any]
         **of_shapes(shapes, attempt.folder),
         **{name: value for name, value in stamps.items() if value},
     }
+
+
+def only_logged(project: Project, version: str) -> bool:
+    """Whether a version is known from its logs or results alone, so that it cannot be run."""
+    return version not in project.settings.versions and version in project.versions()
+
+
+def not_applicable(key: dg.AssetKey | None = None) -> dg.MaterializeResult:
+    """For a partition that holds nothing, so that a backfill over a grid goes on to the card."""
+    return dg.MaterializeResult(asset_key=key, metadata={"dagster/row_count": 0})

@@ -18,16 +18,16 @@ from memcheckup.files import digest
 from memcheckup.lang import join
 from memcheckup.metrics import offline
 from memcheckup.metrics.catalog import METRICS
-from memcheckup.resources.agents.build import check_agent
+from memcheckup.resources.agents.provider import AgentFunction, Agents
+from memcheckup.resources.alerts.outbox import Channel, Outbox
 from memcheckup.resources.judges.judges import Judges
 from memcheckup.resources.labels import disputes, frames
 from memcheckup.resources.labels import trust as judge_trust
 from memcheckup.resources.labels.stored import Drawn, StoredLabels
 from memcheckup.resources.models.local import Models
-from memcheckup.resources.store import storage
 from memcheckup.resources.store.attempts import Attempt, Store
 from memcheckup.resources.store.cache import Cache
-from memcheckup.resources.systems.fingerprint import fingerprint
+from memcheckup.resources.systems.provider import OwnSystems, Systems
 from memcheckup.resources.systems.spec import SystemSpec, is_replay
 from memcheckup.schema.card import Comparison, Line, MetricResult
 from memcheckup.schema.figure import Figure
@@ -44,13 +44,43 @@ def _figures(step: Step, attempt: Attempt) -> dict[str, Figure]:
     return offline.figures(step, attempt.tables)
 
 
+def default_models(settings: Settings) -> Models:
+    return Models(settings.models, Cache.of(settings), settings.file.parent)
+
+
+def default_judges(settings: Settings, store: Store, models: Models) -> Judges:
+    return Judges(settings, models, Cache.of(settings), partial(StoredLabels.read, store.root))
+
+
 class Project:
-    def __init__(self, settings: Settings) -> None:
-        self.settings = settings
-        root = storage.root_of(settings)
-        self.store, self.cache = Store(root, storage.local_of(settings)), Cache.of(settings)
-        self.models = Models(settings.models, self.cache, settings.file.parent)
-        self.logs = LogStore(root, settings, self.cache)
+    """The settings, with the resources that work on them.
+
+    An asset passes the resources that it asked Dagster for. Any other is made from the settings.
+    """
+
+    def __init__(
+        self,
+        settings: Settings,
+        store: Store | None = None,
+        models: Models | None = None,
+        judges: Judges | None = None,
+        system: Systems | OwnSystems | None = None,
+        agent: Agents | AgentFunction | None = None,
+        notifier: Outbox | Channel | None = None,
+        overridden: bool = False,
+    ) -> None:
+        self.agent = agent if isinstance(agent, Agents) else Agents(settings, agent)
+        self.settings = settings = self.agent.settings
+        self.store, self.cache = store or Store.of(settings), Cache.of(settings)
+        self.models = models or default_models(settings)
+        self.judges = judges or default_judges(settings, self.store, self.models)
+        self.system = system if isinstance(system, Systems) else Systems(settings, system)
+        if not isinstance(notifier, Outbox):
+            notifier = Outbox(self.store, settings.alerts.urls, notifier)
+        self.notifier = notifier
+        self.logs = LogStore(self.store.root, settings, self.cache)
+        self.overridden = overridden
+        """A team has put a resource of its own in place of one that the settings would give."""
 
     @classmethod
     def open(cls, config: Path) -> "Project":
@@ -69,25 +99,17 @@ class Project:
     def suite(self) -> Suite:
         return read_suite(self.suite_source)
 
-    @cached_property
-    def judges(self) -> Judges:
-        return Judges(
-            self.settings, self.models, self.cache, partial(StoredLabels.read, self.store.root)
-        )
-
     def check(self, versions: Sequence[str], suite: bool = False, live: bool = False) -> None:
         """Refuse bad input before any work is begun, so that it replaces no stored result.
         With `live`, a recorded run is bad input too."""
         for version in versions:
-            if live:
-                SystemSpec.of(self.settings, version).require_live()
-            _ = self.fingerprint(version), SystemSpec.of(self.settings, version).options
+            self.system.check(version, live)
             self.recording(version)
         running = bool(versions or suite)
         _ = self.lines, running and self.suite
         self.judges.check(calling=running)
         if suite or not all(is_replay(self.settings, version) for version in versions):
-            check_agent(self.settings)
+            self.agent.check()
 
     def recording(self, version: str) -> Recording | None:
         """Read anew each time. None for a live system."""
@@ -95,7 +117,7 @@ class Project:
         return read_recording(path, self.suite, self.settings.encoding) if path else None
 
     def fingerprint(self, version: str) -> str:
-        return fingerprint(SystemSpec.of(self.settings, version))
+        return self.system.fingerprint(version)
 
     def log_weeks(self) -> dict[str, set[date]]:
         """The weeks in which each canary version has log rows."""

@@ -1,16 +1,15 @@
-"""What a result is stamped with, and so whether a stored one still stands for today's project."""
+"""What a result is stamped with. `staleness` compares the stamps with today's project."""
 
 from collections.abc import Callable
 from datetime import UTC, date, datetime
 from importlib.metadata import version as installed
 
-from memcheckup import weeks
 from memcheckup.assets.offline.recording.record import Record, Records
 from memcheckup.assets.project import Project
 from memcheckup.files import digest
-from memcheckup.metrics.offline import tally
 from memcheckup.resources.agents.build import agent_name, agent_stamp
 from memcheckup.resources.agents.embedded import agent
+from memcheckup.resources.judges import support
 from memcheckup.resources.judges.judges import JUDGING_MODELS, revision
 from memcheckup.resources.models.local import Role
 from memcheckup.resources.store.attempts import End, Start
@@ -109,15 +108,6 @@ def new_record(project: Project, version: str) -> Record:
     return records(project, version).new(*about)
 
 
-def changed_since(project: Project, version: str, record: Record) -> str | None:
-    """What would make the system reply otherwise today."""
-    if record.head.fingerprint != project.fingerprint(version):
-        return "the system"
-    if record.head.suite_hash != project.suite_source.hash:
-        return "the suite"
-    return "K" if record.head.k != project.settings.k else None
-
-
 def asked(project: Project, step: Step) -> str:
     """A hash of the further settings that decide which calls a step makes to the system."""
     settings, rules = project.settings, project.settings.agent
@@ -129,17 +119,6 @@ def asked(project: Project, step: Step) -> str:
     return digest(settings.tasks.model_dump(), searcher)
 
 
-def rescorable(project: Project, version: str, step: Step) -> Record | None:
-    """The record from which a step can be judged again, with no call to the system."""
-    attempt = project.store.current(step, version)
-    if attempt is None or (attempt.done and tally(attempt.tables).doubts):
-        return None
-    record = records(project, version).open(attempt.start.record)
-    if record is None or changed_since(project, version, record):
-        return None
-    return record if record.head.asked.get(step) == asked(project, step) else None
-
-
 def week_end(project: Project, week: date) -> End:
     models = _models(project, ONLINE_MODELS)
     revisions = WEEK_REVISION, revision("repeat"), revision("correction")
@@ -147,39 +126,11 @@ def week_end(project: Project, week: date) -> End:
     return End(inputs=project.week_inputs(week), judge=judge, models=models)
 
 
-def step_due(project: Project, version: str, step: Step) -> str | None:
-    """Why an offline step has to run, or None where its stored result is current."""
-    attempt = project.store.current(step, version)
-    if attempt is None:
-        return "missing"
-    if not attempt.done or attempt.basis is None:
-        return "the last run did not finish"
-    if attempt.start.fingerprint != project.fingerprint(version):
-        return "the system changed"
-    now = basis(project, step, version)
-    if attempt.basis.suite_hash != now.suite_hash:
-        return "the suite changed"
-    if (attempt.basis.id, attempt.basis.agent) != (now.id, now.agent):
-        return "the settings, the judges or the agent changed"
-    if attempt.basis.labels != now.labels:
-        return "people's labels changed"
-    return "too many cases ended in an error" if tally(attempt.tables).doubts else None
-
-
-def week_due(project: Project, version: str, week: date) -> str | None:
-    """Why a week has to be measured, or None where its stored result is current."""
-    attempt = project.store.current("online", version, week)
-    if attempt is None:
-        return "missing"
-    if not attempt.done or attempt.end is None:
-        return "the last run did not finish"
-    now = week_end(project, week)
-    if attempt.end.inputs != now.inputs:
-        return "its log rows or settings changed"
-    if attempt.end.judge != now.judge:
-        return "the judges changed"
-    _, end = weeks.bounds(week, project.settings.online.timezone)
-    return "the week has ended since" if attempt.start.time < end <= datetime.now(UTC) else None
+def code_version(step: Step) -> str:
+    """Changes with any release that scores this step's cases otherwise."""
+    if step == "online":
+        return digest(WEEK_REVISION, revision("repeat"), revision("correction"))
+    return digest(revision("fact"), revision("answer"), support.REVISION)
 
 
 def _models(project: Project, roles: tuple[Role, ...]) -> dict[str, str]:

@@ -1,28 +1,71 @@
-"""What `workspace.yaml` loads: the project that MEMCHECKUP_CONFIG names, or ./checkup.toml."""
+"""The checkup as Dagster definitions. `workspace.yaml` loads `defs`, for the project that
+MEMCHECKUP_CONFIG names, or ./checkup.toml."""
 
 import os
+import warnings
+from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 
 import dagster as dg
 
+from memcheckup.assets import inputs
+from memcheckup.assets.breakdowns import asset as breakdowns
+from memcheckup.assets.checks import line_checks
+from memcheckup.assets.experiments import asset as experiments
+from memcheckup.assets.health_card import asset as health_card
+from memcheckup.assets.names import Names
+from memcheckup.assets.offline import asset as offline
+from memcheckup.assets.online import asset as online
+from memcheckup.assets.soak import asset as soak
+from memcheckup.assets.suite import asset as suite
 from memcheckup.expectations.lines import load_lines
-from memcheckup.pipelines.automation import automation
-from memcheckup.pipelines.graph import asset_graph
+from memcheckup.pipelines.jobs import jobs
+from memcheckup.pipelines.resources import opened
+from memcheckup.pipelines.resources import resources as resources_of
+from memcheckup.pipelines.schedules import weekly
+from memcheckup.pipelines.sensors import sensors
 from memcheckup.settings import Settings, load_settings
+from memcheckup.steps import STEPS
 
 CONFIG_VARIABLE = "MEMCHECKUP_CONFIG"
+FEATURES = (suite, offline, online, breakdowns, soak, experiments, health_card)
 
 
-def build_definitions(config: Path) -> dg.Definitions:
-    """With no settings file the graph can still be looked at, and nothing is scheduled."""
-    if not config.exists():
-        return asset_graph(config.absolute(), load_lines(Settings()))
-    settings = load_settings(config)
-    return dg.Definitions.merge(
-        asset_graph(settings.file, load_lines(settings)), automation(settings)
-    )
+def build_definitions(
+    config: Path | str = "checkup.toml",
+    *,
+    prefix: str = "",
+    resources: Mapping[str, object] | None = None,
+) -> dg.Definitions:
+    """The assets, checks, jobs, schedule and sensors of the project whose settings are `config`.
+
+    `prefix` goes before every name, so that they merge with a team's own. `resources` puts the
+    team's own in place of `store`, `models`, `judges`, `system`, `agent` or `notifier`.
+    With no settings file the graph can still be looked at, and nothing is scheduled.
+    """
+    config, names = Path(config).absolute(), Names(prefix, overridden=bool(resources))
+    settings = load_settings(config) if config.exists() else None
+    lines, defined = load_lines(settings or Settings()), jobs(names)
+    used = resources_of(names, config, resources or {})
+    project = partial(opened, names, used)
+    with warnings.catch_warnings():
+        for preview in (dg.BetaWarning, dg.PreviewWarning):
+            warnings.simplefilter("ignore", preview)
+        return dg.Definitions(
+            assets=[*inputs.specs(names), *(a for each in FEATURES for a in each.assets(names))],
+            asset_checks=[line_checks(names, step, lines) for step in STEPS],
+            jobs=[*defined.values()],
+            resources=used,
+            schedules=[weekly(names, settings, defined["weekly_checkup"], project)]
+            if settings
+            else [],
+            sensors=sensors(names, defined, project) if settings else [],
+        )
 
 
 @dg.definitions
 def defs() -> dg.Definitions:
-    return build_definitions(Path(os.environ.get(CONFIG_VARIABLE, "checkup.toml")))
+    checkup = build_definitions(os.environ.get(CONFIG_VARIABLE, "checkup.toml"))
+    # For runs that the UI launches outside any job.
+    return dg.Definitions.merge(checkup, dg.Definitions(executor=dg.in_process_executor))

@@ -1,64 +1,65 @@
-"""Materializing the assets in this process, one Dagster run at a time. It needs no daemon."""
+"""Materializing the assets in a command's own process, which needs no daemon."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import asdict
+from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
 from typing import Any
 
 import dagster as dg
 
-from memcheckup.assets import partitions
-from memcheckup.assets.health_card.alerts import Notifier
-from memcheckup.assets.health_card.build import EVERYTHING, Scope
-from memcheckup.assets.instance import bury_killed_runs
+from memcheckup.assets import inputs
+from memcheckup.assets.alerts import Notifier
+from memcheckup.assets.execution import BACKFILL_TAG, RunOptions
+from memcheckup.assets.names import Names, partition_key
 from memcheckup.assets.online.events.intake import IngestReport
 from memcheckup.assets.project import Project
-from memcheckup.assets.workbench import BACKFILL_TAG, PLAIN, RunOptions
 from memcheckup.errors import CheckupError, InputError
-from memcheckup.pipelines.graph import LOGS_JOB, OFFLINE_JOB, ONLINE_JOB, STUDIES_JOB, asset_graph
-from memcheckup.steps import ASSET_NAMES, Step
+from memcheckup.pipelines.definitions import build_definitions
+from memcheckup.pipelines.instance import COMMAND_TAG, bury_killed_runs
+from memcheckup.pipelines.jobs import CARD
+from memcheckup.schema.card import Card
+from memcheckup.steps import ASSET_NAMES, OFFLINE_STEPS, Step
 
-LAUNCHER_TAG = "memcheckup/launcher"
-"""Marks a run whose launcher announces its crash, so that the sensor need not."""
+_PLAIN = RunOptions()
 
 
 class Launcher:
-    def __init__(self, project: Project, instance: dg.DagsterInstance, attended: bool) -> None:
-        """`attended` says that someone sees bad input being refused, which is then no crash."""
-        self.project = project
-        self._instance, self._attended = instance, attended
-        self._definitions = asset_graph(project.settings.file, project.lines)
+    """Each method is one Dagster run."""
+
+    def __init__(self, project: Project, instance: dg.DagsterInstance) -> None:
+        self.project, self._instance, self._names = project, instance, Names()
+        self._definitions = build_definitions(project.settings.file)
         bury_killed_runs(project, instance)
 
-    def offline(
+    def measure(
         self,
         version: str,
-        steps: Iterable[Step],
-        scope: Scope = EVERYTHING,
-        options: RunOptions = PLAIN,
+        steps: Sequence[Step],
+        options: RunOptions = _PLAIN,
+        config: dict[str, Any] | None = None,
         backfill: bool = False,
-    ) -> None:
-        assets = ["suite", *(ASSET_NAMES[step] for step in steps)]
-        self._run(OFFLINE_JOB.name, version, None, assets, backfill, scope, options)
+    ) -> Card:
+        """These steps of a version, or none, and then its card as `options.scope` covers it.
 
-    def study(
-        self, step: Step, version: str, config: dict[str, Any], options: RunOptions = PLAIN
-    ) -> None:
-        """The soak or the experiments. `config` is the asset's own."""
-        name = ASSET_NAMES[step]
-        ops = {name: {"config": config}}
-        self._run(STUDIES_JOB.name, version, None, [name], options=options, ops=ops)
+        `config` is that of the soak or the experiments.
+        """
+        assets = [ASSET_NAMES[step] for step in steps]
+        job = "offline_checkup" if set(steps) <= set(OFFLINE_STEPS) else "studies"
+        ops = {assets[0]: {"config": config}} if config else {}
+        selected = [*(["suite"] if set(steps) - {"soak"} else []), *assets, *CARD]
+        done = self._run(job, version, None, selected, backfill, options, ops)
+        if not done.asset_materializations_for_node("health_card"):
+            # --fail-fast left steps out, and Dagster skips all that is downstream of those.
+            return self.measure(version, (), options, backfill=backfill)
+        card: Card = done.output_for_node("health_card")
+        return card
 
     def week(self, version: str, week: date, backfill: bool = False) -> None:
-        self._run(ONLINE_JOB.name, version, week, None, backfill)
-
-    def card(self, version: str, scope: Scope = EVERYTHING, backfill: bool = False) -> None:
-        self._run(OFFLINE_JOB.name, version, None, ["breakdowns", "health_card"], backfill, scope)
+        self._run("online_checkup", version, week, backfill=backfill)
 
     def logs(self, files: Sequence[Path]) -> IngestReport:
-        ops = {"log_files": {"config": {"paths": [str(file) for file in files]}}}
-        report: IngestReport = self._run(LOGS_JOB.name, None, ops=ops).output_for_node("log_files")
+        ops = {"log_files": {"config": {"paths": [*map(str, files)], "all_or_none": True}}}
+        report: IngestReport = self._run("read_logs", None, ops=ops).output_for_node("log_files")[0]
         return report
 
     def _run(
@@ -68,34 +69,39 @@ class Launcher:
         week: date | None = None,
         assets: Sequence[str] | None = None,
         backfill: bool = False,
-        scope: Scope = EVERYTHING,
-        options: RunOptions = PLAIN,
+        options: RunOptions = _PLAIN,
         ops: dict[str, Any] | None = None,
     ) -> dg.ExecuteInProcessResult:
-        partitions.register(self._instance, [version] if version else [], [week] if week else [])
-        checkup = {
-            "settings_file": str(self.project.settings.file),
-            **asdict(options),
-            "against": scope.against,
-            "gate": list(scope.gate),
+        if version:
+            self._names.register(self._instance, [version], [week] if week else [])
+            if assets != [*CARD]:
+                inputs.observe(self.project, self._names, self._instance, [(version, week)])
+        run = {
+            "fail_fast": options.fail_fast,
+            "resume": options.resume,
+            "workers": options.workers,
+            "against": options.scope.against,
+            "gate": list(options.scope.gate),
+            "steps": list(options.scope.steps) if options.scope.steps else None,
         }
         try:
             return self._definitions.resolve_job_def(job).execute_in_process(
                 run_config={
-                    "resources": {"checkup": {"config": checkup}},
+                    "resources": {"run": {"config": run}},
                     "loggers": {"console": {"config": {"log_level": "CRITICAL"}}},
                     "ops": ops or {},
                 },
                 instance=self._instance,
-                partition_key=partitions.week_key(version, week) if version and week else version,
+                partition_key=partition_key(version, week) if version else None,
                 asset_selection=[dg.AssetKey(name) for name in assets] if assets else None,
-                tags={LAUNCHER_TAG: "true"} | ({BACKFILL_TAG: "true"} if backfill else {}),
+                tags={COMMAND_TAG: "true"} | ({BACKFILL_TAG: "true"} if backfill else {}),
             )
         except dg.DagsterExecutionInterruptedError:
             raise KeyboardInterrupt from None
         except Exception as raised:
             error = _own_error(raised)
-            if not backfill and not (self._attended and isinstance(error, InputError)):
+            # Whoever ran the command sees bad input being refused, so that is no crash.
+            if not backfill and not isinstance(error, InputError):
                 Notifier(self.project).crash(version)
             raise error from error.__cause__
 

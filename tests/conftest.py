@@ -9,8 +9,8 @@ import quick_dagster
 from harness import Hook, Team
 from hypothesis import HealthCheck, settings
 
-from memcheckup.assets import instance
 from memcheckup.assets.project import Project
+from memcheckup.pipelines import instance
 from memcheckup.resources.models.local import Models
 from memcheckup.resources.store.cache import Cache
 

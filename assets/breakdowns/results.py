@@ -1,7 +1,7 @@
 """A version's breakdowns, from its stored rows."""
 
+import json
 from collections.abc import Iterator, Mapping
-from functools import lru_cache
 
 import polars as pl
 
@@ -9,12 +9,14 @@ from memcheckup.assets.breakdowns import answers, decay
 from memcheckup.assets.breakdowns import slices as breakdown_slices
 from memcheckup.assets.offline.results import StepResult, read_steps
 from memcheckup.assets.project import Project
+from memcheckup.files import digest
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.metrics.measures import Tables
-from memcheckup.resources.store import storage
+from memcheckup.release import source_hash
+from memcheckup.resources.store import messages, storage
 from memcheckup.resources.store.attempts import Attempt
 from memcheckup.resources.store.storage import Place
-from memcheckup.schema.breakdowns import Breakdowns, Portion
+from memcheckup.schema.breakdowns import Breakdowns, Portion, Slices
 from memcheckup.steps import Step
 
 _TABLES: Mapping[Step, str] = {"write": "facts", "retrieval": "queries", "tasks": "tasks"}
@@ -36,14 +38,15 @@ _COLUMNS = pl.Schema(
 )
 
 
-def read(steps: Mapping[Step, StepResult]) -> Breakdowns | None:
-    """None where no step has finished."""
-    attempts = {s: steps[s].attempt for s in _TABLES if s in steps and steps[s].attempt.done}
-    if not attempts:
+def read(project: Project, version: str, steps: Mapping[Step, StepResult]) -> Breakdowns | None:
+    """What the `breakdowns` asset wrote. None where no step has finished.
+
+    They are worked out from the rows where that table is of other results or of another release.
+    """
+    if not (attempts := _finished(steps)):
         return None
-    found = _of_attempts(tuple(attempts.items()))
-    stale = tuple(step for step in attempts if steps[step].report.state == "stale")
-    return found.model_copy(update={"stale": stale})
+    found = _stored(_path(project, version), attempts) or _of_attempts(attempts)
+    return found.model_copy(update={"stale": _stale(steps)})
 
 
 def compute(tables: Tables, alike: bool = True) -> Breakdowns:
@@ -61,23 +64,62 @@ def compute(tables: Tables, alike: bool = True) -> Breakdowns:
 def write(project: Project, version: str) -> tuple[pl.DataFrame, Place]:
     """Every figure as one table. With no finished step it is empty, so no old one stays on show."""
     steps = read_steps(project, version)
-    found = read(steps) or Breakdowns()
+    attempts = _finished(steps)
+    found = _of_attempts(attempts) if attempts else Breakdowns()
     rows = [
         {"dimension": dimension, "slice": name, "metric": metric, **dict(figure)}
-        | {"stale": step in found.stale, "run_id": steps[step].report.run_id}
+        | {"stale": step in _stale(steps), "run_id": steps[step].report.run_id}
         for step, dimension, name, metric, figure in _figures(found)
         if step in steps
     ]
-    table = pl.DataFrame(rows, _COLUMNS)
-    path = project.store.root / "breakdowns" / f"{version}.parquet"
-    storage.write_table(path, table)
+    table, path = pl.DataFrame(rows, _COLUMNS), _path(project, version)
+    # The slices' figures are read back from the rows. The rest has more to it than rows can hold.
+    reasons: dict[str, Slices] = {
+        dimension: {name: {m: f for m, f in of.items() if f.reason} for name, of in slices.items()}
+        for dimension, slices in found.slices.items()
+    }
+    rest = json.dumps(messages.dump(found.model_copy(update={"slices": reasons})))
+    with storage.writing(path) as scratch:
+        table.write_parquet(scratch, metadata={"made_from": _stamp(attempts), "breakdowns": rest})
     return table, path
 
 
-@lru_cache(maxsize=64)
-def _of_attempts(finished: tuple[tuple[Step, Attempt], ...]) -> Breakdowns:
-    """A card is built several times in a run, and a finished attempt never changes."""
-    attempts = dict(finished)
+def _path(project: Project, version: str) -> Place:
+    return project.store.root / "breakdowns" / f"{version}.parquet"
+
+
+def _finished(steps: Mapping[Step, StepResult]) -> dict[Step, Attempt]:
+    return {s: steps[s].attempt for s in _TABLES if s in steps and steps[s].attempt.done}
+
+
+def _stale(steps: Mapping[Step, StepResult]) -> tuple[Step, ...]:
+    return tuple(step for step in _finished(steps) if steps[step].report.state == "stale")
+
+
+def _stamp(attempts: Mapping[Step, Attempt]) -> str:
+    return digest(source_hash(), [attempt.identity for attempt in attempts.values()])
+
+
+def _stored(place: Place, attempts: Mapping[Step, Attempt]) -> Breakdowns | None:
+    try:
+        with storage.fetched(place) as path, path.open("rb") as file:
+            about = pl.read_parquet_metadata(file)
+        if about.get("made_from") != _stamp(attempts):
+            return None
+        table = storage.read_table(place)
+    except (FileNotFoundError, storage.Unreadable, pl.exceptions.PolarsError):
+        return None
+    found = messages.load(about["breakdowns"], Breakdowns)
+    for row in table.filter(pl.col("dimension").is_in([*found.slices])).iter_rows(named=True):
+        figures, fields = found.slices[row["dimension"]][row["slice"]], Portion.model_fields
+        reason = figures.pop(row["metric"], Portion()).reason
+        figures[row["metric"]] = Portion(
+            **{name: row[name] for name in fields} | {"reason": reason}
+        )
+    return found
+
+
+def _of_attempts(attempts: Mapping[Step, Attempt]) -> Breakdowns:
     tables = {_TABLES[step]: attempt.tables[_TABLES[step]] for step, attempt in attempts.items()}
     # Rows that were stored without the traits have nothing to be cut by.
     tables = {name: t for name, t in tables.items() if name == "facts" or "needed" in t.columns}

@@ -1,47 +1,42 @@
 """A version's experiments, from its stored rows."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from memcheckup.assets.experiments import figures as experiments
 from memcheckup.assets.experiments.conclusions import conclusion
-from memcheckup.assets.offline.results import (
-    REJUDGED,
-    UNFINISHED,
-    StepResult,
-    read_steps,
-    why_stale,
-)
+from memcheckup.assets.offline.results import UNFINISHED, WHY_STALE
 from memcheckup.assets.project import Project
+from memcheckup.assets.staleness import Change, step_stale
 from memcheckup.lang import N_, join
 from memcheckup.resources.store.attempts import Attempt
 from memcheckup.schema.experiments import Experiment, Experiments
 from memcheckup.schema.rows import sentence
 from memcheckup.settings.experiments import SETTINGS
-from memcheckup.steps import Step
 
 _RUN_AGAIN = N_("The judges, the labels or the agent have changed since then. Run it again.")
+# A backfill rescores the numbered steps, and no experiment.
+_WHY_STALE = WHY_STALE | dict.fromkeys(
+    (Change.JUDGES, Change.LABELS, Change.LATER_AGENT), _RUN_AGAIN
+)
 
 
-def read(project: Project, version: str, steps: Mapping[Step, StepResult]) -> Experiments | None:
+def read(project: Project, version: str) -> Experiments | None:
     """Each setting's latest experiment, so that trying one leaves the others on the card."""
     found: dict[str, Experiment] = {}
     for attempt in project.store.attempts("experiments", version):
         for setting in attempt.start.settings["experiments"].keys() - found.keys():
-            found[setting] = _experiment(project, version, setting, attempt, steps)
+            found[setting] = _experiment(project, version, setting, attempt)
         if len(found) == len(SETTINGS):
             break
     return Experiments(margin=project.settings.experiments.margin, **found) if found else None
 
 
 def conclusions(project: Project, version: str) -> dict[str, str]:
-    found = read(project, version, read_steps(project, version, ())) or ()
+    found = read(project, version) or ()
     return {name: each.conclusion for name, each in found if isinstance(each, Experiment)}
 
 
-def _experiment(
-    project: Project, version: str, setting: str, attempt: Attempt, steps: Mapping[Step, StepResult]
-) -> Experiment:
+def _experiment(project: Project, version: str, setting: str, attempt: Attempt) -> Experiment:
     margin, end = project.settings.experiments.margin, attempt.end
     about: dict[str, Any] = {
         "run_id": attempt.start.run_id,
@@ -63,18 +58,7 @@ def _experiment(
         about |= {"state": "done", "levels": levels, "configured": now}
         about["smallest"] = experiments.smallest(levels, now)
         about["notes"] = tuple(filter(None, (sentence(listed[0], "note"), *end.notes)))
-    if stale := _stale(project, version, attempt, steps):
-        about |= {"state": "stale", "reason": stale, "smallest": None}
+    if change := step_stale(project, version, "experiments", attempt):
+        about |= {"state": "stale", "reason": _WHY_STALE[change], "smallest": None}
     found = Experiment(**about)
     return found.model_copy(update={"conclusion": conclusion(setting, found, margin)})
-
-
-def _stale(
-    project: Project, version: str, attempt: Attempt, steps: Mapping[Step, StepResult]
-) -> str | None:
-    done = [attempt, *(result.attempt for result in steps.values() if result.attempt.done)]
-    later = [each for each in done if each.start.time >= attempt.start.time]
-    why = why_stale(project, version, "tasks", attempt, max(later, key=lambda a: a.start.time))
-    agents = {each.basis.agent for each in later if each.basis and each.basis.agent}
-    # A backfill rescores the numbered steps, and no experiment.
-    return _RUN_AGAIN if why in REJUDGED.values() or (not why and len(agents) > 1) else why

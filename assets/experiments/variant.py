@@ -56,7 +56,8 @@ class _Shared(Agent):
     controls = False
 
     def __init__(self, settings: Settings, models: Models, agent: Agent, record: Record) -> None:
-        super().__init__(settings, models)
+        # The place of the memories travels with each request, so one agent serves every variant.
+        super().__init__(settings, models, agent.agents)
         self._agent, self._record = agent, record
 
     def key(self, arm: str, task: Task, repeat: int, notes: Sequence[Note] = ()) -> str:

@@ -4,44 +4,65 @@ import warnings
 
 import dagster as dg
 
-from memcheckup.assets import metadata, partitions
-from memcheckup.assets.breakdowns.asset import breakdowns
-from memcheckup.assets.experiments.asset import experiments
-from memcheckup.assets.health_card.alerts import Notifier
-from memcheckup.assets.health_card.build import version_card
+from memcheckup.assets import metadata
+from memcheckup.assets.alerts import Notifier
+from memcheckup.assets.execution import executing
+from memcheckup.assets.health_card.build import build_card, card_of, version_card
+from memcheckup.assets.health_card.cached import current_card
 from memcheckup.assets.health_card.publish import figures, page_path, publish
-from memcheckup.assets.offline.asset import retrieval_quality, task_gain, write_quality
-from memcheckup.assets.online.asset import online_metrics
-from memcheckup.assets.soak.asset import soak
-from memcheckup.assets.workbench import Workbench
+from memcheckup.assets.names import STAMPED, Names
+from memcheckup.assets.project import Project
+from memcheckup.schema.card import Card, VersionCard
+from memcheckup.schema.scope import EVERYTHING, Scope
 
-with warnings.catch_warnings(action="ignore", category=dg.BetaWarning):
-    _ALL_WEEKS = dg.MultiToSingleDimensionPartitionMapping("version")
-
-
-@dg.asset(
-    deps=[
-        write_quality,
-        retrieval_quality,
-        task_gain,
-        breakdowns,
-        soak,
-        experiments,
-        dg.AssetDep(online_metrics, partition_mapping=_ALL_WEEKS),
-    ],
-    partitions_def=partitions.VERSIONS,
-    group_name="memcheckup",
-    kinds={"parquet"},
+_BY_VERSION = (
+    "write_quality",
+    "retrieval_quality",
+    "task_gain",
+    "breakdowns",
+    "soak",
+    "experiments",
 )
-def health_card(
-    context: dg.AssetExecutionContext, checkup: dg.ResourceParam[Workbench]
-) -> dg.MaterializeResult[None]:
-    """The verdict, with every figure and the cases behind it."""
-    project = checkup.project
-    version, _ = partitions.parse(context.partition_key)
-    card = publish(project).versions.get(version) or version_card(project, version)
-    if not checkup.backfill:
-        Notifier(project).card(version, version_card(project, version, checkup.scope))
-    about = {"verdict": card.verdict, "layer to fix": card.diagnosis.layer or "none"}
-    tables = metadata.of_tables({"figures": figures(card)}, page_path(project))
-    return dg.MaterializeResult(metadata=about | metadata.of_readings(card.metrics) | tables)
+
+
+def assets(names: Names) -> list[dg.AssetsDefinition]:
+    with warnings.catch_warnings(action="ignore", category=dg.BetaWarning):
+        all_weeks = dg.MultiToSingleDimensionPartitionMapping("version")
+    weeks = dg.AssetDep(names.key("online_metrics"), partition_mapping=all_weeks)
+
+    @dg.asset(
+        **names.asset("health_card", uses=[*STAMPED, "notifier"], deps=[*_BY_VERSION, weeks]),
+        partitions_def=names.versions,
+    )
+    def health_card(context: dg.AssetExecutionContext) -> dg.Output:
+        """The verdict, with every figure and the cases behind it."""
+        with executing(context, names) as run:
+            project, version = run.project, run.version
+            # The cached card is made from the settings alone.
+            whole = (
+                build_card(project, project.shown())
+                if project.overridden
+                else current_card(project.settings)
+            )
+            publish(project, whole)
+            asked = _in_scope(project, whole, version, run.options.scope)
+            if not run.backfill:
+                Notifier(project).card(version, asked)
+            card = whole.versions.get(version, asked)
+            about = {"verdict": card.verdict, "layer to fix": card.diagnosis.layer or "none"}
+            tables = metadata.of_tables({"figures": figures(card)}, page_path(project))
+            return dg.Output(
+                card_of(project, {version: asked}),
+                metadata=about | metadata.of_readings(card.metrics) | tables,
+            )
+
+    return [health_card]
+
+
+def _in_scope(project: Project, whole: Card, version: str, scope: Scope) -> VersionCard:
+    """The version's card as this run's verdict covers it. Most often that is the published one."""
+    card = whole.versions.get(version)
+    agents = {each.basis.agent for each in whole.versions.values() if each.basis} - {""}
+    if card and scope in (EVERYTHING, Scope(card.covers)) and len(agents) < 2:
+        return card
+    return version_card(project, version, scope)

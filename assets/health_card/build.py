@@ -1,10 +1,9 @@
 """Putting a version's steps and weeks together into one verdict."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from datetime import UTC, date, datetime
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import UTC, datetime
 from itertools import chain
-from typing import Literal, TypeVar
+from typing import TypeVar
 
 from memcheckup.assets.breakdowns import results as breakdowns
 from memcheckup.assets.experiments import results as experiments
@@ -26,12 +25,11 @@ from memcheckup.lang import N_
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.metrics.structure import LACKING
 from memcheckup.schema.card import Basis, Card, Case, Merge, MetricResult, VersionCard, worst
+from memcheckup.schema.scope import EVERYTHING, Scope
 from memcheckup.schema.trust import OFFLINE_KINDS, Trust
 from memcheckup.steps import STEPS, TITLES, Step
 
-Gate = Literal["lines", "regression"]
 Told = TypeVar("Told", Case, Merge)
-GATES: tuple[Gate, ...] = ("lines", "regression")
 _CASES_SHOWN = 50
 _ERRORS_SHOWN = 10
 _STAND_IN = N_(
@@ -41,24 +39,15 @@ _STAND_IN = N_(
 )
 
 
-@dataclass(frozen=True)
-class Scope:
-    """What one command's verdict is about. By default, all that was measured."""
-
-    steps: tuple[Step, ...] | None = None
-    weeks: Collection[date] | None = None
-    against: str | None = None
-    gate: tuple[Gate, ...] = ("lines",)
-
-
-EVERYTHING = Scope()
-
-
 def build_card(
     project: Project, versions: Sequence[str], scope: Scope | Mapping[str, Scope] = EVERYTHING
 ) -> Card:
     scopes = dict.fromkeys(versions, scope) if isinstance(scope, Scope) else scope
-    cards = {version: version_card(project, version, scopes[version]) for version in versions}
+    return card_of(project, {name: version_card(project, name, scopes[name]) for name in versions})
+
+
+def card_of(project: Project, cards: dict[str, VersionCard]) -> Card:
+    """The versions side by side, with what a reader must know of them all."""
     bases = [card.basis for card in cards.values() if card.basis]
     if len({basis.agent for basis in bases} - {""}) > 1:
         cards = {name: _apart_by_agent(card) for name, card in cards.items()}
@@ -151,10 +140,10 @@ def version_card(project: Project, version: str, scope: Scope = EVERYTHING) -> V
         failing_case_counts={step: len(found) for step, found in cases.items()},
         conflicting_merges=_explained(version, extras.conflicting_merges(evidence)),
         agent_use=extras.agent_use(done["tasks"].tables, own_agent) if "tasks" in done else None,
-        breakdowns=breakdowns.read(steps),
+        breakdowns=breakdowns.read(project, version, steps),
         structure=structure.read(steps),
         soak=soak.curves(soaked) if soaked else None,
-        experiments=experiments.read(project, version, steps),
+        experiments=experiments.read(project, version),
         trust=trust,
         against=against,
         must_pass=required,

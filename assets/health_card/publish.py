@@ -1,17 +1,28 @@
 """The cards that are kept in the store, for people and for other programs."""
 
-import polars as pl
+import json
+from collections.abc import Mapping
 
-from memcheckup.assets.health_card.cached import current_card
+import polars as pl
+from pydantic import ValidationError
+
 from memcheckup.assets.health_card.render import html
+from memcheckup.assets.offline.results import unfinished
 from memcheckup.assets.project import Project
 from memcheckup.display import layout
-from memcheckup.lang import speaking
+from memcheckup.lang import N_, speaking
 from memcheckup.metrics.catalog import METRICS
-from memcheckup.resources.store import storage
+from memcheckup.resources.store import messages, storage
+from memcheckup.resources.store.attempts import Attempt, Store
 from memcheckup.resources.store.storage import Place
 from memcheckup.schema.card import Card, VersionCard
+from memcheckup.steps import STEPS, Step
 
+_WITHDRAWN = N_(
+    "This version is being measured again, or that run was cut off. `memcheckup card` shows what "
+    "is stored."
+)
+_WITH_MESSAGES = "cards/published.json"
 _FIGURES = pl.Schema(
     {
         "week": pl.String,
@@ -32,15 +43,45 @@ def page_path(project: Project) -> Place:
     return project.store.root / "card.html"
 
 
-def publish(project: Project) -> Card:
-    """Write `card.html`, `card.json` and `cards/<version>.parquet` afresh."""
-    card = current_card(project.settings)
+def publish(project: Project, card: Card) -> None:
+    """Write `card.html`, `card.json` and `cards/<version>.parquet`. Only `health_card` calls it."""
     for name, version in card.versions.items():
         storage.write_table(project.store.root / "cards" / f"{name}.parquet", figures(version))
     storage.write(project.store.root / "card.json", card.model_dump_json(indent=1))
+    # The public JSON is in English alone, and `withdraw` draws the page again in any language.
+    storage.write(project.store.root / _WITH_MESSAGES, json.dumps(messages.dump(card)))
     with speaking(project.settings.lang):
         storage.write(page_path(project), html.render(card))
-    return card
+
+
+def withdraw(project: Project, version: str, begun: Mapping[Step, Attempt]) -> None:
+    """Take a version's figures off the published card while its steps are measured again.
+
+    A killed run cannot mend anything, so this is done before the work. It builds no card.
+    """
+    card = published(project.store)
+    counted = {step: attempt for step, attempt in begun.items() if step in STEPS}
+    if card is None or version not in card.versions or not counted:
+        return
+    steps = {step: unfinished(project, attempt).report for step, attempt in counted.items()}
+    steps.pop("online", None)
+    shown = card.versions[version]
+    if not shown.metrics and steps.keys() <= shown.steps.keys():
+        return
+    blank = VersionCard(
+        verdict="inconclusive", covers=shown.covers, reasons=(_WITHDRAWN,), steps=steps
+    )
+    versions = card.versions | {version: blank}
+    publish(project, card.model_copy(update={"versions": versions, "comparison": None}))
+
+
+def published(store: Store) -> Card | None:
+    """None where there is none, or where it cannot be read. The next card replaces it."""
+    try:
+        text = storage.read(store.root / _WITH_MESSAGES) or storage.read(store.root / "card.json")
+        return messages.load(text, Card) if text else None
+    except ValidationError:
+        return None
 
 
 def figures(card: VersionCard) -> pl.DataFrame:

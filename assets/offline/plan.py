@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from memcheckup.assets import provenance
+from memcheckup.assets import provenance, staleness
 from memcheckup.assets.offline.recording.record import Record
 from memcheckup.assets.project import Project
+from memcheckup.assets.staleness import Change
 from memcheckup.errors import InputError
 from memcheckup.metrics.offline import tally
 from memcheckup.steps import OFFLINE_STEPS, Step
+
+_CHANGED = {Change.SYSTEM: "the system", Change.SUITE: "the suite", Change.CONTEXT: "K"}
 
 
 @dataclass
@@ -33,9 +36,9 @@ def plan(
     for step in steps:
         if not (backfill or earlier) or (earlier and _erred(project, version, step)):
             found.live.append(step)
-        elif provenance.step_due(project, version, step) is None:
+        elif staleness.step_due(project, version, step) is None:
             continue
-        elif record := provenance.rescorable(project, version, step):
+        elif record := staleness.rescorable(project, version, step):
             found.rescored[step] = found.record if record.id == found.record.id else record
         else:
             found.live.append(step)
@@ -51,11 +54,11 @@ def resumable(
     attempts = [a for step in steps if (a := project.store.current(step, version))]
     last = max(attempts, key=lambda attempt: attempt.start.measured, default=None)
     record = provenance.records(project, version).open(last.start.record if last else None)
-    changed = record and provenance.changed_since(project, version, record)
+    changed = record and staleness.run_record_stale(project, version, record)
     if changed and refuse:
         raise InputError(
-            f"Version {version} cannot be resumed: {changed} has changed since that run began. "
-            "Run it again without --resume."
+            f"Version {version} cannot be resumed: {_CHANGED[changed]} has changed since that run "
+            "began. Run it again without --resume."
         )
     return None if changed else record
 

@@ -56,7 +56,7 @@ class Trial:
         self.suite, self.settings = project.suite, project.settings
         self.models, self.judges = project.models, project.judges
         self.workers = workers or self.settings.calls.workers
-        self.agent = Agent(self.settings, self.models)
+        self.agent = Agent(self.settings, self.models, project.agent)
         self.replayed = is_replay(self.settings, version)
         # A public set is sampled by default to spare the agent, and a recording needs none.
         suite = replace(self.suite, default_task_sample=None) if self.replayed else self.suite

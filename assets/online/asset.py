@@ -1,82 +1,130 @@
 """Step 4: log files into the store, each version's week out of it, and that week's metrics."""
 
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from datetime import date
 from pathlib import Path
 
 import dagster as dg
-import polars as pl
 
 from memcheckup import weeks
-from memcheckup.assets import metadata, partitions
+from memcheckup.assets import inputs, metadata, provenance, staleness
+from memcheckup.assets.alerts import Notifier
+from memcheckup.assets.execution import executing
+from memcheckup.assets.names import Names
+from memcheckup.assets.online import snapshot
+from memcheckup.assets.online.cases import Canary
 from memcheckup.assets.online.events.intake import IngestReport
-from memcheckup.assets.online.watched import unread_files
-from memcheckup.assets.workbench import Workbench
+from memcheckup.assets.online.measure import measure_week
+from memcheckup.assets.online.watched import affected, unread_files
+from memcheckup.assets.project import Project
+from memcheckup.errors import CheckupError
 from memcheckup.expectations.events import check_events
 from memcheckup.schema.events import EVENTS
 
+WEEKS_READ = "weeks"
+"""The key, in the metadata of `log_files`, of the weeks that are to be measured next."""
 _COUNTS = ("rows", "new", "duplicates", "quarantined", "skipped")
 
 
 class LogFiles(dg.Config):
     paths: list[str] = []
     """Empty for those under `logs.paths` that have not been read."""
+    all_or_none: bool = False
+    """Otherwise the sound files go in, even if others cannot be read."""
+    weekly: bool = False
+    """The week just ended is due, and an alert goes out if it has no rows."""
 
 
-@dg.asset(group_name="memcheckup", kinds={"parquet"})
-def log_files(
-    context: dg.AssetExecutionContext, config: LogFiles, checkup: dg.ResourceParam[Workbench]
-) -> dg.Output[IngestReport]:
-    """Log rows, checked and pseudonymized. Each is stored once, however often it is read."""
-    project = checkup.project
-    files = list(map(Path, config.paths)) or unread_files(project)
-    report = project.logs.ingest(files, check_events)
-    partitions.register(context.instance, project.log_weeks(), project.logs.weeks())
-    totals = {name: sum(getattr(file, name) for file in report.files) for name in _COUNTS}
-    stored = metadata.of_tables({"events": EVENTS.to_frame()}, project.logs.folder)
-    counts = {"files": len(files), "dagster/row_count": totals["new"], "rows/events": totals["new"]}
-    return dg.Output(report, metadata=stored | totals | counts)
+def assets(names: Names, upstream: Sequence[dg.AssetDep] = ()) -> list[dg.AssetsDefinition]:
+    @dg.asset(
+        **names.asset("log_files", uses=["store", "models", "judges", "notifier"], deps=upstream)
+    )
+    def log_files(context: dg.AssetExecutionContext, config: LogFiles) -> Iterator[dg.Output]:
+        """Log rows, checked and pseudonymized. Each is stored once, however often it is read."""
+        with executing(context, names) as run:
+            project = run.project
+            files = list(map(Path, config.paths)) or unread_files(project)
+            reports, error = _ingest(project, files, config.all_or_none)
+            read = {week for report in reports for week in report.weeks}
+            if config.weekly:
+                read.add(weeks.last_ended(project.settings.online.timezone))
+            names.register(context.instance, project.log_weeks(), project.logs.weeks())
+            inputs.observe(project, names, context.instance, affected(project, read))
+            Notifier(project).logs(config.weekly)
+            yield dg.Output(reports, metadata=_described(project, reports, read))
+            if error:
+                raise error
+
+    @dg.asset(
+        **names.asset("online_events", uses=["store"], deps=["logged_week"]),
+        partitions_def=names.version_weeks,
+    )
+    def online_events(context: dg.AssetExecutionContext) -> dg.MaterializeResult:
+        """One week's users in a version's canary and in control, and the files of their rows."""
+        with executing(context, names) as run:
+            project, version, week = run.project, run.version, run.week
+            if week not in project.log_weeks().get(version, ()):
+                return metadata.not_applicable()
+            taken, users = snapshot.write(project, version, week)
+        arms = {"canary": version, "control": project.settings.online.control}
+        rows = {
+            f"messages/{a}": int(users.filter(version=v)["rows"].sum()) for a, v in arms.items()
+        }
+        table = metadata.of_tables({"users": users}, snapshot.folder(project, version, week))
+        return dg.MaterializeResult(
+            metadata=table | rows, data_version=dg.DataVersion(taken.inputs)
+        )
+
+    @dg.asset(
+        **names.asset(
+            "online_metrics",
+            uses=["store", "models", "judges"],
+            deps=["online_events", "logged_week"],
+        ),
+        partitions_def=names.version_weeks,
+        code_version=provenance.code_version("online"),
+    )
+    def online_metrics(context: dg.AssetExecutionContext) -> dg.MaterializeResult:
+        """Is the canary any worse than control?"""
+        with executing(context, names) as run:
+            project, version, week = run.project, run.version, run.week
+            if week not in project.log_weeks().get(version, ()):
+                return metadata.not_applicable()
+            attempt = project.store.current("online", version, week)
+            if not (attempt and run.backfill) or staleness.week_due(project, version, week):
+                begun = run.begin({"online": run.start(offline=False)}, week)["online"]
+                attempt = measure_week(
+                    project, Canary(version, week, project.settings.online), begun
+                )
+                project.store.prune(version, week)
+            assert attempt is not None
+            return dg.MaterializeResult(
+                metadata=metadata.of_attempt(project, "online", attempt),
+                data_version=dg.DataVersion(attempt.identity),
+            )
+
+    return [log_files, online_events, online_metrics]
 
 
-@dg.asset(
-    deps=[log_files],
-    partitions_def=partitions.VERSION_WEEKS,
-    group_name="memcheckup",
-    kinds={"parquet"},
-)
-def online_events(
-    context: dg.AssetExecutionContext, checkup: dg.ResourceParam[Workbench]
-) -> dg.MaterializeResult[None]:
-    """One week of one version's canary, beside the control's."""
-    project, rules = checkup.project, checkup.project.settings.online
-    version, week = _version_and_week(context)
-    arms = {"canary": version, "control": rules.control}
-    census = project.logs.census(*weeks.bounds(week, rules.timezone))
-    census = census.filter(pl.col("version").is_in(list(arms.values())))
-    counts = {f"rows/{arm}": int(census.filter(version=v)["rows"].sum()) for arm, v in arms.items()}
-    table = metadata.of_shapes({"events": (EVENTS, sum(counts.values()))}, project.logs.folder)
-    return dg.MaterializeResult(metadata=table | counts | {"users": census["user_id"].n_unique()})
+def _ingest(
+    project: Project, files: Sequence[Path], all_or_none: bool
+) -> tuple[list[IngestReport], CheckupError | None]:
+    """Together if they can be, since a trace may span files."""
+    try:
+        return [project.logs.ingest(files, check_events)], None
+    except CheckupError as error:
+        if all_or_none:
+            raise
+        reports = []
+        for file in files if len(files) > 1 else ():
+            with suppress(CheckupError):
+                reports.append(project.logs.ingest([file], check_events))
+        return reports, error
 
 
-@dg.asset(
-    deps=[online_events],
-    partitions_def=partitions.VERSION_WEEKS,
-    group_name="memcheckup",
-    kinds={"parquet"},
-)
-def online_metrics(
-    context: dg.AssetExecutionContext, checkup: dg.ResourceParam[Workbench]
-) -> dg.MaterializeResult[None]:
-    """Is the canary any worse than control?"""
-    project = checkup.project
-    version, week = _version_and_week(context)
-    # A backfill over a grid meets weeks in which a version was not deployed.
-    if week not in project.log_weeks().get(version, ()):
-        return dg.MaterializeResult(metadata={"dagster/row_count": 0})
-    attempt = checkup.online_week(version, week)
-    return dg.MaterializeResult(metadata=metadata.of_attempt(project, "online", attempt))
-
-
-def _version_and_week(context: dg.AssetExecutionContext) -> tuple[str, date]:
-    version, week = partitions.parse(context.partition_key)
-    assert week is not None
-    return version, week
+def _described(project: Project, reports: Sequence[IngestReport], read: set[date]) -> dict:
+    files = [file for report in reports for file in report.files]
+    totals = {name: sum(getattr(file, name) for file in files) for name in _COUNTS}
+    stored = metadata.of_shapes({"events": (EVENTS, totals["new"])}, project.logs.folder)
+    return stored | totals | {"files": len(files), WEEKS_READ: sorted(map(str, read))}

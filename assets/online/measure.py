@@ -8,7 +8,7 @@ import polars as pl
 from memcheckup import weeks
 from memcheckup.assets import provenance
 from memcheckup.assets.cluster import Cluster
-from memcheckup.assets.online import cases
+from memcheckup.assets.online import cases, snapshot
 from memcheckup.assets.online.cases import Canary, Tables
 from memcheckup.assets.online.week import week_tables
 from memcheckup.assets.project import Project
@@ -21,16 +21,18 @@ _BUCKETS_PER_THREAD = 4
 
 def measure_week(project: Project, canary: Canary, attempt: Attempt) -> Attempt:
     week, zone, work = canary.week, canary.rules.timezone, partial(_label, canary)
-    end, lost = provenance.week_end(project, week), project.logs.losses(*weeks.bounds(week, zone))
+    end, events = provenance.week_end(project, week), snapshot.read(project, canary.version, week)
     with ExitStack() as stack:
         cluster, least = None, 1
         if project.settings.deploy.dask:
             cluster = stack.enter_context(closing(Cluster(project, provenance.ONLINE_MODELS)))
             least = _BUCKETS_PER_THREAD * sum(cluster.workers().values())
-        buckets = stack.enter_context(project.logs.buckets(*weeks.window(week, zone), least))
+        buckets = stack.enter_context(
+            project.logs.buckets(*weeks.window(week, zone), least, events.days)
+        )
         parts = track(buckets, f"{canary.version}: judging the week of {week}, by bucket")
         found = cluster.map(work, parts) if cluster else map(partial(work, project), parts)
-        with week_tables(found, canary, attempt.start.time, lost) as tables:
+        with week_tables(found, canary, attempt.start.time, dict(events.lost)) as tables:
             return attempt.finish_large(tables, end)
 
 

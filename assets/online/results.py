@@ -6,6 +6,7 @@ from datetime import date, timedelta
 
 from memcheckup.assets.online.figures import cached
 from memcheckup.assets.project import Project
+from memcheckup.assets.staleness import week_stale
 from memcheckup.expectations.verdicts import verdict, withheld
 from memcheckup.lang import N_, join
 from memcheckup.resources.store.attempts import Attempt
@@ -92,7 +93,7 @@ def read_week(project: Project, version: str, week: date) -> WeekResult:
         return _unmeasured(join((problem, _CURE)))
     found = project.week(attempt)
     readings, notes, stale = project.judge(found.figures), list(found.notes), None
-    if attempt.end.inputs != project.week_inputs(week):
+    if week_stale(project, week, attempt):
         changed = N_(
             "The log rows or settings of the week of {week} have changed since.", week=week
         )

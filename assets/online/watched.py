@@ -1,6 +1,8 @@
 """The log files that `logs.paths` points to, for the sensor and the schedule."""
 
+from collections.abc import Iterable
 from contextlib import suppress
+from datetime import date, timedelta
 from pathlib import Path
 
 from memcheckup.assets.online.events.files import find_logs
@@ -42,6 +44,16 @@ def unread_files(project: Project) -> list[Path]:
     files = watched_files(project.settings)
     unread = [file for file in files if _content(file) not in read]
     return list(dict.fromkeys([*unread, *_traces_before(unread, files)]))
+
+
+def affected(project: Project, read: Iterable[date]) -> list[tuple[str, date]]:
+    """The versions' weeks on which new rows in these weeks can bear.
+
+    Rows reach into the next week's look-back, and can end a session of the week before.
+    """
+    near = {monday + timedelta(weeks=shift) for monday in read for shift in (-1, 0, 1)}
+    logged = sorted(project.log_weeks().items())
+    return [(version, week) for version, found in logged for week in sorted(found & near)]
 
 
 def _traces_before(unread: list[Path], files: list[Path]) -> list[Path]:

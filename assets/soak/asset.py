@@ -2,10 +2,13 @@
 
 import dagster as dg
 
-from memcheckup.assets import metadata, partitions
-from memcheckup.assets.soak import journal, run
+from memcheckup.assets import metadata
+from memcheckup.assets.execution import executing
+from memcheckup.assets.names import STAMPED, Names
+from memcheckup.assets.soak import journal
 from memcheckup.assets.soak.results import result
-from memcheckup.assets.workbench import Workbench
+from memcheckup.assets.soak.run import run as run_soak
+from memcheckup.resources.systems.spec import is_replay
 
 
 class Length(dg.Config):
@@ -13,17 +16,23 @@ class Length(dg.Config):
     """By default `soak.turns` in the settings, or that of the soak which is resumed."""
 
 
-@dg.asset(partitions_def=partitions.VERSIONS, group_name="memcheckup", kinds={"parquet"})
-def soak(
-    context: dg.AssetExecutionContext, config: Length, checkup: dg.ResourceParam[Workbench]
-) -> dg.MaterializeResult[None]:
-    """Does the memory hold up as it ages? The timeline is simulated."""
-    project = checkup.project
-    version, _ = partitions.parse(context.partition_key)
-    kept = journal.choose(project, version, config.turns, checkup.options.resume)
-    attempt = checkup.study("soak", version, kept.asked, lambda: run.run(project, version, kept))
-    found = result(project, version)
-    assert found is not None
-    about = {"verdict": found.report.verdict, "simulated": True, "turns": kept.plan.turns}
-    tables = metadata.of_tables(attempt.tables, attempt.folder)
-    return dg.MaterializeResult(metadata=about | metadata.of_readings(found.readings) | tables)
+def assets(names: Names) -> list[dg.AssetsDefinition]:
+    @dg.asset(
+        **names.asset("soak", uses=STAMPED, deps=["memory_system"]), partitions_def=names.versions
+    )
+    def soak(context: dg.AssetExecutionContext, config: Length) -> dg.MaterializeResult:
+        """Does the memory hold up as it ages? The timeline is simulated."""
+        with executing(context, names) as run:
+            project, version = run.project, run.version
+            if metadata.only_logged(project, version) or is_replay(project.settings, version):
+                return metadata.not_applicable()
+            kept = journal.choose(project, version, config.turns, run.options.resume)
+            begun = run.begin({"soak": run.start(soak=kept.asked)})["soak"]
+            attempt = begun.finish(*run_soak(project, version, kept))
+            found = result(project, version)
+        assert found is not None
+        about = {"verdict": found.report.verdict, "simulated": True, "turns": kept.plan.turns}
+        tables = metadata.of_tables(attempt.tables, attempt.folder)
+        return dg.MaterializeResult(metadata=about | metadata.of_readings(found.readings) | tables)
+
+    return [soak]

@@ -11,8 +11,15 @@ from memcheckup.assets import provenance
 from memcheckup.assets.offline.recording.record import Record, Records
 from memcheckup.assets.project import Project
 from memcheckup.assets.soak.schedule import SoakPlan
+from memcheckup.assets.staleness import Change, record_stale
 from memcheckup.errors import CheckupError, InputError
 from memcheckup.resources.store import storage
+
+_CHANGED = {
+    Change.SYSTEM: "the system",
+    Change.CONTEXT: "K",
+    Change.SUITE: "the timeline or the token budget",
+}
 
 
 class Progress(BaseModel):
@@ -73,13 +80,11 @@ def choose(project: Project, version: str, turns: int | None, resume: bool) -> J
     if record is None:
         record = records.new(fingerprint, plan.calls, settings.k)
         return Journal(project, version, plan, record, resumed=False)
-    changes = {
-        "the system": record.head.fingerprint != fingerprint,
-        "K": record.head.k != settings.k,
-        f"the length, which was {asked['turns']:,} turns,": asked["turns"] != plan.turns,
-        "the timeline or the token budget": record.head.suite_hash != plan.calls,
-    }
-    for what in (what for what, changed in changes.items() if changed):
+    change = record_stale(record.head, fingerprint, plan.calls, settings.k)
+    what = _CHANGED[change] if change else None
+    if asked["turns"] != plan.turns and change in (None, Change.SUITE):
+        what = f"the length, which was {asked['turns']:,} turns,"
+    if what:
         raise InputError(
             f"The soak of {version} cannot be resumed: {what} has changed since it began. "
             "Soak again without --resume."

@@ -23,8 +23,6 @@ from memcheckup.metrics.offline import Tally
 from memcheckup.resources.calls.retries import Outage
 from memcheckup.resources.calls.user_pool import UserPool
 from memcheckup.resources.hosting.faults import SystemFault
-from memcheckup.resources.systems.driver import Driver
-from memcheckup.resources.systems.spec import SystemSpec
 from memcheckup.schema.soak import Probing
 
 
@@ -39,6 +37,7 @@ class SoakRunner:
     """It builds the system only when a call has to be made."""
 
     def __init__(self, project: Project, version: str, journal: Journal) -> None:
+        self._system = project.system
         self._settings, self._version = project.settings, version
         self._plan, self._journal = journal.plan, journal
         self._live: tuple[Connection, Writer] | None = None
@@ -132,7 +131,7 @@ class SoakRunner:
     def _connect(self) -> tuple[Connection, Writer]:
         if self._live is None:
             settings, sentinel = self._settings, self._plan.sentinel
-            driver = Driver(SystemSpec.of(settings, self._version))
+            driver = self._system.connect(self._version)
             stranger = new_id(self._journal.record)
             connection = Connection(
                 driver, UserPool(1), settings.calls.retries, stranger, sentinel.asked_at

@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Any
 
 from memcheckup import cli
+from memcheckup.assets.online import asset as online
 from memcheckup.assets.online.events.store import LogStore
 from memcheckup.assets.online.figures import cached
-from memcheckup.assets.workbench import Workbench
 from memcheckup.expectations import gx
 from memcheckup.resources.hosting.host import Host
 from memcheckup.resources.models import weights
@@ -78,7 +78,7 @@ clock(Models, "_run", "models")
 clock(weights, "_load", "loads")
 clock(LogStore, "ingest", "intake")
 clock(LogStore, "census", "census")
-clock(Workbench, "online_week", "week")
+clock(online, "measure_week", "week")
 clock(cached, "_tallied", "figures")
 clock(cached.online, "figures", "figures")
 LogStore.ingest = guarded(LogStore.ingest)  # type: ignore[method-assign]

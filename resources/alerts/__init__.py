@@ -1,1 +1,1 @@
-"""Delivering alerts through Apprise. `assets.health_card.alerts` decides what is news."""
+"""Delivering alerts through Apprise. `assets.alerts` decides what is news."""

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime
 from itertools import product
+from typing import Protocol
 
 from pydantic import BaseModel, ValidationError
 
@@ -36,10 +37,19 @@ class AlertState(BaseModel):
     pending: list[Message] = []
 
 
+class Channel(Protocol):
+    """What a team gives in place of the `notifier` resource."""
+
+    def send(self, title: str, body: str) -> None:
+        """Deliver one alert. If it raises, the alert is kept and tried again."""
+
+
 class Outbox:
-    def __init__(self, store: Store, urls: Sequence[str]) -> None:
+    """The `notifier` resource. A team's `own` channel takes the place of the URLs."""
+
+    def __init__(self, store: Store, urls: Sequence[str], own: Channel | None = None) -> None:
         self._store, self._path = store, store.root / "alerts.json"
-        self._urls = {digest(url): url for url in urls}
+        self._urls: dict[str, str | Channel] = {"own": own} if own else {digest(u): u for u in urls}
 
     @contextmanager
     def open(self) -> Iterator[AlertState]:
@@ -106,8 +116,14 @@ class Outbox:
         storage.write(self._path, state.model_dump_json(indent=1))
 
 
-def _send(url: str, message: Message) -> str | None:
+def _send(url: str | Channel, message: Message) -> str | None:
     """None on success, and otherwise what went wrong, without the URL."""
+    if not isinstance(url, str):
+        try:
+            url.send(message.title, message.body)
+        except Exception as error:
+            return f"failed with {type(error).__name__}"
+        return None
     import apprise
 
     from memcheckup.resources.alerts.refusals import refusals

@@ -51,12 +51,14 @@ _OPTIONAL = (*_LISTING, "edges", "wait_until_indexed", "delete_user", "answer", 
 
 
 class Host:
-    def __init__(self, module: str, factory: str, options: dict[str, Any], timeout: float) -> None:
+    def __init__(
+        self, module: str, factory: str, options: dict[str, Any], timeout: float, build: Any = None
+    ) -> None:
         self._loop = asyncio.new_event_loop()
         self._timeout: float | None = None
         self._looper: threading.Thread | None = None
         try:
-            build: Any = reduce(getattr, factory.split("."), importlib.import_module(module))
+            build = build or reduce(getattr, factory.split("."), importlib.import_module(module))
         except (ImportError, AttributeError, NameError, SyntaxError) as error:
             cure = "Correct the name, or mend the module."
             raise SetupError(

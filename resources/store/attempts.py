@@ -28,6 +28,7 @@ from memcheckup.resources.store.old_sentences import recognize
 from memcheckup.resources.store.storage import Place
 from memcheckup.schema.card import Basis
 from memcheckup.schema.rows import MESSAGES, SENTENCES, StepRows, messages_cell
+from memcheckup.settings import Settings
 from memcheckup.stats.records import Frozen
 from memcheckup.steps import ASSET_NAMES, Step
 
@@ -160,6 +161,10 @@ class Store:
             raise InputError.at(local, None, "the store must be a folder. Change `store`.")
         self._fresh = all(child.name == "cache" for child in local.glob("*"))
         self._stamped = self._check_format()
+
+    @classmethod
+    def of(cls, settings: Settings) -> "Store":
+        return cls(storage.root_of(settings), storage.local_of(settings))
 
     def create(self) -> None:
         if self._fresh:

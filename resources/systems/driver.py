@@ -3,8 +3,9 @@
 import importlib
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
@@ -32,8 +33,13 @@ _SECONDS_TO_CLOSE = 20
 class Driver:
     """Each call is one try. It gives what the contract says, or raises `SystemFault`."""
 
-    def __init__(self, spec: SystemSpec) -> None:
+    def __init__(self, spec: SystemSpec, build: Callable[[], object] | None = None) -> None:
+        """`build` makes the system, in place of what the settings name."""
         spec.require_live()
+        if build:
+            spec = replace(
+                spec, module="the system resource", factory="build", builtin=False, adapter=None
+            )
         entry, self._version = spec.settings.version(spec.version), spec.version
         self.redact = error_redactor(entry.options)
         self.timeout = _SECONDS_FOR_BUILTINS if spec.builtin else spec.settings.calls.timeout
@@ -41,7 +47,7 @@ class Driver:
         try:
             with self._faults():
                 limit = max(self.timeout, _SECONDS_TO_BUILD)
-                self._host = self._runner.run(self._build, spec, limit=limit)
+                self._host = self._runner.run(self._build, spec, build, limit=limit)
         except SetupError as error:
             key = "options" if spec.adapter else "system"
             raise spec.fault(key, self.redact(str(error))) from None
@@ -114,7 +120,9 @@ class Driver:
             self._host.close()
             self._runner.close()
 
-    def _build(self, spec: SystemSpec) -> Host | HostProcess:
+    def _build(self, spec: SystemSpec, build: Callable[[], object] | None) -> Host | HostProcess:
+        if build:
+            return Host(spec.module, spec.factory, {}, self.timeout, build)
         entry = spec.settings.version(spec.version)
         if entry.ref or entry.python:
             return HostProcess(spec)

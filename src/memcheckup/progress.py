@@ -1,6 +1,7 @@
 """Progress bars, which long loops can report to without knowing whether anyone is watching."""
 
-from collections.abc import Iterable, Iterator, Sized
+import time
+from collections.abc import Callable, Iterable, Iterator, Sized
 from contextlib import contextmanager
 from typing import Protocol, TypeVar
 
@@ -9,6 +10,18 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 
 Item = TypeVar("Item", covariant=True)
 _watching: list[Progress] = []
+_listening: list[Callable[[str], None]] = []
+_SECONDS_BETWEEN_REPORTS = 15
+
+
+@contextmanager
+def reported(say: Callable[[str], None]) -> Iterator[None]:
+    """Also tell `say` as each loop begins, and now and then how far it has come."""
+    _listening.append(say)
+    try:
+        yield
+    finally:
+        _listening.remove(say)
 
 
 @contextmanager
@@ -38,6 +51,15 @@ class Counted(Sized, Iterable[Item], Protocol[Item]):
 
 
 def track(items: Counted[Item], description: str) -> Iterator[Item]:
+    due = 0.0
+    for done, item in enumerate(_drawn(items, description)):
+        if _listening and time.monotonic() >= due:
+            _listening[-1](f"{description}: {done:,} of {len(items):,} done")
+            due = time.monotonic() + _SECONDS_BETWEEN_REPORTS
+        yield item
+
+
+def _drawn(items: Counted[Item], description: str) -> Iterator[Item]:
     if not _watching or not items:
         yield from items
         return

@@ -12,8 +12,8 @@ import dagster as dg
 import planted
 from harness import free_port, wait_for
 
-from memcheckup.assets.instance import open_instance
 from memcheckup.assets.project import Project
+from memcheckup.pipelines.instance import open_instance
 from memcheckup.weeks import last_ended
 
 chromium, page = browser.chromium, browser.page

@@ -3,12 +3,26 @@
 from collections.abc import Mapping, Sequence
 
 from memcheckup.assets.offline.gate import regression
-from memcheckup.assets.offline.results import StepResult, alike, read_steps
+from memcheckup.assets.offline.results import StepResult, read_steps
 from memcheckup.assets.project import Project
+from memcheckup.assets.staleness import alike
 from memcheckup.lang import N_, join
 from memcheckup.resources.systems.spec import is_replay
 from memcheckup.schema.card import Comparison
+from memcheckup.schema.scope import Scope
 from memcheckup.steps import OFFLINE_STEPS, TITLES, Step
+
+
+def fails(project: Project, version: str, step: Step, scope: Scope) -> bool:
+    """Whether one finished step is enough to fail the version."""
+    steps = read_steps(project, version)
+    result = steps[step]
+    if result.must_pass and result.must_pass.status == "fail":
+        return True
+    if "lines" in scope.gate and result.report.verdict == "fail":
+        return True
+    old = scope.against if "regression" in scope.gate else None
+    return bool(old and compare(project, version, old, steps, [step]).verdict == "fail")
 
 
 def compare(

@@ -9,8 +9,9 @@ from memcheckup.assets.offline.recording.record import Call, UserRecord, key
 from memcheckup.context import Note
 from memcheckup.lang import N_
 from memcheckup.resources.agents.base import OwnAgent, Request, Response
-from memcheckup.resources.agents.build import agent_stamp, build_agent
+from memcheckup.resources.agents.build import agent_stamp
 from memcheckup.resources.agents.embedded.agent import EmbeddedAgent
+from memcheckup.resources.agents.provider import Agents
 from memcheckup.resources.calls.user_pool import UserPool
 from memcheckup.resources.hosting.faults import SystemFault
 from memcheckup.resources.models.local import Models
@@ -31,8 +32,8 @@ class Agent:
     controls = True
     """It is also asked with no memory, with the gold facts, and without the needed memories."""
 
-    def __init__(self, settings: Settings, models: Models) -> None:
-        self._settings, self._models = settings, models
+    def __init__(self, settings: Settings, models: Models, agents: Agents) -> None:
+        self._settings, self._models, self.agents = settings, models, agents
         self.embedded = settings.agent.use == "builtin"
         self.access: Access = "own" if settings.agent.use == "system" else settings.agent.memory
         # The embedded agent would give the same reply every time.
@@ -61,7 +62,7 @@ class Agent:
 
     def call(self, request: Request) -> Call:
         with self._building:
-            self._own = self._own or build_agent(self._settings)
+            self._own = self._own or self.agents.build()
         try:
             return _call(self._own.respond(request))
         except SystemFault as fault:

@@ -18,7 +18,6 @@ from memcheckup.progress import track
 from memcheckup.resources.calls.retries import Outage
 from memcheckup.resources.calls.user_pool import UserPool
 from memcheckup.resources.systems.driver import Driver
-from memcheckup.resources.systems.spec import SystemSpec
 from memcheckup.steps import OFFLINE_STEPS, Step
 
 # The fewest from which a 95th percentile gets an upper bound.
@@ -97,8 +96,7 @@ class Collector:
 
     def _connect(self) -> tuple[Connection, Loader]:
         if self._live is None:
-            spec = SystemSpec.of(self._trial.settings, self._trial.version)
-            self._live = self._linked(Driver(spec))
+            self._live = self._linked(self._trial.project.system.connect(self._trial.version))
         return self._live
 
     def _linked(self, driver: Driver) -> tuple[Connection, Loader]:

@@ -1,7 +1,7 @@
 """The store of log messages: each is held once, however often and in whatever order it comes."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from datetime import UTC, date, datetime, time, timedelta
 from functools import partial
@@ -58,15 +58,26 @@ class LogStore:
 
         return self._consistently(read)
 
+    def days(self, start: datetime, end: datetime) -> dict[date, Day]:
+        """The stored days that hold any of this time."""
+        touched = _touched(load_manifest(self.folder), start, end)
+        return {opening.date(): day for opening, day in touched}
+
     @contextmanager
-    def buckets(self, start: datetime, end: datetime, least: int = 1) -> Iterator["Buckets"]:
-        """The same messages in no order, and in parts that each hold all of some users'."""
+    def buckets(
+        self, start: datetime, end: datetime, least: int = 1, days: Mapping[date, Day] | None = None
+    ) -> Iterator["Buckets"]:
+        """The same messages in no order, and in parts that each hold all of some users'.
+
+        With `days`, they are read from exactly those files.
+        """
 
         def read(manifest: Manifest) -> Buckets:
-            rows = sum(day.rows or _ROWS_GUESSED for _, day in _touched(manifest, start, end))
+            files = [*(self.days(start, end) if days is None else days).values()]
+            rows = sum(day.rows or _ROWS_GUESSED for day in files)
             found = Buckets(max(least, math.ceil(rows / BUCKET_ROWS)))
-            for day in self._days(manifest, start, end):
-                found.add(day)
+            for day in files:
+                found.add(self._between(day, start, end))
             return found
 
         with closing(self._consistently(read)) as found:

@@ -27,12 +27,13 @@ def backfill(
     lang: Spoken = None,
 ) -> None:
     """Measure what is missing or stale, for versions and weeks. It sends no alerts."""
-    from memcheckup.assets.health_card.build import Scope, build_card
+    from memcheckup.assets.health_card.build import build_card
     from memcheckup.assets.online.results import canaries
     from memcheckup.assets.project import Project
     from memcheckup.cli import report
     from memcheckup.cli.work import working
-    from memcheckup.pipelines import flows
+    from memcheckup.pipelines import backfills
+    from memcheckup.schema.scope import Scope
 
     span = _span(weeks) if weeks is not None else None
     project = Project.open(config)
@@ -40,7 +41,7 @@ def backfill(
     project.check([], suite=any(name in project.settings.versions for name in names))
     if not names:
         raise InputError.at(config, None, "there are no versions. Add one, or ingest some logs.")
-    plan = flows.plan_backfill(project, names, span)
+    plan = backfills.plan_backfill(project, names, span)
     due = [
         {
             "version": work.version,
@@ -64,8 +65,8 @@ def backfill(
     for line in lines or ["Nothing is missing or stale."]:
         report.say(line)
     with working(project, alerts=False) as launcher:
-        flows.backfill(launcher, plan)
-        scopes, asked = {}, [week for week in project.logs.weeks() if flows.in_span(week, span)]
+        backfills.backfill(launcher, plan)
+        scopes, asked = {}, [week for week in project.logs.weeks() if backfills.in_span(week, span)]
         live = canaries(project, asked)
         for name in names:
             among = asked if name in live else []

@@ -35,7 +35,6 @@ def experiment(
     With none of these three options it tries all of [experiments].
     """
     from memcheckup.assets.experiments.design import asked
-    from memcheckup.assets.health_card.build import build_card
     from memcheckup.assets.health_card.publish import page_path
     from memcheckup.assets.project import Project
     from memcheckup.cli import report
@@ -47,17 +46,15 @@ def experiment(
     values = asked(project.settings, *numbers, places)
     project.check([version], live=True)
 
-    from memcheckup.assets.workbench import RunOptions
+    from memcheckup.assets.execution import RunOptions
     from memcheckup.cli.work import working
 
     with working(project) as launcher:
         try:
             lists = {str(setting): list(each) for setting, each in values.items()}
-            launcher.study("experiments", version, lists, RunOptions(workers=workers))
-            launcher.card(version)
+            card = launcher.measure(version, ["experiments"], RunOptions(workers=workers), lists)
         except KeyboardInterrupt:
             raise CheckupError("Interrupted. Run the experiment again.") from None
-        card = build_card(project, [version])
     language = report.language(project.settings, lang)
     report.show(card, form, output, sections=["experiments"], language=language, alone=True)
     report.say(f"Card: {page_path(project)}")

@@ -17,12 +17,13 @@ def ingest(
     lang: Spoken = None,
 ) -> None:
     """Read production logs, measure the weeks that they bear on, and show the card."""
-    from memcheckup.assets.health_card.build import Scope, build_card
+    from memcheckup.assets.health_card.build import build_card
     from memcheckup.assets.health_card.publish import page_path
     from memcheckup.assets.online.events.files import find_logs
     from memcheckup.assets.online.results import canaries
     from memcheckup.assets.project import Project
     from memcheckup.cli import report
+    from memcheckup.schema.scope import Scope
 
     project = Project.open(config)
     project.check([])

@@ -87,14 +87,12 @@ def calibrate(
 
 def _rescore(project: "Project") -> list[str]:
     """Bring the stored results and the stored card in line with the labels. Returns what failed."""
-    from memcheckup.assets.health_card.publish import publish
     from memcheckup.cli.work import working
-    from memcheckup.pipelines import flows
+    from memcheckup.pipelines import backfills
 
     try:
         with working(project, alerts=False) as launcher:
-            plan = flows.rescore(launcher)
-            publish(project)
+            plan = backfills.rescore(launcher)
     except CheckupError as error:
         return [str(error)]
     return [f"{work.version}: {work.error}" for work in plan if work.error]

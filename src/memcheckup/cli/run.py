@@ -40,11 +40,11 @@ def run(
     lang: Spoken = None,
 ) -> None:
     """Run the offline steps for a version, and show its card."""
-    from memcheckup.assets.health_card.build import GATES, Scope, build_card
     from memcheckup.assets.health_card.publish import page_path
     from memcheckup.assets.offline.plan import resumable
     from memcheckup.assets.project import Project
     from memcheckup.cli import report
+    from memcheckup.schema.scope import GATES, Scope
 
     gates = chosen("--gate", gate, GATES) if gate is not None else GATES
     if against is None:
@@ -61,13 +61,12 @@ def run(
     elif resume:
         report.say(f"There is no run of {version} to resume, so it starts afresh.")
 
-    from memcheckup.assets.workbench import RunOptions
+    from memcheckup.assets.execution import RunOptions
     from memcheckup.cli.work import working
     from memcheckup.pipelines import flows
 
     with working(project) as launcher:
-        flows.run(launcher, version, scope, RunOptions(fail_fast, resume, workers))
-        card = build_card(project, [version], scope)
+        card = flows.run(launcher, version, RunOptions(fail_fast, resume, workers, scope))
     report.show(card, form, output, language=report.language(project.settings, lang))
     report.say(f"Card: {page_path(project)}")
     raise typer.Exit(report.exit_code(card))

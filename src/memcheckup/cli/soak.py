@@ -24,11 +24,11 @@ def soak(
     lang: Spoken = None,
 ) -> None:
     """Put a long simulated timeline to a version, and show how its memory ages."""
-    from memcheckup.assets.health_card.build import Scope, build_card
     from memcheckup.assets.health_card.publish import page_path
     from memcheckup.assets.project import Project
     from memcheckup.assets.soak import journal
     from memcheckup.cli import report
+    from memcheckup.schema.scope import Scope
 
     project = Project.open(config)
     project.check([version], live=True)
@@ -40,19 +40,18 @@ def soak(
     if turns not in (None, kept.plan.turns):
         report.say(f"A simulated day has ten turns, so the soak has {kept.plan.turns:,}.")
 
-    from memcheckup.assets.workbench import RunOptions
+    from memcheckup.assets.execution import RunOptions
     from memcheckup.cli.work import working
 
     scope = Scope(steps=("soak",))
     with working(project) as launcher:
         try:
-            launcher.study("soak", version, {"turns": kept.plan.turns}, RunOptions(resume=resume))
-            launcher.card(version, scope)
+            options = RunOptions(resume=resume, scope=scope)
+            card = launcher.measure(version, ["soak"], options, {"turns": kept.plan.turns})
         except KeyboardInterrupt:
             raise CheckupError(
                 "Interrupted. What had finished is kept, and `soak --resume` goes on from it."
             ) from None
-        card = build_card(project, [version], scope)
     report.show(
         card, form, output, sections=["soak"], language=report.language(project.settings, lang)
     )

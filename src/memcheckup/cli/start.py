@@ -9,7 +9,7 @@ import typer
 
 from memcheckup.cli.options import DEFAULT_CONFIG, Format, Shown, Spoken
 from memcheckup.errors import InputError
-from memcheckup.steps import STEPS
+from memcheckup.steps import OFFLINE_STEPS, STEPS
 
 Folder = Annotated[Path | None, typer.Argument(metavar="[DIR]", show_default=False)]
 NewConfig = Annotated[
@@ -54,7 +54,7 @@ def demo(
 
     DIR is ./demo by default. The logs are simulated, and everything else is measured.
     """
-    from memcheckup.assets.health_card.build import EVERYTHING, build_card
+    from memcheckup.assets.health_card.build import build_card
     from memcheckup.assets.online.simulate import simulate
     from memcheckup.assets.project import Project
     from memcheckup.cli import report
@@ -74,7 +74,7 @@ def demo(
     log, page = config.parent / "logs" / "simulated.jsonl", config.parent / "card.html"
     with working(project) as launcher:
         for version in versions:
-            flows.run(launcher, version, EVERYTHING)
+            launcher.measure(version, OFFLINE_STEPS)
         with atomic(log) as scratch:
             simulate(_DEMO_SEED, _DEMO_LAST_WEEK).write_ndjson(scratch)
         flows.ingest(launcher, [log.absolute()])

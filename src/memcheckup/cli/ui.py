@@ -18,11 +18,11 @@ def ui(
     port: Annotated[int, typer.Option(min=1, max=65535)] = 3000, config: Config = DEFAULT_CONFIG
 ) -> None:
     """Start Dagster's UI and daemon on loopback. The daemon runs the schedule and the sensors."""
-    from memcheckup.assets.instance import home, open_instance
+    from memcheckup.assets.names import Names
     from memcheckup.assets.project import Project
     from memcheckup.files import write_text
     from memcheckup.pipelines import definitions
-    from memcheckup.pipelines.automation import register_partitions
+    from memcheckup.pipelines.instance import home, open_instance
     from memcheckup.resources.store.trouble import explained
 
     project = Project.open(config)
@@ -32,7 +32,7 @@ def ui(
     except OSError as error:
         raise InputError(f"Port {port} cannot be used ({error.strerror}). Pass --port.") from None
     with explained(project.store.local), open_instance(project) as instance:
-        register_partitions(project, instance)
+        Names().register(instance, project.versions(), project.logs.weeks())
     folder = home(project)
     workspace = folder / "workspace.yaml"
     location = f"{{module_name: {definitions.__name__}, location_name: memcheckup}}"

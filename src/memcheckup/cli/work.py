@@ -7,11 +7,11 @@ from contextlib import contextmanager
 from rich.console import Console
 
 from memcheckup import progress
-from memcheckup.assets.health_card.alerts import Notifier
-from memcheckup.assets.instance import open_instance
+from memcheckup.assets.alerts import Notifier
 from memcheckup.assets.project import Project
 from memcheckup.cli.streams import stdout_to_stderr
 from memcheckup.errors import CheckupError
+from memcheckup.pipelines.instance import open_instance
 from memcheckup.pipelines.launcher import Launcher
 from memcheckup.resources.store.trouble import explained
 
@@ -30,7 +30,7 @@ def working(project: Project, alerts: bool = True) -> Iterator[Launcher]:
         ):
             if alerts:
                 Notifier(project).retry()
-            yield Launcher(project, instance, attended=True)
+            yield Launcher(project, instance)
     except KeyboardInterrupt:
         raise CheckupError(
             "Interrupted. What had finished is kept, and `run --resume` goes on from it."

@@ -4,7 +4,8 @@ import planted_runs
 import pytest
 from planted_core import FAULTS, Plant
 
-from memcheckup.assets.health_card.build import Scope, build_card, version_card
+from memcheckup.assets.health_card.build import build_card, version_card
+from memcheckup.schema.scope import Scope
 
 
 def weak(fault, seed):

@@ -19,7 +19,7 @@ from paths import TOP
 from test_calibrate import answers, as_csv
 
 from memcheckup import Memory
-from memcheckup.assets.health_card.build import Scope, version_card
+from memcheckup.assets.health_card.build import version_card
 from memcheckup.assets.project import Project
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.resources.judges.gold import GoldJudge
@@ -27,6 +27,7 @@ from memcheckup.resources.labels import disputes, trust
 from memcheckup.resources.labels.stored import Drawn, Item
 from memcheckup.review import origins, sampling, sheets
 from memcheckup.review.calibration import calibrate
+from memcheckup.schema.scope import Scope
 from memcheckup.stats.agreement import Stratum, corrected
 from memcheckup.stats.records import Estimate
 

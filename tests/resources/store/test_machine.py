@@ -9,9 +9,9 @@ from contextlib import closing
 import polars as pl
 import pytest
 
-from memcheckup.assets.instance import home, open_instance
 from memcheckup.assets.project import Project
 from memcheckup.errors import CheckupError
+from memcheckup.pipelines.instance import home, open_instance
 from memcheckup.resources.models import weights
 from memcheckup.resources.store.trouble import explained
 from memcheckup.settings.deploy_check import install_command

@@ -14,12 +14,15 @@ from memcheckup.assets.project import Project
 from memcheckup.errors import CheckupError
 from memcheckup.files import write_text
 from memcheckup.resources.store import locks
+from memcheckup.resources.store.attempts import Store
 from memcheckup.resources.store.storage import keep_private
 from memcheckup.settings import Settings
 from memcheckup.settings.deploy_check import require
 from memcheckup.settings.load import fault
 from memcheckup.settings.secrets import UnsetVariableError, expand, redactor
 
+COMMAND_TAG = "memcheckup/launcher"
+"""Marks a command's run. The command announces a crash and does what follows, so no sensor does."""
 _SETTINGS = """\
 nux:
   enabled: false
@@ -97,10 +100,10 @@ def open_instance(project: Project) -> dg.DagsterInstance:
 
 
 @contextmanager
-def alive(project: Project, run_id: str) -> Iterator[None]:
+def alive(store: Store, run_id: str) -> Iterator[None]:
     """Hold a lock for as long as a run lives, which is how a killed run is told from a slow one."""
-    path = project.store.local / "locks" / f"run-{run_id}.lock"
-    project.store.create()
+    path = store.local / "locks" / f"run-{run_id}.lock"
+    store.create()
     try:
         with locks.held(path):
             yield

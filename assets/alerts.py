@@ -18,7 +18,6 @@ from memcheckup.display import layout, wording
 from memcheckup.lang import N_, _, commas, current, series, speaking
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.metrics.offline import Tally
-from memcheckup.resources.alerts.outbox import Outbox
 from memcheckup.schema.card import MetricResult, VersionCard
 from memcheckup.steps import STEPS, TITLES, Step
 
@@ -49,7 +48,7 @@ def _spoken(
 
 class Notifier:
     def __init__(self, project: Project) -> None:
-        self._project, self._outbox = project, Outbox(project.store, project.settings.alerts.urls)
+        self._project, self._outbox = project, project.notifier
 
     @_spoken
     def card(self, version: str, card: VersionCard) -> None:
