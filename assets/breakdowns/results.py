@@ -111,11 +111,9 @@ def _stored(place: Place, attempts: Mapping[Step, Attempt]) -> Breakdowns | None
         return None
     found = messages.load(about["breakdowns"], Breakdowns)
     for row in table.filter(pl.col("dimension").is_in([*found.slices])).iter_rows(named=True):
-        figures, fields = found.slices[row["dimension"]][row["slice"]], Portion.model_fields
+        figures = found.slices[row["dimension"]][row["slice"]]
         reason = figures.pop(row["metric"], Portion()).reason
-        figures[row["metric"]] = Portion(
-            **{name: row[name] for name in fields} | {"reason": reason}
-        )
+        figures[row["metric"]] = Portion.model_validate(row | {"reason": reason})
     return found
 
 
