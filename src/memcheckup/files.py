@@ -16,7 +16,8 @@ _UNICODE = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 _CODE_PAGES = ["gb18030", "cp950", "cp1252"]
 _ASCII = bytes(range(128))
 _IN_A_WORD = re.compile(rb"(?<![\x80-\xff])[A-Za-z][\x80-\xff](?![\x80-\xff])")
-_LONG_ASCII = re.compile(rb"([\x01-\x7f]{16})(?:[\x01-\x7f]{4})++")
+# The middle of a long run of ASCII. Both ends stay, since they are next to the telling bytes.
+_LONG_ASCII = re.compile(rb"([\x01-\x7f]{16})(?:[\x01-\x7f]{4}(?=[\x01-\x7f]))++")
 
 
 def read_bytes(path: Path) -> bytes:
@@ -56,13 +57,13 @@ def encoding_of(raw: bytes, setting: str | None) -> str:
     """
     from charset_normalizer import from_bytes
 
-    # It weighs five short stretches, which in a table would be mostly ids and times.
+    # The library looks at five short parts, which in a table would be mostly ids and times.
     sample = _LONG_ASCII.sub(rb"\1", raw)
     # Left to choose, it takes UTF-8 with many emoji for Chinese.
     is_utf8 = sample.decode("utf-8", "ignore").encode() == sample
     if setting and not is_utf8:
         return setting
-    # And it takes the last two bytes of "don’t" for a Chinese character.
+    # It also takes the last two bytes of "don’t" for a Chinese character.
     is_western = 3 * len(_IN_A_WORD.findall(sample)) >= len(sample.translate(None, _ASCII))
     choices = _UNICODE + ([] if is_utf8 else ["cp1252"] if is_western else _CODE_PAGES)
     matches = from_bytes(sample, cp_isolation=choices, preemptive_behaviour=False)

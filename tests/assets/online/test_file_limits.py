@@ -54,6 +54,13 @@ def test_encodings_are_found_among_english_rows(tmp_path, text, encoding, englis
     assert ingest(tmp_path, delimited(said(*texts)).encode(encoding))[1] == texts
 
 
+@pytest.mark.parametrize("words", ["I don’t know", "It’s fine", "São Paulo"])
+@pytest.mark.parametrize("padding", range(4))
+def test_one_cp1252_character_is_found_wherever_it_stands(tmp_path, padding, words):
+    text = f"user_id,session_id,text\nu1,s1,{'o' * padding}h {words}\n"
+    assert decode(text.encode("cp1252"), tmp_path) == text
+
+
 def test_the_encoding_setting_is_for_what_is_not_utf8(tmp_path):
     for encoding in ("cp1251", "utf-8"):
         content = delimited(said("Где мой заказ?")).encode(encoding)
