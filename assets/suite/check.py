@@ -1,4 +1,4 @@
-"""Everything wrong with a suite: what keeps it from running, and what makes a figure mislead."""
+"""`memcheckup suite check`: finds what stops a suite from running, or makes a figure mislead."""
 
 from collections import Counter
 from collections.abc import Collection, Iterator
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from memcheckup.assets.suite.check_user import doubts
 from memcheckup.assets.suite.formats import native
-from memcheckup.assets.suite.formats.document import Finding, Place
+from memcheckup.assets.suite.formats.document import Position, SuiteProblem
 from memcheckup.assets.suite.read import read_suite
 from memcheckup.metrics.catalog import OFFLINE
 from memcheckup.metrics.declaration import Cases
@@ -27,15 +27,17 @@ class Size:
 
 
 @dataclass(frozen=True)
-class Report:
+class SuiteReport:
+    """A suite with its numbers of cases, and its problems in the order of its files."""
+
     suite: Suite
     sizes: tuple[Size, ...]
-    findings: tuple[Finding, ...]
+    findings: tuple[SuiteProblem, ...]
 
 
-def check(source: SuiteSource, k: int, lined: Collection[str]) -> Report:
-    """`lined` are the metrics that have a pass line. A file that cannot be read raises."""
-    whole = Place(source.path)
+def check(source: SuiteSource, k: int, lined: Collection[str]) -> SuiteReport:
+    """Check a suite. `lined` are the metrics that have a pass line. An unreadable file raises."""
+    whole = Position(source.path)
     if source.public:
         # Its gold is not the team's to mend, so only its size is judged.
         suite, findings = read_suite(source), []
@@ -45,7 +47,7 @@ def check(source: SuiteSource, k: int, lined: Collection[str]) -> Report:
         for user, origin in zip(suite.users, found.origins, strict=True):
             findings += doubts(user, origin, k)
         findings += _copies(found)
-        findings += [Finding(whole, message, "warning") for message in _guessable(suite)]
+        findings += [SuiteProblem(whole, message, "warning") for message in _guessable(suite)]
     sizes = _sizes(suite)
     if not findings and not any(size.cases for size in sizes):
         read_suite(source)  # Refuses an empty suite, as a run would.
@@ -56,11 +58,11 @@ def check(source: SuiteSource, k: int, lined: Collection[str]) -> Report:
                 f"too few {size.what} to decide {', '.join(lines)}: {size.cases} of the "
                 f"{FEWEST_CASES} that a line needs. Add {FEWEST_CASES - size.cases} more."
             )
-            findings.append(Finding(whole, message, "warning"))
-    return Report(suite, sizes, tuple(sorted(dict.fromkeys(findings), key=_in_reading_order)))
+            findings.append(SuiteProblem(whole, message, "warning"))
+    return SuiteReport(suite, sizes, tuple(sorted(dict.fromkeys(findings), key=_in_reading_order)))
 
 
-def _in_reading_order(finding: Finding) -> tuple[bool, str, str, int]:
+def _in_reading_order(finding: SuiteProblem) -> tuple[bool, str, str, int]:
     place = finding.place
     return place.line is None, str(place.path), place.sheet or "", place.line or 0
 
@@ -97,7 +99,7 @@ def _sizes(suite: Suite) -> tuple[Size, ...]:
     )
 
 
-def _copies(found: native.Inspection) -> Iterator[Finding]:
+def _copies(found: native.Inspection) -> Iterator[SuiteProblem]:
     first: dict[tuple[str, ...], User] = {}
     for user, origin in zip(found.suite.users, found.origins, strict=True):
         other = first.setdefault(tuple(turn.text for turn in user.turns.values()), user)
@@ -106,7 +108,7 @@ def _copies(found: native.Inspection) -> Iterator[Finding]:
                 f"'{user.id}' has the same dialogue as '{other.id}', so a leak between them cannot "
                 "show and intervals come out too narrow. Give each user a story of their own."
             )
-            yield Finding(origin.place(), message, "warning")
+            yield SuiteProblem(origin.place(), message, "warning")
 
 
 def _guessable(suite: Suite) -> Iterator[str]:

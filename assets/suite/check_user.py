@@ -1,10 +1,10 @@
-"""What is allowed in one user's entries, but would make a figure mislead."""
+"""Warnings about one user's entries: things that are allowed, but would make a figure mislead."""
 
 import re
 from collections.abc import Iterator, Sequence
 
-from memcheckup.assets.suite.formats.document import Finding
-from memcheckup.assets.suite.formats.native import Origin
+from memcheckup.assets.suite.formats.document import SuiteProblem
+from memcheckup.assets.suite.formats.native import UserOrigin
 from memcheckup.schema.suite import Task, User
 from memcheckup.text.normalize import normalize
 from memcheckup.text.values import has_value
@@ -16,20 +16,21 @@ _YES_OR_NO = ("yes", "no", "是", "否", "不", "对")
 Doubt = tuple[Location, str]
 
 
-def doubts(user: User, origin: Origin, k: int) -> list[Finding]:
+def doubts(user: User, origin: UserOrigin, k: int) -> list[SuiteProblem]:
+    """The warnings for one user. Entries that already have an error are skipped."""
     found = [*_facts(user, origin), *_turns(user, origin), *_queries(user), *_tasks(user)]
     turns = sum(len(session.turns) for session in user.sessions)
     if turns <= 2 * k and any(query.needs for query in user.queries):
         message = f"'{user.id}' has only {turns} turns, so at K = {k} any ranking will do."
         found.append(((), f"{message} Add turns that no query needs, to well over {2 * k}."))
     return [
-        Finding(origin.place(*where), message, "warning")
+        SuiteProblem(origin.place(*where), message, "warning")
         for where, message in found
         if not origin.is_patched(*(where[:2] or ("sessions",)))
     ]
 
 
-def _facts(user: User, origin: Origin) -> Iterator[Doubt]:
+def _facts(user: User, origin: UserOrigin) -> Iterator[Doubt]:
     first: dict[str, str] = {}
     for at, entry in enumerate(origin.entry.facts):
         where, fact = ("facts", at), user.facts[entry.id]
@@ -47,8 +48,8 @@ def _facts(user: User, origin: Origin) -> Iterator[Doubt]:
             yield where, f"{message} Name '{old.id}' under `states` in its turn instead."
 
 
-def _turns(user: User, origin: Origin) -> Iterator[Doubt]:
-    """Sessions and turns are read in order of time, as the system gets them."""
+def _turns(user: User, origin: UserOrigin) -> Iterator[Doubt]:
+    """Warnings about turns, which are read in order of time, as the system gets them."""
     told: set[str] = set()
     ended: set[str] = set()
     replaces = {fact.id: fact.replaces for fact in origin.entry.facts if fact.replaces}
@@ -110,7 +111,7 @@ def _tasks(user: User) -> Iterator[Doubt]:
 
 
 def _given_away(task: Task, user: User) -> str | None:
-    """A prompt that offers alternatives must name the right one too, which tells nothing."""
+    """The answer, if the prompt reveals it. Offering it among alternatives does not."""
     if not task.needs:
         return None
     wrong = [option for option in task.options if option not in task.answers]
@@ -137,6 +138,6 @@ def _given_away(task: Task, user: User) -> str | None:
 
 
 def _holds(text: str, spellings: Sequence[str]) -> bool:
-    """A spelling with no letters or digits, such as an emoji, is no token."""
+    """Whether the text has any of the spellings. One like an emoji is matched as a substring."""
     signs = (word for word in spellings if word and not any(map(str.isalnum, word)))
     return has_value(text, spellings) or any(word in text for word in signs)

@@ -1,4 +1,4 @@
-"""Suite formats: our own, as YAML, JSON or a spreadsheet, and the sets in `source.PUBLIC`."""
+"""Parses a suite's files, in our own format or as one of the sets in `source.PUBLIC`."""
 
 from memcheckup.assets.suite.source import PUBLIC
 from memcheckup.errors import InputError

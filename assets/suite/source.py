@@ -1,4 +1,4 @@
-"""Finding a suite's files, from whichever file or folder was named."""
+"""Finds a suite's files from the file or folder that was named, and lists the public sets."""
 
 from importlib.resources import files
 from pathlib import Path
@@ -12,7 +12,7 @@ from memcheckup.schema.suite import SuiteSource
 
 BUILTIN = "builtin:"
 PUBLIC = {module.NAME: module for module in (locomo, longmemeval, madial, memora)}
-"""A public set is a module with `NAME`, `detect`, `files` and `read`."""
+"""The readers of public sets. The docstring of the `public` package has their interface."""
 
 _BUNDLED = ("core", "stress")
 _OWN_ENDINGS = (".yaml", ".yml", ".json", *sheet_cells.ENDINGS)
@@ -23,7 +23,11 @@ _MAX_DEPTH = 3
 def find_suite(
     spec: str, base: Path, errata: str | None = None, encoding: str | None = None
 ) -> SuiteSource:
-    """`spec` is `builtin:NAME`, or a file or a folder of files relative to `base`."""
+    """Find and load a suite's files, without parsing them.
+
+    `spec` is `builtin:NAME`, or a file or a folder relative to `base`. `errata` names a file of
+    corrections to LoCoMo.
+    """
     if spec.startswith(BUILTIN):
         if spec.removeprefix(BUILTIN) not in _BUNDLED:
             cure = suggest(spec, [BUILTIN + name for name in _BUNDLED])
@@ -88,7 +92,7 @@ def _is_own(path: Path) -> bool:
 
 
 def _inside(folder: Path) -> list[Path]:
-    """Hidden files and Excel's lock files are no part of a suite."""
+    """A folder's contents, without hidden files and Excel's lock files."""
     try:
         return sorted(path for path in folder.iterdir() if not path.name.startswith((".", "~$")))
     except OSError as error:

@@ -8,6 +8,7 @@ from memcheckup.schema.suite import Suite
 
 
 def as_tables(suite: Suite) -> dict[str, pl.DataFrame]:
+    """The `turns` and `facts` tables. One that would be empty is left out."""
     turns = [
         {"user": user.id, "session": session.id, "time": session.time, **asdict(turn)}
         for user in suite.users

@@ -1,4 +1,4 @@
-"""Writing a suite to a new YAML, CSV or xlsx file."""
+"""Writes a suite to a new YAML, CSV or xlsx file."""
 
 import csv
 import io
@@ -25,6 +25,7 @@ Cells = dict[str, str | None]
 
 
 def check_target(path: Path) -> None:
+    """Refuse a path that already exists, or whose ending is not a suite format."""
     if path.suffix.lower() not in _ENDINGS:
         raise InputError.at(path, None, "end the name with .xlsx, .csv or .yaml.")
     if path.exists() or path.is_symlink():
@@ -32,6 +33,7 @@ def check_target(path: Path) -> None:
 
 
 def write_suite(suite: SuiteFile, path: Path) -> None:
+    """Write the suite in the format that the path's ending names. It never overwrites a file."""
     check_target(path)
     if path.suffix.lower() in (".yaml", ".yml"):
         import yaml
@@ -67,7 +69,7 @@ def _table(suite: SuiteFile) -> list[list[str]]:
 
 
 def _messages(user: UserEntry) -> Iterator[Cells]:
-    """A fact stands beside the first message that states it. Later ones name it."""
+    """The dialogue's rows. A fact is written beside the first message that states it."""
     unwritten = {fact.id: fact for fact in user.facts}
     for session in sorted(user.sessions, key=lambda session: session.time):
         for turn in session.turns:

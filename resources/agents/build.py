@@ -1,6 +1,7 @@
-"""What `[agent]` names: checking it, building it, and stamping its results.
+"""Checks the `[agent]` settings, builds the agent that they name, and identifies it in results.
 
-Showing a card imports this, so `python_agent`, which loads asyncio, waits until it is named.
+Showing a card imports this module. So `python_agent`, which loads asyncio, is imported only when
+the settings name it.
 """
 
 import re
@@ -34,7 +35,7 @@ _USE = ("agent", "use")
 
 
 def check_agent(settings: Settings) -> None:
-    """Refuse bad settings before any work. It imports a Python agent, and calls nothing."""
+    """Refuse bad settings before any work. A Python agent is imported, but not called."""
     agent, kind = settings.agent, _kind(settings)
     for key, field in AgentSettings.model_fields.items():
         if key not in ("use", "repeats", *_KEYS[kind]) and getattr(agent, key) != field.default:
@@ -57,7 +58,7 @@ def check_agent(settings: Settings) -> None:
 
 
 def build_agent(settings: Settings) -> OwnAgent:
-    """For `openai` and `python:`. The other kinds are not a team's own."""
+    """Build a team's own agent. It is only for `use = "openai"` and `use = "python:…"`."""
     check_agent(settings)
     if settings.agent.use == "openai":
         return chat_agent.ChatAgent(settings.agent, settings.calls)
@@ -67,7 +68,7 @@ def build_agent(settings: Settings) -> OwnAgent:
 
 
 def agent_stamp(settings: Settings) -> str:
-    """Changes with all in `[agent]` that can alter a reply. It needs no key and runs no code."""
+    """A hash of all in `[agent]` that can change a reply. It needs no key and runs no code."""
     agent, kind = settings.agent, _kind(settings)
     details: object = None
     if kind == "openai":
@@ -81,7 +82,7 @@ def agent_stamp(settings: Settings) -> str:
 
 
 def agent_name(settings: Settings) -> str:
-    """Names that read the same in every language of the card. Empty for the embedded agent."""
+    """The agent's name for the card, the same in every language. Empty for the embedded agent."""
     agent = settings.agent
     if agent.use == "builtin":
         return ""

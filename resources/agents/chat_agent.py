@@ -1,11 +1,11 @@
-"""A model behind an OpenAI-compatible endpoint, with memory in its prompt or as a tool."""
+"""An agent that is a model behind an OpenAI-compatible endpoint."""
 
 from collections.abc import Sequence
 from typing import Any
 
 from memcheckup.resources.agents import prompts
 from memcheckup.resources.agents.base import Request, Response
-from memcheckup.resources.agents.citations import parted
+from memcheckup.resources.agents.citations import split_citations
 from memcheckup.resources.hosting.faults import SystemFault, storable
 from memcheckup.resources.llm.chat import Chat
 from memcheckup.resources.llm.completion import Completion, ToolCall
@@ -13,12 +13,14 @@ from memcheckup.settings.agent import AgentSettings
 from memcheckup.settings.model import CallSettings
 
 REVISION = 2
-"""Raised whenever a change here, in the prompts or in the citations can alter a reply."""
+"""Increase it when a change here, in the prompts or in the citations can alter a reply."""
 MOST_CALLS = 5
-"""Tool calls for one task. Without a limit, an agent could page through the whole store."""
+"""The limit on tool calls for one task, or an agent could page through the whole store."""
 
 
 class ChatAgent:
+    """An `OwnAgent` that gives the model its memories in the prompt, or through a search tool."""
+
     def __init__(self, agent: AgentSettings, calls: CallSettings) -> None:
         self._chat, self._system_prompt = Chat(agent, calls), agent.system_prompt
 
@@ -27,7 +29,7 @@ class ChatAgent:
             {"role": "system", "content": prompts.system_message(request, self._system_prompt)},
             {"role": "user", "content": prompts.user_message(request)},
         ]
-        words = prompts.wording(request)
+        words = prompts.texts_for(request)
         tools = [prompts.tool(words)] if request.look_up else None
         rounds = [self._chat.complete(messages, tools)]
         shown, made = len(request.context), 0
@@ -65,7 +67,7 @@ def _query(call: ToolCall) -> str | None:
 
 
 def _response(rounds: Sequence[Completion], shown: int, options: Sequence[str]) -> Response:
-    text, grounds = parted(rounds[-1].text, shown, options)
+    text, grounds = split_citations(rounds[-1].text, shown, options)
     # An empty answer would be read as declining, which is right for some tasks.
     if text != rounds[-1].text and not text.strip(" \n.,。，*_-"):
         raise SystemFault("The reply holds citations and no answer.")

@@ -1,4 +1,4 @@
-"""Parting a reply from its citations, so that a memory's number is never judged as an answer."""
+"""Separates a reply from its citations, so that a memory's number is never judged as an answer."""
 
 import re
 from collections.abc import Sequence
@@ -33,7 +33,9 @@ _BARE_LABEL = re.compile(_ASKED + _VALUES, re.I)
 _OTHER_LABEL = re.compile(rf"{_OTHER}(?P<values>{_BRACKETS}){_CLOSE}$", re.I | re.M)
 
 
-def parted(reply: str, shown: int, options: Sequence[str] = ()) -> tuple[str, tuple[int, ...]]:
+def split_citations(
+    reply: str, shown: int, options: Sequence[str] = ()
+) -> tuple[str, tuple[int, ...]]:
     """The reply without citations, and which of the `shown` memories it cites, counted from 0."""
     cited: set[int] = set()
 

@@ -1,4 +1,4 @@
-"""What a team's agent is told. Only the list of memories differs from arm to arm."""
+"""The prompts for a team's own agent. Only the list of memories differs between the arms."""
 
 import json
 import re
@@ -17,7 +17,9 @@ _MARK = re.compile(r"<(?=[|｜/A-Za-z])|\[(?=/?[A-Z_]+\]|\d+\])")
 
 
 @dataclass(frozen=True)
-class Wording:
+class PromptTexts:
+    """Every fixed text of the prompts, in one language."""
+
     role: str
     today: str
     given: Mapping[Place, str]
@@ -25,7 +27,7 @@ class Wording:
     rules: str
     memories: str
     nothing: str
-    """Small models copy it out, so it must read as declining."""
+    """Shown when there are no memories. Small models copy it, so it must read as declining."""
     outdated: str
     request: str
     choose: str
@@ -35,7 +37,7 @@ class Wording:
     spent: str
 
 
-ENGLISH = Wording(
+ENGLISH = PromptTexts(
     role="You are the user's personal assistant.",
     today="Today is {weekday}, {day}.",
     given={
@@ -60,7 +62,7 @@ ENGLISH = Wording(
     misused=f'Nothing was searched. Call {TOOL_NAME} with a JSON object: {{"query": "some text"}}.',
     spent="No more searches are possible. Answer now.",
 )
-CHINESE = Wording(
+CHINESE = PromptTexts(
     role="你是用户的私人助理。",
     today="今天是{day}，星期{numeral}。",
     given={
@@ -86,12 +88,14 @@ CHINESE = Wording(
 )
 
 
-def wording(request: Request) -> Wording:
+def texts_for(request: Request) -> PromptTexts:
+    """The texts in the language of the request."""
     return CHINESE if is_chinese(" ".join([request.prompt, *request.options])) else ENGLISH
 
 
 def system_message(request: Request, own: str | None) -> str:
-    words = wording(request)
+    """The system message. `own` is the team's system prompt, which replaces the default role."""
+    words = texts_for(request)
     parts = [words.given[request.place] if request.look_up is None else words.offered, words.rules]
     if request.now:
         day, at = request.now.date(), request.now.weekday()
@@ -104,7 +108,8 @@ def system_message(request: Request, own: str | None) -> str:
 
 
 def user_message(request: Request) -> str:
-    words = wording(request)
+    """The user message: the task, and the memories if they go before or after it."""
+    words = texts_for(request)
     if request.look_up is not None:
         return task(request)
     memories, asked = listing(request.context, 0, words), words.request + task(request)
@@ -113,15 +118,18 @@ def user_message(request: Request) -> str:
 
 
 def task(request: Request) -> str:
-    """The prompt with its options. They bear no letter or number that a reply could give alone."""
+    """The prompt with its options. They get no letter or number that a reply could give alone."""
     if not request.options:
         return request.prompt
     lines = (f"- {' '.join(it.split())}" for it in fair_order(request.prompt, request.options))
-    return "\n".join([request.prompt, "", wording(request).choose, *lines])
+    return "\n".join([request.prompt, "", texts_for(request).choose, *lines])
 
 
-def listing(notes: Sequence[Note], before: int, words: Wording) -> str:
-    """Numbered on from the `before` already shown. No note can end its own line or quotes."""
+def listing(notes: Sequence[Note], before: int, words: PromptTexts) -> str:
+    """The memories as a numbered list, continuing after the `before` that were already shown.
+
+    Each text is escaped, so that it cannot end its own line or quotation.
+    """
     lines = []
     for number, note in enumerate(notes, before + 1):
         quoted = json.dumps(" ".join(note.text.split()), ensure_ascii=False)
@@ -133,7 +141,8 @@ def listing(notes: Sequence[Note], before: int, words: Wording) -> str:
     return "\n".join([words.memories, *(lines or [words.nothing])])
 
 
-def tool(words: Wording) -> dict[str, object]:
+def tool(words: PromptTexts) -> dict[str, object]:
+    """The search tool's definition, in OpenAI's format."""
     query = {"type": "string", "description": words.query}
     parameters = {"type": "object", "properties": {"query": query}, "required": ["query"]}
     function = {"name": TOOL_NAME, "description": words.tool, "parameters": parameters}

@@ -1,4 +1,4 @@
-"""A team's agent as a plain Python callable, sync or async."""
+"""An agent that is a team's own Python function, sync or async."""
 
 import asyncio
 import importlib
@@ -16,7 +16,7 @@ from typing import Any
 from memcheckup.errors import suggest
 from memcheckup.resources.agents import prompts
 from memcheckup.resources.agents.base import Request, Response, fair_order
-from memcheckup.resources.calls.breaker import PROBE, Breaker, blanked
+from memcheckup.resources.calls.breaker import PROBE, CircuitBreaker, redacted_error
 from memcheckup.resources.calls.retries import retrying
 from memcheckup.resources.calls.timeout import TimeoutRunner
 from memcheckup.resources.hosting.faults import (
@@ -32,13 +32,16 @@ from memcheckup.settings.model import CallSettings
 from memcheckup.settings.secrets import error_redactor
 
 REVISION = 2
-"""Raised whenever a change can alter what the callable is given, or how its reply is read."""
+"""Increase it when a change can alter what the function is given, or how its reply is read."""
 _PARAMETERS = ("prompt", "options", "memories", "look_up", "now")
 _KEYS = ("text", "grounds", "tokens_in", "tokens_out")
 
 
 def load(module: str, name: str, folder: Path, memory: str) -> Callable[..., Any]:
-    """The callable, if it takes what an agent must. Raises `SetupError`."""
+    """Import `module:name` from `folder`, and check its parameters. Raises `SetupError`.
+
+    `memory` is the setting that says whether it gets memories in the prompt or as a tool.
+    """
     if str(folder) not in sys.path:
         sys.path.insert(0, str(folder))
     importlib.invalidate_caches()
@@ -77,7 +80,7 @@ def _named(target: Callable[..., Any]) -> set[str]:
 
 
 class _Memory:
-    """One try's view of the memory. A fault in it is the memory's, even if the agent hides it."""
+    """The look-up tool for one try. It keeps the memory's error, even if the agent catches it."""
 
     def __init__(self, request: Request, earlier: list[str]) -> None:
         self._look_up, self._shown = request.look_up, earlier
@@ -105,7 +108,7 @@ class _Memory:
         return await asyncio.to_thread(self.look_up, query)
 
     def close(self) -> None:
-        """A try that was given up on may go on running, and must not add to the record."""
+        """Ignore later look-ups. A try that timed out may still be running."""
         with self._lock:
             self.open = False
 
@@ -115,6 +118,8 @@ class _LookUpFailed(Exception):
 
 
 class PythonAgent:
+    """An `OwnAgent` that calls the function with a time limit and retries."""
+
     def __init__(self, target: Callable[..., Any], calls: CallSettings) -> None:
         self._target, self._calls, self._named = target, calls, _named(target)
         own = (inspect.unwrap(target), target, type(target).__call__)
@@ -122,7 +127,7 @@ class PythonAgent:
         self._redact = error_redactor({})
         self._runner = TimeoutRunner(calls.timeout)
         probe = Request(PROBE, (), (), datetime.now(UTC))
-        self._breaker = Breaker("The agent", lambda: self._try(probe, []))
+        self._breaker = CircuitBreaker("The agent", lambda: self._try(probe, []))
         # An async client is tied to the loop that first used it, so every call gets the same one.
         self._loop = asyncio.new_event_loop()
         threading.Thread(target=self._serve, daemon=True).start()
@@ -134,7 +139,7 @@ class PythonAgent:
         except _LookUpFailed as carried:
             failure = carried.args[0]
         except SystemFault as error:
-            failure = blanked(error, self._redact)
+            failure = redacted_error(error, self._redact)
             self._breaker.failed(failure)
         else:
             self._breaker.passed()
@@ -162,7 +167,7 @@ class PythonAgent:
         try:
             result = self._runner.run(self._call, {name: arguments[name] for name in self._named})
         except SystemFault as error:
-            raise blanked(error, self._redact) from None
+            raise redacted_error(error, self._redact) from None
         finally:
             memory.close()
             if memory.error:
@@ -211,7 +216,7 @@ def _response(result: Any, shown: Sequence[str]) -> Response:
 
 
 def _grounds(cited: Any, shown: Sequence[str]) -> tuple[int, ...] | None:
-    """A model may cite a memory that is not there. That is no ground, and no error."""
+    """The positions of the cited memories. Citing one that does not exist is not an error."""
     if cited is None:
         return None
     several = isinstance(cited, list | tuple | set | range)

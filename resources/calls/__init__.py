@@ -1,1 +1,1 @@
-"""Time limits and retries for calls to systems, agents and LLM judges."""
+"""Time limits, retries and worker threads for calls to systems, agents and LLM judges."""

@@ -1,4 +1,4 @@
-"""Ending a run whose agent or LLM judge no longer answers, before it fills up with errors."""
+"""Ends a run whose agent or LLM judge no longer answers, before it fills up with errors."""
 
 import copy
 import threading
@@ -17,8 +17,8 @@ _SLOW_FAULTS = 3
 _FAULTS = 10
 
 
-def blanked(error: Error, redact: Callable[[str], str]) -> Error:
-    """A copy in one line, with no secret in it and no chain of causes."""
+def redacted_error(error: Error, redact: Callable[[str], str]) -> Error:
+    """A copy of the error that is safe to store: one line, no secrets and no chain of causes."""
 
     def cleaned(text: str) -> str:
         return " ".join(storable(redact(text)).split())[:_LONGEST_ERROR]
@@ -30,22 +30,23 @@ def blanked(error: Error, redact: Callable[[str], str]) -> Error:
     return clean
 
 
-class Breaker:
-    """Told the outcome of each call, after its retries, from any thread."""
+class CircuitBreaker:
+    """Counts a service's failures in a row. Any thread may report a call, after its retries."""
 
     def __init__(self, name: str, probe: Callable[[], object]) -> None:
-        """`probe` makes a trivial call, which tells a few bad tasks from a service that is down."""
+        """`probe` makes a trivial call, to tell a few bad tasks from a service that is down."""
         self._name, self._probe = name, probe
         self._lock = threading.Lock()
         self._faults = self._slow_faults = 0
         self.has_answered = False
 
     def passed(self) -> None:
+        """Report a call that succeeded."""
         with self._lock:
             self.has_answered, self._faults, self._slow_faults = True, 0, 0
 
     def failed(self, fault: SystemFault) -> None:
-        """Raises `Outage` at the end of too long a run of failures."""
+        """Report a failed call. After too many in a row, raise `Outage` unless the probe works."""
         with self._lock:
             self._faults += 1
             self._slow_faults += isinstance(fault, Transient)

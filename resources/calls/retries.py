@@ -1,4 +1,4 @@
-"""Bounded retries, the same for systems, agents and LLM judges."""
+"""Retries with exponential backoff, the same for systems, agents and LLM judges."""
 
 import random
 import time
@@ -18,7 +18,7 @@ class Outage(CheckupError):
     """A service has stopped answering, so the run ends and does not fill up with errors."""
 
 
-def pause(fault: Transient, attempt: int) -> float:
+def retry_delay(fault: Transient, attempt: int) -> float:
     """The seconds to wait after a call's `attempt`-th failure."""
     if (fault.wait or 0) > _LONGEST_RETRY_AFTER:
         raise Outage(f"The service asks for a wait of {fault.wait:,.0f} seconds ({fault}).")
@@ -33,9 +33,10 @@ def retrying(
     patience: float = 0,
     time_outs: int = 2,
 ) -> Result:
-    """Repeat a call that raises `Transient`, and raise the last one. It must be safe to repeat.
+    """Repeat a call while it raises `Transient`, and raise the last error on giving up.
 
-    Time-outs are slow, so `time_outs` of them end it, once `patience` seconds have gone by.
+    The call must be safe to repeat. Time-outs are slow, so it also gives up after `time_outs` of
+    them, once `patience` seconds have passed.
     """
     # Showing a card imports this module, and retries nothing.
     from tenacity import RetryCallState, Retrying, retry_if_exception_type
@@ -57,7 +58,7 @@ def retrying(
     return Retrying(
         retry=retry_if_exception_type(Transient),
         stop=stop,
-        wait=lambda state: pause(fault(state), state.attempt_number),
+        wait=lambda state: retry_delay(fault(state), state.attempt_number),
         sleep=rest,
         reraise=True,
     )(call)

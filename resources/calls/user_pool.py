@@ -1,4 +1,4 @@
-"""Serving several users at once."""
+"""Works on several users at once, each on one thread."""
 
 import threading
 from collections.abc import Callable, Sequence
@@ -18,19 +18,24 @@ class Stopped(BaseException):
 
 
 class UserPool:
+    """A pool of worker threads that all stop when one of them fails."""
+
     def __init__(self, workers: int) -> None:
         self.workers = workers
         self._stop = threading.Event()
 
     def rest(self, seconds: float = 0) -> None:
-        """Sleep, unless the run is ending. A worker calls it before each call that it makes."""
+        """Sleep, or raise `Stopped` if the run is ending. Workers call it before each request."""
         if self._stop.wait(seconds):
             raise Stopped
 
     def each(
         self, items: Sequence[Item], work: Callable[[Item], Result], description: str
     ) -> list[Result]:
-        """One thread does all of an item's work. The first error stops the others."""
+        """Apply `work` to each item, showing progress, and return the results in order.
+
+        One thread does all of an item's work. The first error stops the other threads.
+        """
         if self.workers == 1:
             return [work(item) for item in track(items, description)]
         futures = [Future[Result]() for _ in items]

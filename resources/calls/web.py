@@ -1,9 +1,14 @@
-"""JSON over HTTP, with each failure sorted into what may pass and what will not."""
+"""JSON requests over HTTP, with each failure classed as transient or permanent."""
 
 from textwrap import shorten
 from typing import TYPE_CHECKING, Any
 
-from memcheckup.resources.hosting.faults import SystemFault, TimedOut, Transient, passing
+from memcheckup.resources.hosting.faults import (
+    SystemFault,
+    TimedOut,
+    Transient,
+    transient_for_status,
+)
 
 # Showing a card imports this module, and makes no request.
 if TYPE_CHECKING:
@@ -13,7 +18,7 @@ _LARGEST_REPLY = 256 * 2**20
 
 
 class StatusFault(SystemFault):
-    """A status that another try would not change."""
+    """An HTTP error status that a retry would not change."""
 
     def __init__(self, message: str, status: int = 0) -> None:
         super().__init__(message)
@@ -21,7 +26,7 @@ class StatusFault(SystemFault):
 
 
 def exchange(client: "httpx.Client", method: str, url: str, **request: Any) -> "httpx.Response":
-    """One request, and its successful reply. Raises `Transient` or `SystemFault`."""
+    """Send one request and return its successful reply. Raises `Transient` or `SystemFault`."""
     import httpx
 
     # The query may hold a key.
@@ -41,11 +46,11 @@ def exchange(client: "httpx.Client", method: str, url: str, **request: Any) -> "
     if response.is_success:
         return response
     message = f"{what} gave {status} {response.reason_phrase}. {shortened(response.text)}".strip()
-    raise passing(status, message, response.headers) or StatusFault(message, status)
+    raise transient_for_status(status, message, response.headers) or StatusFault(message, status)
 
 
 def json_of(response: "httpx.Response") -> Any:
-    """Raises `SystemFault` for a reply that is not JSON."""
+    """Parse a reply's JSON. Raises `SystemFault` if it is not JSON."""
     try:
         if len(response.content) > _LARGEST_REPLY:
             raise ValueError
@@ -57,7 +62,10 @@ def json_of(response: "httpx.Response") -> Any:
 
 
 def shortened(text: str) -> str:
-    """For an error. It cuts between words, since part of a key could not be found and blanked."""
+    """Shorten a text for an error message.
+
+    It cuts only between words, since part of an API key could not be recognized and redacted.
+    """
     return shorten(
         text[:2000], 200, placeholder=" …", break_on_hyphens=False, break_long_words=False
     )

@@ -1,8 +1,8 @@
-"""Turns every import of a repository's code to an older copy of that repository.
+"""Redirects every import of a repository's code to an older checkout of that repository.
 
 Today's code can reach a process through PYTHONPATH or an installed package, and a version that
-imported it would be compared with itself. This runs in the system's own process, so it needs only
-the standard library of Python 3.8.
+imported it would be compared with itself. This file runs in the system's own process, so it may use
+only the standard library of Python 3.8.
 """
 
 from __future__ import annotations
@@ -18,10 +18,13 @@ from urllib.request import url2pathname
 
 
 class AtRef:
+    """An import finder. `today` is the working tree, and `then` is the older checkout."""
+
     def __init__(self, today: str, then: str) -> None:
         self._today, self._then = Path(today).resolve(), Path(then)
 
     def install(self) -> None:
+        """Redirect this process's imports from now on."""
         installed = [str(root) for root in self._installed_from_here()]
         sys.path[:] = [*installed, *(str(self._older(entry) or entry) for entry in sys.path)]
         sys.meta_path.insert(0, self)
@@ -40,7 +43,10 @@ class AtRef:
         return found
 
     def _older(self, place: str) -> Path | None:
-        """Where a path of the working tree is in the older copy. Environments are not source."""
+        """The older checkout's path for one in the working tree.
+
+        None for any other path, including a virtual environment inside the tree.
+        """
         path = Path(place).resolve()
         environments = {Path(prefix).resolve() for prefix in (sys.prefix, sys.base_prefix)}
         for parent in (path, *path.parents):

@@ -1,6 +1,6 @@
-"""How a call to a system, an agent or a judge can fail, and which failures may pass.
+"""The ways in which a call to a system, an agent or a judge can fail, and which are transient.
 
-A system's own process loads this too, so it needs only the standard library of Python 3.8.
+A system's own process loads this file too, so it may use only Python 3.8's standard library.
 """
 
 from __future__ import annotations
@@ -39,7 +39,11 @@ class UnsupportedError(SystemFault):
 
 
 class Transient(SystemFault):
-    """A failure that may pass. `untouched` says that the call surely changed nothing."""
+    """A failure that a retry may cure.
+
+    `wait` is the delay in seconds that the service asked for. `untouched` says that the call
+    certainly changed nothing, so that even a write is safe to repeat.
+    """
 
     def __init__(self, message: str, wait: float | None = None, untouched: bool = False) -> None:
         super().__init__(message)
@@ -47,11 +51,11 @@ class Transient(SystemFault):
 
 
 class TimedOut(Transient):
-    """The call may still be going on."""
+    """There was no reply in time. The call may still be running."""
 
 
 def as_fault(error: BaseException) -> SystemFault:
-    """Any client library's error as a fault, transient if the connection or the status says so."""
+    """Convert any client library's error. It is transient if the status or the cause says so."""
     message, cause, seen = describe(error), error, set()
     while cause is not None and id(cause) not in seen:
         seen.add(id(cause))
@@ -61,7 +65,9 @@ def as_fault(error: BaseException) -> SystemFault:
         if status is not None:
             headers = getattr(response, "headers", None) or getattr(cause, "headers", None) or {}
             # The system may have made other requests before the one that failed.
-            return passing(status, message, headers, only_request=False) or SystemFault(message)
+            return transient_for_status(
+                status, message, headers, only_request=False
+            ) or SystemFault(message)
         names = " ".join(base.__name__ for base in type(cause).__mro__)
         if "Timeout" in names:
             return TimedOut(message)
@@ -73,8 +79,13 @@ def as_fault(error: BaseException) -> SystemFault:
     return SystemFault(message)
 
 
-def passing(status: int, message: str, headers: Any, only_request: bool = True) -> Transient | None:
-    """The fault for an HTTP status that another try may change, and None for any other."""
+def transient_for_status(
+    status: int, message: str, headers: Any, only_request: bool = True
+) -> Transient | None:
+    """The `Transient` for an HTTP status that a retry may change, or None for other statuses.
+
+    `only_request` says that the call made no earlier request, which could have changed something.
+    """
     if status not in _REFUSALS and (status < 500 or status in (501, 505)):
         return None
     # Behind a gateway that has given up waiting, the server may still be at work.
@@ -96,7 +107,7 @@ def _retry_after(header: str | None) -> float | None:
 
 
 def describe(error: BaseException) -> str:
-    """One line, with the place where it was raised."""
+    """An error's type and message, with the file and line where it was raised."""
     frames = [
         frame
         for frame in traceback.extract_tb(error.__traceback__)
@@ -107,5 +118,6 @@ def describe(error: BaseException) -> str:
 
 
 def storable(value: object) -> str:
+    """The value as text that can be encoded as UTF-8."""
     # Half a surrogate pair, from text cut in the middle of an emoji, cannot be stored.
     return str(value).encode("utf-8", "replace").decode()

@@ -1,7 +1,7 @@
-"""Building a memory system and calling it, sync or async, in the process that hosts it.
+"""Builds a memory system and calls it, sync or async, in the process that hosts it.
 
-Run as a script, this hosts one system in another environment and serves calls as JSON lines. It
-therefore needs only the standard library of Python 3.8, the contract and `faults`.
+Run as a script, this file hosts one system in another environment, and serves calls as JSON lines.
+So it may use only the standard library of Python 3.8, the contract and `faults`.
 """
 
 from __future__ import annotations
@@ -51,6 +51,12 @@ _OPTIONAL = (*_LISTING, "edges", "wait_until_indexed", "delete_user", "answer", 
 
 
 class Host:
+    """One memory system, built by calling `module:factory` with `options`.
+
+    If `build` is given, it is called in place of that factory.
+    `abilities` lists the optional methods that the system has, and "idempotent" if it says so.
+    """
+
     def __init__(
         self, module: str, factory: str, options: dict[str, Any], timeout: float, build: Any = None
     ) -> None:
@@ -84,6 +90,7 @@ class Host:
                 raise SetupError(f"{module}:{factory} gave a {kind} with no {name}(). Add one.")
 
     def call(self, method: str, *arguments: Any) -> Any:
+        """Call a method, and check its result against the contract. Raises `SystemFault`."""
         target = getattr(self._system, method, None)
         if not callable(target):
             raise UnsupportedError(f"The system has no {method}() method.")
@@ -138,7 +145,10 @@ class Host:
 
 
 async def _limited(work: Any, timeout: float | None) -> tuple[bool, Any]:
-    """Whether it finished, and its result or its error. An exit must not stop a shared loop."""
+    """Whether the work finished, with its result or its error.
+
+    Errors are returned and not raised, so that a `SystemExit` cannot stop a shared loop.
+    """
 
     async def caught() -> tuple[bool, Any]:
         try:
@@ -218,7 +228,7 @@ def _time(value: Any) -> datetime | None:
 
 
 def dumps(message: Any) -> str:
-    """One line of JSON, with times and the contract's records tagged by their type."""
+    """Encode a message as a line of JSON. Times and the contract's records get a type tag."""
 
     def tagged(value: Any) -> Any:
         if isinstance(value, datetime):
@@ -233,6 +243,7 @@ def dumps(message: Any) -> str:
 
 
 def loads(line: str) -> Any:
+    """Decode a line that `dumps` wrote."""
     import memcheckup
 
     def untagged(value: dict[str, Any]) -> Any:

@@ -1,4 +1,7 @@
-"""An OpenAI-compatible chat endpoint, for the agent and the LLM judge. No error holds a key."""
+"""Calls an OpenAI-compatible chat endpoint, for the agent and the LLM judge.
+
+API keys are removed from every error.
+"""
 
 import json
 import re
@@ -7,13 +10,13 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
 from memcheckup.errors import CheckupError, InputError
-from memcheckup.resources.calls.breaker import PROBE, Breaker, blanked
+from memcheckup.resources.calls.breaker import PROBE, CircuitBreaker, redacted_error
 from memcheckup.resources.calls.retries import Outage, retrying
 from memcheckup.resources.calls.timeout import TimeoutRunner
 from memcheckup.resources.calls.web import StatusFault, exchange, json_of
 from memcheckup.resources.hosting.faults import SystemFault, Transient
 from memcheckup.resources.llm.completion import Completion, read_completion
-from memcheckup.resources.llm.reasoning import accepted
+from memcheckup.resources.llm.reasoning import adapt_request
 from memcheckup.settings import Settings
 from memcheckup.settings.endpoint import Endpoint
 from memcheckup.settings.load import fault
@@ -34,7 +37,7 @@ _NO_SUCH_MODEL = re.compile(
 
 
 def check_endpoint(settings: Settings, table: Literal["agent", "judge"]) -> None:
-    """Refuse a table that cannot make a request, naming the line. It uses no network."""
+    """Refuse endpoint settings that cannot make a request, naming the line. No call is made."""
     endpoint: Endpoint = getattr(settings, table)
     for key, example in (("base_url", "http://localhost:8000/v1"), ("model", "its name")):
         if getattr(endpoint, key) is None:
@@ -56,7 +59,7 @@ def check_endpoint(settings: Settings, table: Literal["agent", "judge"]) -> None
 
 
 class Chat:
-    """It may be called from several threads. `check_endpoint` comes first."""
+    """A thread-safe client for one endpoint, with retries. Call `check_endpoint` first."""
 
     def __init__(self, endpoint: Endpoint, calls: CallSettings) -> None:
         import httpx
@@ -77,7 +80,7 @@ class Chat:
         )
         # The client's own time-out starts anew with each byte, and some servers trickle spaces.
         self._runner, self._retries = TimeoutRunner(calls.timeout), calls.retries
-        self._breaker = Breaker(self._name, self._probe)
+        self._breaker = CircuitBreaker(self._name, self._probe)
         self._reached, self._over = threading.Event(), threading.Event()
         self._end: CheckupError = Outage(f"{self._name} is closed.")
         self._failed_connects = 0
@@ -89,10 +92,14 @@ class Chat:
         response_format: Mapping[str, Any] | None = None,
         **overrides: Any,
     ) -> Completion:
-        """One whole reply. `overrides` replace keys of the body, and None leaves a key out.
+        """Get one complete reply.
 
-        Raises `SystemFault` for this request's failure (`StatusFault` where the server refused
-        it), `InputError` for a wrong key, address or model, and `Outage` for a dead endpoint.
+        `overrides` replace keys of the request's body, and a value of None leaves a key out.
+
+        Raises:
+            SystemFault: This request failed. It is a `StatusFault` if the server refused it.
+            InputError: The key, the address or the model is wrong.
+            Outage: The endpoint has stopped answering.
         """
         asked = {"messages": messages, "tools": tools or None, "response_format": response_format}
         body = self._body | asked | overrides
@@ -104,7 +111,7 @@ class Chat:
                     self._over.wait,
                 )
             except SystemFault as error:
-                failure = blanked(error, self._redact)
+                failure = redacted_error(error, self._redact)
             else:
                 self._breaker.passed()
                 return completion
@@ -112,7 +119,7 @@ class Chat:
             if not (response_format and isinstance(failure, StatusFault)):
                 self._breaker.failed(failure)
         except CheckupError as error:
-            self._end = blanked(error, self._redact)
+            self._end = redacted_error(error, self._redact)
             self._over.set()
         else:
             raise failure
@@ -126,8 +133,8 @@ class Chat:
 
     def _post(self, body: Mapping[str, Any]) -> Any:
         if self._over.is_set():
-            raise blanked(self._end, self._redact)
-        sent = accepted({key: value for key, value in body.items() if value is not None})
+            raise redacted_error(self._end, self._redact)
+        sent = adapt_request({key: value for key, value in body.items() if value is not None})
         # ASCII escapes carry any text, even half a surrogate pair.
         content = json.dumps(sent).encode()
         try:

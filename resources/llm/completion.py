@@ -1,4 +1,7 @@
-"""Reading a chat completion. What is not a whole reply is a fault, and never an answer."""
+"""Parses a chat completion.
+
+A reply that is cut off, refused or empty is an error, not an answer.
+"""
 
 import json
 import re
@@ -18,7 +21,7 @@ _HANDED_BACK = ("reasoning_content", "reasoning_details")
 
 
 class EmptyReply(SystemFault):
-    """The model ended in the usual way, and said nothing."""
+    """The model finished normally, but wrote nothing."""
 
 
 @dataclass(frozen=True)
@@ -31,17 +34,19 @@ class ToolCall:
 
 @dataclass(frozen=True)
 class Completion:
+    """A model's complete reply."""
+
     text: str
-    """Without the reasoning. It is empty only beside tool calls."""
+    """The text without the model's reasoning. It is empty only if there are tool calls."""
     tool_calls: tuple[ToolCall, ...] = ()
     tokens_in: int | None = None
     tokens_out: int | None = None
     message: dict[str, Any] = field(default_factory=dict, repr=False)
-    """This reply as a message, with which to go on with the conversation."""
+    """This reply as a message, to send back when the conversation continues."""
 
 
 def read_completion(body: Any, tools_offered: bool) -> Completion:
-    """Raises `SystemFault`, or `Transient` for a passing error that came with status 200."""
+    """Parse a response's body. Raises `SystemFault`, or `Transient` if a retry may help."""
     try:
         if body.get("error"):
             raise _reported(body["error"])
@@ -71,6 +76,7 @@ def read_completion(body: Any, tools_offered: bool) -> Completion:
 
 
 def token_count(value: Any) -> int | None:
+    """The value as a number of tokens, or None if it is not a valid count."""
     whole = isinstance(value, int | float) and 0 <= value < 2**53 and value == int(value)
     return int(value) if whole and not isinstance(value, bool) else None
 
@@ -113,6 +119,10 @@ def _tool_call(call: Any, at: int) -> ToolCall:
 
 
 def _as_sent(raw: dict[str, Any], call: ToolCall) -> dict[str, Any]:
-    """A server refuses its own broken arguments, and may need the other keys, like a signature."""
+    """A tool call to send back.
+
+    Its arguments are written again, since a server refuses its own broken JSON. Other keys, such as
+    a signature, are kept.
+    """
     function = {"name": call.name, "arguments": json.dumps(call.arguments, ensure_ascii=False)}
     return raw | {"id": call.id, "type": "function", "function": function}

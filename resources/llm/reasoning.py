@@ -1,4 +1,4 @@
-"""Reasoning models: the thoughts in their replies, and the parameters that they refuse."""
+"""Handles reasoning models: the thoughts in their replies, and the parameters that they refuse."""
 
 import re
 from collections.abc import Collection, Mapping
@@ -19,7 +19,7 @@ TUNING = ("temperature", "top_p", "max_tokens", "max_completion_tokens")
 
 
 def without_reasoning(text: str) -> str:
-    """The text less its thoughts. One that never ends takes the rest with it."""
+    """Remove the model's thoughts. A thought that is never closed removes the rest of the text."""
     kept: list[str] = []
     thinking, at = False, 0
     for mark in _MARK.finditer(text):
@@ -31,11 +31,12 @@ def without_reasoning(text: str) -> str:
     return "".join([*kept, "" if thinking else text[at:]]).strip()
 
 
-def accepted(request: Mapping[str, Any], chosen: Collection[str] = TUNING) -> dict[str, Any]:
-    """A chat request as its model takes it. `chosen` names what the team set, which is kept.
+def adapt_request(request: Mapping[str, Any], chosen: Collection[str] = TUNING) -> dict[str, Any]:
+    """Adapt a chat request to its model. `chosen` names the parameters that the team set.
 
-    GPT-5 and the o-series refuse `max_tokens` under that name, and a library's own `temperature`.
-    A library's own length would be spent on their reasoning.
+    GPT-5 and the o-series refuse `max_tokens` under that name, and refuse a library's default
+    `temperature`. A library's default length would be used up by their reasoning. So for these
+    models, only the chosen parameters are kept.
     """
     if not _REASONS.search(str(request.get("model"))):
         return dict(request)

@@ -1,1 +1,1 @@
-"""The store, in a folder or on object storage, with its cache and its locks."""
+"""Where results are kept, in a folder or on object storage, with the cache and the locks."""

@@ -37,12 +37,14 @@ Kept = TypeVar("Kept", bound=Frozen)
 
 
 class Start(Frozen):
+    """The record that is written when an attempt begins."""
+
     format: int = FORMAT
     run_id: str
     time: datetime
     package: str
     settings: dict[str, Any]
-    """Those that bear on this result, without secrets."""
+    """The settings that affect this result, without secrets."""
     system: str | None = None
     fingerprint: str | None = None
     backfill: bool = False
@@ -54,10 +56,13 @@ class Start(Frozen):
 
     @property
     def measured(self) -> datetime:
+        """When the system was observed."""
         return self.observed or self.time
 
 
 class End(Frozen):
+    """The record that is written when an attempt finishes or fails."""
+
     error: Translatable | None = None
     tables: dict[str, int] = {}
     """Each table's number of rows."""
@@ -73,6 +78,8 @@ class End(Frozen):
 
 @dataclass(frozen=True)
 class Attempt:
+    """One run of one step for one version. It has no `end` while it runs, or if it crashed."""
+
     folder: Place
     start: Start
     end: End | None = None
@@ -82,6 +89,7 @@ class Attempt:
 
     @property
     def done(self) -> bool:
+        """Whether it finished without an error."""
         return self.end is not None and self.end.error is None
 
     @property
@@ -98,7 +106,7 @@ class Attempt:
 
     @contextmanager
     def scanned(self, name: str) -> Iterator[pl.LazyFrame]:
-        """For a table that may not fit in memory. It can be collected inside the block."""
+        """Yield a table lazily, since it may not fit in memory. Collect it inside the block."""
         assert self.end is not None
         place = self.folder / f"{name}.parquet"
         try:
@@ -112,10 +120,11 @@ class Attempt:
 
     @cached_property
     def identity(self) -> str:
-        """Changes with any of its files."""
+        """A hash that changes when any of its files does."""
         return digest(self.start.run_id, self.start.time, storage.files(self.folder))
 
     def finish(self, rows: StepRows, end: End) -> "Attempt":
+        """Write the tables and then the end record, and return the finished attempt."""
         for name, table in rows.tables.items():
             storage.write_table(self.folder / f"{name}.parquet", table)
         counts = {name: len(table) for name, table in rows.tables.items()}
@@ -133,11 +142,12 @@ class Attempt:
         return self._ended(end.model_copy(update={"tables": counts}))
 
     def reruns(self) -> list["Attempt"]:
-        """The finished ones, oldest first."""
+        """The finished reruns, oldest first."""
         found = (_attempt(folder) for folder in reversed(_numbered(self.folder / "reruns")))
         return [attempt for attempt in found if attempt and attempt.done]
 
     def add_rerun(self, start: Start, rows: StepRows, end: End) -> None:
+        """Store a further run of the same step. It does not replace this attempt."""
         folder = _next(self.folder / "reruns")
         storage.write(folder / "start.json", start.model_dump_json(indent=1))
         Attempt(folder, start).finish(rows, end)
@@ -153,8 +163,13 @@ class Attempt:
 
 
 class Store:
+    """All stored attempts, by step, version and week."""
+
     def __init__(self, root: Place, local: Path) -> None:
-        """`local` holds what is this machine's alone. It is the store, if that is a folder."""
+        """`local` is the folder for this machine's own files.
+
+        It is `root`, unless that is a URL.
+        """
         self.root, self.local = root, local
         self._stamp = root / "format.json"
         if local.exists() and not local.is_dir():
@@ -167,6 +182,7 @@ class Store:
         return cls(storage.root_of(settings), storage.local_of(settings))
 
     def create(self) -> None:
+        """Make the store's folders and its format stamp, if they are missing."""
         if self._fresh:
             # It holds log text and a key, which must not reach a repository by accident.
             storage.write(self.local / ".gitignore", "*\n")
@@ -177,17 +193,23 @@ class Store:
         self._fresh, self._stamped = False, True
 
     def lock(self, name: str, waiting: str | None = None) -> AbstractContextManager[None]:
+        """A named lock between processes. `waiting` is logged if another process holds it."""
         self.create()
         return locks.held(self.root / "locks" / f"{name}.lock", waiting)
 
     def at_work(self) -> AbstractContextManager[None]:
-        """One process measures at a time: a second would spoil its latencies and its verdict."""
+        """The lock for measuring.
+
+        A second process would spoil the first's latencies and verdict.
+        """
         return self.lock("work", "Waiting for another run on this store to end.")
 
     def relative(self, place: Place) -> str:
+        """A path inside the store, relative to its root."""
         return "/".join(place.parts[len(self.root.parts) :])
 
     def begin(self, start: Start, step: Step, version: str, week: date | None = None) -> Attempt:
+        """Start a new attempt, which at once becomes the current one."""
         parent = self._folder(step, version, week)
         with self.at_work():
             folder = _next(parent)
@@ -195,17 +217,20 @@ class Store:
         return Attempt(folder, start)
 
     def attempts(self, step: Step, version: str, week: date | None = None) -> Iterator[Attempt]:
-        """Newest first."""
+        """A step's attempts, newest first."""
         for folder in _numbered(self._folder(step, version, week)):
             if attempt := _attempt(folder):
                 yield attempt
 
     def current(self, step: Step, version: str, week: date | None = None) -> Attempt | None:
+        """The newest attempt, whether or not it finished."""
         return next(self.attempts(step, version, week), None)
 
     def prune(self, version: str, week: date) -> None:
-        """Drop a week's older results, which the logs can give again. The last two stay, since a
-        reader may still have the one before the current in hand."""
+        """Delete a week's older results, which can be computed again from the logs.
+
+        The last two stay, since a reader may still be using the one before the current.
+        """
         done = [attempt for attempt in self.attempts("online", version, week) if attempt.done]
         for attempt in done[2:]:
             storage.remove(attempt.folder / "start.json")

@@ -1,4 +1,7 @@
-"""The instrument's own work, kept by content. Deleting the file costs only time."""
+"""A SQLite cache of memcheckup's own computations, such as model outputs, keyed by content.
+
+It holds no results. Deleting the file costs only time.
+"""
 
 import hashlib
 import json
@@ -26,6 +29,8 @@ _PUT = "INSERT OR REPLACE INTO work VALUES (?, ?)"
 
 
 class Cache:
+    """The cache file. Several processes may use it at once."""
+
     def __init__(self, path: Path) -> None:
         self._path = path
 
@@ -39,7 +44,11 @@ class Cache:
         items: Sequence[Item],
         compute: Callable[[Sequence[Item]], Sequence[bytes]],
     ) -> list[bytes]:
-        """One value per item. `compute` gets the items that are not kept yet, in their order."""
+        """One value for each item, from the cache or else from `compute`.
+
+        `compute` gets the missing items in batches, in their order. `space` keeps apart the values
+        of different computations on the same item.
+        """
         keys = {item: _key(space, item) for item in items}
         with self._open() as db:
             found = _kept(db, keys)
@@ -54,9 +63,10 @@ class Cache:
     def derived(
         self, kind: type[Value], name: object, basis: object, compute: Callable[[], Value]
     ) -> Value:
-        """What this very code works out from `basis`, which must change with all that it rests on.
+        """The result of `compute`, cached until `basis` or memcheckup's own source changes.
 
-        Only the latest value of each name is kept. A store that is read-only does without.
+        `basis` must change with everything that the result depends on. Only the latest value of
+        each `name` is kept. If the store is read-only, the value is computed every time.
         """
         key, stamp = _key("derived", digest(name)), digest(source_hash(), basis).encode()
         shape, kept = _shape(cast(Hashable, kind)), b""

@@ -1,11 +1,10 @@
-"""Re-entrant locks between processes, which end with their holder even if it is killed.
+"""Re-entrant locks between processes, which are freed even if their holder is killed.
 
-A folder has the system's file locks. Object storage has none, so there a lock is a lease:
-
-    locks/<name>/<number>
+In a folder they are the system's file locks. Object storage has none, so there a lock is a lease: a
+series of objects `locks/<name>/<number>`.
 
 Whoever creates the next number holds the lock, and rewrites that object every few seconds. The next
-number may be taken once the highest says "free", or has stood still for a whole lease. No clocks
+number may be taken once the highest says "free", or has not changed for `LEASE_SECONDS`. No clocks
 are compared between machines.
 """
 
@@ -33,9 +32,9 @@ _leases: dict[tuple[str, int], "_Lease"] = {}
 
 @contextmanager
 def held(place: Place, waiting: str | None = None) -> Iterator[None]:
-    """Hold the lock at `place`, and say `waiting` if that takes a wait.
+    """Hold the lock at `place`. The message `waiting` is logged if another process has it.
 
-    To enter a lease again is to make sure that it is still held.
+    Entering a lease again checks that it is still held.
     """
     if isinstance(place, Path):
         with _file_lock(place, waiting):

@@ -1,8 +1,10 @@
-"""The store's files, in a folder or on object storage. A reader sees a file whole or not at all.
+"""File operations that work both in a folder and on object storage.
 
-In a folder a file is written aside and renamed. An object appears only once its upload is complete,
-so it needs no rename. Only a file that is known to be absent counts as absent: any other fault is
-an error, since a listing that failed must never read as an empty store.
+A reader sees a file whole or not at all. In a folder, a file is written under another name and then
+renamed. An object appears only once its upload is complete, so it needs no rename.
+
+Only a file that is known to be absent counts as absent. Any other failure is an error, since a
+failed listing must never look like an empty store.
 """
 
 import os
@@ -36,11 +38,11 @@ PRIVATE = ("logs", "labels")
 
 
 class Unreadable(Exception):
-    """A file is there, and is not a Parquet table."""
+    """The file exists, but is not a Parquet table."""
 
 
 def root_of(settings: Settings) -> Place:
-    """Where the settings put the store. No server is asked yet."""
+    """The store's root, from the settings. No server is contacted."""
     scheme, is_url, rest = settings.store.partition("://")
     if not is_url:
         if settings.deploy.options:
@@ -62,11 +64,12 @@ def root_of(settings: Settings) -> Place:
 
 
 def local_of(settings: Settings) -> Path:
-    """The folder for what is this machine's alone. It is the store, unless that is a URL."""
+    """The folder for this machine's own files. It is the store, unless the store is a URL."""
     return settings.path(settings.deploy.local if "://" in settings.store else settings.store)
 
 
 def read(place: Place) -> bytes | None:
+    """A file's bytes, or None if it does not exist."""
     with _reaching(place, "read"):
         try:
             return place.read_bytes() if isinstance(place, Path) else place.fs.cat_file(place.path)
@@ -77,12 +80,12 @@ def read(place: Place) -> bytes | None:
 
 
 def read_model(place: Place, kind: type[Model]) -> Model | None:
-    """Raises `ValidationError`."""
+    """Parse a JSON file, or return None if it does not exist. Raises `ValidationError`."""
     return None if (text := read(place)) is None else messages.load(text, kind)
 
 
 def read_table(place: Place, columns: Sequence[str] | None = None) -> "pl.DataFrame":
-    """Raises `FileNotFoundError` or `Unreadable`."""
+    """Read a Parquet file. Raises `FileNotFoundError` or `Unreadable`."""
     import polars as pl
 
     with fetched(place) as path, path.open("rb") as file:
@@ -94,7 +97,7 @@ def read_table(place: Place, columns: Sequence[str] | None = None) -> "pl.DataFr
 
 @contextmanager
 def fetched(place: Place) -> Iterator[Path]:
-    """The file on this machine. Raises `FileNotFoundError`."""
+    """Yield a local path to the file, downloading it if necessary. Raises `FileNotFoundError`."""
     if isinstance(place, Path):
         yield place
         return
@@ -109,7 +112,7 @@ def fetched(place: Place) -> Iterator[Path]:
 
 @contextmanager
 def writing(place: Place) -> Iterator[Path]:
-    """Yield a scratch path, which takes the place of the file once the block has written it."""
+    """Yield a temporary local path, which replaces the file if the block ends without an error."""
     if isinstance(place, Path):
         with atomic(place) as scratch:
             yield scratch
@@ -123,8 +126,11 @@ def writing(place: Place) -> Iterator[Path]:
 
 
 def keep_private(place: Place) -> None:
-    """Close a file or a folder to other users. A folder's setgid bit is how a team shares it with
-    its group, which then keeps its rights. Only the owner can do this, and others need not."""
+    """Remove other users' access to a local file or folder.
+
+    The group keeps its access if the folder has the setgid bit, which is how a team shares it.
+    Failures are ignored: only the owner can change the mode, and nobody else needs to.
+    """
     if isinstance(place, Path):
         with suppress(OSError):
             mode = place.stat().st_mode
@@ -133,6 +139,7 @@ def keep_private(place: Place) -> None:
 
 
 def private_folder(folder: Place) -> None:
+    """Make a local folder that other users cannot read."""
     if isinstance(folder, Path):
         with _reaching(folder, "written"):
             folder.mkdir(parents=True, exist_ok=True)
@@ -154,7 +161,7 @@ def write_table(place: Place, table: "pl.DataFrame") -> None:
 
 
 def claim(place: "UPath", content: bytes) -> bool:
-    """Write an object unless it is there. Of several who try at once, one succeeds."""
+    """Create an object, and return False if it exists. Of several who try at once, one succeeds."""
     with _reaching(place, "written"):
         try:
             place.fs.pipe_file(place.path, content, mode="create")
@@ -166,7 +173,7 @@ def claim(place: "UPath", content: bytes) -> bool:
 
 
 def folders(parent: Place) -> list[Place]:
-    """Those that are not hidden."""
+    """The folders in `parent` that are not hidden."""
     return [parent / name for name, mark in _listing(parent) if mark is None and name[0] != "."]
 
 
@@ -176,7 +183,7 @@ def files(parent: Place) -> dict[str, str]:
 
 
 def marks(place: Place) -> dict[str, str | None]:
-    """As `files`, for a file or all that lies in a folder at any depth and is not hidden."""
+    """As `files`, for one file, or for the files at any depth of a folder that are not hidden."""
     found: dict[str, str | None] = {}
     with _reaching(place, "listed"), suppress(FileNotFoundError, NotADirectoryError):
         if not isinstance(place, Path):
@@ -197,7 +204,7 @@ def remove(place: Place) -> None:
 
 
 def remove_folder(folder: Place) -> None:
-    """What cannot be deleted now is left for the next time."""
+    """Delete a folder. Anything that cannot be deleted now is left for the next time."""
     if isinstance(folder, Path):
         shutil.rmtree(folder, ignore_errors=True)
         return

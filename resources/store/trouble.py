@@ -1,4 +1,4 @@
-"""Faults of the machine that surface as any library's error, told with the file and the cure."""
+"""Explains a full disk or a damaged Dagster database, whichever library's error reveals it."""
 
 import errno
 import shutil
@@ -20,7 +20,10 @@ _LEAST_FREE = 1 << 20
 
 @contextmanager
 def explained(local: Path) -> Iterator[None]:
-    """`local` is the store's folder on this machine."""
+    """Turn such errors in the block into a `CheckupError` that names the file and the cure.
+
+    `local` is the store's folder on this machine.
+    """
     try:
         yield
     except CheckupError:

@@ -1,4 +1,4 @@
-"""The one door to a system under test. No error that comes through it holds a secret."""
+"""Every call to a system under test goes through here. Secrets are removed from its errors."""
 
 import importlib
 import sys
@@ -12,7 +12,7 @@ from typing import Any
 from memcheckup.contract import Edge, Memory, Session
 from memcheckup.errors import CheckupError
 from memcheckup.lang import N_, edit, error_text
-from memcheckup.resources.calls.breaker import blanked
+from memcheckup.resources.calls.breaker import redacted_error
 from memcheckup.resources.calls.retries import Outage
 from memcheckup.resources.calls.timeout import NO_REPLY, TimeoutRunner
 from memcheckup.resources.hosting.faults import SetupError, SystemFault, TimedOut, UnsupportedError
@@ -31,7 +31,10 @@ _SECONDS_TO_CLOSE = 20
 
 
 class Driver:
-    """Each call is one try. It gives what the contract says, or raises `SystemFault`."""
+    """Builds a version's system, and calls it with a time limit.
+
+    A call is tried once. It returns what the contract says, or raises `SystemFault`.
+    """
 
     def __init__(self, spec: SystemSpec, build: Callable[[], object] | None = None) -> None:
         """`build` makes the system, in place of what the settings name."""
@@ -63,11 +66,14 @@ class Driver:
             ) from None
 
     def has(self, ability: str) -> bool:
-        """A method, which may still prove unsupported when it is called, or `idempotent`."""
+        """Whether the system has this method, or is "idempotent".
+
+        A method may still raise `UnsupportedError` when it is called.
+        """
         return ability in self._host.abilities
 
     def workers(self, wanted: int) -> int:
-        """Get ready for calls from several threads. Returns how many there may be."""
+        """Prepare for calls from `wanted` threads, and return how many the system allows."""
         if wanted == 1 or isinstance(self._host, HostProcess):
             return 1
         self._host.share_loop()
@@ -82,11 +88,12 @@ class Driver:
     def timed_search(
         self, user: str, query: str, k: int, now: datetime, limit: float | None = None
     ) -> tuple[list[Memory], float]:
+        """The results, and the seconds that the search took. `limit` replaces the timeout."""
         found, seconds = self._call("search", user, query, k, now, limit=limit)
         return list(found), seconds
 
     def memories(self, user: str) -> list[Memory]:
-        """Raises `UnsupportedError` where the system cannot list them."""
+        """All of the user's memories. Raises `UnsupportedError` if the system cannot list them."""
         return list(self._call("memories", user)[0])
 
     def edges(self, user: str) -> list[Edge]:
@@ -98,6 +105,7 @@ class Driver:
     def answer(
         self, user: str, prompt: str, options: Sequence[str], now: datetime, memory: bool
     ) -> str:
+        """The reply of an agent that has its own memory, without its reasoning."""
         reply = str(self._call("answer", user, prompt, list(options), now, memory)[0])
         if not (answer := without_reasoning(reply)) and reply.strip():
             raise SystemFault("answer() gave only its reasoning. Raise its model's token limit.")
@@ -176,4 +184,4 @@ class Driver:
             # The host cannot import our messages, so its own time-out comes as plain text.
             if fault.args == (late := NO_REPLY.format(seconds=self.timeout),):
                 fault.args = (late,)
-            raise blanked(fault, self.redact) from None
+            raise redacted_error(fault, self.redact) from None

@@ -1,4 +1,4 @@
-"""A historical version's source, taken from git without touching the working tree."""
+"""Gets an older version's source from git, without touching the working tree."""
 
 import io
 import subprocess
@@ -9,11 +9,13 @@ from memcheckup.resources.systems.spec import SystemSpec
 
 
 def commit_of(spec: SystemSpec, ref: str) -> str:
+    """The hash of the commit that `ref` names."""
     revision = _git(spec, "rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}")
     return revision.decode().strip()
 
 
 def working_tree(spec: SystemSpec) -> Path:
+    """The top folder of the repository that holds the settings file."""
     return Path(_git(spec, "rev-parse", "--show-toplevel").decode().strip())
 
 

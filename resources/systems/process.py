@@ -1,4 +1,7 @@
-"""A memory system in a process of its own, since old code rarely imports beside new."""
+"""Runs a memory system in a process of its own, for a version with a `ref` or a `python`.
+
+Old code can rarely be imported beside new code.
+"""
 
 import json
 import shutil
@@ -23,7 +26,7 @@ _SECONDS_TO_EXIT = 10
 
 
 class HostProcess:
-    """Stands in for `host.Host`."""
+    """The same interface as `Host`, for a system in a child process. One call runs at a time."""
 
     def __init__(self, spec: SystemSpec) -> None:
         self._version = spec.version
@@ -72,7 +75,7 @@ class HostProcess:
         return reply["result"]
 
     def kill(self) -> None:
-        """A call that hangs holds the pipe, so no other can follow it."""
+        """End the process. A call that hangs blocks the pipe, so no other call could follow."""
         self._process.kill()
         self.abilities = []
 
@@ -94,7 +97,11 @@ class HostProcess:
 
 
 def _require_module(spec: SystemSpec, paths: list[Path]) -> None:
-    """Otherwise Python would import today's installed copy, and score it under the old name."""
+    """Refuse a ref that lacks the module.
+
+    Python would otherwise import today's installed copy, and that would be scored under the old
+    version's name.
+    """
     top = spec.module.partition(".")[0]
     if not any((path / top).is_dir() or (path / f"{top}.py").is_file() for path in paths):
         raise spec.fault(

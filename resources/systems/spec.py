@@ -1,4 +1,4 @@
-"""What a version's `system` setting names."""
+"""Resolves a version's `system` setting, and lists the adapters and the reference systems."""
 
 import importlib
 import inspect
@@ -20,11 +20,13 @@ from memcheckup.validation import Strict, first_fault
 
 
 class Vendor(NamedTuple):
+    """The library behind an adapter: the name that is imported, and the name that is installed."""
+
     module: str
     distribution: str
 
 
-# Each is a folder of `adapters` and an extra. The library is the system, if it is named.
+# Each name is a folder of `adapters` and a pip extra. A `Vendor` is the library under test.
 ADAPTERS: dict[str, Vendor | None] = {
     "mem0": Vendor("mem0", "mem0ai"),
     "langgraph": Vendor("langgraph", "langgraph"),
@@ -52,12 +54,15 @@ class _ReplayOptions(Strict):
 
 
 def is_replay(settings: Settings, version: str) -> bool:
+    """Whether the version is a recorded run, and not a live system."""
     entry = settings.versions.get(version)
     return entry is not None and entry.system == REPLAY
 
 
 @dataclass(frozen=True)
 class SystemSpec:
+    """How to build one version's system: the module, the factory in it, and its options."""
+
     settings: Settings
     version: str
     module: str
@@ -67,6 +72,7 @@ class SystemSpec:
 
     @classmethod
     def of(cls, settings: Settings, version: str) -> "SystemSpec":
+        """Resolve a version's settings, without importing anything."""
         entry = settings.version(version)
         where = ("versions", version, "system")
         if entry.system in (*BUILTINS, *ADAPTERS, REPLAY) and (entry.ref or entry.python):
@@ -113,6 +119,7 @@ class SystemSpec:
         return self.settings.path(self._checked(_ReplayOptions, self._options(expand)).path)
 
     def require_live(self) -> None:
+        """Refuse a recorded run, for a command that must call the system."""
         if is_replay(self.settings, self.version):
             message = "a recording cannot be asked anything new, and this command needs that."
             raise self.fault("system", f"{message} Use `memcheckup run`, or name a live system.")
@@ -135,7 +142,7 @@ class SystemSpec:
             raise fault(self.settings, place, f"'{key}' is not an option of {system}. {cure}")
 
     def require(self, module: str) -> None:
-        """Refuse to go on without a module that one of the extras installs."""
+        """Raise an error with the install command, if `module` is from an extra that is missing."""
         top = module.partition(".")[0]
         if self.adapter and top in _EXTRA_OF_MODULE and find_spec(top) is None:
             command = install_command(_EXTRA_OF_MODULE[top])
@@ -152,4 +159,5 @@ class SystemSpec:
             raise self.fault("options", str(error)) from None
 
     def fault(self, key: str, message: str) -> InputError:
+        """An error that points to `key` of this version in the settings file."""
         return fault(self.settings, ("versions", self.version, key), message)

@@ -1,4 +1,4 @@
-"""A hash of a team's own code, found by reading it and never by running it."""
+"""Hashes a team's own code, to tell when its results are stale. The code is read, never run."""
 
 import ast
 import hashlib
@@ -37,10 +37,11 @@ class _Source(NamedTuple):
 def source_hash(
     module: str, folder: Path, this_environment: bool = True, given: Iterable[str] = ()
 ) -> list[tuple[str, str]]:
-    """The module's whole package, all that it imports from outside site-packages, and the prompts
-    and configuration files that this code names. It is empty where there is no such module.
+    """The name and hash of each file that a module depends on. Empty if the module is not found.
 
-    `given` are the texts that the module is called with, which may be paths too.
+    That is the module's whole package, all that it imports from outside site-packages, and the
+    prompts and configuration files that this code names. `given` are the strings that the module is
+    called with, which may be paths too.
     """
     top, given = module.partition(".")[0], frozenset(given)
     listing, installed = cache(_listing), cache(_installed)
@@ -89,6 +90,7 @@ def source_hash(
 
 
 def read_code(path: Path) -> bytes:
+    """A file's bytes with LF line endings, so that its hash is the same on every platform."""
     return path.read_bytes().replace(b"\r\n", b"\n")
 
 
@@ -134,8 +136,11 @@ def _around(path: Path, folder: Path) -> Iterator[Path]:
 def _reached(
     starts: set[Path], texts: frozenset[str], listing: Callable[[Path], frozenset[str]]
 ) -> set[Path]:
-    """All that exists and can be spelled from these folders, the texts and the variables that the
-    texts name. Only a whole text leads out of the folders, so the search stays small."""
+    """Every existing path that can be built from these folders, the strings, and the environment
+    variables that they name.
+
+    Only a whole string can lead out of the folders, which keeps the search small.
+    """
     values = (os.environ.get(text, "").split(os.pathsep) for text in texts if text.isidentifier())
     spelled = [os.path.expanduser(text) for text in texts.union(*values) if _PATH.fullmatch(text)]
     whole = {Path(text) for text in spelled if os.path.isabs(text) and len(Path(text).parts) > 2}
@@ -160,7 +165,10 @@ def _reached(
 def _named_files(
     reached: set[Path], texts: frozenset[str], listing: Callable[[Path], frozenset[str]]
 ) -> Iterator[Path]:
-    """A folder of prompts counts whole, since their names are often put together."""
+    """The files among `reached` that count.
+
+    A folder of prompts counts as a whole, since their names are often built at run time.
+    """
     folders = {Path(text).name for text in texts if _OF_PROMPTS.search(text)}
     for place in reached:
         inside = [place / name for name in listing(place)] if place.name in folders else []
@@ -187,7 +195,7 @@ def _beside(root: Path, name: str) -> list[Path]:
 
 
 def _installed(name: str, path: tuple[str, ...]) -> Path | None:
-    """The folder that holds a top-level module. What is already imported has no say in it."""
+    """The folder that holds a top-level module, regardless of what is already imported."""
     others = (f for f in sys.meta_path if f is not PathFinder and hasattr(f, "find_spec"))
     try:
         found = PathFinder.find_spec(name, path) or next(

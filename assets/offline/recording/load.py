@@ -17,7 +17,7 @@ from memcheckup.assets.offline.recording.record import Record
 from memcheckup.contract import Memory, Session
 from memcheckup.files import digest
 from memcheckup.lang import N_, error_text
-from memcheckup.resources.calls.retries import Outage, pause
+from memcheckup.resources.calls.retries import Outage, retry_delay
 from memcheckup.resources.hosting.faults import SystemFault, TimedOut, Transient, UnsupportedError
 from memcheckup.schema.suite import User
 
@@ -52,7 +52,7 @@ class Restarts:
             connection.give_up(doubt.fault)
             return False
         if self._in_a_row > 1:
-            connection.pool.rest(pause(doubt.fault, self._in_a_row))
+            connection.pool.rest(retry_delay(doubt.fault, self._in_a_row))
         return True
 
 

@@ -1,7 +1,7 @@
-"""Filling a run's record from a recording, in place of calls to a system.
+"""Fills a run's record from a recording, in place of calls to a system.
 
-What the recording lacks for every case of a kind is hidden, and so not measured. What it lacks for
-only some is an error of those cases.
+If the recording lacks every case of a kind, that kind is not measured. If it lacks only some, those
+cases count as errors.
 
 A recording has no answers with the gold facts, no citations, no links and no summaries. So a task
 that fails with all its facts in the prompt is "retrieved but still wrong". A leak shows only if the
@@ -13,7 +13,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from memcheckup.assets.offline.recording.record import LISTING, Call, LookUp, Record, key
-from memcheckup.assets.offline.replay.entries import Entry, RecordedMemory
+from memcheckup.assets.offline.replay.entries import RecordedEntry, RecordedMemory
 from memcheckup.assets.offline.replay.recording import Kind, Recording
 from memcheckup.context import is_retired
 from memcheckup.contract import Memory
@@ -46,11 +46,12 @@ _LEAKS = N_("A leak can show only if the recorded run kept its users in one stor
 
 
 def answer_key(arm: str, task: str) -> str:
-    """Where the record keeps a recorded answer."""
+    """The key under which the record keeps a recorded answer."""
     return key("tasks", "recorded", arm, task)
 
 
 def fill(record: Record, recording: Recording, suite: Suite) -> None:
+    """Put a call into the record for every user's store, query and task in the suite."""
     cases = [(user, *case) for user in suite.users for case in _cases(user)]
     groups = {(kind, group) for user, kind, id_, group in cases if recording.get(kind, user, id_)}
     stores = (entry.stored or () for entry in recording.entries.values())
@@ -86,7 +87,7 @@ def fill(record: Record, recording: Recording, suite: Suite) -> None:
 
 
 def _cases(user: User) -> Iterator[tuple[Kind, str, object]]:
-    """Each with its group. Harnesses often leave out a whole one, such as the unanswerable."""
+    """Each case with its group. Harnesses often leave out a whole group, such as unanswerables."""
     yield "store", "", None
     for query in user.queries:
         yield "query", query.id, bool(query.needs or query.avoid)
@@ -94,7 +95,7 @@ def _cases(user: User) -> Iterator[tuple[Kind, str, object]]:
         yield "task", task.id, (bool(task.answers), bool(task.answers and task.needs))
 
 
-def _answers(task: str, entry: Entry) -> dict[str, Call]:
+def _answers(task: str, entry: RecordedEntry) -> dict[str, Call]:
     calls = {answer_key("memory", task): _reply(entry.answer or "")}
     if entry.retrieved is not None:
         found = LookUp(query=entry.question or "", memories=_memories(entry.retrieved))
@@ -110,7 +111,11 @@ def _reply(text: str) -> Call:
 
 
 def _memories(recorded: Sequence[RecordedMemory] | None) -> list[Memory]:
-    """One with no id is named by its text, so that it has one name in the store and in results."""
+    """Convert recorded memories.
+
+    One with no id gets a hash of its text, so that it has the same id in the store and in search
+    results.
+    """
     found, seen = [], Counter[str]()
     for each in recorded or ():
         seen[each.text] += 1

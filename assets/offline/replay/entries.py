@@ -1,4 +1,4 @@
-"""One line of a recording, and reading a file of them. docs/connect.md describes the format."""
+"""The file format of a recording, and its reader. docs/connect.md describes the format."""
 
 import io
 from collections.abc import Iterator
@@ -46,6 +46,8 @@ class _Lenient(Strict):
 
 
 class RecordedMemory(_Lenient):
+    """A `Memory` as a recording gives it. Only `text` is required."""
+
     text: Text
     id: Text | None = None
     sources: tuple[Text, ...] = ()
@@ -63,13 +65,13 @@ def _memory(value: Any) -> Any:
 Memories = tuple[Annotated[RecordedMemory, BeforeValidator(_memory)], ...]
 
 
-class Entry(_Lenient):
-    """A user's store, or one question. None is what was not recorded."""
+class RecordedEntry(_Lenient):
+    """One line of a recording: a user's store, or one question. None means not recorded."""
 
     user: Text
     stored: Memories | None = None
     gold_turns_only: bool = False
-    """`stored` has all that was made from the turns that hold gold, and not the whole store."""
+    """`stored` has only the memories that came from turns with gold facts."""
     question: Text | None = None
     id: Text | None = None
     retrieved: Memories | None = None
@@ -92,8 +94,8 @@ class Entry(_Lenient):
         return self
 
 
-def read_entries(path: Path, encoding: str | None = None) -> Iterator[tuple[int, Entry]]:
-    """Each entry of JSON Lines or of a JSON list, with the line on which it begins."""
+def read_entries(path: Path, encoding: str | None = None) -> Iterator[tuple[int, RecordedEntry]]:
+    """Read JSON Lines or a JSON list, giving each entry with the line on which it begins."""
     cursor = Cursor(io.BytesIO(read_text(path, encoding).encode("utf-8", "replace")))
     try:
         while mark := cursor.next_mark():
@@ -107,15 +109,15 @@ def read_entries(path: Path, encoding: str | None = None) -> Iterator[tuple[int,
         raise InputError.at(path, cursor.line, TOO_DEEP) from None
 
 
-def _entry(path: Path, line: int, value: Any) -> Entry:
+def _entry(path: Path, line: int, value: Any) -> RecordedEntry:
     if value is LARGE:
         raise InputError.at(path, line, TOO_LONG)
     if not isinstance(value, dict):
         raise InputError.at(path, line, "this is no JSON object. Write one object on each line.")
     try:
-        return Entry.model_validate(value)
+        return RecordedEntry.model_validate(value)
     except ValidationError as error:
-        where, message = first_fault(error, Entry)
+        where, message = first_fault(error, RecordedEntry)
         if len(where) > 1 and isinstance(where[1], int):
             message = f"in memory {where[1] + 1} of `{where[0]}`, {message}"
         if message.partition("unknown key")[1]:

@@ -1,7 +1,7 @@
-"""MemEval's traces of mem0 on LoCoMo, as a suite and a recording.
+"""Converts MemEval's traces of mem0 on LoCoMo into a suite and a recording.
 
 That run kept one store for each of a conversation's two speakers, and gave the agent the top ten
-of both. Here the two are one user, and their results are merged by score.
+results of both. Here the two are one user, and their results are merged by score.
 """
 
 from collections.abc import Iterator, Sequence
@@ -47,10 +47,10 @@ def _runs(values: list[Any]) -> list[list[Json]]:
 
 
 def _store(user: str, run: Sequence[Json]) -> Json:
-    """Each traced memory as its last event left it, and whatever else a search returned.
+    """The user's store: each traced memory after its last event, and any other search result.
 
-    A trace names the turn that it was looked up for, which is gold and not what mem0 cites. So it
-    is not passed on as `sources`. mem0 keeps no deleted memory, so those are left out.
+    A trace names the turn that it was looked up for. That is gold, and not a citation by mem0, so
+    it is not passed on as `sources`. mem0 keeps no deleted memory, so those are left out.
     """
     stored: list[Json] = []
     for person, results in _SPEAKERS.items():
@@ -63,7 +63,7 @@ def _store(user: str, run: Sequence[Json]) -> Json:
 
 
 def _questions(user: str, run: Sequence[Json], asked: Sequence[str]) -> Iterator[Json]:
-    """LoCoMo asks some questions twice, so each trace takes the first that is still free."""
+    """A line for each question. LoCoMo asks some twice, so a trace takes the first unused one."""
     free: list[str | None] = list(asked)
     for trace in run:
         number = free.index(_plain(trace["qa_question"]))

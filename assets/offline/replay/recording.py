@@ -1,4 +1,4 @@
-"""A recording, with each of its lines matched to a user, a query or a task of the suite."""
+"""Matches each line of a recording to a user, a query or a task of the suite."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -6,26 +6,34 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from memcheckup.assets.offline.replay.entries import Entry, read_entries
+from memcheckup.assets.offline.replay.entries import RecordedEntry, read_entries
 from memcheckup.errors import InputError, suggest
 from memcheckup.schema.suite import Query, Suite, Task, User
 
 Kind = Literal["store", "query", "task", "search"]
-"""A `search` is known only by its text. It may show whether an outdated memory is served."""
+"""What an entry records.
+
+A `search` is identified only by its text, and may show whether an outdated memory is still
+returned.
+"""
 
 
 @dataclass
 class Recording:
-    entries: dict[tuple[Kind, str, str], Entry] = field(default_factory=dict)
+    """A recording's entries, matched to the suite."""
+
+    entries: dict[tuple[Kind, str, str], RecordedEntry] = field(default_factory=dict)
     """By kind, user, and the case's id or the search's text."""
     unmatched: list[int] = field(default_factory=list)
     """The lines whose questions are not in the suite."""
 
-    def get(self, kind: Kind, user: User, case: str = "") -> Entry | None:
+    def get(self, kind: Kind, user: User, case: str = "") -> RecordedEntry | None:
+        """The entry for a case, if there is one. A store has no `case`."""
         return self.entries.get((kind, user.id, case))
 
 
 def read_recording(path: Path, suite: Suite, encoding: str | None = None) -> Recording:
+    """Read and match a recording. An unknown user, or a case given twice, is refused."""
     users = {user.id: _Cases(user) for user in suite.users}
     recording, lines = Recording(), dict[tuple[Kind, str, str], int]()
     for line, entry in read_entries(path, encoding):
@@ -72,9 +80,12 @@ class _Cases:
             self._by_id[case.id].append(case)
             self._by_text[_asked(case)].append(case)
 
-    def of(self, entry: Entry) -> list[tuple[Kind, str]] | None:
-        """A search that was answered serves both the query and the task that ask it. None where
-        the suite has no such question."""
+    def of(self, entry: RecordedEntry) -> list[tuple[Kind, str]] | None:
+        """The cases that an entry is for, or None if the suite has no such question.
+
+        An entry with both results and an answer serves the query and the task that ask its
+        question.
+        """
         if entry.stored is not None:
             return [("store", "")]
         if not (cases := self._named(entry)):
@@ -91,7 +102,7 @@ class _Cases:
             raise _Unclear(f"the suite asks this as {ids}. Add `id` to say which it is.")
         return [(kind, case.id) for kind, same in served.items() for case in same]
 
-    def _named(self, entry: Entry) -> Sequence[Query | Task]:
+    def _named(self, entry: RecordedEntry) -> Sequence[Query | Task]:
         asked = None if entry.question is None else _plain(entry.question)
         if entry.id is None:
             return self._by_text.get(asked or "", ())

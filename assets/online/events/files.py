@@ -1,4 +1,4 @@
-"""Finding log files from the names, folders and globs that people give."""
+"""Finds log files from the file names, folders and globs that people give."""
 
 import glob
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from memcheckup.errors import InputError
 
 
 def find_logs(patterns: Sequence[str], base: Path) -> list[Path]:
-    """Each file once, in a fixed order. Folders are searched at any depth, by file ending."""
+    """The matching files, each once and sorted. Folders are searched at any depth, by ending."""
     found: dict[Path, Path] = {}
     for pattern in patterns:
         named = base / Path(pattern).expanduser()
@@ -48,5 +48,5 @@ def _in_folder(folder: Path) -> list[Path]:
 
 
 def _is_clutter(path: Path) -> bool:
-    """Excel's lock files, and a store that lies among the logs."""
+    """Whether it is one of Excel's lock files, or part of a store that lies among the logs."""
     return path.name.startswith("~$") or any(map(is_log_store, path.parents))

@@ -1,4 +1,7 @@
-"""When two rows are one message, and what is kept of them. No rule here depends on row order.
+"""Decides when two rows are the same message, and merges them. No rule depends on row order.
+
+A sighting is one message as one export showed it. The store keeps sightings and merges them only on
+reading, since a later row may show that two of them are the same message.
 
 Two rows with the same user, session, role and arm are one message if they have the same `event_id`
 on the same UTC day, or the same time and text and no ids that differ. The message keeps the
@@ -13,8 +16,6 @@ import polars as pl
 from memcheckup.assets.online.events.precision import with_finest_times
 from memcheckup.schema.events import EVENTS
 
-# A sighting is a message as some export showed it. Sightings are kept until they are read, since
-# a row that comes later may show that two of them are one message.
 SIGHTINGS = pl.Schema([*EVENTS.items(), ("has_id", pl.Boolean())])
 
 _WHO = ("user_id", "session_id", "role", "version")
@@ -22,7 +23,7 @@ _CONTENT = (*_WHO, "timestamp", "text")
 
 
 def sightings(messages: pl.DataFrame, key: bytes) -> pl.DataFrame:
-    """Messages with keyed hashes in place of their user, session and event ids."""
+    """Turn messages into sightings, with keyed hashes in place of user, session and event ids."""
     rows = messages.with_columns(user_id=_pseudonyms(messages["user_id"], key, b"user"))
     # A pseudonym has one length, so joining it to anything is unambiguous.
     sessions = rows["user_id"] + rows["session_id"]
@@ -40,7 +41,7 @@ def sightings(messages: pl.DataFrame, key: bytes) -> pl.DataFrame:
 
 
 def in_sample(share: float) -> pl.Expr:
-    """Whether a row's user is among this share of all. A larger share keeps those of a smaller."""
+    """Whether a row's user is in a fixed sample of this share. Larger samples include smaller."""
     return pl.lit(True) if share >= 1 else pl.col("user_id") < f"{int(share * 2**32):08x}"
 
 
@@ -60,13 +61,14 @@ def _hashes(texts: pl.Series, key: bytes, kind: bytes) -> pl.Series:
 
 
 def all_differ(keys: pl.Series) -> bool:
+    """Whether no key repeats. Hashes are compared first, which is faster."""
     return keys.hash().n_unique() == len(keys) or keys.n_unique() == len(keys)
 
 
 def compact(rows: pl.DataFrame) -> pl.DataFrame:
     """One row for each distinct sighting, with all its `sources`.
 
-    Sightings that differ in any field stay apart, so that one file's can be taken back.
+    Sightings that differ in any field stay apart, so that one file's can later be removed.
     """
     if all_differ(rows["event_key"]):
         return rows
@@ -85,9 +87,10 @@ def compact(rows: pl.DataFrame) -> pl.DataFrame:
 
 
 def resolve(rows: pl.DataFrame) -> pl.DataFrame:
-    """One row for each message. An `origin` column, if there is one, keeps its least value.
+    """Merge sightings into one row for each message.
 
-    With a `sources` column, exports that keep different digits of a time are matched.
+    An `origin` column, if there is one, keeps its lowest value. With a `sources` column, exports
+    whose times differ in precision are matched too.
     """
     if "sources" in rows.columns:
         rows = with_finest_times(rows).drop("sources")
@@ -134,13 +137,16 @@ def _merged(rows: pl.DataFrame) -> pl.DataFrame:
 
 
 def quick_hash(rows: pl.DataFrame) -> str:
-    """A hash of the rows in any order. Another Polars may give another, so it can be stored and
-    compared with stored ones, but never worked out again to check one."""
+    """A hash of the rows that ignores their order.
+
+    Another version of Polars may give another hash. So it may be compared with stored hashes, but
+    never recomputed to verify one.
+    """
     return hashlib.sha256(rows.hash_rows().sort().to_numpy().tobytes()).hexdigest()[:32]
 
 
 def content_hash(rows: pl.DataFrame) -> str:
-    """A hash of the values, which unlike a Parquet file's bytes outlasts a library's upgrade."""
+    """A hash of the values. Unlike a Parquet file's bytes, it survives a library's upgrade."""
     hashed = hashlib.sha256()
     plain = rows.with_columns(pl.selectors.datetime().dt.epoch("us"))
     for part in plain.iter_slices(100_000):

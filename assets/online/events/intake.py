@@ -1,4 +1,4 @@
-"""Taking log files into the store: all of them or none, a day at a time."""
+"""Ingests log files into the event store, one day at a time. All the files go in, or none."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -39,10 +39,10 @@ _ARRIVING = pl.Schema([*SIGHTINGS.items(), ("origin", pl.Int32())])
 
 @dataclass(frozen=True)
 class FileReport:
-    """`rows` is the sum of the rest.
+    """What became of one file's rows. `rows` is the sum of the other counts.
 
-    In a trace each message is a row, and so is each span that gives none. In a dialogue each
-    message is a row, and an empty dialogue is one skipped row.
+    In a trace, each message counts as a row, and so does each span that gives none. In a dialogue,
+    each message counts as a row, and an empty dialogue is one skipped row.
     """
 
     path: str
@@ -55,28 +55,30 @@ class FileReport:
 
 @dataclass(frozen=True)
 class IngestReport:
+    """The result of one ingest. `quarantine` is the path of the list of unusable rows, if any."""
+
     files: tuple[FileReport, ...]
     weeks: tuple[date, ...]
-    """The Mondays of the weeks in which these files have rows, new or not, or had them."""
+    """The Mondays of the weeks in which these files have or had rows, new or not."""
     quarantine: str | None
     notes: tuple[str, ...]
 
 
 @dataclass
 class _Counts:
-    """What the days show. Files are counted by their place in the list."""
+    """Counts gathered while the days are rewritten. Files are keyed by their index."""
 
     new: Counter[int] = field(default_factory=Counter)
     distinct: Counter[int] = field(default_factory=Counter)
     spans: dict[int, dict[date, Span]] = field(default_factory=dict)
     withdrawn: int = 0
-    """The sightings that were taken back."""
+    """The sightings that were removed, because their file now reads differently."""
     disputed: int = 0
     """The ids that came with several texts."""
 
 
 class Intake:
-    """It is made and used under the lock."""
+    """One ingest. It must be created and used while the ingest lock is held."""
 
     def __init__(self, folder: Place, settings: Settings, check: Check | None) -> None:
         self._folder, self._settings, self._check = folder, settings, check
@@ -91,49 +93,54 @@ class Intake:
         )
 
     def take(self, files: Sequence[Path], lock: Place) -> IngestReport:
+        """Read the files, rewrite the days that they touch, and commit the new manifest."""
         folder, manifest, settings = self._folder, self._manifest, self._settings
         with closing(Spill[date]()) as arrivals:
-            sink, recast = partial(_pile, arrivals), partial(sightings, key=self._key)
-            readings = read_logs(files, settings, sink, recast)
-            quarantine = record_rejects(folder, readings)
-            for reading in readings:
-                if reading.refusal:
-                    listed = f" The rows are listed in {quarantine}." * bool(reading.rejects.height)
-                    raise InputError.at(reading.path, None, reading.refusal + listed)
+            sink, recast = partial(_spill_by_day, arrivals), partial(sightings, key=self._key)
+            parsed_files = read_logs(files, settings, sink, recast)
+            quarantine = record_rejects(folder, parsed_files)
+            for parsed in parsed_files:
+                if parsed.refusal:
+                    listed = f" The rows are listed in {quarantine}." * bool(parsed.rejects.height)
+                    raise InputError.at(parsed.path, None, parsed.refusal + listed)
             # Otherwise nothing is taken back, as a trace gives less without its other files.
-            known = {one.source: manifest.sources.get(one.source) for one in readings}
+            known = {one.source: manifest.sources.get(one.source) for one in parsed_files}
             outdated = {name: s for name, s in known.items() if s and s.settings != self._how}
             for day in sorted({*arrivals, *(day for one in outdated.values() for day in one.days)}):
                 arrived = pl.concat([_ARRIVING.to_frame(), *arrivals.take(day)])
-                self._rewrite(day, arrived, readings, list(outdated))
-        self._list_sources(readings)
+                self._rewrite(day, arrived, parsed_files, list(outdated))
+        self._list_sources(parsed_files)
         before, arms = load_losses(folder, manifest), (settings.online.control, *settings.versions)
-        record_losses(folder, manifest, {one.source: one for one in readings}, arms, self._key)
+        record_losses(folder, manifest, {one.source: one for one in parsed_files}, arms, self._key)
         losses = pl.concat([before, load_losses(folder, manifest)])
         with locks.held(lock):
             commit(folder, manifest)
 
-        sources = [*outdated.values(), *(manifest.sources[one.source] for one in readings)]
+        sources = [*outdated.values(), *(manifest.sources[one.source] for one in parsed_files)]
         times = {at for source in sources for span in source.days.values() for at in span}
         # Weeks whose losses changed. No clock begins a week inside a quarter of an hour.
         times.update(losses.filter(losses.is_unique())["timestamp"].dt.truncate("15m").unique())
         return IngestReport(
-            files=tuple(_report(one, self._counts.new[at]) for at, one in enumerate(readings)),
+            files=tuple(_report(one, self._counts.new[at]) for at, one in enumerate(parsed_files)),
             weeks=tuple(sorted({week_of(at, settings.online.timezone) for at in times})),
             quarantine=str(quarantine) if quarantine else None,
-            notes=tuple(_notes(readings, self._counts)),
+            notes=tuple(_notes(parsed_files, self._counts)),
         )
 
     def _rewrite(
-        self, day: date, arrived: pl.DataFrame, readings: Sequence[ParsedLogs], outdated: list[str]
+        self,
+        day: date,
+        arrived: pl.DataFrame,
+        parsed_files: Sequence[ParsedLogs],
+        outdated: list[str],
     ) -> None:
-        """The day with what has arrived, and without what only the outdated readings gave."""
+        """Rewrite a day: add the new sightings, and drop those that only `outdated` files gave."""
         counts = self._counts
         per_file = arrived.group_by("origin").agg(pl.col("event_key").hash().n_unique(), **_SPAN)
         for origin, distinct, first, last in per_file.iter_rows():
             counts.distinct[origin] += distinct
             counts.spans.setdefault(origin, {})[day] = first, last
-        names = pl.Series("sources", [[one.source] for one in readings])
+        names = pl.Series("sources", [[one.source] for one in parsed_files])
         both = arrived.with_columns(names.gather(arrived["origin"]))
         if entry := self._manifest.days.pop(day, None):
             others = pl.col("sources").list.eval(pl.element().filter(~pl.element().is_in(outdated)))
@@ -162,43 +169,43 @@ class Intake:
             versions={arm: (first, last) for arm, first, last in sorted(spans.iter_rows())},
         )
 
-    def _list_sources(self, readings: Sequence[ParsedLogs]) -> None:
-        for at, reading in enumerate(readings):
+    def _list_sources(self, parsed_files: Sequence[ParsedLogs]) -> None:
+        for at, parsed in enumerate(parsed_files):
             days = self._counts.spans.get(at, {})
-            earlier = self._manifest.sources.get(reading.source)
+            earlier = self._manifest.sources.get(parsed.source)
             if earlier and earlier.settings == self._how:
                 days = earlier.days | days
-            self._manifest.sources[reading.source] = Source(
-                path=source_name(reading.path),
-                content=reading.content,
+            self._manifest.sources[parsed.source] = Source(
+                path=source_name(parsed.path),
+                content=parsed.content,
                 settings=self._how,
                 days=dict(sorted(days.items())),
                 messages=self._counts.distinct[at],
-                rejects=reading.rejects.height,
+                rejects=parsed.rejects.height,
             )
 
 
-def _pile(arrivals: Spill[date], file: int, rows: pl.DataFrame) -> None:
+def _spill_by_day(arrivals: Spill[date], file: int, rows: pl.DataFrame) -> None:
     rows = rows.with_columns(origin=pl.lit(file, pl.Int32), day=pl.col("timestamp").dt.date())
     for (day,), part in rows.partition_by("day", as_dict=True, include_key=False).items():
         arrivals.add(day, part)
 
 
-def _report(reading: ParsedLogs, new: int) -> FileReport:
-    messages, quarantined = reading.messages, reading.rejects.height
+def _report(parsed: ParsedLogs, new: int) -> FileReport:
+    messages, quarantined = parsed.messages, parsed.rejects.height
     return FileReport(
-        path=str(reading.path),
-        rows=messages + quarantined + reading.skipped,
+        path=str(parsed.path),
+        rows=messages + quarantined + parsed.skipped,
         new=new,
         duplicates=messages - new,
         quarantined=quarantined,
-        skipped=reading.skipped,
+        skipped=parsed.skipped,
     )
 
 
-def _notes(readings: Sequence[ParsedLogs], counts: _Counts) -> Iterator[str]:
-    for reading in readings:
-        yield from reading.notes
+def _notes(parsed_files: Sequence[ParsedLogs], counts: _Counts) -> Iterator[str]:
+    for parsed in parsed_files:
+        yield from parsed.notes
     if withdrawn := counts.withdrawn:
         yield (
             f"Files that were ingested before now read differently, so {withdrawn:,} of their "

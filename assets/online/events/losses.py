@@ -1,4 +1,4 @@
-"""When, and from which arm, the quarantined rows were lost, so that their weeks can say so.
+"""Records the time and arm of quarantined rows, so that each week can report what it lost.
 
 A row with no readable time counts in every week in which its file has messages. A row with no known
 arm counts in its user's arm if the file shows just one, and otherwise against both arms.
@@ -29,12 +29,14 @@ LOST = pl.Schema(
 
 
 def load_losses(folder: Place, manifest: Manifest) -> pl.DataFrame:
+    """All recorded losses, in the `LOST` schema."""
     return get(folder, manifest.lost) if manifest.lost else LOST.to_frame()
 
 
 def count_losses(
     folder: Place, manifest: Manifest, start: datetime, end: datetime
 ) -> dict[str | None, int]:
+    """How many rows of this time span were lost, by arm. None stands for an unknown arm."""
     lost = load_losses(folder, manifest).filter(pl.col("timestamp").is_between(start, end, "left"))
     # A message that another file gave whole is not lost.
     for day in manifest.days.keys() & set(lost["timestamp"].dt.date().unique()):
@@ -51,30 +53,33 @@ def record_losses(
     named: Collection[str],
     key: bytes,
 ) -> None:
-    """Replace these files' losses, once their messages are in the manifest. `named` are arms."""
+    """Replace the losses of the files that were `read`, once their messages are in the manifest.
+
+    `named` are the arms that the settings name.
+    """
     arms = {*named, *(arm for day in manifest.days.values() for arm in day.versions)}
     parts = [load_losses(folder, manifest).filter(~pl.col("source").is_in(list(read)))]
-    for name, reading in read.items():
-        if reading.lost.height:
-            parts.append(_losses(reading, name, manifest.sources[name], arms, key))
+    for name, parsed in read.items():
+        if parsed.lost.height:
+            parts.append(_losses(parsed, name, manifest.sources[name], arms, key))
     lost = pl.concat(parts)
-    outdone = [
-        name for name in lost["source"].unique() if _is_outdone(folder, manifest, name, read)
+    superseded = [
+        name for name in lost["source"].unique() if _is_superseded(folder, manifest, name, read)
     ]
-    lost = lost.filter(~pl.col("source").is_in(outdone)).sort(LOST.names())
+    lost = lost.filter(~pl.col("source").is_in(superseded)).sort(LOST.names())
     manifest.lost = put(folder, "lost", lost) if lost.height else None
 
 
 def _losses(
-    reading: ParsedLogs, name: str, source: Source, arms: Collection[str], key: bytes
+    parsed: ParsedLogs, name: str, source: Source, arms: Collection[str], key: bytes
 ) -> pl.DataFrame:
     version, time = pl.col("version"), pl.col("timestamp")
     # In a shifted row any cell may stand where the arm should, so only a known one is believed.
     own = pl.when(version.is_in(list(arms))).then(version)
-    usual = reading.arms.group_by("user_id").agg(
+    usual = parsed.arms.group_by("user_id").agg(
         usual=pl.when(version.n_unique() == 1).then(version.first())
     )
-    lost = reading.lost.join(usual, on="user_id", how="left").with_columns(
+    lost = parsed.lost.join(usual, on="user_id", how="left").with_columns(
         version=pl.coalesce(own, "usual")
     )
     timed = lost.drop_nulls("timestamp")
@@ -99,8 +104,8 @@ def _losses(
     )
 
 
-def _is_outdone(folder: Place, manifest: Manifest, name: str, read: Collection[str]) -> bool:
-    """Whether another file is this one mended or exported again, so that only its losses count."""
+def _is_superseded(folder: Place, manifest: Manifest, name: str, read: Collection[str]) -> bool:
+    """Whether another file is a corrected or newer export of this one, and replaces its losses."""
     old = manifest.sources[name]
     needed = {}
     for other in manifest.sources if name in read else read:
@@ -124,7 +129,11 @@ def _is_outdone(folder: Place, manifest: Manifest, name: str, read: Collection[s
 
 
 def _may_hold(new: Source, old: Source) -> bool:
-    """A longer file may share a few good rows by chance, so only a majority of them will do."""
+    """Whether `new` could contain `old`.
+
+    A longer file may share a few good rows by chance, so then most of the old file's rows must be
+    good.
+    """
     more = new.messages + new.rejects - old.messages - old.rejects
     return more == 0 or (more > 0 and old.messages > old.rejects)
 

@@ -26,13 +26,15 @@ REBUILD = "Restore the store's logs folder from a backup, or delete it and inges
 
 
 class Day(BaseModel):
+    """One UTC day's file, with a summary of it."""
+
     file: str
     events: str
-    """A hash of the day's messages, which a further sighting of one of them does not change."""
+    """A hash of the day's messages. Another sighting of the same message does not change it."""
     versions: dict[str, tuple[datetime, datetime]]
     """Each arm's first and last time, which give its weeks in any time zone."""
     rows: int | None = None
-    """How many messages it has, where the manifest says."""
+    """How many messages it has. Older manifests do not say."""
 
 
 class Source(BaseModel):
@@ -49,6 +51,8 @@ class Source(BaseModel):
 
 
 class Manifest(BaseModel):
+    """The list of the files that make up the event store."""
+
     format: int = FORMAT
     days: dict[date, Day] = {}
     sources: dict[str, Source] = {}
@@ -67,6 +71,7 @@ def is_log_store(folder: Path) -> bool:
 
 
 def load_manifest(folder: Place) -> Manifest:
+    """Read the manifest. A store that has no logs yet gets an empty one."""
     path = folder / "manifest.json"
     # Without its manifest a store would look empty, and the next ingest would clear it.
     any_days, text = storage.folders(folder / "days"), storage.read(path)
@@ -81,6 +86,7 @@ def load_manifest(folder: Place) -> Manifest:
 
 
 def commit(folder: Place, manifest: Manifest) -> None:
+    """Write the manifest, and then delete the files that it no longer lists."""
     manifest.days = dict(sorted(manifest.days.items()))
     manifest.sources = dict(sorted(manifest.sources.items()))
     storage.write(folder / "manifest.json", manifest.model_dump_json(indent=1))
@@ -105,7 +111,7 @@ def put(folder: Place, place: str, rows: pl.DataFrame) -> str:
 
 
 def get(folder: Place, name: str, columns: list[str] | None = None) -> pl.DataFrame:
-    """Raises FileNotFoundError for a file that a newer manifest may have replaced."""
+    """Read a stored table. Raises `FileNotFoundError` if a newer manifest has replaced it."""
     try:
         return storage.read_table(folder / name, columns)
     except storage.Unreadable:

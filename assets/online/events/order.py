@@ -1,4 +1,4 @@
-"""The order of messages that share a time. No rule here depends on the order of a file's rows."""
+"""Orders messages, including those that share a time. No rule depends on a file's row order."""
 
 from datetime import timedelta
 
@@ -9,11 +9,11 @@ _TIE = ("user_id", "session_id", "timestamp")
 _IS_USER = pl.col("role") == "user"
 
 ON_THE_MINUTE = _TIME.dt.truncate("1m") == _TIME
-"""As all times are once a spreadsheet has saved them."""
+"""Whether a time has no seconds, as happens to all times once a spreadsheet saves them."""
 
 
 def in_order(events: pl.DataFrame) -> pl.DataFrame:
-    """By user and time. Within a tie, turns and replies alternate."""
+    """Sort by user and time. Among messages with the same time, turns and replies alternate."""
     events = events.sort("user_id", "timestamp")
     again = (_TIME.shift() == _TIME) & (pl.col("user_id") == pl.col("user_id").shift())
     tied = events.select((again | again.shift(-1)).fill_null(False)).to_series()
@@ -37,8 +37,10 @@ def in_order(events: pl.DataFrame) -> pl.DataFrame:
 
 
 def by_arrival(events: pl.DataFrame) -> pl.DataFrame:
-    """As `in_order`, with users in the order of their first messages and not of their pseudonyms,
-    which differ from store to store."""
+    """As `in_order`, but users are sorted by their first message.
+
+    Their pseudonyms would give an order that differs from store to store.
+    """
     firsts = (_TIME, ~_IS_USER, *map(pl.col, ("text", "version", "task_completed", "feedback")))
     return in_order(events).sort(
         [one.first().over("user_id") for one in firsts], maintain_order=True
@@ -46,9 +48,9 @@ def by_arrival(events: pl.DataFrame) -> pl.DataFrame:
 
 
 def _owed_replies(events: pl.DataFrame) -> pl.DataFrame:
-    """The minutes that open with a reply, since the minute before ended on a user's turn.
+    """The minutes that begin with a reply, because the minute before ended on a user's turn.
 
-    With finer times the turn comes first, as nobody answers a reply within its second.
+    With finer times the turn comes first, since nobody answers a reply within the same second.
     """
     lead = pl.col("lead")
     # A minute with as many turns as replies ends as the one before it did.
@@ -64,7 +66,10 @@ def _owed_replies(events: pl.DataFrame) -> pl.DataFrame:
 
 
 def is_unordered(events: pl.DataFrame) -> pl.Series:
-    """For one session after another: whether each row is in a tie that alternation leaves open."""
+    """Whether each row shares its time with others, in an order that cannot be known.
+
+    `events` must be sorted by session and time.
+    """
     tie = (_TIME.shift() != _TIME) | (pl.col("session_id") != pl.col("session_id").shift())
     ties = events.select("timestamp", "role", tie=tie.fill_null(True).cum_sum())
     if ties["tie"].max() in (None, ties.height):

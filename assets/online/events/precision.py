@@ -1,4 +1,4 @@
-"""One message in two exports, of which one has cut or rounded its time."""
+"""Matches the same message in two exports, when one of them has truncated or rounded its time."""
 
 import polars as pl
 
@@ -10,8 +10,10 @@ _MICROSECONDS = pl.col("timestamp").dt.epoch("us")
 
 
 def with_finest_times(rows: pl.DataFrame) -> pl.DataFrame:
-    """Sightings, where each coarse one has the time of its finer twin, and its key if neither has
-    an id. Two that one file gave are never twins: the user said it twice."""
+    """Give each coarse sighting the time of its finer twin, and its key if neither has an id.
+
+    Two sightings from the same file are never twins: the user said it twice.
+    """
     sources = rows["sources"]
     if sources.list.len().max() == 1 and sources.list.first().n_unique() == 1:
         return rows
@@ -34,7 +36,10 @@ def with_finest_times(rows: pl.DataFrame) -> pl.DataFrame:
 def _refined(
     rows: pl.DataFrame, coarse: pl.Series, is_whole: pl.Expr, period: pl.Expr
 ) -> pl.DataFrame:
-    """`coarse` are the files, and `period` is what they would keep of a finer time."""
+    """Match at one precision.
+
+    `coarse` are the files that have it, and `period` is what they would keep of a finer time.
+    """
     from_coarse = pl.col("sources").list.eval(pl.element().is_in(coarse.implode())).list.any()
     tie = (*_SAME, "period")
     messages = (

@@ -1,4 +1,4 @@
-"""The list of rows that could not be used: where each is and why, and nothing of what it says."""
+"""The list of rows that could not be used. It says where each is and why, but not its content."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,19 +13,19 @@ from memcheckup.resources.store.storage import Place
 
 
 def source_name(path: Path) -> str:
-    """A file's one name, whatever folder it is named from and whatever bytes its name holds."""
+    """A file's canonical name: its absolute path, with any undecodable bytes escaped."""
     return str(path.resolve()).encode(errors="backslashreplace").decode()
 
 
-def record_rejects(folder: Place, readings: Sequence[ParsedLogs]) -> Place | None:
+def record_rejects(folder: Place, parsed_files: Sequence[ParsedLogs]) -> Place | None:
     """Replace these files' entries. Returns the list's path if they have any."""
-    for reading in readings:
-        name = source_name(reading.path)
+    for parsed in parsed_files:
+        name = source_name(parsed.path)
         part = folder / "rejects" / f"{digest(name)}.parquet"
-        if reading.rejects.is_empty():
+        if parsed.rejects.is_empty():
             storage.remove(part)
             continue
-        storage.write_table(part, reading.rejects.select(pl.lit(name).alias("file"), pl.all()))
+        storage.write_table(part, parsed.rejects.select(pl.lit(name).alias("file"), pl.all()))
     # The CSV file is only ever written, so people may sort it and save it as they like.
     listing = folder / "quarantine.csv"
     names = (name for name in storage.files(folder / "rejects") if name.endswith(".parquet"))
@@ -36,4 +36,4 @@ def record_rejects(folder: Place, readings: Sequence[ParsedLogs]) -> Place | Non
     # No cell can be taken for a formula: paths are absolute, and reasons are our own sentences.
     with storage.writing(listing) as scratch:
         pl.concat(parts).sort("file", "row").write_csv(scratch, include_bom=True)
-    return listing if any(reading.rejects.height for reading in readings) else None
+    return listing if any(parsed.rejects.height for parsed in parsed_files) else None

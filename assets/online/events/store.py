@@ -1,4 +1,7 @@
-"""The store of log messages: each is held once, however often and in whatever order it comes."""
+"""Adds messages to the event store and reads them back.
+
+Each message is held once, however often and in whatever order it is ingested.
+"""
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -34,6 +37,8 @@ _ROWS_GUESSED = 100_000
 
 
 class LogStore:
+    """The event store in a store's `logs` folder. Time spans include `start` and exclude `end`."""
+
     def __init__(self, root: Place, settings: Settings, cache: Cache | None = None) -> None:
         self.folder = root / "logs"
         self._settings, self._cache = settings, cache
@@ -49,7 +54,7 @@ class LogStore:
             raise _missing(error) from None
 
     def events(self, start: datetime, end: datetime, keep: pl.Expr | None = None) -> pl.DataFrame:
-        """The messages from `start` up to, but not at, `end`, of those that `keep` keeps."""
+        """The messages of a time span, in order. `keep` filters them."""
 
         def read(manifest: Manifest) -> pl.DataFrame:
             days = self._days(manifest, start, end)
@@ -67,8 +72,9 @@ class LogStore:
     def buckets(
         self, start: datetime, end: datetime, least: int = 1, days: Mapping[date, Day] | None = None
     ) -> Iterator["Buckets"]:
-        """The same messages in no order, and in parts that each hold all of some users'.
+        """The messages of a time span, unordered, in at least `least` parts that fit in memory.
 
+        All of one user's messages are in the same part.
         With `days`, they are read from exactly those files.
         """
 
@@ -95,7 +101,7 @@ class LogStore:
         return self._consistently(read)
 
     def losses(self, start: datetime, end: datetime) -> dict[str | None, int]:
-        """How many quarantined rows may be of this time, by arm. None is for an unknown arm."""
+        """How many quarantined rows may be from this time span, by arm. None is an unknown arm."""
         span = start.astimezone(UTC), end.astimezone(UTC)
 
         def read(manifest: Manifest) -> dict[str | None, int]:
@@ -127,7 +133,7 @@ class LogStore:
         return self._consistently(read)
 
     def fingerprint(self, start: datetime, end: datetime) -> str:
-        """Changes when `events(start, end)` does, and only then. Reads two days at most."""
+        """A hash that changes exactly when `events(start, end)` does. It reads at most two days."""
 
         def read(manifest: Manifest) -> str:
             hashes = []
@@ -146,7 +152,7 @@ class LogStore:
         return [content_hash(part.sort("event_key"))] if part.height else []
 
     def _remembered(self, about: object, work: Callable[[], list[Any]]) -> list[Any]:
-        """What is worked out from files that never change, so that a card need not read them."""
+        """Cache a result of files that never change, so that a card need not read them."""
         return self._cache.derived(list, about, None, work) if self._cache else work()
 
     def _days(
@@ -165,7 +171,7 @@ class LogStore:
         return rows.select(only or EVENTS.names()).filter(inside)
 
     def _consistently(self, read: Callable[[Manifest], T]) -> T:
-        """Readers take no lock, so they start again if an ingest replaces a file under them."""
+        """Run `read` on the manifest, again if an ingest replaces a file. Readers take no lock."""
         manifest = load_manifest(self.folder)
         while True:
             try:
@@ -177,7 +183,7 @@ class LogStore:
 
 
 class Buckets:
-    """Messages by their users' pseudonyms, which spread evenly."""
+    """Messages split into parts by their users' pseudonyms. They can be iterated once."""
 
     def __init__(self, count: int) -> None:
         self._count, self._spill = count, Spill[int]()

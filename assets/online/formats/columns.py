@@ -1,4 +1,4 @@
-"""From records to columns of text under our names, by way of the `[logs]` mapping."""
+"""Maps a file's records to text columns under our names, following the `[logs]` settings."""
 
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
@@ -30,6 +30,7 @@ RAW = pl.Schema(
 
 
 def to_columns(records: Sequence[Record], settings: LogSettings) -> pl.DataFrame:
+    """The records as a `RAW` frame. A record that holds several messages gives several rows."""
     rows = [fields if isinstance(fields, dict) else {} for _, fields in records]
     keys = set().union(*rows)
     if layout := layout_of(keys, settings):
@@ -39,19 +40,20 @@ def to_columns(records: Sequence[Record], settings: LogSettings) -> pl.DataFrame
 
 
 def from_rows(records: Iterable[Record]) -> pl.DataFrame:
-    """Columns from records that already use our names."""
+    """A `RAW` frame from records that already use our column names."""
     records = list(records)
     rows = [fields if isinstance(fields, dict) else {} for _, fields in records]
     return _frame(records, {name: [row.get(name) for row in rows] for name in (*COLUMNS, *_PLACE)})
 
 
 def from_table(table: ColumnBatch) -> pl.DataFrame:
+    """A `RAW` frame from a batch that was read as columns."""
     given = pl.DataFrame({"line": table.lines, **table.cells})
     return pl.concat([RAW.to_frame(), given], how="diagonal")
 
 
 def own_keys(keys: Collection[str], settings: LogSettings) -> dict[str, str] | None:
-    """The key that each of our columns is under. None where one must be looked for row by row."""
+    """The file's key for each of our columns. None if any must be looked up row by row."""
     found = {name: _keys_for(keys, getattr(settings.columns, name)) for name in COLUMNS}
     if any(not whole for whole, _ in found.values()):
         return None
@@ -59,7 +61,7 @@ def own_keys(keys: Collection[str], settings: LogSettings) -> dict[str, str] | N
 
 
 def _keys_for(keys: Collection[str], path: str) -> tuple[bool, list[str]]:
-    """The keys that may hold a column, after whether it is the whole of at most one."""
+    """Whether the column is absent or exactly one key's value, and the keys that may hold it."""
     found = [key for key in keys if f"{fold(path)}.".startswith(fold(key) + ".")]
     return [*map(fold, found)] in ([], [fold(path)]), found
 

@@ -1,4 +1,4 @@
-"""From a record that holds a dialogue, or a question and its answer, to a row for each message."""
+"""Splits a record that holds a dialogue, or a question and its answer, into a row per message."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -27,6 +27,7 @@ _NO_ROLES = {"id", "dataid", "time", *_OTHER_NAMES["text"]}
 def message_rows(
     records: Iterable[Record], layout: Layout, settings: LogSettings
 ) -> Iterator[Record]:
+    """One record for each message, under our column names. Faulty records pass through."""
     dialogues = _Dialogues(settings)
     for line, record in records:
         if isinstance(record, str):
@@ -65,7 +66,10 @@ def _cells(record: Fields, layout: Layout) -> Fields:
 
 
 def _thumbs(record: Fields, outer: Fields) -> dict[str, str]:
-    """FastGPT lists a dialogue's liked and disliked messages by id. This takes the lists out."""
+    """FastGPT's feedback by message id.
+
+    Its lists of likes and dislikes are removed from `outer`.
+    """
     apart = {word: parsed(first_of(record, *names)) for word, names in _THUMBS.items()}
     given = apart if any(apart.values()) else parsed(outer["feedback"])
     if not isinstance(given, dict) or not given.keys() <= {"good", "bad"}:
@@ -79,7 +83,10 @@ def _thumbs(record: Fields, outer: Fields) -> dict[str, str]:
 
 
 def _pair(record: Fields, answer: str, cells: Fields) -> list[Fields]:
-    """Both get the row's time. Within a time, a user's turn comes first."""
+    """The rows for a question and its answer.
+
+    Both get the record's time, and the question sorts first.
+    """
     reply = lookup(record, answer)
     if isinstance(reply, dict):
         reply = "".join(message.text for message in messages_in(reply, "assistant")[-1:])
@@ -91,7 +98,11 @@ def _pair(record: Fields, answer: str, cells: Fields) -> list[Fields]:
 
 
 def _branch(nodes: Fields, current: Any) -> list[Fields]:
-    """ChatGPT keeps edits and regenerated replies as a tree. The user kept one path through it."""
+    """The rows of a ChatGPT dialogue.
+
+    Its edits and regenerated replies form a tree, and only the path that the user kept gives
+    messages.
+    """
     path: dict[str, Any] = {}
     at = current if isinstance(current, str) and current in nodes else next(reversed(nodes), None)
     while isinstance(at, str) and at in nodes and at not in path:
@@ -147,7 +158,7 @@ class _Dialogues:
         return [row | {"role": one.role or None, "text": one.text} for one in found] or [row]
 
     def complete(self, rows: list[Fields], outer: Fields) -> None:
-        """Give the messages what their dialogue says of them."""
+        """Copy the dialogue's own fields, such as its user and time, to its messages."""
         spoken = [
             row
             for row in rows

@@ -1,4 +1,4 @@
-"""Dialogues that are logged again as they grow. Their earlier messages would count as new ones."""
+"""Finds old messages in dialogues that are logged again as they grow, so that they count once."""
 
 from collections import Counter
 from functools import cached_property
@@ -12,10 +12,10 @@ _KEY = ("dialogue", "timestamp", "whole")
 
 
 class Histories:
-    """It must see all the rows of a call before it marks any.
+    """Finds the repeated start of each record. Pass all files to `see` before any to `repeated`.
 
-    It knows the messages that have no time of their own, by hashes of their `dialogue` and of what
-    they `said`, and by their `place` in their record.
+    It handles only messages with no time of their own. They are identified by hashes of their
+    `dialogue` and of what they `said`, and by their `place` in their record.
     """
 
     def __init__(self) -> None:
@@ -26,7 +26,7 @@ class Histories:
             self._seen.append(_records(rows).drop("record").with_columns(file=file))
 
     def repeated(self, rows: pl.DataFrame) -> pl.Series:
-        """Whether each row only repeats what came before its record's time."""
+        """Whether each row repeats a message from before its record's time."""
         if not rows["place"].count() or self._old.is_empty():
             return pl.repeat(False, rows.height, eager=True)
         old = _records(rows).join(self._old, on=_KEY).select("record", "old")
@@ -36,7 +36,7 @@ class Histories:
 
     @cached_property
     def _old(self) -> pl.DataFrame:
-        """How many messages each record opens with that are not new."""
+        """For each record, how many of its first messages are not new."""
         records = pl.concat(self._seen).sort("file").unique(_KEY, keep="first")
         records = records.sort("dialogue", "time", "timestamp", pl.col("said").list.len(), "whole")
         again = records["dialogue"].is_duplicated()
@@ -78,7 +78,10 @@ def _records(rows: pl.DataFrame) -> pl.DataFrame:
 
 
 def _overlap(before: list[int], said: list[int]) -> int:
-    """A history may be cut to its newest messages, or have its last reply made again."""
+    """How many of the first messages of `said` repeat the record `before`.
+
+    A history may be cut to its newest messages, or have its last reply regenerated.
+    """
     pairs = enumerate(zip(before, said, strict=False))
     shared = next((at for at, (a, b) in pairs if a != b), min(len(before), len(said)))
     # One turn by itself may really have been asked again.

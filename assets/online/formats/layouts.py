@@ -1,4 +1,4 @@
-"""Records that hold more than one message, and the names that chat products give their columns."""
+"""Recognizes records that hold several messages, and the column names that chat products use."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -55,20 +55,22 @@ _COLUMNS = {
 NAMES = frozenset(
     fold(name) for names in (_DIALOGUES, _ANSWERS, *_COLUMNS.values()) for name in names
 )
-"""By these the header of such a table is known."""
+"""The column names by which such a table's header is recognized."""
 
 
 @dataclass(frozen=True)
 class Layout:
+    """Where the fields are in a record that holds a dialogue, or a question and its answer."""
+
     messages: str | None
     answer: str | None
-    """Where a record has its list of messages, or else its reply."""
+    """The path to the record's list of messages, or else the path to its reply."""
     paths: dict[str, tuple[str, ...]]
-    """Where it may have each of our columns."""
+    """The paths to try for each of our columns."""
 
 
 def layout_of(keys: Collection[str], settings: LogSettings) -> Layout | None:
-    """None where each record is one message."""
+    """The layout of records with these keys, or None if each record is one message."""
     names, columns = set(map(fold, keys)), settings.columns
 
     def present(*paths: str) -> tuple[str, ...]:

@@ -1,4 +1,4 @@
-"""Finding the words in chat messages, in the shapes that SDKs and frameworks log them."""
+"""Extracts roles and text from chat messages, in the shapes that SDKs and frameworks log."""
 
 import re
 import sys
@@ -83,12 +83,14 @@ _WITHHELD = ("__REDACTED__", "redacted-by-litellm", "<truncated due to size exce
 
 
 @dataclass(frozen=True)
-class Message:
+class ChatMessage:
+    """A message's role and text. Besides "user" and "assistant", it may be "skip" or `ARGUMENT`."""
+
     role: str
     text: str
 
 
-UNREADABLE = Message("unreadable", "")
+UNREADABLE = ChatMessage("unreadable", "")
 """Stands for an object that was cut short, or printed in a way that cannot be read."""
 
 
@@ -111,9 +113,9 @@ def cell_words(value: Any) -> str:
 
 
 def unwrapped(text: str) -> str | None:
-    """As `cell_words`, for such a value in JSON or as Python prints it. Other text stays.
+    """As `cell_words`, for a cell that holds JSON or a printed Python value.
 
-    None for one that was cut short.
+    Other text is unchanged. The result is None for a value that was cut short.
     """
     value = parsed(text)
     if (last := _last_message(value, bool(_PRINTED_RESPONSE.match(text)))) is not None:
@@ -132,13 +134,13 @@ def unwrapped(text: str) -> str | None:
 
 
 def question_in(prompt: Any) -> Any:
-    """The user's last words, where a prompt is a transcript of the conversation so far."""
+    """The user's last message, if the prompt is a transcript of the dialogue. Else the prompt."""
     found = _from_text(prompt, "") if isinstance(prompt, str) else []
     return next((one.text for one in reversed(found) if one.role == "user"), prompt)
 
 
 def _last_message(value: Any, is_response: bool = False) -> str | None:
-    """None unless the value names a role or is shaped as a response."""
+    """The last message's text. None unless the value names a role or looks like a response."""
     if (reply := streamed(value)) is not None:
         return reply
     if isinstance(value, str) and not _BANNER.match(value):
@@ -154,11 +156,11 @@ def _last_message(value: Any, is_response: bool = False) -> str | None:
     return next(filter(None, reversed(texts)), "") if texts else None
 
 
-def messages_in(payload: Any, side: str) -> list[Message]:
-    """The messages in a span's input or output. Words that name no role are `side`'s."""
+def messages_in(payload: Any, side: str) -> list[ChatMessage]:
+    """The messages in a span's input or output. Text that names no role gets the role `side`."""
     payload = parsed(payload)
     if (reply := streamed(payload)) is not None:
-        return [Message(side, reply)]
+        return [ChatMessage(side, reply)]
     if isinstance(payload, str):
         return _from_text(payload, side)
     if isinstance(payload, list):
@@ -174,18 +176,18 @@ def messages_in(payload: Any, side: str) -> list[Message]:
         fields = fields["data"] if isinstance(fields.get("data"), dict) else fields
         content = next(filter(None, map(fields.get, _CONTENT)), None)
         # Each call repeats the history, and a call's spans are all held in memory.
-        return [Message(role, sys.intern(words(content or fields.get("text"))))]
+        return [ChatMessage(role, sys.intern(words(content or fields.get("text"))))]
     if fields.get("type") == "TextMessage":
         # AutoGen names the agent that speaks.
         role = "user" if fields.get("source") == "user" else "assistant"
-        return [Message(role, words(fields.get("content")))]
+        return [ChatMessage(role, words(fields.get("content")))]
     if fields.get("type") not in _TEXT_PARTS or fields.get("thought"):
         return []
     return _from_fields(fields, side)
 
 
-def _from_fields(fields: dict[str, Any], side: str) -> list[Message]:
-    history: list[Message] = []
+def _from_fields(fields: dict[str, Any], side: str) -> list[ChatMessage]:
+    history: list[ChatMessage] = []
     for key in (*_HOLDERS, *_BARE.get(side, ()), "kwargs"):
         found = messages_in(lookup(fields, key), side)
         # Beside a history that ends on a reply, the new message is a field of its own.
@@ -193,7 +195,9 @@ def _from_fields(fields: dict[str, Any], side: str) -> list[Message]:
             history = found
         elif found:
             return (
-                [Message(side, words(lookup(fields, key)))] if key == "parts" else history + found
+                [ChatMessage(side, words(lookup(fields, key)))]
+                if key == "parts"
+                else history + found
             )
     if found := (_from_arguments(fields) if side == "user" else []) or _by_name(fields, side):
         return history + found
@@ -207,14 +211,16 @@ def _from_fields(fields: dict[str, Any], side: str) -> list[Message]:
     return history or messages_in(next(inner, None), side)
 
 
-def _by_name(fields: dict[str, Any], side: str) -> list[Message]:
+def _by_name(fields: dict[str, Any], side: str) -> list[ChatMessage]:
     texts = [
         value.strip()
         for key, value in fields.items()
         if side and _OWN_NAMES[side].search(key) and not _NOT_WORDS.search(key)
         if isinstance(parsed(value), str)
     ]
-    return [Message(ARGUMENT, t) for t in texts] if side == "user" else _from_list(texts[:1], side)
+    return (
+        [ChatMessage(ARGUMENT, t) for t in texts] if side == "user" else _from_list(texts[:1], side)
+    )
 
 
 def _role(name: Any) -> str | None:
@@ -223,9 +229,9 @@ def _role(name: Any) -> str | None:
     return ROLES.get(_CLASS.sub("", str(name).lower()))
 
 
-def _from_list(items: list[Any], side: str) -> list[Message]:
+def _from_list(items: list[Any], side: str) -> list[ChatMessage]:
     if len(items) == 2 and isinstance(items[0], str) and (role := ROLES.get(items[0])):
-        return [Message(role, words(items[1]))]
+        return [ChatMessage(role, words(items[1]))]
     if side and len(items) > 1 and isinstance(parsed(items[0]), str):
         if side == "assistant":
             return _returned(items)
@@ -235,21 +241,21 @@ def _from_list(items: list[Any], side: str) -> list[Message]:
     return [message for item in items for message in messages_in(item, side)]
 
 
-def _returned(items: list[Any]) -> list[Message]:
-    """A reply's pieces, or a reply among the ids and memories that are returned with it."""
+def _returned(items: list[Any]) -> list[ChatMessage]:
+    """The reply in a returned list, which holds its pieces, or it among ids and memories."""
     if len(items) > _MOST_RETURNED and _is_texts(items):
         return _from_text("".join(items), "assistant")
     texts = (one for one in items if isinstance(one, str) and not ID_LIKE.fullmatch(one))
     return _from_text(next(texts, items[0]), "assistant")
 
 
-def _from_arguments(call: dict[str, Any]) -> list[Message]:
+def _from_arguments(call: dict[str, Any]) -> list[ChatMessage]:
     """`@observe` logs a call as its `args` and `kwargs`."""
     listed, named = call.get("args"), call.get("kwargs")
     given = list(listed) if isinstance(listed, list) else []
     if isinstance(named, dict):
         given += [value for key, value in named.items() if not _NOT_WORDS.search(key)]
-    texts = [Message(ARGUMENT, one.strip()) for one in given if isinstance(parsed(one), str)]
+    texts = [ChatMessage(ARGUMENT, one.strip()) for one in given if isinstance(parsed(one), str)]
     # A list of bare texts is more likely the memories than the conversation.
     holders = (one for one in map(parsed, given) if isinstance(one, dict | list))
     nested = (messages_in(one, "user") for one in holders if not _is_texts(one))
@@ -262,11 +268,11 @@ def _is_texts(value: Any) -> bool:
     return isinstance(value, list) and all(isinstance(item, str) for item in value)
 
 
-def _from_text(text: str, side: str) -> list[Message]:
+def _from_text(text: str, side: str) -> list[ChatMessage]:
     for heading in (one for one in (_TRANSCRIPT, _BANNER) if one.match(text)):
         _, *pieces = heading.split(text)
         pairs = zip(pieces[::2], pieces[1::2], strict=True)
-        return [Message(ROLES[role.lower()], said.strip()) for role, said in pairs]
+        return [ChatMessage(ROLES[role.lower()], said.strip()) for role, said in pairs]
     if text.strip() in ("", "None", "null", *_WITHHELD):
         return []
-    return [UNREADABLE if _BROKEN_OBJECT.match(text) else Message(side, text.strip())]
+    return [UNREADABLE if _BROKEN_OBJECT.match(text) else ChatMessage(side, text.strip())]

@@ -1,4 +1,4 @@
-"""What a number in the feedback column means, which only the column as a whole shows."""
+"""Decides what the numbers in a feedback column mean, which only the whole column can show."""
 
 import re
 from collections import Counter
@@ -14,15 +14,20 @@ _NAMED_STARS = re.compile(r"stars?(?![a-z])|csat|星")
 
 
 def is_stars(name: str, values: Collection[str]) -> bool:
-    """Without a 4 or a 5 it may as well be 1 for a like and 2 for a dislike."""
+    """Whether a column holds star ratings, by its name or by having a 4 or a 5.
+
+    With only low numbers, 1 could as well be a like and 2 a dislike.
+    """
     numbers = _numbers(values)
     named = _NAMED_STARS.search(name.lower()) is not None
     return numbers <= STARS.keys() and (named or not numbers.isdisjoint({"4", "4.5", "5"}))
 
 
 def is_other_scale(values: Collection[str], own: Collection[str]) -> bool:
-    """On such a scale 1 may be the best mark or the worst. Beside a 2 that the settings explain,
-    it is a like."""
+    """Whether the numbers are on an unknown scale, where 1 may be the best or the worst.
+
+    `own` are the values that the settings explain. If those include 2, then 1 still means a like.
+    """
     return any(float(number) > 1 + (number in own) for number in _numbers([*values, *own]))
 
 
@@ -31,7 +36,7 @@ def _numbers(values: Collection[str]) -> set[str]:
 
 
 class Ratings:
-    """One file's feedback. It must see every row before it gives a meaning."""
+    """One file's feedback values. Pass every row to `see` before asking for `meanings`."""
 
     def __init__(self, settings: LogSettings) -> None:
         self._settings = settings
@@ -47,7 +52,7 @@ class Ratings:
                 self._unrated_replies += count
 
     def meanings(self, files: Sequence["Ratings"]) -> dict[str, int]:
-        """A file that has only 0 and 1 follows the other `files` of its call."""
+        """The sign of each value. A file with only 0 and 1 follows the `files` ingested with it."""
         values = self._settings.values
         numbers, own = _numbers(self._given), labelled(values.feedback)
         if numbers <= {"0", "1"}:

@@ -1,4 +1,4 @@
-"""Reading a set of log files into messages, with every other row accounted for."""
+"""Reads a set of log files into messages, and accounts for every row that is not one."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
@@ -26,7 +26,7 @@ from memcheckup.settings import Settings
 from memcheckup.threads import ahead
 
 REVISION = 2
-"""Raised when a file would read differently, so that ingesting it again replaces its rows."""
+"""Increase it when a file would read differently, so that ingesting it again replaces its rows."""
 _REQUIRED = ("user_id", "session_id", "timestamp", "role", "text", "version")
 _MOST_UNFIT = 250_000
 
@@ -36,6 +36,8 @@ Recast = Callable[[pl.DataFrame], pl.DataFrame]
 
 @dataclass(frozen=True)
 class ParsedLogs:
+    """What one log file gave: counts, rejected rows and notes. Its messages go to the sink."""
+
     path: Path
     content: str
     """A hash of the file's bytes."""
@@ -48,12 +50,12 @@ class ParsedLogs:
     """The same rows in the native columns, null where a cell could not be read."""
     skipped: int
     refusal: str | None
-    """Why the file is of no use, if it is of none."""
+    """Why the whole file is unusable, if it is."""
     notes: tuple[str, ...]
 
     @property
     def source(self) -> str:
-        """The store's name for these bytes. It is short, as every stored row carries it."""
+        """The store's id for this content. It is short, since every stored row carries it."""
         return self.content[:16]
 
 
@@ -61,7 +63,7 @@ class ParsedLogs:
 class _File:
     index: int
     path: Path
-    habits: TimeStyle
+    time_style: TimeStyle
     ratings: Ratings
     content: str = ""
     keys: set[str] = field(default_factory=set)
@@ -73,7 +75,7 @@ class _File:
 
     @property
     def is_hopeless(self) -> bool:
-        """Then the rest is not read, since every faulty row is held in memory."""
+        """Whether nearly all rows are faulty. Reading then stops, as faulty rows stay in memory."""
         return self.unfit > max(_MOST_UNFIT, 0.9 * self.rows)
 
     def see(self, cells: pl.DataFrame) -> None:
@@ -81,19 +83,22 @@ class _File:
         lacks = role.is_null() | (pl.col("timestamp").is_null() & (role != NOT_A_MESSAGE["role"]))
         self.rows += cells.height
         self.unfit += cells.select(lacks.sum()).item()
-        self.habits.see(cells)
+        self.time_style.see(cells)
         self.ratings.see(cells)
 
 
 def read_logs(
     paths: Sequence[Path], settings: Settings, sink: Sink, recast: Recast = lambda rows: rows
 ) -> list[ParsedLogs]:
-    """The files are read together, because one trace's spans may lie in several.
+    """Read the files, pass their messages to `sink` in batches, and report on each file.
 
-    `sink` gets a file's place in the list and a batch of its messages: the native columns, typed,
-    with the log's own ids, or what `recast` makes of them on another thread.
+    The files are read together, because one trace's spans may lie in several. Rows are read in two
+    passes, since a file's last date may show how to read its first.
 
-    Rows pass twice, a batch at a time, since a file's last date may say how to read its first.
+    Args:
+        sink: Gets a file's index in `paths`, and a batch of its messages in the native columns,
+            typed and with the log's own ids.
+        recast: Transforms each batch, on another thread, before `sink` gets it.
     """
     logs = settings.logs.model_copy(
         update={"encoding": settings.logs.encoding or settings.encoding}
@@ -118,17 +123,17 @@ def read_logs(
         spans = [rows.tidied(from_rows(traced.rows.pop(f.index, ())), settings) for f in files]
         for file in files:
             file.see(spans[file.index])
-        readings = []
+        results = []
         for file in files:
             file.feedbacks = file.ratings.meanings([one.ratings for one in files])
             new = (_without(histories.repeated(part), part) for part in spill.take(file.index))
             parts = _interleaved(new, spans[file.index])
-            readings.append(_reading(file, parts, traced, settings, sink, recast))
-    return readings
+            results.append(_second_pass(file, parts, traced, settings, sink, recast))
+    return results
 
 
 def _without(unwanted: pl.Series, cells: pl.DataFrame) -> pl.DataFrame:
-    """They are still counted, as skipped rows."""
+    """Mark the unwanted rows as not messages. They are still counted, as skipped."""
     if not unwanted.any():
         return cells
     return cells.with_columns(cells["role"].set(unwanted, NOT_A_MESSAGE["role"]))
@@ -146,8 +151,10 @@ def _columns(file: _File, batch: Batch, traces: Traces, settings: Settings) -> p
 
 
 def _interleaved(parts: Iterable[pl.DataFrame], spans: pl.DataFrame) -> Iterator[pl.DataFrame]:
-    """The messages of traces among the others, in the order of their lines. It gives one part or
-    more, so that a file with no rows has its columns."""
+    """Merge the messages from traces among the others, in line order.
+
+    It yields at least one part, so that a file with no rows still has its columns.
+    """
     given = False
     for part in (part for part in parts if part.height):
         due = spans["line"] <= part["line"].max()
@@ -161,7 +168,7 @@ def _interleaved(parts: Iterable[pl.DataFrame], spans: pl.DataFrame) -> Iterator
         yield spans.sort("line", maintain_order=True)
 
 
-def _reading(
+def _second_pass(
     file: _File,
     parts: Iterable[pl.DataFrame],
     traced: TraceRows,
@@ -170,7 +177,7 @@ def _reading(
     recast: Recast,
 ) -> ParsedLogs:
     def work(cells: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame, rows.Tally]:
-        typed, tally = rows.typed(cells, file.habits, file.feedbacks, settings)
+        typed, tally = rows.typed(cells, file.time_style, file.feedbacks, settings)
         messages = typed.filter(pl.col("fault").is_null(), ~pl.col("skipped")).select(COLUMNS)
         return typed, messages, recast(messages), tally
 

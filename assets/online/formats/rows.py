@@ -1,4 +1,4 @@
-"""From columns of text to typed rows: each is a message, is skipped, or has a fault."""
+"""Converts text columns to typed rows. Each row is a message, is skipped, or has a fault."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
@@ -24,16 +24,19 @@ Tally = Counter[str]
 
 
 def tidied(raw: pl.DataFrame, settings: Settings) -> pl.DataFrame:
-    """The cells without what a file's format adds to them, and the times parsed."""
+    """Clean the cells of what a file's format adds to them, and add the parsed times."""
     cells = _tidy(raw, settings)
     return cells.hstack(parse_times(cells["timestamp"], settings.logs, settings.online.timezone))
 
 
 def typed(
-    cells: pl.DataFrame, habits: TimeStyle, feedbacks: Mapping[str, int], settings: Settings
+    cells: pl.DataFrame, time_style: TimeStyle, feedbacks: Mapping[str, int], settings: Settings
 ) -> tuple[pl.DataFrame, Tally]:
-    """Our columns with `line`, `fault` and `skipped`, row for row, and what `notes` needs."""
-    logs, times = settings.logs, habits.settle(cells)
+    """Our columns, typed, with `line`, `fault` and `skipped`.
+
+    Also the counts that `notes` needs.
+    """
+    logs, times = settings.logs, time_style.settle(cells)
     roles = values.roles(logs.values) | {NOT_A_MESSAGE["role"]: "skip"}
     rows = cells.select(
         "line",
@@ -105,7 +108,7 @@ def _words(cell: str) -> str | None:
 
 
 def _where(cells: pl.Series, pattern: str, change: Callable[[pl.Series], pl.Series]) -> pl.Series:
-    """A slow change, made only to the cells that it can alter."""
+    """Apply a slow change only to the cells that match `pattern`, as it alters no others."""
     due = cells.str.contains(pattern).fill_null(False)
     if not due.any():
         return cells
@@ -147,7 +150,10 @@ def _arms(cells: pl.DataFrame, settings: Settings) -> pl.Series:
 
 
 def _faults(rows: pl.DataFrame, settings: Settings) -> Iterator[pl.Expr]:
-    """Reasons never quote a cell: in a shifted row any cell may hold an id or a message."""
+    """Each reason to reject a row.
+
+    None quotes a cell, since in a shifted row any cell may hold an id or a message.
+    """
 
     def where(condition: pl.Expr, reason: str) -> pl.Expr:
         return pl.when(condition).then(pl.lit(reason))
@@ -210,7 +216,7 @@ def _tally(rows: pl.DataFrame) -> Tally:
 
 
 def notes(tally: Tally, settings: Settings) -> Iterator[str]:
-    """What the user should know of a file, from the sum of its rows' tallies."""
+    """Warnings about a file, from the sum of the counts that `typed` gave."""
     columns = settings.logs.columns
     for name in sorted(columns.model_fields_set):
         if tally["used"] and not tally[f"has_{name}"]:

@@ -1,4 +1,4 @@
-"""A reply that was logged as it was streamed."""
+"""Joins a reply that was logged as a stream of chunks."""
 
 import re
 from typing import Any
@@ -11,7 +11,7 @@ _DATA = re.compile(r"^data: ?(.*)", re.MULTILINE)
 
 
 def streamed(payload: Any) -> str | None:
-    """Its pieces joined, with their spaces. None unless it is a list of chunks, or their events."""
+    """The reply's text, or None unless the payload is a list of chunks or server-sent events."""
     if isinstance(payload, str) and re.match(EVENTS, payload):
         payload = [parsed(data) for data in _DATA.findall(payload)]
     if not isinstance(payload, list):

@@ -1,4 +1,4 @@
-"""The meaning of single cells: roles, flags, feedback and retrieved memories."""
+"""Interprets single cells: roles, flags, feedback and retrieved memories."""
 
 import json
 import unicodedata
@@ -57,7 +57,7 @@ MEMORY_LISTS = ("results", "memories", "documents", "records")
 
 
 def label(word: str) -> str:
-    """One spelling for `User`, `ｕｓｅｒ` and `user.`, and one for `1`, `+1` and `1.00`."""
+    """Normalize a cell, so that `User` equals `user.`, and `+1` equals `1.00`."""
     plain = unicodedata.normalize("NFKC", word).strip().lower().replace("−", "-").rstrip(".。")
     try:
         return f"{float(plain):.15g}"
@@ -66,18 +66,22 @@ def label(word: str) -> str:
 
 
 def labelled(meanings: Mapping[str, T]) -> dict[str, T]:
+    """The mapping with its keys normalized by `label`."""
     return {label(word): meaning for word, meaning in meanings.items()}
 
 
 def roles(values: LogValues) -> dict[str, str]:
+    """What each role's name means: the built-in names, with the settings' own on top."""
     return {**ROLES, **labelled(values.role)}
 
 
 def completions(values: LogValues) -> dict[str, bool]:
+    """What each value of `task_completed` means, as in `roles`."""
     return _COMPLETED | labelled(values.task_completed)
 
 
 def feedbacks(values: LogValues) -> dict[str, int]:
+    """What each value of `feedback` means, as in `roles`."""
     return {**_FEEDBACK, **labelled(values.feedback)}
 
 
@@ -108,7 +112,7 @@ def memories_as_json(cell: str) -> str | None:
 
 
 def _is_retired(item: Any) -> bool | None:
-    """None where the log has no such field, since silence must not read as a stale rate of 0."""
+    """None if the log has no such field, since its absence must not give a stale rate of 0."""
     item = parsed(item)
     if not isinstance(item, dict):
         return None

@@ -1,11 +1,11 @@
-"""Which of a traced function's arguments is the user's message. The first is often their id."""
+"""Decides which argument of a traced function is the user's message. The first is often an id."""
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from memcheckup.assets.online.formats.messages import ARGUMENT, ID_LIKE, Message
+from memcheckup.assets.online.formats.messages import ARGUMENT, ID_LIKE, ChatMessage
 from memcheckup.assets.online.traces.spans import Span
 from memcheckup.assets.online.traces.turns import said
 from memcheckup.readers.records import as_text
@@ -23,7 +23,10 @@ _Function = tuple[str, int]
 
 
 class Arguments:
-    """A function takes the message at one place in all its calls, though one call may mislead."""
+    """Learns, from all calls of each function, which argument is the message.
+
+    It is at the same position in every call, though a single call may mislead.
+    """
 
     def __init__(self, traces: Iterable[Sequence[Span]]) -> None:
         calls: dict[_Function, list[tuple[list[str], list[str]]]] = defaultdict(list)
@@ -33,7 +36,7 @@ class Arguments:
         self._places = {function: _place(seen) for function, seen in calls.items()}
 
     def settled(self, spans: Sequence[Span]) -> tuple[list[Span], set[str]]:
-        """One trace's spans with their messages, and the ids of those that stay unclear."""
+        """One trace's spans with their messages chosen, and the ids of those that stay unclear."""
         changed, unclear = {}, set()
         for span, texts, has_prompt in _calls(spans):
             given = said(span.asked, ARGUMENT)
@@ -43,17 +46,17 @@ class Arguments:
             history = [message for message in span.asked if message.role != ARGUMENT]
             # Where it names no message, a model's prompt stands for it.
             stands = len(texts) == 1 or (texts and not has_prompt)
-            asked = [*history, Message("user", texts[0])] if stands else []
+            asked = [*history, ChatMessage("user", texts[0])] if stands else []
             changed[span.id] = replace(span, asked=asked)
         return [changed.get(span.id, span) for span in spans], unclear
 
 
 def _calls(spans: Sequence[Span]) -> Iterator[tuple[Span, list[str], bool]]:
-    """Each with its likeliest arguments, and whether its trace shows a model's prompt."""
+    """Each traced call, its likeliest arguments, and whether its trace shows a model's prompt."""
     calls = {span.id: span for span in spans if said(span.asked, ARGUMENT)}
     if not calls:
         return
-    ids = {as_text(value) for span in spans for value in span.told.values()}
+    ids = {as_text(value) for span in spans for value in span.log_values.values()}
     prompts = [text for s in spans if s.id not in calls for text in said(s.asked, "user")[-1:]]
     for span in calls.values():
         given = dict.fromkeys(text for text in said(span.asked, ARGUMENT) if text not in ids)
@@ -61,7 +64,7 @@ def _calls(spans: Sequence[Span]) -> Iterator[tuple[Span, list[str], bool]]:
 
 
 def _place(calls: list[tuple[list[str], list[str]]]) -> int | None:
-    """From each call's arguments and the likeliest of them."""
+    """The message's position, by a vote of the calls. None if they are too few or disagree."""
     if len(calls) < _ENOUGH:
         return None
     columns = list(zip(*(given for given, _ in calls), strict=True))
@@ -76,7 +79,7 @@ def _place(calls: list[tuple[list[str], list[str]]]) -> int | None:
 
 
 def _likeliest(texts: list[str], prompts: list[str]) -> list[str]:
-    """Each sign narrows the choice, unless it would leave nothing."""
+    """The texts most likely to be the message. A test that would leave none is skipped."""
     if prompts:
         # An id that no model was shown is no message, even if it is the only argument.
         texts = [t for t in texts if not _WORD.fullmatch(t) or any(t in one for one in prompts)]

@@ -1,4 +1,7 @@
-"""Turning traces into log rows. To add a tracing format, write its module and list it here."""
+"""Turns traces into log rows.
+
+To add a tracing format, write its module and list it in `_FORMATS`.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
@@ -54,20 +57,22 @@ class _Copy:
 
 @dataclass
 class TraceRows:
-    """By each file's place in the call."""
+    """The rows that the traces gave. Files are keyed by their index in the ingest."""
 
     rows: dict[int, list[Record]] = field(default_factory=lambda: defaultdict(list))
     supporting: set[int] = field(default_factory=set)
-    """The files that are of use even if they give no message."""
+    """The files that are useful even if they give no message."""
     strays: Counter[int] = field(default_factory=Counter)
-    """How much feedback is for traces that are not in the call."""
+    """How many feedback scores are for traces that gave no message in this ingest."""
 
 
 def is_trace(fields: Fields) -> bool:
+    """Whether any tracing format recognizes this record."""
     return any(one.recognizes(fields) for one in _FORMATS) or _REQUESTS.recognizes(fields)
 
 
 def may_be_traces(keys: Iterable[str]) -> bool:
+    """A quick test on a file's keys. If it is false, no record is a trace."""
     return not _MARKS.isdisjoint(map(fold, keys))
 
 
@@ -108,14 +113,20 @@ class Traces:
         return next((one for one in _FORMATS if one.recognizes(fields)), None)
 
     def rows(self) -> TraceRows:
+        """Convert all the spans that were taken.
+
+        Each row is credited to its span's file and line.
+        """
         traces = [[_fullest(same) for same in one.values()] for one in self._traces.values()]
         every = [span for spans in traces for span in spans]
-        habits, feedback = lookups.LookUpStyle(every), Feedback(every, self._settings)
+        lookup_style, feedback = lookups.LookUpStyle(every), Feedback(every, self._settings)
         calls = arguments.Arguments(traces)
         exchanges = [
             exchange
             for spans in traces
-            for exchange in _exchanges([habits.settled(span) for span in spans], calls, feedback)
+            for exchange in _exchanges(
+                [lookup_style.settled(span) for span in spans], calls, feedback
+            )
         ]
         answered = {exchange.turn.question.trace for exchange in exchanges}
         exchanges = without_side_calls(exchanges)
@@ -140,12 +151,16 @@ class Traces:
 
 
 def _fullest(copies: list[_Copy]) -> Span:
-    """A span that was exported again may have been finished or scored since."""
+    """Merge the copies of a span. One that was exported again may have been finished or scored."""
     if len(copies) == 1:
         return copies[0].span
     spans = sorted((copy.span for copy in copies), key=lambda span: (len(repr(span)), repr(span)))
-    told = {key: value for span in spans for key, value in span.told.items() if _is_said(value)}
-    return replace(spans[-1], told=told, scores=[one for span in spans for one in span.scores])
+    log_values = {
+        key: value for span in spans for key, value in span.log_values.items() if _is_said(value)
+    }
+    return replace(
+        spans[-1], log_values=log_values, scores=[one for span in spans for one in span.scores]
+    )
 
 
 def _is_said(value: Any) -> bool:
@@ -159,7 +174,7 @@ def _exchanges(
     spans.sort(key=lambda span: (span.parent is not None, span.start or "", span.id))
     spans, unclear = calls.settled(spans)
     turns = turns_of(spans)
-    variants = {variant for span in spans for variant in span.told.get("variants", ())}
+    variants = {variant for span in spans for variant in span.log_values.get("variants", ())}
     for number, turn in enumerate(turns):
         fault = arguments.UNCLEAR if turn.question.id in unclear else None
         fault = _FLAGS_DIFFER if len(variants) > 1 else fault
@@ -167,13 +182,15 @@ def _exchanges(
         sources = (
             [turn.question, turn.reply or turn.question] if turn is not turns[-1] else speakers
         )
-        outcome = {name: _told(sources, name) for name in _OUTCOME}
+        outcome = {name: _log_value(sources, name) for name in _OUTCOME}
         if outcome["retrieved"] is None:
             outcome["retrieved"] = turn.retrieved
         if scored := feedback.of(sources):
             outcome["feedback"] = scored
-        yield Exchange(turn, number, {name: _told(speakers, name) for name in _WHO}, outcome, fault)
+        yield Exchange(
+            turn, number, {name: _log_value(speakers, name) for name in _WHO}, outcome, fault
+        )
 
 
-def _told(spans: list[Span], name: str) -> Any:
-    return next(filter(_is_said, (span.told.get(name) for span in spans)), None)
+def _log_value(spans: list[Span], name: str) -> Any:
+    return next(filter(_is_said, (span.log_values.get(name) for span in spans)), None)

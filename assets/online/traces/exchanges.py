@@ -1,4 +1,4 @@
-"""A user's turn with its reply, which several traces may have had a part in."""
+"""Pairs each user's turn with its reply, which several traces may have had a part in."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from memcheckup.assets.online.formats.messages import UNREADABLE
 from memcheckup.assets.online.traces import templates
 from memcheckup.assets.online.traces.spans import Span
-from memcheckup.assets.online.traces.turns import Turn, said
+from memcheckup.assets.online.traces.turns import TraceTurn, said
 from memcheckup.files import digest
 from memcheckup.readers.records import Fields, as_text
 
@@ -19,7 +19,13 @@ SAME_TURN = 600
 
 @dataclass
 class Exchange:
-    turn: Turn
+    """One turn and its reply, ready to become log rows.
+
+    `who` holds the user, session and arm, and `outcome` the feedback, completion and retrieved
+    memories. `fault` says why it cannot be used.
+    """
+
+    turn: TraceTurn
     number: int
     """Its place in its trace."""
     who: Fields
@@ -50,7 +56,10 @@ class Exchange:
             yield question, CUT
 
     def _conversation(self) -> str:
-        """A trace is one by itself. Requests belong together if they open with the same turn."""
+        """A session id for a log that has none.
+
+        Each trace is a session of its own, and requests share one if they begin with the same turn.
+        """
         question, reply = self.turn.question, self.turn.reply
         if not question.unnamed:
             return question.trace
@@ -61,7 +70,10 @@ class Exchange:
 
 
 def drop_templates(exchanges: Sequence[Exchange]) -> None:
-    """Spans of one name are taken to build their prompts in one way."""
+    """Find the user's own words in prompts that were made from a template.
+
+    Spans with the same name are assumed to use the same template.
+    """
     by_name = defaultdict(list)
     for one in exchanges:
         by_name[one.turn.question.name].append(one)
@@ -73,9 +85,9 @@ def drop_templates(exchanges: Sequence[Exchange]) -> None:
 
 
 def drop_false_sessions(exchanges: Sequence[Exchange]) -> None:
-    """Unless it is given a session id, a gateway makes up a new one for every request.
+    """Clear session ids that a gateway made up, one for every request, when it was given none.
 
-    That shows where the question before a request's own was mostly logged under another id.
+    The sign is that a request's previous question was usually logged under another id.
     """
     requests = [one for one in exchanges if one.turn.question.unnamed]
     calls = [
@@ -95,9 +107,10 @@ def drop_false_sessions(exchanges: Sequence[Exchange]) -> None:
 
 
 def without_repeats(exchanges: Sequence[Exchange]) -> list[Exchange]:
-    """Where each model call is a trace, a retry or a tool's result sends the question again.
+    """Merge the calls that belong to one turn.
 
-    The user asked it once, and saw the last reply.
+    Where each model call is its own trace, a retry or a tool's result sends the question again. The
+    user asked it once, and saw the last reply.
     """
     kept: list[Exchange] = []
     latest: dict[tuple[str | None, ...], tuple[Exchange, Span]] = {}
@@ -135,7 +148,7 @@ def _order(exchange: Exchange) -> tuple[float, str, int, str]:
 
 
 def seconds(time: str | None) -> float:
-    """Near enough to tell minutes apart, and 0 for any other spelling."""
+    """A time as approximate Unix seconds, or 0 if it is neither a number nor ISO 8601."""
     try:
         whole, _, fraction = (time or "").partition(".")
         if whole.isdecimal():

@@ -8,7 +8,7 @@ from memcheckup.readers.records import Fields, lookup
 
 
 def _listed(record: Fields) -> list[Fields]:
-    """A record is a trace, or in Jaeger's storage one span."""
+    """The record's spans. A record is a trace, or one span if it is from Jaeger's storage."""
     spans = objects(record.get("spans")) or [record]
     return [span for span in spans if "operationName" in span and "spanID" in span]
 

@@ -7,8 +7,8 @@ from memcheckup.assets.online.formats.messages import messages_in
 from memcheckup.assets.online.traces.lookups import found_in
 from memcheckup.assets.online.traces.spans import (
     Kind,
-    Score,
     Span,
+    SpanScore,
     TraceFormat,
     in_utc,
     objects,
@@ -17,7 +17,7 @@ from memcheckup.assets.online.traces.spans import (
 from memcheckup.readers.records import Fields, as_text, first_of, fold, lookup, parsed, unquoted
 
 FOLDERS = ("traces", "observations", "observations_v2", "scores")
-"""Those of its blob export, which has a file in each for every period, even an empty one."""
+"""The folders of its blob export. Each has a file for every period, even an empty one."""
 
 _KINDS: dict[str, Kind] = {
     **dict.fromkeys(("SPAN", "GENERATION", "AGENT", "CHAIN"), "step"),
@@ -78,8 +78,8 @@ def _spans(record: Fields, mapped: dict[str, str]) -> Iterator[Span]:
     # A table of one's own may look like this one, and have our columns. A list is a score's.
     own = {name: lookup(trace, name) for name in ("version", "feedback", "task_completed")}
     own = {name: cell for name, cell in own.items() if not isinstance(parsed(cell), list)}
-    told = own | {"retrieved": lookup(trace, "retrieved")} | span.told
-    yield replace(span, id="", told=told, scores=span.scores or list(_scores(record)))
+    log_values = own | {"retrieved": lookup(trace, "retrieved")} | span.log_values
+    yield replace(span, id="", log_values=log_values, scores=span.scores or list(_scores(record)))
     # The download lists its observations twice.
     for observation in objects(record.get("observations") or trace.get("observations")):
         yield replace(_observation(observation, mapped), trace=name)
@@ -93,7 +93,7 @@ def _observation(record: Fields, mapped: dict[str, str]) -> Span:
     # In older ones, an observation's version is its component's and not the arm.
     arm = {"version": lookup(record, "version")} if lookup(record, "user_id") else {}
     parent = as_text(lookup(record, "parent_observation_id")) or ""
-    return replace(span, parent=parent, told=arm | span.told)
+    return replace(span, parent=parent, log_values=arm | span.log_values)
 
 
 def _span(
@@ -117,13 +117,15 @@ def _span(
         asked=messages_in(unquoted(lookup(record, "input")), "user") if kind == "step" else [],
         answered=messages_in(unquoted(output), "assistant") if kind == "step" else [],
         found=found_in(output) if kind == "lookup" else None,
-        told={name: first_of(record, path, f"metadata.{path}") for name, path in paths.items()},
+        log_values={
+            name: first_of(record, path, f"metadata.{path}") for name, path in paths.items()
+        },
         scores=list(_scores(record)),
         failed=lookup(record, "level") == "ERROR",
     )
 
 
-def _scores(record: Fields) -> Iterator[Score]:
+def _scores(record: Fields) -> Iterator[SpanScore]:
     for score in objects(parsed(record.get("scores"))):
         yield from _score(score)
     # The batch export has a column for each score, which lists its values.
@@ -132,7 +134,7 @@ def _scores(record: Fields) -> Iterator[Score]:
             yield from scores(name, given)
 
 
-def _score(score: Fields) -> list[Score]:
+def _score(score: Fields) -> list[SpanScore]:
     value = first_of(score, "value", "string_value")
     # A category's number is only its place in a list.
     if lookup(score, "data_type") == "CATEGORICAL":

@@ -6,8 +6,8 @@ from memcheckup.assets.online.formats.messages import messages_in
 from memcheckup.assets.online.traces.lookups import found_in
 from memcheckup.assets.online.traces.spans import (
     Kind,
-    Score,
     Span,
+    SpanScore,
     TraceFormat,
     in_utc,
     objects,
@@ -28,10 +28,10 @@ def _spans(run: Fields, mapped: dict[str, str], outer: Span | None = None) -> It
     name = as_text(lookup(run, "id")) or ""
     kind = _KINDS.get(str(lookup(run, "run_type")), "other")
     metadata, outputs = first_of(run, "extra.metadata", "metadata"), lookup(run, "outputs")
-    told = {column: first_of(metadata, *keys) for column, keys in _METADATA.items()}
+    log_values = {column: first_of(metadata, *keys) for column, keys in _METADATA.items()}
     for column, path in mapped.items():
         found = lookup(metadata, path.removeprefix("metadata."))
-        told[column] = lookup(run, path) if found is None else found
+        log_values[column] = lookup(run, path) if found is None else found
     span = Span(
         trace=outer.trace if outer else as_text(lookup(run, "trace_id")) or name,
         id=name,
@@ -43,7 +43,7 @@ def _spans(run: Fields, mapped: dict[str, str], outer: Span | None = None) -> It
         asked=messages_in(lookup(run, "inputs"), "user") if kind == "step" else [],
         answered=messages_in(outputs, "assistant") if kind == "step" else [],
         found=found_in(outputs) if kind == "lookup" else None,
-        told=told,
+        log_values=log_values,
         scores=list(_scores(run)),
         failed=bool(lookup(run, "error")),
     )
@@ -52,7 +52,7 @@ def _spans(run: Fields, mapped: dict[str, str], outer: Span | None = None) -> It
         yield from _spans(child, mapped, span)
 
 
-def _scores(run: Fields) -> Iterator[Score]:
+def _scores(run: Fields) -> Iterator[SpanScore]:
     stats = parsed(lookup(run, "feedback_stats"))
     for name, given in stats.items() if isinstance(stats, dict) else ():
         words = lookup(given, "values")

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from memcheckup.assets.online.traces.otel import attributes_of, span_of
-from memcheckup.assets.online.traces.spans import Score, Span, TraceFormat, objects, scores
+from memcheckup.assets.online.traces.spans import Span, SpanScore, TraceFormat, objects, scores
 from memcheckup.readers.records import Fields, as_text, first_of, lookup, parsed, unquoted
 
 
@@ -33,7 +33,7 @@ def _spans(record: Fields, mapped: dict[str, str]) -> Iterator[Span]:
         yield Span(trace, "assessments", None, "", "other", None, None, scores=given)
 
 
-def _scores(assessment: Any) -> list[Score]:
+def _scores(assessment: Any) -> list[SpanScore]:
     by_user = lookup(assessment, "source.source_type") == "HUMAN"
     name = first_of(assessment, "assessment_name", "name")
     withdrawn = assessment.get("valid") is False

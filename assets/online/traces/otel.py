@@ -12,10 +12,10 @@ name any attribute, such as `feature_flag.KEY` where there are several flags.
 from collections.abc import Iterator
 from typing import Any
 
-from memcheckup.assets.online.formats.messages import UNREADABLE, Message, messages_in, words
+from memcheckup.assets.online.formats.messages import UNREADABLE, ChatMessage, messages_in, words
 from memcheckup.assets.online.formats.values import BLANKS, label
 from memcheckup.assets.online.traces.lookups import REDACTED, counted, found_in
-from memcheckup.assets.online.traces.spans import Found, Kind, Span, TraceFormat, objects
+from memcheckup.assets.online.traces.spans import Kind, LookUpResult, Span, TraceFormat, objects
 from memcheckup.readers.records import Fields, as_text, first_of, fold, lookup, parsed
 
 _VARIANT = ("feature_flag.result.variant", "feature_flag.variant")
@@ -104,7 +104,7 @@ def _spans(record: Fields, mapped: dict[str, str]) -> Iterator[Span]:
 
 
 def span_of(record: Fields, shared: Fields, mapped: dict[str, str]) -> Span:
-    """`shared` are the attributes of its process or its trace."""
+    """Read one OpenTelemetry span. `shared` are the attributes of its process or its trace."""
     own = attributes_of(record)
     attributes = shared | own
     variants = set()
@@ -117,9 +117,9 @@ def span_of(record: Fields, shared: Fields, mapped: dict[str, str]) -> Span:
     paths = _TOLD | {
         name: (path, path.removeprefix("attributes.")) for name, path in mapped.items()
     }
-    told = {name: first_of(attributes, *names) for name, names in paths.items()}
+    log_values = {name: first_of(attributes, *names) for name, names in paths.items()}
     if "version" not in mapped:
-        told["variants"] = sorted(variants)
+        log_values["variants"] = sorted(variants)
     kind = _kind(attributes, record)
     start = first_of(record, "start_time_unix_nano", "start_time")
     return Span(
@@ -133,7 +133,7 @@ def span_of(record: Fields, shared: Fields, mapped: dict[str, str]) -> Span:
         asked=_messages(attributes, events, _ASKED, "user") if kind == "step" else [],
         answered=_messages(attributes, events, _ANSWERED, "assistant") if kind == "step" else [],
         found=_found(attributes) if kind == "lookup" else None,
-        told=told,
+        log_values=log_values,
         failed=as_text(first_of(record, "status.code", "status.status_code", "status_code"))
         in _ERRORS
         or attributes.get("error") is True,
@@ -153,22 +153,22 @@ def _kind(attributes: Fields, record: Fields) -> Kind:
 
 def _messages(
     attributes: Fields, events: list[Fields], names: tuple[str, ...], side: str
-) -> list[Message]:
-    cut: list[Message] = []
+) -> list[ChatMessage]:
+    cut: list[ChatMessage] = []
     for name in names:
         found = messages_in(_gathered(attributes, name), side)
         if found and found != [UNREADABLE]:
             return found
         cut = cut or found
     shown = [
-        Message(role, words(parsed(first_of(fields, "content", "message.content", "message"))))
+        ChatMessage(role, words(parsed(first_of(fields, "content", "message.content", "message"))))
         for event, fields in zip(events, map(attributes_of, events), strict=True)
         if (role := _EVENTS[side].get(str(event.get("name") or fields.get("event"))))
     ]
     return shown or cut
 
 
-def _found(attributes: Fields) -> Found | None:
+def _found(attributes: Fields) -> LookUpResult | None:
     """None where the results were not recorded, which is not the same as there being none."""
     for name in _FOUND:
         if (listed := _gathered(attributes, name)) is not None:
@@ -226,6 +226,7 @@ def _unprefixed(value: Any) -> Any:
 
 
 def attributes_of(holder: Any) -> Fields:
+    """The attributes of a span, an event or a resource, as a flat dict."""
     holder = parsed(holder)
     if not isinstance(holder, dict):
         return {}

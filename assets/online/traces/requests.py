@@ -1,9 +1,9 @@
-"""Logs of model calls, such as LiteLLM's. Each repeats the history, and is a trace of one span."""
+"""Logs of model calls, such as LiteLLM's. Each call repeats the history, and becomes one span."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from memcheckup.assets.online.formats.messages import Message, messages_in, words
+from memcheckup.assets.online.formats.messages import ChatMessage, messages_in, words
 from memcheckup.assets.online.formats.values import label, roles
 from memcheckup.assets.online.traces.spans import Span, in_utc, objects
 from memcheckup.files import digest
@@ -25,6 +25,8 @@ _CHATS = ("completion", "messages", "responses", "generate_content")
 
 
 class Requests:
+    """Reads such logs. It works like a `TraceFormat`, but depends on the `[logs]` settings."""
+
     def __init__(self, settings: LogSettings) -> None:
         self._columns, self._roles = settings.columns, roles(settings.values)
         self._named = settings.columns.model_fields_set
@@ -39,8 +41,11 @@ class Requests:
         return self.among([record])[0]
 
     def among(self, records: Sequence[Fields | str]) -> list[bool]:
-        """Which records are requests. Those with a list of messages follow their majority, since a
-        request that failed has no reply, and a whole dialogue may end on a user's turn."""
+        """Whether each record is a request.
+
+        Records with a list of messages follow the majority, since one alone can mislead: a failed
+        request has no reply, and a whole dialogue may end on a user's turn.
+        """
         votes = [self._vote(one) if isinstance(one, dict) else None for one in records]
         mostly = votes.count(True) >= max(votes.count(False), 1)
         return [
@@ -71,10 +76,15 @@ class Requests:
         is_chat = any(word in str(lookup(record, "call_type") or _CHATS[0]) for word in _CHATS)
         # LiteLLM's `user` owns the API key.
         users = _END_USER if "enduser" in map(fold, record) else _USER
-        told = {"user_id": first_of(record, *users), "session_id": first_of(record, *_SESSION)}
+        log_values = {
+            "user_id": first_of(record, *users),
+            "session_id": first_of(record, *_SESSION),
+        }
         for name in ("version", "task_completed", "feedback", "retrieved", "simulated"):
-            told[name] = lookup(record, name)
-        told |= {name: first_of(record, path, f"metadata.{path}") for name, path in mapped.items()}
+            log_values[name] = lookup(record, name)
+        log_values |= {
+            name: first_of(record, path, f"metadata.{path}") for name, path in mapped.items()
+        }
         times = (self._columns.timestamp,) if "timestamp" in self._named else _START
         # LiteLLM's database keeps UTC with no zone.
         time = in_utc if lookup(record, "call_type") else as_text
@@ -84,7 +94,9 @@ class Requests:
         failed = lookup(record, "status") in ("failure", "error") or not parsed(reply)
         yield Span(
             # Not its id, which a cached response shares with the first.
-            trace=digest(told["user_id"], told["session_id"], start, [one.text for one in asked]),
+            trace=digest(
+                log_values["user_id"], log_values["session_id"], start, [one.text for one in asked]
+            ),
             id="",
             parent=None,
             name="request",
@@ -93,12 +105,12 @@ class Requests:
             end=time(lookup(record, "end_time")),
             asked=asked,
             answered=[] if failed else messages_in(first_of(reply, "body") or reply, "assistant"),
-            told=told,
+            log_values=log_values,
             failed=failed,
             unnamed=True,
         )
 
-    def _asked(self, record: Fields) -> list[Message]:
+    def _asked(self, record: Fields) -> list[ChatMessage]:
         if listed := self._listed(record):
             return self._messages(listed)
         # The Responses API takes an `input`, which may be bare words.
@@ -109,12 +121,14 @@ class Requests:
         found = (parsed(lookup(record, path)) for path in self._history)
         return next((one for one in found if one and isinstance(one, list)), [])
 
-    def _messages(self, listed: list[Any]) -> list[Message]:
+    def _messages(self, listed: list[Any]) -> list[ChatMessage]:
         messages = []
         for one in listed:
             role = self._roles.get(label(str(lookup(one, self._columns.role))))
             text = lookup(one, self._columns.text)
-            messages += [Message(role, words(text))] if role and text else messages_in(one, "user")
+            messages += (
+                [ChatMessage(role, words(text))] if role and text else messages_in(one, "user")
+            )
         return messages
 
 

@@ -1,4 +1,4 @@
-"""Which of a trace's scores is its user's feedback."""
+"""Decides which of a trace's scores are its user's feedback, and what they mean."""
 
 import re
 from collections import defaultdict
@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from memcheckup.assets.online.formats.ratings import STARS, is_other_scale, is_stars
 from memcheckup.assets.online.formats.values import feedbacks, label, labelled
-from memcheckup.assets.online.traces.spans import Score, Span
+from memcheckup.assets.online.traces.spans import Span, SpanScore
 from memcheckup.readers.records import fold
 from memcheckup.settings.logs import LogSettings
 
@@ -17,6 +17,8 @@ _WORDS = {-1: "down", 0: "none", 1: "up"}
 
 
 class Feedback:
+    """Learns each score's scale from all of its values."""
+
     def __init__(self, spans: Iterable[Span], settings: LogSettings) -> None:
         path = settings.columns.feedback if "feedback" in settings.columns.model_fields_set else ""
         self._named = fold(path.removeprefix("scores."))
@@ -32,14 +34,15 @@ class Feedback:
             # On a scale that is not known, 0 and 1 cannot be read either.
             self._meanings[name] = meanings if values <= meanings.keys() else {**own}
 
-    def counts(self, score: Score) -> bool:
+    def counts(self, score: SpanScore) -> bool:
+        """Whether this score is the user's feedback."""
         if self._named:
             return fold(score.name) == self._named
         is_read = label(score.value) in self._meanings[score.name]
         return score.by_user and is_read and _BY_A_USER.search(score.name.lower()) is not None
 
     def of(self, spans: Iterable[Span]) -> str | None:
-        """The worst that these spans were given, as a cell of the `feedback` column."""
+        """The worst feedback on these spans, as a cell of the `feedback` column."""
         signs = [
             self._meanings[score.name].get(label(score.value))
             for span in spans

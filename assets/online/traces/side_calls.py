@@ -1,4 +1,4 @@
-"""Model calls that are logged like turns, but that no user saw: extracting memories, for one."""
+"""Removes model calls that look like turns but that no user saw, such as memory extraction."""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
@@ -27,7 +27,7 @@ class _Call:
         self.gives_data = isinstance(parsed(bare), dict | list)
 
     def serves(self, turn: "_Call", conversations: Collection[str]) -> bool:
-        """Whether it answers with data beside a turn that has words, or quotes that turn."""
+        """Whether this call works on `turn`: it returns data where that has words, or quotes it."""
         if self.job == turn.job or abs(self.time - turn.time) > SAME_TURN:
             return False
         if not self.has_instructions or not turn.reply or turn.gives_data:
@@ -39,7 +39,7 @@ class _Call:
 
 
 def without_side_calls(exchanges: Sequence[Exchange]) -> list[Exchange]:
-    """A job is no conversation if it never has a history, and mostly serves another job's turn."""
+    """Drop each job that never has a history, and mostly works on another job's turns."""
     calls = [_Call(one) for one in exchanges]
     conversations = {call.job for call in calls if call.has_history}
     by_user = defaultdict(list)

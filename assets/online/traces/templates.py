@@ -1,4 +1,7 @@
-"""The user's words inside a prompt. Left in its template, each question would repeat the last."""
+"""Finds the user's own words inside a prompt that was made from a template.
+
+If the template were left in, every question would look like a repeat of the last.
+"""
 
 import re
 from collections import Counter
@@ -26,7 +29,10 @@ _SHORTEST_LINE = 20
 
 
 def users_words(prompts: Collection[str]) -> dict[str, str | None]:
-    """For one source's different prompts: those in a template, with their words if those show."""
+    """Map each templated prompt to the user's words in it, or to None if they cannot be found.
+
+    `prompts` are the distinct prompts of one source.
+    """
     lines = Counter(line for one in prompts if "\n" in one for line in set(_lines(one)))
     fixed = {
         line
@@ -58,7 +64,7 @@ def _after_label(prompt: str, fixed: set[str]) -> str | None:
 
 
 def _between(prompt: str, fixed: set[str]) -> str | None:
-    """The one stretch that is neither the template nor a list of memories."""
+    """The only part that is neither the template nor a list of memories, if there is one."""
     stretches, above = [], ""
     for is_fixed, lines in groupby(_lines(prompt), fixed.__contains__):
         text = "\n".join(lines).strip()

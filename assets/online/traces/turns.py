@@ -1,29 +1,36 @@
-"""Which spans of one trace are the conversation. The rest repeat it, or are the agent's work."""
+"""Picks out the spans of one trace that are the conversation.
+
+The other spans repeat it, or are the agent's internal work.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from memcheckup.assets.online.formats.messages import Message
+from memcheckup.assets.online.formats.messages import ChatMessage
 from memcheckup.assets.online.traces.spans import Span
 
 
 @dataclass
-class Turn:
+class TraceTurn:
+    """The span with a user's message, the span with its reply, and the memories looked up."""
+
     question: Span
     reply: Span | None = None
     end: str | None = None
     retrieved: list[Any] | None = None
 
 
-def said(messages: list[Message], role: str) -> list[str]:
+def said(messages: list[ChatMessage], role: str) -> list[str]:
+    """The non-empty texts of the messages with this role."""
     return [message.text for message in messages if message.role == role and message.text]
 
 
-def turns_of(spans: Sequence[Span]) -> list[Turn]:
-    """Every input repeats the history, so a turn is the last user message of an outermost one.
+def turns_of(spans: Sequence[Span]) -> list[TraceTurn]:
+    """The turns of one trace.
 
-    Spans inside that one see prompts that the agent built, and can only supply a missing reply.
+    Every input repeats the history, so a turn is the last user message of an outermost span. The
+    spans inside that one see prompts that the agent built, and can only supply a missing reply.
     """
     by_id = {span.id: span for span in spans}
     lineage = {span.id: _ancestors(span, by_id) for span in spans}
@@ -32,7 +39,7 @@ def turns_of(spans: Sequence[Span]) -> list[Turn]:
         (span for span in spans if all(_is_see_through(one, span) for one in lineage[span.id])),
         key=lambda span: (span.start or "", len(lineage[span.id]), span.id),
     )
-    turns: list[Turn] = []
+    turns: list[TraceTurn] = []
     outputs: set[str] = set()
     waiting: list[Span] = []
     for span in visible:
@@ -40,7 +47,7 @@ def turns_of(spans: Sequence[Span]) -> list[Turn]:
         asks = bool(said(span.asked, "user"))
         outermost = not any(said(one.asked, "user") for one in above)
         if asks and outermost and _is_new_turn(span, turns, outputs):
-            turns.append(Turn(span))
+            turns.append(TraceTurn(span))
         outputs.update(said(span.answered, "assistant"))
         # A look-up comes before the prompt that it feeds.
         if not turns or (outermost and span.found):
@@ -62,12 +69,12 @@ def turns_of(spans: Sequence[Span]) -> list[Turn]:
 
 
 def _is_see_through(outer: Span, inner: Span) -> bool:
-    """A look-up counts wherever it is made, unless the one that wraps it shows the results."""
+    """Whether a span inside `outer` is read. A look-up always is, unless `outer` has results."""
     return outer.kind == "step" or (inner.kind == "lookup" and not outer.found)
 
 
-def _join(turn: Turn, span: Span, above: list[Span]) -> None:
-    """The reply is the last output, unless a span that wraps it has one."""
+def _join(turn: TraceTurn, span: Span, above: list[Span]) -> None:
+    """Add a span to a turn. The reply is the last output, unless an enclosing span has one."""
     if span.found:
         turn.retrieved = [*(turn.retrieved or ()), *span.found.results]
     if not said(span.answered, "assistant"):
@@ -89,7 +96,7 @@ def _ancestors(span: Span, by_id: dict[str, Span]) -> list[Span]:
     return list(found.values())[1:]
 
 
-def _is_new_turn(span: Span, turns: list[Turn], outputs: set[str]) -> bool:
+def _is_new_turn(span: Span, turns: list[TraceTurn], outputs: set[str]) -> bool:
     if not turns:
         return True
     earlier = turns[-1].question

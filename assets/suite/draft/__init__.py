@@ -1,1 +1,1 @@
-"""A draft suite from a team's logs."""
+"""`memcheckup suite draft`: a first suite from a team's logs, for people to review."""

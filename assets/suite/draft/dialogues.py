@@ -1,4 +1,4 @@
-"""A draft suite from a team's logs: their dialogues, with labels proposed for people to review."""
+"""Builds a draft suite from logs: picks users, masks what identifies them, and proposes labels."""
 
 import os
 import re
@@ -36,12 +36,15 @@ _TELLING_ID = 6
 
 @dataclass(frozen=True)
 class Draft:
+    """A drafted suite."""
+
     suite: SuiteFile
     notes: tuple[str, ...]
-    """What of the logs is not in it."""
+    """What was left out of the logs."""
 
 
 def draft(files: Sequence[Path], settings: Settings, models: Models, users: int) -> Draft:
+    """Draft a suite from at most `users` of the logs' users."""
     messages, notes = _messages(files, settings)
     chosen = _choose(messages, users)
     labeller, entries, dropped, cut = Labeller(models), [], 0, 0
@@ -88,7 +91,7 @@ def _messages(files: Sequence[Path], settings: Settings) -> tuple[pl.DataFrame, 
 
 
 def _choose(messages: pl.DataFrame, users: int) -> list[str]:
-    """A fixed sample. Users who came back go first, since only they can need memory."""
+    """A fixed sample of users. Returning users come first, since only they can need memory."""
     spoken = messages.filter(pl.col("role") == "user")
     counts = spoken.group_by("user_id").agg(pl.col("session_id").n_unique()).iter_rows()
     return [
@@ -97,7 +100,7 @@ def _choose(messages: pl.DataFrame, users: int) -> list[str]:
 
 
 class _Masks:
-    """Stand-ins for what would identify one user, the same at each mention."""
+    """Replaces a user's id, e-mail addresses and long numbers, the same way at each mention."""
 
     def __init__(self, user: str, name: str) -> None:
         self._name, self._seen = name, dict[str, int]()

@@ -1,4 +1,4 @@
-"""Proposing one user's facts, their changes, and the later questions that seem to need them."""
+"""Proposes one user's facts, their changes, and the later questions that seem to need them."""
 
 import re
 from collections.abc import Sequence
@@ -54,6 +54,8 @@ class _Proposal:
 
 
 class Labeller:
+    """Proposes gold labels, using the extractor of `builtin:hybrid`."""
+
     def __init__(self, models: Models) -> None:
         self._models, self._extractor = models, Extractor(models)
 
@@ -91,7 +93,7 @@ class Labeller:
         return list(facts.values())
 
     def _notes(self, session: Session) -> list[Note]:
-        """A memory keeps a clause for its neighbours' sake too. A fact must stand on its own."""
+        """A session's statements. Each clause is judged alone, since a fact must stand alone."""
         claims = [
             replace(turn, text=clause)
             for turn in session.turns
@@ -109,7 +111,10 @@ class Labeller:
     def _queries(
         self, sessions: Sequence[Session], facts: Sequence[_Proposal]
     ) -> tuple[list[dict[str, Any]], set[str]]:
-        """The queries, and the turns to take out: a question would find itself, or its reply."""
+        """The queries, and the ids of the turns to remove from the dialogue.
+
+        If a question stayed in, its search would find the question itself or its reply.
+        """
         labelled = {turn for fact in facts for turn in (*fact.turns, *fact.withdrawn_in)}
         valid = [fact for fact in facts if not fact.ended]
         questions = [

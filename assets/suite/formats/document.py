@@ -1,4 +1,4 @@
-"""One file of a suite as plain values, each of which can be traced to where it was written."""
+"""One file of a suite as plain values, each of which can be traced to its line."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +11,9 @@ _MOST_FINDINGS = 5_000
 
 
 @dataclass(frozen=True)
-class Place:
+class Position:
+    """A file, with a line, or a worksheet and a row."""
+
     path: Path
     line: int | None = None
     sheet: str | None = None
@@ -22,34 +24,42 @@ class Place:
         return f"{self.path}, sheet '{self.sheet}'" + (f", row {self.line}" if self.line else "")
 
     def refusal(self, message: str) -> InputError:
+        """An error that names this position."""
         return InputError(f"{self}: {message}")
 
 
 @dataclass(frozen=True)
-class Finding:
-    """An error keeps the suite from running. A warning lets it run, but a figure may mislead."""
+class SuiteProblem:
+    """A problem in a suite.
 
-    place: Place
+    An error stops it from running. A warning means a figure may mislead.
+    """
+
+    place: Position
     message: str
     severity: Literal["error", "warning"] = "error"
 
 
 class Document:
+    """A file's `content`, with the position of each value and the problems found so far."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
         self.content: Any = None
-        self.places: dict[Location, Place] = {}
-        self.findings: list[Finding] = []
+        self.places: dict[Location, Position] = {}
+        self.findings: list[SuiteProblem] = []
         self.notes: list[str] = []
         """What the card should say about this file."""
 
-    def place(self, where: Location) -> Place:
+    def place(self, where: Location) -> Position:
+        """The position of a value, or of the nearest enclosing value that has one."""
         while where and where not in self.places:
             where = where[:-1]
-        return self.places.get(where) or Place(self.path)
+        return self.places.get(where) or Position(self.path)
 
     def report(self, where: Location, message: str) -> None:
-        self.findings.append(Finding(self.place(where), message))
+        """Record an error at a value. After too many, raise the first."""
+        self.findings.append(SuiteProblem(self.place(where), message))
         if len(self.findings) > _MOST_FINDINGS:
             first = self.findings[0]
             raise first.place.refusal(

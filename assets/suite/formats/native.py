@@ -1,4 +1,4 @@
-"""Reading a suite in our own format, and finding every fault in its cross-references."""
+"""Reads a suite in our own format, and finds every error in its cross-references."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -8,7 +8,7 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from memcheckup.assets.suite.formats import shapes, sheet_cells
-from memcheckup.assets.suite.formats.document import Document, Finding, Place
+from memcheckup.assets.suite.formats.document import Document, Position, SuiteProblem
 from memcheckup.assets.suite.formats.schema import QueryEntry, TaskEntry, UserEntry
 from memcheckup.assets.suite.formats.sheet import SheetFile
 from memcheckup.assets.suite.formats.yaml_file import YamlFile
@@ -28,32 +28,35 @@ DRAFT_NOTE = N_(
 
 
 @dataclass(frozen=True)
-class Origin:
-    """Where one user was written."""
+class UserOrigin:
+    """Where one user was written, for the positions in messages."""
 
     file: Document
     where: Location
     entry: UserEntry
     patched: set[Location]
 
-    def place(self, *where: str | int) -> Place:
+    def place(self, *where: str | int) -> Position:
         return self.file.place((*self.where, *where))
 
     def is_patched(self, *where: str | int) -> bool:
-        """Whether this entry, or any inside it, holds a stand-in for a faulty value."""
+        """Whether this entry, or any inside it, has a placeholder in place of a faulty value."""
         start = (*self.where, *where)
         return any(entry[: len(start)] == start for entry in self.patched)
 
 
 @dataclass(frozen=True)
 class Inspection:
+    """A suite with all its problems. `origins` has one item for each user."""
+
     suite: Suite
-    """Fit to run only where no finding is an error."""
-    origins: tuple[Origin, ...]
-    findings: tuple[Finding, ...]
+    """It may be run only if no finding is an error."""
+    origins: tuple[UserOrigin, ...]
+    findings: tuple[SuiteProblem, ...]
 
 
 def read(source: SuiteSource) -> Suite:
+    """Read a suite, raising its first error."""
     found = inspect(source)
     if errors := [finding for finding in found.findings if finding.severity == "error"]:
         more = f" `memcheckup suite check` lists all {len(errors)} faults." * (len(errors) > 1)
@@ -62,6 +65,7 @@ def read(source: SuiteSource) -> Suite:
 
 
 def inspect(source: SuiteSource) -> Inspection:
+    """Read a suite, collecting its problems. Only a file that cannot be parsed raises."""
     users: list[User] = []
     origins, findings, notes, entries = [], [], list[str](), []
     names = set()
@@ -72,11 +76,11 @@ def inspect(source: SuiteSource) -> Inspection:
             if user.id in names and ("users", at) not in patched:
                 file.report(("users", at), f"user id '{user.id}' is used twice. Rename one.")
             names.add(user.id)
-            origins.append(Origin(file, ("users", at), user, patched))
+            origins.append(UserOrigin(file, ("users", at), user, patched))
             users.append(_UserReader(origins[-1]).read())
         if entry.draft:
             message = "this is an unreviewed machine draft. Review it, then clear `draft`."
-            file.findings.append(Finding(file.place(("draft",)), message, "warning"))
+            file.findings.append(SuiteProblem(file.place(("draft",)), message, "warning"))
         entries.append(entry)
         findings += file.findings
         # A suite that we wrote or generated has one of our sentences as its description.
@@ -122,7 +126,7 @@ def _foreign(path: Path) -> InputError:
 
 
 class _UserReader:
-    def __init__(self, origin: Origin) -> None:
+    def __init__(self, origin: UserOrigin) -> None:
         self._origin, self._entry = origin, origin.entry
         self._facts: dict[str, Fact] = {}
         self._numbers: dict[str, int] = {}

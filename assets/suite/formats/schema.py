@@ -18,7 +18,7 @@ from memcheckup.validation import Strict
 
 
 def parse_time(value: Any) -> datetime:
-    """A date or time, year first, in UTC."""
+    """Parse a date or time that begins with its year, into UTC."""
     found = re.fullmatch(r"(\d{4})[-/](\d\d?)[-/](\d\d?)(?:[T ](\d\d?)(:.*))?", str(value).strip())
     try:
         if found is None:
@@ -44,7 +44,7 @@ Time = Annotated[
 ]
 
 
-class Entry(Strict):
+class BaseEntry(Strict):
     @model_validator(mode="before")
     @classmethod
     def _without_blanks(cls, given: Any) -> Any:
@@ -54,7 +54,7 @@ class Entry(Strict):
         return {key: value for key, value in given.items() if value is not None}
 
 
-class FactEntry(Entry):
+class FactEntry(BaseEntry):
     """One claim that a memory system should keep."""
 
     id: Text
@@ -71,7 +71,7 @@ class FactEntry(Entry):
     """The moment from which it no longer holds. A date alone means the start of that day."""
 
 
-class TurnEntry(Entry):
+class TurnEntry(BaseEntry):
     """One message, under the key `user` or `assistant`."""
 
     model_config = ConfigDict(
@@ -95,7 +95,7 @@ class TurnEntry(Entry):
         return self
 
 
-class SessionEntry(Entry):
+class SessionEntry(BaseEntry):
     """One conversation."""
 
     id: Text
@@ -104,7 +104,7 @@ class SessionEntry(Entry):
     turns: tuple[TurnEntry, ...] = Field(min_length=1)
 
 
-class QueryEntry(Entry):
+class QueryEntry(BaseEntry):
     """A search, put to the system after the last session."""
 
     id: Text
@@ -122,7 +122,7 @@ class QueryEntry(Entry):
     """Its failure fails the run and the gate."""
 
 
-class TaskEntry(Entry):
+class TaskEntry(BaseEntry):
     """A job for the agent, with a checkable answer."""
 
     id: Text
@@ -146,7 +146,7 @@ class TaskEntry(Entry):
     """Its failure fails the run and the gate."""
 
 
-class UserEntry(Entry):
+class UserEntry(BaseEntry):
     """One person, with their conversations and the gold labels about them."""
 
     id: Text
@@ -161,7 +161,7 @@ class UserEntry(Entry):
     tasks: tuple[TaskEntry, ...] = ()
 
 
-class SuiteFile(Entry):
+class SuiteFile(BaseEntry):
     """A memcheckup suite, or one file of a suite that is a folder."""
 
     model_config = ConfigDict(title="memcheckup suite")

@@ -1,4 +1,4 @@
-"""Validating a file entry by entry, so that one fault does not hide the others."""
+"""Validates a file entry by entry, so that one error does not hide the others."""
 
 from typing import Any, TypeVar
 
@@ -6,7 +6,7 @@ from pydantic import ValidationError
 
 from memcheckup.assets.suite.formats.document import Document
 from memcheckup.assets.suite.formats.schema import (
-    Entry,
+    BaseEntry,
     FactEntry,
     QueryEntry,
     SessionEntry,
@@ -17,9 +17,9 @@ from memcheckup.assets.suite.formats.schema import (
 )
 from memcheckup.validation import Location, first_fault
 
-Model = TypeVar("Model", bound=Entry)
+Model = TypeVar("Model", bound=BaseEntry)
 
-_PARTS: dict[type[Entry], dict[str, type[Entry]]] = {
+_PARTS: dict[type[BaseEntry], dict[str, type[BaseEntry]]] = {
     SuiteFile: {"users": UserEntry},
     UserEntry: {
         "facts": FactEntry,
@@ -32,7 +32,7 @@ _PARTS: dict[type[Entry], dict[str, type[Entry]]] = {
 _MOST_FAULTS = 20
 _SESSION = {"id": "?", "time": "2000-01-01", "turns": [{"user": "?"}]}
 # What stands in for a faulty value, so that the rest of the file can be checked. It is never run.
-_STAND_INS: dict[type[Entry], dict[str, Any]] = {
+_STAND_INS: dict[type[BaseEntry], dict[str, Any]] = {
     SuiteFile: {},
     UserEntry: {"id": "?", "sessions": [_SESSION]},
     FactEntry: {"id": "?", "statement": "?", "value": "?"},
@@ -44,7 +44,10 @@ _STAND_INS: dict[type[Entry], dict[str, Any]] = {
 
 
 def validate(file: Document) -> tuple[SuiteFile, set[Location]]:
-    """The file's entries, and where those stand that were patched after a reported fault."""
+    """The file's entries, and the locations of those with errors.
+
+    Each error is reported to `file`, and a placeholder replaces the faulty value.
+    """
     patched: set[Location] = set()
     return _entry(SuiteFile, file.content or {}, (), file, patched), patched
 

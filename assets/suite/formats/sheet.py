@@ -1,4 +1,4 @@
-"""A spreadsheet's rows put together as the native format, which then checks them as any other."""
+"""Assembles a spreadsheet's rows into the native format, which is then checked as usual."""
 
 import re
 from collections.abc import Sequence
@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from memcheckup.assets.suite.formats import sheet_values as values
-from memcheckup.assets.suite.formats.document import Document, Finding
-from memcheckup.assets.suite.formats.sheet_rows import FACT, PERSON, TIMES, Row, read_rows
+from memcheckup.assets.suite.formats.document import Document, SuiteProblem
+from memcheckup.assets.suite.formats.sheet_rows import FACT, PERSON, TIMES, SuiteRow, read_rows
 from memcheckup.errors import suggest
 from memcheckup.validation import Location
 
@@ -18,11 +18,13 @@ _DAY = timedelta(days=1)
 
 
 class SheetFile(Document):
+    """A suite file that is a CSV file or a workbook."""
+
     def __init__(self, path: Path, text: str) -> None:
         super().__init__(path)
         rows = read_rows(self, text)
         times = values.times(rows, path)
-        people: dict[str, list[Row]] = {}
+        people: dict[str, list[SuiteRow]] = {}
         self.content = {"users": []}
         for row in rows:
             if row.kind != "suite":
@@ -36,17 +38,19 @@ class SheetFile(Document):
         for name, own in people.items():
             if (other := spellings.setdefault(values.folded(name), name)) != name:
                 message = f"'{name}' and '{other}' are read as two users. Spell one user one way."
-                self.findings.append(Finding(own[0].place, message, "warning"))
+                self.findings.append(SuiteProblem(own[0].place, message, "warning"))
             if any(row.kind in ("user", "assistant") for row in own):
                 users.append(_Person(self, ("users", len(users)), own, times).entry)
             else:
                 message = f"user '{name}' has no messages. {suggest(name, people.keys() - {name})}"
-                self.findings.append(Finding(own[0].place, message))
+                self.findings.append(SuiteProblem(own[0].place, message))
 
 
 class _Person:
+    """Builds one user's `entry` from their rows."""
+
     def __init__(
-        self, file: Document, where: Location, rows: Sequence[Row], times: values.Times
+        self, file: Document, where: Location, rows: Sequence[SuiteRow], times: values.Times
     ) -> None:
         self._file, self._where, self._times = file, where, times
         self.entry: dict[str, Any] = {"id": rows[0].cells["user"]}
@@ -78,14 +82,14 @@ class _Person:
                 fact["replaces"] = self._id(row, row.cells["replaces"], fact)
                 self._replaced.add(fact["replaces"])
 
-    def _person(self, row: Row) -> None:
+    def _person(self, row: SuiteRow) -> None:
         for key in (key for key in PERSON if key in row.cells):
             text = self._time(row.cells[key]) if key in TIMES else row.cells[key]
             self._file.places.setdefault((*self._where, key), row.place)
             if self.entry.setdefault(key, text) != text:
                 self._fault(row, f"this user's '{key}' is already '{self.entry[key]}'. Keep one.")
 
-    def _fact(self, row: Row) -> dict[str, Any] | None:
+    def _fact(self, row: SuiteRow) -> dict[str, Any] | None:
         cells = row.cells
         if row.kind == "fact":
             cells = {"fact": cells.get("text", ""), "fact_id": cells.get("id", "")} | cells
@@ -107,7 +111,7 @@ class _Person:
         self._add(("facts",), facts, fact, row)
         return fact
 
-    def _message(self, row: Row, cells: dict[str, str]) -> None:
+    def _message(self, row: SuiteRow, cells: dict[str, str]) -> None:
         at = self._session(row, cells.get("session"), cells.get("time"))
         if "text" not in cells:
             self._fault(row, "'text' is empty. Write the message, or remove the row.")
@@ -115,8 +119,8 @@ class _Person:
         self._turn |= {key: cells.get(key) for key in ("id", "speaker")}
         self._add(("sessions", at, "turns"), self.entry["sessions"][at]["turns"], self._turn, row)
 
-    def _session(self, row: Row, name: str | None, written: str | None) -> int:
-        """A message joins the session that it names, or else the one above, until a pause."""
+    def _session(self, row: SuiteRow, name: str | None, written: str | None) -> int:
+        """The index of a message's session: the one it names, or else the last, until a pause."""
         sessions, time = self.entry["sessions"], self._times.get(written or "")
         paused = time and self._clock and abs(time - self._clock) > _PAUSE
         at = self._named.get(name) if name else None if paused else self._open
@@ -133,7 +137,7 @@ class _Person:
         self._open, self._clock = at, time or self._clock
         return at
 
-    def _case(self, row: Row) -> None:
+    def _case(self, row: SuiteRow) -> None:
         cells, key = row.cells, "queries" if row.kind == "query" else "tasks"
         cases, needs = self.entry[key], self._facts_in(row, "needs")
         case: dict[str, Any] = {"tags": self._list(row, "tags"), "reason": cells.get("reason")}
@@ -160,7 +164,7 @@ class _Person:
             case["answer"] = alike[0] if len(alike) == 1 else answer
         self._add((key,), cases, case, row)
 
-    def _facts_in(self, row: Row, column: str) -> list[str]:
+    def _facts_in(self, row: SuiteRow, column: str) -> list[str]:
         text = row.cells.get(column, "")
         if text.casefold() in values.NOTHING and not self._called(text):
             return []
@@ -178,8 +182,8 @@ class _Person:
         keys = ("id", "value", "statement")
         return [f for f in facts if any(values.same(f[key] or "", name) for key in keys)]
 
-    def _id(self, row: Row, name: str, other_than: dict[str, Any] | None = None) -> str:
-        """A fact is named by its id, its value or its statement."""
+    def _id(self, row: SuiteRow, name: str, other_than: dict[str, Any] | None = None) -> str:
+        """The id of the fact that `name` means. It may be the fact's id, value or statement."""
         found = [fact for fact in self._called(name) if fact is not other_than]
         found = [fact for fact in found if fact["id"] not in self._replaced] or found
         if len(found) > 1:
@@ -187,7 +191,7 @@ class _Person:
             self._fault(row, f"{message} Give them each a fact_id, and name that.")
         return found[0]["id"] if found else name
 
-    def _list(self, row: Row, column: str) -> list[str]:
+    def _list(self, row: SuiteRow, column: str) -> list[str]:
         text = row.cells.get(column, "")
         items = values.items(text)
         if (
@@ -196,23 +200,23 @@ class _Person:
             and values.COMMA.search(re.sub(r"\d,\d{3}", "", text))
         ):
             message = f"'{column}' is read as one item. If it is several, put | between them."
-            self._file.findings.append(Finding(row.place, message, "warning"))
+            self._file.findings.append(SuiteProblem(row.place, message, "warning"))
         if column == "tags" and items == [text]:
             return [part.strip() for part in values.COMMA.split(text) if part.strip()]
         return items
 
     def _time(self, text: str) -> str:
-        """The time in the native spelling, or as it stands for the native format to refuse."""
+        """The time in ISO 8601. Unreadable text is kept, for validation to refuse."""
         if time := self._times.get(text):
             self._times[time.isoformat()] = time
         return time.isoformat() if time else text
 
-    def _add(self, where: Location, entries: list[Any], entry: Any, row: Row) -> None:
+    def _add(self, where: Location, entries: list[Any], entry: Any, row: SuiteRow) -> None:
         self._file.places[(*self._where, *where, len(entries))] = row.place
         entries.append(entry)
 
-    def _fault(self, row: Row, message: str) -> None:
-        self._file.findings.append(Finding(row.place, message))
+    def _fault(self, row: SuiteRow, message: str) -> None:
+        self._file.findings.append(SuiteProblem(row.place, message))
 
 
 def _unused(id_: str, entries: Sequence[dict[str, Any]]) -> str:

@@ -1,4 +1,4 @@
-"""A CSV file or a workbook as grids of text, with what a spreadsheet did to the cells undone."""
+"""Reads a CSV file or a workbook as grids of text, undoing what a spreadsheet did to the cells."""
 
 import csv
 import json
@@ -31,7 +31,7 @@ Grid = list[tuple[int, list[Cell]]]
 
 
 def text_of(path: Path, encoding: str | None = None) -> str:
-    """A suite file's text. A workbook's is its cells, which outlast its being saved again."""
+    """A suite file's text. For a workbook it is the cells, which saving again does not change."""
     raw = read_bytes(path)
     if raw.startswith(b"PK\x03\x04"):
         sheets = workbook.sheets(raw, path, _MAX_UNPACKED_BYTES)
@@ -43,6 +43,7 @@ def text_of(path: Path, encoding: str | None = None) -> str:
 
 
 def is_table(path: Path, text: str) -> bool:
+    """Whether a suite file is a spreadsheet. `text` comes from `text_of`."""
     return text.startswith(_WORKBOOK) or path.suffix.lower() in (*ENDINGS, ".txt")
 
 
@@ -98,7 +99,7 @@ def _grid(sheet: workbook.Worksheet, path: Path) -> Grid:
 
 
 def _shown(value: Any, form: str) -> Cell:
-    """What was typed, as nearly as the cell's format tells: 20% is stored as 0.2."""
+    """What was typed, as far as the cell's format shows. For example, 20% is stored as 0.2."""
     if isinstance(value, datetime):
         value = (value + timedelta(seconds=0.5)).replace(microsecond=0)
         return [value.isoformat(), _date(value, form)]

@@ -1,4 +1,4 @@
-"""A suite's spreadsheet as rows of named cells, each of a known kind and with its user."""
+"""Reads a suite's spreadsheet as rows of named cells, each with its kind and its user."""
 
 import re
 import unicodedata
@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 
 from memcheckup.assets.suite.formats import sheet_cells
-from memcheckup.assets.suite.formats.document import Document, Finding, Place
+from memcheckup.assets.suite.formats.document import Document, Position, SuiteProblem
 from memcheckup.assets.suite.formats.sheet_cells import Cell, Grid
 from memcheckup.errors import InputError, suggest
 from memcheckup.lang import N_
@@ -108,16 +108,23 @@ _COLUMN_OF, _KIND_OF = _names(COLUMNS), _names(_KINDS)
 
 
 @dataclass(frozen=True)
-class Row:
-    place: Place
+class SuiteRow:
+    """One row of a suite's spreadsheet."""
+
+    place: Position
     kind: str
-    """One of the kinds, or "more" for a further fact of the message above."""
+    """One of `_KINDS`.
+
+    Or "more" for a further fact of the message above, or "heading" for a row that only names a
+    user, a session or a time.
+    """
     cells: dict[str, str]
-    """Those that are not blank."""
+    """The cells that are not blank, by column."""
 
 
-def read_rows(file: Document, text: str) -> list[Row]:
-    rows: list[Row] = []
+def read_rows(file: Document, text: str) -> list[SuiteRow]:
+    """The rows of every worksheet that has a suite's header. Problems are added to `file`."""
+    rows: list[SuiteRow] = []
     found = False
     for sheet, grid in sheet_cells.grids(file.path, text, _known).items():
         top = grid[: sheet_cells.HEADER_WITHIN]
@@ -133,7 +140,7 @@ def read_rows(file: Document, text: str) -> list[Row]:
                 )
             continue
         found = True
-        header = _header(file, Place(file.path, top[at][0], sheet), top[at][1])
+        header = _header(file, Position(file.path, top[at][0], sheet), top[at][1])
         rows += _typed(file, _named(file, sheet, header, grid[at + 1 :]))
     if not found:
         message = "there is no header. Begin with a row that names the columns: user, time, kind, "
@@ -149,7 +156,7 @@ def _known(cells: Sequence[Cell]) -> int:
     return len(set(map(_column, cells)) - {None})
 
 
-def _header(file: Document, place: Place, cells: Sequence[Cell]) -> list[str | None]:
+def _header(file: Document, place: Position, cells: Sequence[Cell]) -> list[str | None]:
     """Each cell's column: None for one that is not read, and "" for one with no name."""
     header = [_column(cell) if str(cell or "").strip() else "" for cell in cells]
     for cell, name in zip(cells, header, strict=True):
@@ -161,7 +168,7 @@ def _header(file: Document, place: Place, cells: Sequence[Cell]) -> list[str | N
                 cure = f"Did you mean '{_COLUMN_OF[near[0]]}'?"
                 raise place.refusal(f"unknown column '{cell}'. {cure}")
             message = f"the column '{cell}' is not read. Call it 'note' if that is right."
-            file.findings.append(Finding(place, message, "warning"))
+            file.findings.append(SuiteProblem(place, message, "warning"))
             file.notes.append(N_("The suite's column '{column}' is not read.", column=cell))
     if missing := [name for name in _REQUIRED if name not in header]:
         raise place.refusal(f"there is no column '{missing[0]}'. Add it.")
@@ -170,16 +177,18 @@ def _header(file: Document, place: Place, cells: Sequence[Cell]) -> list[str | N
 
 def _named(
     file: Document, sheet: str | None, header: list[str | None], grid: Grid
-) -> Iterator[tuple[Place, dict[str, str]]]:
+) -> Iterator[tuple[Position, dict[str, str]]]:
     above: dict[str, str] = {}
     even = sum(len(cells) == len(header) for _, cells in grid) > len(grid) / 2
     for line, cells in grid:
-        place = Place(file.path, line, sheet)
+        place = Position(file.path, line, sheet)
         if all(_column(cell) == name for cell, name in zip(cells, header, strict=False) if name):
             continue
         if len(cells) > len(header) and (even or any(map(_text, cells[len(header) :]))):
             message = f"the row has {len(cells)} cells and the header {len(header)}."
-            file.findings.append(Finding(place, f"{message} Quote text that holds the separator."))
+            file.findings.append(
+                SuiteProblem(place, f"{message} Quote text that holds the separator.")
+            )
             continue
         pairs = list(zip(header, cells, strict=False))
         # A message that is merged over several rows is one message, with a fact on each.
@@ -194,10 +203,10 @@ def _named(
             if _ERROR.fullmatch(text) or (name != "text" and _ROUNDED.fullmatch(text)):
                 message = f"the spreadsheet has turned '{name}' into {text}."
                 cure = "Format the column as text, and type it again."
-                file.findings.append(Finding(place, f"{message} {cure}"))
+                file.findings.append(SuiteProblem(place, f"{message} {cure}"))
         if stray := next((_text(c) for name, c in pairs[1:] if name == "" and _text(c)), None):
             message = f"'{stray[:30]}' is in a column with no name. Name the column, or move it."
-            file.findings.append(Finding(place, message))
+            file.findings.append(SuiteProblem(place, message))
         yield place, {name: text for name, text in row.items() if text}
 
 
@@ -206,7 +215,7 @@ def _text(cell: Cell, as_time: bool = False) -> str:
     return text[1:] if text.startswith("'") and GUARDED.match(text) else text
 
 
-def _typed(file: Document, named: Iterator[tuple[Place, dict[str, str]]]) -> Iterator[Row]:
+def _typed(file: Document, named: Iterator[tuple[Position, dict[str, str]]]) -> Iterator[SuiteRow]:
     user, before = "", ""
     for place, cells in named:
         for name in cells.keys() & {"user", "session"}:
@@ -223,19 +232,19 @@ def _typed(file: Document, named: Iterator[tuple[Place, dict[str, str]]]) -> Ite
         elif not user and kind != "suite" and cells:
             problem = "'user' is empty. Name the user on the first of their rows."
         if problem or kind is None:
-            file.findings.append(Finding(place, str(problem)))
+            file.findings.append(SuiteProblem(place, str(problem)))
             continue
         for name in cells:
             if name not in (*_ANYWHERE, *_USED_BY.get(kind, ())):
                 message = f"'{name}' means nothing on this {kind} row. Move it, or clear it."
-                file.findings.append(Finding(place, message.replace(" more row", " row")))
+                file.findings.append(SuiteProblem(place, message.replace(" more row", " row")))
         before = before if kind in ("more", "heading") else kind
         if cells:
-            yield Row(place, kind, cells | {"user": user})
+            yield SuiteRow(place, kind, cells | {"user": user})
 
 
 def _kind(cells: dict[str, str], before: str) -> str | None:
-    """A blank kind repeats the one above, except among messages, whose speakers alternate."""
+    """A row's kind. A blank repeats the kind above, except after a message: speakers alternate."""
     written = _KIND_OF.get(fold(cells.get("kind", "").rstrip(".")))
     if "kind" in cells and written is None:
         return None

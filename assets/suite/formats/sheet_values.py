@@ -1,4 +1,4 @@
-"""Times, lists and yes-or-no cells, as people type them and spreadsheets keep them."""
+"""Parses times, lists and yes-or-no cells, as people type them and spreadsheets keep them."""
 
 import json
 import re
@@ -10,9 +10,9 @@ from pathlib import Path
 
 import polars as pl
 
-from memcheckup.assets.suite.formats.document import Place
+from memcheckup.assets.suite.formats.document import Position
 from memcheckup.assets.suite.formats.schema import parse_time
-from memcheckup.assets.suite.formats.sheet_rows import TIMES, Row
+from memcheckup.assets.suite.formats.sheet_rows import TIMES, SuiteRow
 from memcheckup.errors import InputError
 from memcheckup.readers.records import fold
 from memcheckup.readers.times import EARLIEST, LATEST, TimeStyle, parse_times
@@ -27,9 +27,9 @@ _NO = ("no", "n", "false", "0", "否", "falsch", "faux")
 Times = dict[str, datetime]
 
 
-def times(rows: Sequence[Row], path: Path) -> Times:
+def times(rows: Sequence[SuiteRow], path: Path) -> Times:
     """Every time that can be read, by its text."""
-    places: dict[str, Place] = {}
+    places: dict[str, Position] = {}
     for row in rows:
         for key in row.cells.keys() & set(TIMES):
             places.setdefault(row.cells[key], row.place)
@@ -40,10 +40,10 @@ def times(rows: Sequence[Row], path: Path) -> Times:
     if rest := [text for text in places if text not in found]:
         lines = pl.Series([places[text].line for text in rest])
         parsed = parse_times(pl.Series(rest), LogSettings(), "UTC")
-        habits = TimeStyle(path, LogSettings(), "UTC")
-        habits.see(parsed.with_columns(line=lines, timestamp=pl.Series(rest)))
+        time_style = TimeStyle(path, LogSettings(), "UTC")
+        time_style.see(parsed.with_columns(line=lines, timestamp=pl.Series(rest)))
         try:
-            read = habits.settle(parsed)["time"]
+            read = time_style.settle(parsed)["time"]
         except InputError as error:
             text = next((text for text in rest if f"'{text}'" in str(error)), rest[0])
             message = f"'{text}' may have its day or its month first."
@@ -54,7 +54,7 @@ def times(rows: Sequence[Row], path: Path) -> Times:
 
 
 def items(text: str) -> list[str]:
-    """A list is split at | and line breaks. A JSON list is for items that hold those."""
+    """Split a list at each vertical bar and line break. Items that hold those need a JSON list."""
     if text.startswith('["'):
         with suppress(ValueError, RecursionError):
             return [str(item) for item in json.loads(text)]
@@ -67,6 +67,7 @@ def same(one: str, other: str) -> bool:
 
 
 def folded(text: str) -> str:
+    """A cell without the differences that `same` ignores."""
     return (
         text.lstrip("0") or "0"
         if text.isdecimal()
@@ -75,6 +76,6 @@ def folded(text: str) -> str:
 
 
 def flag(text: str) -> bool | str:
-    """True or False, or the text for the native format to refuse."""
+    """True or False. Other text is returned unchanged, for validation to refuse."""
     word = fold(text)
     return word in _YES if word in (*_YES, *_NO) else text

@@ -1,7 +1,7 @@
-"""YAML in which every scalar stays text, and every value can be traced to its line.
+"""Reads YAML so that every scalar stays text, and every value can be traced to its line.
 
 Plain YAML loading turns `no` into False and `007` into 7, and keeps only the last of two equal
-keys. Each would change a suite without a word.
+keys. Each of those would silently change a suite.
 """
 
 from pathlib import Path
@@ -9,7 +9,7 @@ from typing import Any
 
 import yaml
 
-from memcheckup.assets.suite.formats.document import Document, Finding, Place
+from memcheckup.assets.suite.formats.document import Document, Position, SuiteProblem
 from memcheckup.errors import InputError
 from memcheckup.validation import Location
 
@@ -24,7 +24,7 @@ _TOO_LARGE = (
 
 
 class _Loader(yaml.SafeLoader):
-    """It counts what an alias stands for each time that it is used."""
+    """A loader with size limits. An alias counts in full each time that it is used."""
 
     def __init__(self, path: Path, text: str) -> None:
         if len(text) > _MAX_CHARACTERS:
@@ -57,6 +57,8 @@ class _Loader(yaml.SafeLoader):
 
 
 class YamlFile(Document):
+    """A suite file that is YAML or JSON."""
+
     def __init__(self, path: Path, text: str) -> None:
         super().__init__(path)
         try:
@@ -76,7 +78,7 @@ class YamlFile(Document):
         self.content = None if root is None else self._plain(root, ())
 
     def _plain(self, node: yaml.Node, where: Location) -> Any:
-        self.places.setdefault(where, Place(self.path, node.start_mark.line + 1))
+        self.places.setdefault(where, Position(self.path, node.start_mark.line + 1))
         if len(where) > _MAX_DEPTH:
             message = "this is too deep for a suite. Check its indentation."
             raise self.place(where).refusal(message)
@@ -90,10 +92,10 @@ class YamlFile(Document):
         mapping: dict[str, Any] = {}
         for key_node, value_node in node.value:
             key = str(key_node.value)
-            place = Place(self.path, key_node.start_mark.line + 1)
+            place = Position(self.path, key_node.start_mark.line + 1)
             if key in mapping:
                 message = f"'{key}' appears twice. Remove one, or start a new item with '- '."
-                self.findings.append(Finding(place, message))
+                self.findings.append(SuiteProblem(place, message))
                 continue
             self.places[(*where, key)] = place
             mapping[key] = self._plain(value_node, (*where, key))

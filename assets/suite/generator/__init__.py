@@ -1,1 +1,4 @@
-"""Long simulated dialogues, whose gold is right by construction. Seeded, and with no model."""
+"""Generates long simulated dialogues from a seed, with no model.
+
+Their gold is right by construction. `timeline.generate` is the way in.
+"""

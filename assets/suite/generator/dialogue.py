@@ -1,4 +1,7 @@
-"""Writing the dialogue, one exchange after another. Nothing here looks ahead or at the length."""
+"""Writes a simulated dialogue, one exchange after another.
+
+Nothing here looks ahead or at the total length, so a longer dialogue begins like a shorter one.
+"""
 
 from collections import deque
 from datetime import UTC, datetime, timedelta
@@ -6,7 +9,7 @@ from datetime import UTC, datetime, timedelta
 from memcheckup.assets.suite.generator.plan import TURNS_A_DAY, Plan
 from memcheckup.assets.suite.generator.seeded import SeededRandom
 from memcheckup.assets.suite.generator.wording import framed, small_talk, wording
-from memcheckup.assets.suite.generator.world import Planted, World
+from memcheckup.assets.suite.generator.world import PlantedFact, World
 from memcheckup.contract import Session, Turn
 
 START = datetime(2026, 1, 5, tzinfo=UTC)
@@ -18,18 +21,20 @@ _BRIEF_DAYS = (1, 6)
 
 
 class Dialogue:
+    """The `sessions` of a plan, and the `facts` that were planted in them."""
+
     def __init__(self, plan: Plan) -> None:
         self._plan, self._words = plan, wording(plan.language)
         self._rng = SeededRandom("dialogue", plan.language, plan.seed)
         self._talk = SeededRandom("talk", plan.language, plan.seed).deck(small_talk(plan.language))
         self._rolls = self._rng.even_rolls()
         self.world = World(plan.language, self._rng)
-        self.facts: list[Planted] = []
+        self.facts: list[PlantedFact] = []
         self._texts: list[str] = []
         # The lasting facts that still hold, by whether they can change.
-        self._holding: dict[bool, list[Planted]] = {False: [], True: []}
-        self._latest: Planted | None = None
-        self._imitated: deque[Planted] = deque(maxlen=_MOST_WAITING)
+        self._holding: dict[bool, list[PlantedFact]] = {False: [], True: []}
+        self._latest: PlantedFact | None = None
+        self._imitated: deque[PlantedFact] = deque(maxlen=_MOST_WAITING)
         self.sessions = tuple(map(self._session, range(plan.turns // TURNS_A_DAY)))
 
     def _session(self, day: int) -> Session:
@@ -62,7 +67,7 @@ class Dialogue:
         slot = self.world.new_slot(brief)
         value = self.world.new_value(slot)
         assert value is not None
-        fact = Planted(f"f{len(self.facts) + 1}", slot, value)
+        fact = PlantedFact(f"f{len(self.facts) + 1}", slot, value)
         if brief:
             least, most = _BRIEF_DAYS
             fact.until = START.date() + timedelta(day + least + self._rng.below(most - least + 1))
@@ -84,7 +89,7 @@ class Dialogue:
         if (value := self.world.new_value(old.slot)) is None:
             held.append(old)
             return False
-        new = Planted(f"f{len(self.facts) + 1}", old.slot, value, replaces=old)
+        new = PlantedFact(f"f{len(self.facts) + 1}", old.slot, value, replaces=old)
         new.announced = self._rng.chance(_ANNOUNCED)
         self._plant(new, "change" if new.announced else "tell")
         return True
@@ -108,7 +113,7 @@ class Dialogue:
         self._texts += [framed(self._frame("hearsay"), made[0]), self._reply("shrug")]
         return True
 
-    def _plant(self, fact: Planted, frame: str) -> None:
+    def _plant(self, fact: PlantedFact, frame: str) -> None:
         self.facts.append(fact)
         if not fact.until:
             self._holding[fact.slot.attribute.life == "changing"].append(fact)
@@ -117,7 +122,7 @@ class Dialogue:
             self._imitated += [fact] * _LOOK_ALIKES
         self._state(fact, frame)
 
-    def _state(self, fact: Planted, frame: str) -> None:
+    def _state(self, fact: PlantedFact, frame: str) -> None:
         attribute, fields = fact.slot.attribute, self.world.fields(fact)
         fact.said.append(len(self._texts))
         clause = self._rng.pick(attribute.say).format_map(fields)
@@ -129,7 +134,7 @@ class Dialogue:
         else:
             self._texts.append(self._reply("noted"))
 
-    def _some_holding(self) -> list[Planted]:
+    def _some_holding(self) -> list[PlantedFact]:
         """One of the two lists, chosen so that every fact is as likely."""
         fixed, changing = self._holding[False], self._holding[True]
         return fixed if self._rng.below(len(fixed) + len(changing)) < len(fixed) else changing
@@ -142,5 +147,6 @@ class Dialogue:
 
 
 def turn_id(number: int) -> str:
+    """The id of the nth turn of the whole dialogue, counted from 0."""
     day, at = divmod(number, TURNS_A_DAY)
     return f"d{day + 1}:{at + 1}"

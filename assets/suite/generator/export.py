@@ -1,4 +1,4 @@
-"""Timelines as a suite in the native format."""
+"""Converts timelines into a suite in the native format."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -27,7 +27,11 @@ _REWORDED = N_(
 
 
 def as_suite(timelines: Sequence[Timeline], model: str | None = None, turns: int = 0) -> SuiteFile:
-    """`model` reworded that many `turns`, and may have slipped in something worth keeping."""
+    """A suite with one user for each timeline.
+
+    `turns` is how many turns `model` reworded. If any were, the gold is not marked as complete,
+    since the model may have added something worth remembering.
+    """
     users = tuple(map(_user, timelines))
     if not any(user.queries for user in users):
         message = "No fact can be asked about, so nothing was written."
@@ -38,7 +42,7 @@ def as_suite(timelines: Sequence[Timeline], model: str | None = None, turns: int
 
 
 def _controls(plan: Plan) -> str:
-    """Those that are not the default. Each user's id gives the language and the seed."""
+    """The settings that differ from the default. A user's id gives the language and the seed."""
     usual = asdict(Plan()) | {"turns": None, "language": plan.language, "seed": plan.seed}
     changed = [f"{name}={value}" for name, value in asdict(plan).items() if value != usual[name]]
     return " ".join([f"revision={REVISION}", *changed])

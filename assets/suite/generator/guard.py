@@ -1,4 +1,4 @@
-"""Whether a rewording of a turn leaves its labels true, as far as rules can tell."""
+"""Checks, as far as rules can, that a reworded turn still fits its labels."""
 
 import re
 from collections import defaultdict
@@ -16,7 +16,9 @@ _LONGEST = 2.5
 _SLACK = 30
 
 
-class Guard:
+class RewordGuard:
+    """Accepts or rejects rewordings of one timeline's turns."""
+
     def __init__(self, timeline: Timeline) -> None:
         # A value that no fact has yet would still contradict the fact that it was added to.
         values = (value for pool in pools(timeline.plan.language).values() for value in pool)
@@ -38,8 +40,10 @@ class Guard:
             self.fixed |= set() if fact.withdrawn_in is None else {turn_id(fact.withdrawn_in)}
 
     def admit(self, turn: str, new: str) -> bool:
-        """Whether `new` may stand for the turn. If so, no other turn can take that text, since a
-        quoted turn is known by its words."""
+        """Whether `new` may replace the turn.
+
+        If so, no other turn may take the same text, since a quoted turn is recognized by its words.
+        """
         old = self._texts[turn]
         sound = (
             turn not in self.fixed

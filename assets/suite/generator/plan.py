@@ -1,11 +1,11 @@
-"""The controls of a simulated dialogue."""
+"""The settings of a simulated dialogue."""
 
 from dataclasses import dataclass
 
 from memcheckup.errors import InputError
 
 REVISION = 1
-"""Raised whenever a change, to the code or to data/timeline, alters what a plan generates."""
+"""Increase it when a change to the code or to data/timeline alters what a plan generates."""
 TURNS_A_DAY = 10
 LANGUAGES = ("en", "zh")
 _OF_FACT_TURNS = ("restatements", "changes", "withdrawals", "expiries")
@@ -13,8 +13,10 @@ _OF_FACT_TURNS = ("restatements", "changes", "withdrawals", "expiries")
 
 @dataclass(frozen=True)
 class Plan:
+    """The length, language and mix of a simulated dialogue. The same plan gives the same text."""
+
     turns: int = 1000
-    """Both roles count."""
+    """The number of turns, counting both roles."""
     language: str = "en"
     seed: int = 0
     density: float = 0.5

@@ -1,4 +1,4 @@
-"""The queries and tasks that can be put at one point of a timeline."""
+"""The queries and tasks that can be asked at one point of a timeline."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -8,7 +8,7 @@ from hashlib import sha256
 from memcheckup.assets.suite.generator.plan import Plan
 from memcheckup.assets.suite.generator.seeded import SeededRandom
 from memcheckup.assets.suite.generator.wording import PERSON, framed, pools, wording
-from memcheckup.assets.suite.generator.world import Planted, World
+from memcheckup.assets.suite.generator.world import PlantedFact, World
 from memcheckup.schema.suite import Fact, Query, Task
 
 # Sorts of question, with their shares and tags. The sorts that need two facts come on top.
@@ -28,19 +28,21 @@ _OPTIONS = 4
 
 @dataclass(frozen=True)
 class Questions:
+    """Chooses the cases to ask after the first `turns` turns."""
+
     plan: Plan
     world: World
     turns: int
-    planted: Sequence[Planted]
+    planted: Sequence[PlantedFact]
     facts: Mapping[str, Fact]
     """Those of `planted` as they stand after `turns`."""
 
     def cases(self) -> tuple[tuple[Query, ...], tuple[Task, ...]]:
-        sorts: dict[str, list[Planted]] = defaultdict(list)
+        sorts: dict[str, list[PlantedFact]] = defaultdict(list)
         for fact in sorted(filter(self._askable, self.planted), key=self._rank):
             sorts[self._sort(fact)].append(fact)
         total = round(self.plan.queries * self._ripeness(sorts))
-        chosen: list[tuple[str, Planted]] = []
+        chosen: list[tuple[str, PlantedFact]] = []
         for sort, (share, _) in _MIX.items():
             # Plain questions make up for the sorts that are lacking.
             rest = total - round(total * _TWO_FACTS) - len(chosen)
@@ -54,9 +56,12 @@ class Questions:
         asked += [*chains, *self._pairs(steady, wanted - len(chains))]
         return tuple(query for query, _ in asked), tuple(task for _, task in asked if task)
 
-    def _ripeness(self, sorts: Mapping[str, Sequence[Planted]]) -> float:
-        """The share of the questions that can be put yet. Early on, few facts have ended, and to
-        fill up with plain questions would make a system look as if it grew worse later."""
+    def _ripeness(self, sorts: Mapping[str, Sequence[PlantedFact]]) -> float:
+        """The share of the planned questions that can be asked so far.
+
+        Early on, few facts have ended. Filling up with easy questions would make a system seem to
+        get worse later.
+        """
         plan = self.plan
         rates = {"changed": plan.changes, "contradicted": plan.changes}
         rates |= {"withdrawn": plan.withdrawals, "expired": plan.expiries}
@@ -64,31 +69,34 @@ class Questions:
         have = sum(min(len(sorts[sort]), quota) for sort, quota in quotas.items())
         return max(_LEAST_RIPE, have / sum(quotas.values())) if any(quotas.values()) else 1
 
-    def _askable(self, fact: Planted) -> bool:
+    def _askable(self, fact: PlantedFact) -> bool:
         gold = self.facts[fact.id]
         if gold.replaced_by:
             return False
         last = max(at for at in fact.said if at < self.turns)
         return self.plan.reaches(self.turns - 1 - last)
 
-    def _rank(self, fact: Planted) -> bytes:
-        """Fixed for a fact, so that near checkpoints share most questions and differ less by
-        chance. Old and new facts are as likely to come first."""
+    def _rank(self, fact: PlantedFact) -> bytes:
+        """A fixed random rank, so that nearby checkpoints share most questions and differ less by
+        chance.
+
+        Old and new facts are equally likely to come first.
+        """
         return sha256(f"{self.plan.seed}/{fact.id}".encode()).digest()
 
-    def _sort(self, fact: Planted) -> str:
+    def _sort(self, fact: PlantedFact) -> str:
         if self.facts[fact.id].withdrawn:
             return "expired" if fact.until else "withdrawn"
         if fact.replaces:
             return "changed" if fact.announced else "contradicted"
         return "crowded" if self._look_alikes(fact) else "single"
 
-    def _look_alikes(self, fact: Planted) -> list[str]:
-        """Their values. A look-alike of an earlier value crowds the present one as well."""
+    def _look_alikes(self, fact: PlantedFact) -> list[str]:
+        """The values of a fact's look-alikes, and of those of the facts that it replaced."""
         found = (pair for each in _history(fact) for pair in each.look_alikes)
         return [value for at, value in found if at < self.turns]
 
-    def _about_one(self, sort: str, fact: Planted) -> tuple[Query, Task | None]:
+    def _about_one(self, sort: str, fact: PlantedFact) -> tuple[Query, Task | None]:
         rng, words = self._rng(fact), wording(self.plan.language)
         attribute, tags = fact.slot.attribute, self._tags(_MIX[sort][1], fact)
         text = prompt = rng.pick(attribute.ask).format(who=fact.slot.who)
@@ -104,8 +112,8 @@ class Questions:
         query = Query(id_, text, {fact.id: 2}, reason, worded_like_old=like_old, tags=tags)
         return query, self._task(query, prompt, fact, rng)
 
-    def _chains(self, steady: Sequence[Planted], most: int) -> Iterator[tuple[Query, Task]]:
-        """Such as where the owner of a dog lives."""
+    def _chains(self, steady: Sequence[PlantedFact], most: int) -> Iterator[tuple[Query, Task]]:
+        """Two-hop questions, such as where the owner of a dog lives."""
         known = {fact.slot.who: fact for fact in reversed(steady)}
         links = [f for f in steady if f.slot.attribute.role and f.value.text in known]
         for link in links[:most]:
@@ -121,7 +129,7 @@ class Questions:
             )
             yield query, self._task(query, query.text, fact, rng)
 
-    def _pairs(self, steady: Sequence[Planted], most: int) -> Iterator[tuple[Query, None]]:
+    def _pairs(self, steady: Sequence[PlantedFact], most: int) -> Iterator[tuple[Query, None]]:
         words = wording(self.plan.language)
         # A link's value is a name, which the other half of the question could give away.
         plain = [fact for fact in steady if not fact.slot.attribute.role][: 2 * most]
@@ -135,8 +143,8 @@ class Questions:
                 None,
             )
 
-    def _task(self, query: Query, prompt: str, fact: Planted, rng: SeededRandom) -> Task:
-        """The wrong options are first the values that a poor memory would serve."""
+    def _task(self, query: Query, prompt: str, fact: PlantedFact, rng: SeededRandom) -> Task:
+        """A multiple-choice task. Its wrong options favour what a poor memory would return."""
         pool, people = fact.slot.attribute.pool, wording(self.plan.language).kinds[PERSON]
         lures = [each.value.text for each in _history(fact)][:3] + self._look_alikes(fact)
         options = list(dict.fromkeys(lures))[:_OPTIONS]
@@ -149,14 +157,14 @@ class Questions:
         shuffled, needs = tuple(rng.shuffled(options)), tuple(query.needs)
         return Task(f"t{query.id[1:]}", prompt, (fact.value.text,), needs, shuffled, query.tags)
 
-    def _tags(self, tags: tuple[str, ...], *facts: Planted) -> tuple[str, ...]:
+    def _tags(self, tags: tuple[str, ...], *facts: PlantedFact) -> tuple[str, ...]:
         return (*tags, *["interference"] * any(map(self._look_alikes, facts)))
 
-    def _rng(self, fact: Planted, use: str = "") -> SeededRandom:
+    def _rng(self, fact: PlantedFact, use: str = "") -> SeededRandom:
         return SeededRandom("question", self.plan.seed, fact.id, use)
 
 
-def _history(fact: Planted | None) -> Iterator[Planted]:
+def _history(fact: PlantedFact | None) -> Iterator[PlantedFact]:
     """The fact, and then those that it replaced."""
     while fact:
         yield fact

@@ -1,10 +1,10 @@
-"""Having an LLM vary the wording of simulated dialogues."""
+"""Has an LLM vary the wording of simulated dialogues."""
 
 from collections.abc import Sequence
 from contextlib import closing
 from typing import Literal
 
-from memcheckup.assets.suite.generator.guard import Guard
+from memcheckup.assets.suite.generator.guard import RewordGuard
 from memcheckup.assets.suite.generator.timeline import Timeline
 from memcheckup.contract import Turn
 from memcheckup.errors import InputError
@@ -26,7 +26,11 @@ _INSTRUCTION = (
 def reword(
     timelines: Sequence[Timeline], settings: Settings, table: Literal["agent", "judge"]
 ) -> dict[Outcome, int]:
-    """Rewords the user's turns in place. One that is rejected, or gets no reply, stays as it is."""
+    """Reword the user's turns in place, and count the outcomes.
+
+    A turn whose rewording is rejected, or that gets no reply, is unchanged. `table` names the
+    settings table that has the endpoint.
+    """
     endpoint = getattr(settings, table)
     if not (endpoint.base_url and endpoint.model):
         cure = f'Give [{table}] use = "openai", a base_url and a model in the settings.'
@@ -35,7 +39,7 @@ def reword(
     counts: dict[Outcome, int] = {"reworded": 0, "rejected": 0, "failed": 0}
     with closing(Chat(endpoint, settings.calls)) as chat:
         for number, timeline in enumerate(timelines, 1):
-            guard = Guard(timeline)
+            guard = RewordGuard(timeline)
             turns = [turn for session in timeline.sessions for turn in session.turns]
             turns = [turn for turn in turns if turn.role == "user" and turn.id not in guard.fixed]
             what = f"Rewording user {number} of {len(timelines)}"

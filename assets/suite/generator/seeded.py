@@ -1,4 +1,4 @@
-"""Random choices that are the same on every Python."""
+"""Seeded random choices that are the same on every version of Python."""
 
 import random
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,7 +8,7 @@ T = TypeVar("T")
 
 
 class SeededRandom:
-    """Of `random`, only `random()` is promised to stay as it is between versions."""
+    """Built on `random()` alone, the only method that Python keeps stable between versions."""
 
     def __init__(self, *seed: object) -> None:
         self.roll = random.Random("/".join(map(str, seed))).random
@@ -23,7 +23,7 @@ class SeededRandom:
         return items[self.below(len(items))]
 
     def take(self, items: list[T]) -> T:
-        """Removes one item, in constant time."""
+        """Remove and return a random item, in constant time."""
         at = self.below(len(items))
         items[at], items[-1] = items[-1], items[at]
         return items.pop()
@@ -32,12 +32,12 @@ class SeededRandom:
         return sorted(items, key=lambda _: self.roll())
 
     def even_rolls(self) -> Iterator[float]:
-        """Rolls a golden ratio apart, which keep to any shares even over a short stretch."""
+        """Numbers from 0 to 1, a golden ratio apart, so that even a short run is evenly spread."""
         roll = self.roll()
         while True:
             yield (roll := (roll + 0.6180339887498949) % 1)
 
     def deck(self, items: Sequence[T]) -> Iterator[T]:
-        """Without end, and no item comes again until all have come."""
+        """The items in random order, endlessly. None repeats until all have come."""
         while True:
             yield from self.shuffled(items)

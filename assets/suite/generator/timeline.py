@@ -9,7 +9,7 @@ from memcheckup.assets.suite.generator.dialogue import START, Dialogue, turn_id
 from memcheckup.assets.suite.generator.plan import TURNS_A_DAY, Plan
 from memcheckup.assets.suite.generator.questions import Questions
 from memcheckup.assets.suite.generator.wording import framed, wording
-from memcheckup.assets.suite.generator.world import Planted
+from memcheckup.assets.suite.generator.world import PlantedFact
 from memcheckup.schema.suite import Fact, User
 
 # Before any session of the day, so that time never runs backwards for a system that is probed.
@@ -17,6 +17,8 @@ _ASKED_AT = timedelta(hours=7)
 
 
 class Timeline:
+    """A generated dialogue. `at` gives it as a suite's user after any whole number of days."""
+
     def __init__(self, plan: Plan) -> None:
         dialogue = Dialogue(plan)
         self.plan, self.sessions = plan, dialogue.sessions
@@ -28,7 +30,7 @@ class Timeline:
         return self._world.names
 
     def reword(self, texts: Mapping[str, str]) -> None:
-        """Gives turns, by their ids, other words. `guard.Guard` says which are safe."""
+        """Replace the text of turns, by id. `RewordGuard` says which replacements are safe."""
         self.sessions = tuple(
             replace(day, turns=tuple(replace(t, text=texts.get(t.id, t.text)) for t in day.turns))
             for day in self.sessions
@@ -59,12 +61,12 @@ class Timeline:
         name, language = f"simulated-{self.plan.language}-{self.plan.seed}", self.plan.language
         return User(name, language, self.sessions[:days], asked_at, facts, queries, tasks)
 
-    def _statement(self, fact: Planted) -> str:
+    def _statement(self, fact: PlantedFact) -> str:
         attribute = fact.slot.attribute
         clause = (attribute.statement or attribute.say[0]).format_map(self._world.fields(fact))
         return framed(wording(self.plan.language).frames["tell"][0], clause)
 
 
 def generate(plan: Plan) -> Timeline:
-    """The first turns are the same whatever `plan.turns` is, and the time taken is linear."""
+    """Generate a timeline, in linear time. Its first turns do not depend on `plan.turns`."""
     return Timeline(plan)

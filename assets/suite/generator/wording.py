@@ -1,4 +1,4 @@
-"""The words of a simulated dialogue, from data/timeline."""
+"""Loads the templates and values of simulated dialogues from data/timeline."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -18,6 +18,8 @@ PERSON = "person"
 
 @dataclass(frozen=True)
 class Value:
+    """A fact's value, with its translation as an alias."""
+
     text: str
     aliases: tuple[str, ...] = ()
 
@@ -36,14 +38,16 @@ class Attribute(BaseModel, frozen=True, extra="forbid"):
     life: Literal["changing", "fixed", "brief"] = "changing"
 
 
-class Kind(BaseModel, extra="forbid"):
+class SubjectKind(BaseModel, extra="forbid"):
+    """A kind of subject, such as a person or a pet: its attributes, and how it is named."""
+
     facts: dict[str, Attribute]
     weight: int = 0
     name: str = ""
     first: tuple[str, ...] = ()
     last: tuple[str, ...] = ()
     strangers: tuple[str, ...] = ()
-    """Stand for `last` in the names of those whom no fact is about."""
+    """Used in place of `last`, to name subjects that no fact is about."""
 
     def names(self, rng: SeededRandom) -> Iterator[tuple[str, str]]:
         """Each name once, with its first part. No first part comes twice until all have come."""
@@ -57,7 +61,9 @@ class Kind(BaseModel, extra="forbid"):
         return self.name.format(first=first, last=rng.pick(self.strangers))
 
 
-class Wording(BaseModel, extra="forbid"):
+class Templates(BaseModel, extra="forbid"):
+    """One language's templates."""
+
     user: str
     months: tuple[str, ...]
     day: str
@@ -66,20 +72,21 @@ class Wording(BaseModel, extra="forbid"):
     frames: dict[str, tuple[str, ...]]
     replies: dict[str, tuple[str, ...]]
     reasons: dict[str, str]
-    kinds: dict[str, Kind]
+    kinds: dict[str, SubjectKind]
 
 
-def dated(words: Wording, form: str, day: date) -> str:
+def dated(words: Templates, form: str, day: date) -> str:
     return form.format(day=day.day, month=words.months[day.month - 1], year=day.year)
 
 
 @cache
-def wording(language: str) -> Wording:
-    return Wording(**_read(language))
+def wording(language: str) -> Templates:
+    return Templates(**_read(language))
 
 
 @cache
 def pools(language: str) -> dict[str, tuple[Value, ...]]:
+    """The values that an attribute can take, by the name of its pool."""
     words, own = wording(language), LANGUAGES.index(language)
     found = {}
     for name, entries in _read("values").items():
@@ -112,6 +119,7 @@ def capital(text: str) -> str:
 
 
 def framed(frame: str, clause: str) -> str:
+    """Put a clause into a sentence template, at its `{say}` or `{Say}`."""
     return frame.format(say=clause, Say=capital(clause))
 
 

@@ -28,19 +28,21 @@ class Slot:
     first: str
     attribute: Attribute
     used: set[str] = field(default_factory=set)
-    """Values that it had, or that a look-alike had. None is used again, so no turn that was
-    outdated or about another becomes true."""
+    """The values that it or a look-alike has had.
+
+    None is used again, or a turn that was outdated or about someone else would become true.
+    """
 
 
 @dataclass(eq=False)
-class Planted:
-    """A fact over the whole timeline. Numbers are those of turns, from 0."""
+class PlantedFact:
+    """A fact and its history over the whole timeline. Turns are numbered from 0."""
 
     id: str
     slot: Slot
     value: Value
     until: date | None = None
-    replaces: "Planted | None" = None
+    replaces: "PlantedFact | None" = None
     announced: bool = False
     """The user said that this is a change."""
     said: list[int] = field(default_factory=list)
@@ -54,6 +56,8 @@ class Planted:
 
 
 class World:
+    """The subjects of one dialogue. It hands out unused slots and values."""
+
     def __init__(self, language: str, rng: SeededRandom) -> None:
         self._words, self._pools, self._rng = wording(language), pools(language), rng
         kinds = self._words.kinds
@@ -67,6 +71,7 @@ class World:
             self._introduce(PERSON)
 
     def new_slot(self, brief: bool) -> Slot:
+        """A slot that has no fact yet. A `brief` one is for a fact that expires."""
         untold = self._untold[brief]
         while len(untold) < (1 if brief else _FEWEST_UNTOLD) and self._kinds:
             self._introduce(self._rng.pick(self._kinds))
@@ -76,7 +81,7 @@ class World:
         return self._rng.take(untold)
 
     def new_value(self, slot: Slot) -> Value | None:
-        """None where the slot has been through nearly all of its pool."""
+        """A value that the slot has not had. None if nearly all of its pool is used."""
         pool = self._people if slot.attribute.pool == PERSON else self._pools[slot.attribute.pool]
         for _ in range(_TRIES):
             if (value := self._rng.pick(pool)).text not in slot.used:
@@ -84,8 +89,8 @@ class World:
                 return value
         return None
 
-    def look_alike(self, fact: Planted) -> tuple[str, str] | None:
-        """The same said of a stranger, with another value: the clause, and that value."""
+    def look_alike(self, fact: PlantedFact) -> tuple[str, str] | None:
+        """A clause that says the same of a stranger with another value, and that value."""
         slot, people = fact.slot, self._words.kinds[PERSON]
         linked = slot.attribute.pool == PERSON
         value = Value(people.stranger(self._rng)) if linked else self.new_value(slot)
@@ -99,8 +104,8 @@ class World:
         self.names += [*names.values(), *[value.text] * linked]
         return form.format_map(self.fields(fact, value) | names), value.text
 
-    def fields(self, fact: Planted, value: Value | None = None) -> dict[str, str]:
-        """What fills in a wording of the fact."""
+    def fields(self, fact: PlantedFact, value: Value | None = None) -> dict[str, str]:
+        """The values for the placeholders in a template of the fact."""
         text = (value or fact.value).text
         return {
             "user": self._words.user,

@@ -19,7 +19,7 @@ _GAP = re.compile(r"\s*")
 
 
 class Remarks:
-    """What a reader mended or left out, gathered into one note for each kind."""
+    """Collects what a reader corrected or left out, as one note for each kind of change."""
 
     def __init__(self, name: str) -> None:
         self._name = name
@@ -27,9 +27,11 @@ class Remarks:
         self._cases: dict[str, list[str]] = {}
 
     def say(self, note: str) -> None:
+        """Add a note about the whole set."""
         self._said.append(note)
 
     def add(self, what: str, case: str) -> None:
+        """Record that `what` happened to one case."""
         self._cases.setdefault(what, []).append(case)
 
     def notes(self) -> tuple[str, ...]:
@@ -47,7 +49,7 @@ class Remarks:
 
 
 def head(path: Path) -> str:
-    """The ASCII of a file's beginning, whatever its encoding. Some sets run to gigabytes."""
+    """The ASCII characters at the start of a file, in any encoding. Some sets are gigabytes."""
     try:
         with path.open("rb") as file:
             return file.read(_HEAD_BYTES).replace(b"\0", b"").decode("ascii", "ignore").lstrip()
@@ -61,6 +63,7 @@ def has_keys(head: str, *keys: str) -> bool:
 
 
 def only(found: Sequence[Path], name: str) -> Path:
+    """The one path that was found. Several are refused, with a message that lists them."""
     if len(found) > 1:
         choices = ", ".join(map(str, found[:_LISTED]))
         raise InputError(f"There are {len(found)} {name} sets here. Name one of them: {choices}.")
@@ -83,7 +86,7 @@ def records(path: Path, text: str) -> list[Any]:
 
 
 def clean(text: Any) -> str:
-    """Text that can be stored: chats scraped from the web hold halves of emoji."""
+    """The value as text that can be stored. Chats scraped from the web hold broken emoji."""
     return "" if text is None else whole_characters(str(text))
 
 

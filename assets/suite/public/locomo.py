@@ -34,6 +34,7 @@ _TIME = re.compile(r"(\d+):(\d+) ([ap])m on (\d+) (\w{3})\w*,? (\d{4})", re.IGNO
 
 
 def detect(head: str) -> bool:
+    """Whether a file that begins with `head` is LoCoMo."""
     # The questions or the turns may fill the beginning.
     marks = (("speaker_a",), ("dia_id",), ("qa", "evidence"), ("qa", "conversation"))
     return any(has_keys(head, *keys) for keys in marks)
@@ -48,6 +49,7 @@ def files(found: list[Path]) -> list[Path]:
 
 
 def read(source: SuiteSource) -> Suite:
+    """Read each conversation as a user, whose facts are its evidence turns."""
     remarks = Remarks(NAME)
     samples = [
         (path, number, sample)
@@ -118,6 +120,7 @@ def _turn(item: dict[str, Any]) -> Turn:
 
 
 def read_time(text: str) -> datetime:
+    """Parse a time such as "1:56 pm on 8 May, 2023". Raises `ValueError`."""
     # strptime would read the month in the machine's locale.
     found = _TIME.fullmatch(text.strip())
     if found is None or found[5].lower() not in _MONTHS:

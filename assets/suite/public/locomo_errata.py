@@ -71,7 +71,10 @@ def apply(
 def _question(
     name: str, entry: dict[str, Any], questions: Sequence[Sequence[dict[str, Any]]]
 ) -> dict[str, Any] | None:
-    """Ids count from the start of the whole file, so in a cut of it the wording decides."""
+    """The question that an erratum is about.
+
+    Ids count from the start of the full set, so in an excerpt the wording decides.
+    """
     place = _ID.fullmatch(name)
     alike = {
         (conversation, at): item

@@ -46,15 +46,18 @@ _LATEST_OF_MANY = re.compile(r"\b(?:most recent(?:ly)?|latest|last)\b", re.IGNOR
 
 
 def detect(head: str) -> bool:
+    """Whether a file that begins with `head` is LongMemEval."""
     keys = ("haystack_sessions", "haystack_dates", "haystack_session_ids")
     return any(has_keys(head, key) for key in keys)
 
 
 def files(found: list[Path]) -> list[Path]:
+    """The set is one file."""
     return [only(found, NAME)]
 
 
 def read(source: SuiteSource) -> Suite:
+    """Read each question as a user, whose facts are its evidence turns."""
     [(path, text)] = source.files.items()
     items, remarks = records(path, text), Remarks(NAME)
     users: dict[str, User] = {}
@@ -144,7 +147,10 @@ def _history(
 
 
 def _updated(evidence: list[list[Fact]], question: str, name: str, remarks: Remarks) -> list[Fact]:
-    """A question about the present needs only the newest evidence, or retiring would be a loss."""
+    """The facts for a question about the present.
+
+    Only the newest evidence is needed, or a system that retires old facts would be penalized.
+    """
     *earlier, newest = evidence
     if _LATEST_OF_MANY.search(question):
         remarks.add(N_("updates whose earlier evidence is still true, but not needed"), name)

@@ -35,6 +35,7 @@ _Memory = tuple[datetime, str, str]
 
 
 def detect(head: str) -> bool:
+    """Whether a file that begins with `head` is MADial's memories or its dialogues."""
     return _is_bank(head) or _is_dialogues(head)
 
 
@@ -72,6 +73,7 @@ def _language(path: Path) -> list[str]:
 
 
 def read(source: SuiteSource) -> Suite:
+    """Read each child as a user, with their memories as turns and their dialogues as queries."""
     (bank_path, bank_text), (path, text) = source.files.items()
     remarks = Remarks(NAME)
     dialogues = records(path, text)

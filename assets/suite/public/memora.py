@@ -40,6 +40,7 @@ _MANY = 5
 
 
 def detect(head: str) -> bool:
+    """Whether a file that begins with `head` is Memora's questions or one of its sessions."""
     return has_keys(head, "persona", "questions") or has_keys(head, "session_type", "operation")
 
 
@@ -60,6 +61,7 @@ def files(found: list[Path]) -> list[Path]:
 
 
 def read(source: SuiteSource) -> Suite:
+    """Read each persona as a user, whose facts come from the simulator's operations."""
     remarks = Remarks(NAME)
     users, complete = [], True
     for path in (path for path in source.files if path.match(_QUESTIONS)):
@@ -199,7 +201,7 @@ def _lineage(fact: Fact, ledger: FactHistory) -> Iterator[Fact]:
 
 
 def _past_events(item: dict[str, Any], ledger: FactHistory) -> list[str]:
-    """No operation ends an event that has taken place. Only the rubric names it."""
+    """The events that have taken place. No operation ends them, and only the rubric names them."""
     named: dict[str, set[str]] = {"past": set(), "upcoming": set()}
     for check in (item.get("evaluation") or {}).get("evaluation_questions", ()):
         if found := re.search(r"(past|upcoming) event: (.+)\?$", check["evaluation_question"]):
@@ -209,7 +211,10 @@ def _past_events(item: dict[str, Any], ledger: FactHistory) -> list[str]:
 
 
 def _citations(evidence: Any) -> Iterator[dict[str, Any]]:
-    """Each kind of question lays out its evidence in its own way, but all cite sessions."""
+    """The parts of the evidence that cite a session.
+
+    Each kind of question nests them differently.
+    """
     if isinstance(evidence, dict) and "session_id" in evidence:
         yield evidence
     elif isinstance(evidence, dict | list):

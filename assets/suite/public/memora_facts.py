@@ -1,4 +1,4 @@
-"""Memora's operations replayed into facts: what is true at the end, and what was once."""
+"""Replays Memora's operations into facts, both those true at the end and those that ended."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -33,6 +33,8 @@ class _Claim:
 
 
 class FactHistory:
+    """One persona's facts, built up by replaying their sessions in order."""
+
     def __init__(self, persona: str, remarks: Remarks) -> None:
         self.facts: dict[str, Fact] = {}
         self.slots: dict[str, Slot] = {}

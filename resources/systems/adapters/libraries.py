@@ -1,4 +1,4 @@
-"""What the adapters of Python libraries share: an LLM's settings, a team's objects, and logs."""
+"""What the adapters of Python libraries share: LLM settings, loading a team's objects, and logs."""
 
 import importlib
 import inspect
@@ -42,21 +42,26 @@ class Llm(Endpoint):
 
     @property
     def key(self) -> str:
+        """The API key, or a placeholder."""
         # Given none, the client would send OPENAI_API_KEY to whichever host was named.
         return self.api_key or "none"
 
 
 def spoken(turn: Turn) -> str:
-    """As `builtin:flat` stores it. Two people's turns can have one role, so the name is kept."""
+    """A turn's text with its speaker's name, as `builtin:flat` stores it.
+
+    The name is kept because two people's turns can have the same role.
+    """
     return f"{turn.speaker}: {turn.text}"
 
 
 def message(turn: Turn) -> dict[str, str]:
-    """For an LLM. The name is in the text, since these libraries drop a message's `name`."""
+    """A turn as a chat message. The name is in the text, since these libraries drop `name`."""
     return {"role": turn.role, "content": turn.text if turn.speaker == turn.role else spoken(turn)}
 
 
 def load(named: str) -> Any:
+    """Import the object that `module:name` names. Raises `SetupError`."""
     module, _, name = named.partition(":")
     try:
         return reduce(getattr, name.split("."), importlib.import_module(module))
@@ -65,8 +70,11 @@ def load(named: str) -> Any:
         raise SetupError(f"{named} did not load ({describe(error)}). {cure}") from None
 
 
-class Scope(ExitStack):
-    """What an adapter holds open, with one event loop, since async clients are bound to theirs."""
+class AdapterScope(ExitStack):
+    """The resources that an adapter holds open, and the event loop for its async calls.
+
+    There is one loop, since an async client is bound to the loop that first used it.
+    """
 
     def __init__(self) -> None:
         super().__init__()
@@ -74,7 +82,7 @@ class Scope(ExitStack):
 
     @contextmanager
     def building(self) -> Iterator[Self]:
-        """Closes only on a failure, since a system that is built closes its own scope."""
+        """Close the scope only if the block fails. A system that was built closes it later."""
         try:
             yield self
         except BaseException:
@@ -82,10 +90,15 @@ class Scope(ExitStack):
             raise
 
     def wait(self, work: Awaitable[Result]) -> Result:
+        """Run async work on the scope's loop, and return its result."""
         return self._portal.call(lambda: work)
 
     def open(self, named: str, kind: type) -> Any:
-        """The object itself, or what a callable, a coroutine or a context manager gives."""
+        """Load `module:name` as a `kind`.
+
+        It may name the object itself, or a callable, a coroutine or a context manager that gives
+        it.
+        """
         found = load(named)
         if callable(found) and not isinstance(found, kind):
             try:
@@ -106,7 +119,7 @@ class Scope(ExitStack):
 
 
 def silence(library: str) -> None:
-    """A library logs the errors that it raises, and they can quote a key."""
+    """Keep a library's log from being printed. It logs its errors, which can quote a key."""
     logger = logging.getLogger(library)
     logger.propagate = False
     if not logger.handlers:
@@ -115,5 +128,5 @@ def silence(library: str) -> None:
 
 @cache
 def notice(text: str) -> None:
-    """Say once what bears on the scores and is no fault."""
+    """Print once something that affects the scores but is not an error."""
     print(text, file=sys.stderr)

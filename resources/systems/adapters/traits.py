@@ -1,4 +1,4 @@
-"""Other people's memory systems behind the contract. `systems.spec.ADAPTERS` lists them."""
+"""What a version's settings say about its adapter, for the doctor. No library is imported."""
 
 from memcheckup.settings.model import VersionSettings
 

@@ -1,4 +1,4 @@
-"""Watching the calls that a library makes, since it may catch their errors and carry on.
+"""Detects failures in the calls that a library makes, since it may catch them and carry on.
 
 A session that was lost to an outage would otherwise be scored as a memory that forgets.
 """
@@ -12,7 +12,10 @@ from memcheckup.resources.llm.completion import Completion, EmptyReply, read_com
 
 
 class _Escape(BaseException):
-    """Not an `Exception`, so no handler in a library takes it, and the library stops at once."""
+    """Carries a fault out of a library.
+
+    It is not an `Exception`, so the library's handlers miss it.
+    """
 
     def __init__(self, fault: SystemFault) -> None:
         self.fault = fault
@@ -20,7 +23,10 @@ class _Escape(BaseException):
 
 @contextmanager
 def watching(what: str, untouched: bool = False) -> Iterator[None]:
-    """Around a call that a library makes. `untouched` says that nothing has been stored yet."""
+    """Wrap a call that the library makes, so that its failure reaches `reporting`.
+
+    `what` begins the message. `untouched` says that nothing has been stored yet.
+    """
     try:
         yield
     except Exception as error:
@@ -35,7 +41,7 @@ def watching(what: str, untouched: bool = False) -> Iterator[None]:
 
 @contextmanager
 def reporting() -> Iterator[None]:
-    """Around a call to a library. It raises the fault of a call that was watched."""
+    """Wrap a call to the library, and raise the fault of any watched call inside it."""
     try:
         yield
     except _Escape as escape:
@@ -43,7 +49,7 @@ def reporting() -> Iterator[None]:
 
 
 class Watched:
-    """Stands in for a client or a model, and watches every call made through it."""
+    """A proxy for a client or a model, which wraps every call in `watching`."""
 
     def __init__(self, target: Any, what: str) -> None:
         self._target, self._what = target, what
@@ -56,8 +62,8 @@ class Watched:
             return self._target(*arguments, **options)
 
 
-def whole(reply: Any, tools_offered: bool = False) -> Completion:
-    """Read what OpenAI's client gave. One that is cut off, refused or empty raises its fault."""
+def checked_completion(reply: Any, tools_offered: bool = False) -> Completion:
+    """Parse a reply of OpenAI's client. Raises a fault if it is cut off, refused or empty."""
     body = reply.model_dump(warnings=False) if hasattr(reply, "model_dump") else reply
     try:
         return read_completion(body, tools_offered)

@@ -12,7 +12,7 @@ import typer
 from memcheckup.cli.options import DEFAULT_CONFIG, Config, Plain, Reported
 
 if TYPE_CHECKING:
-    from memcheckup.assets.suite.check import Report
+    from memcheckup.assets.suite.check import SuiteReport
     from memcheckup.settings import Settings
 
 app = typer.Typer(help="Check a suite, draft one from logs, or generate one.", no_args_is_help=True)
@@ -187,7 +187,7 @@ def _written(output: Path, counts: dict[str, int], form: Plain, **for_json: obje
     return f"{output}: " + ", ".join(f"{name} {count:,}" for name, count in counts.items())
 
 
-def _as_json(report: "Report") -> dict[str, object]:
+def _as_json(report: "SuiteReport") -> dict[str, object]:
     return {
         "suite": report.suite.name,
         "users": len(report.suite.users),
@@ -206,7 +206,7 @@ def _as_json(report: "Report") -> dict[str, object]:
     }
 
 
-def _as_lines(report: "Report") -> list[str]:
+def _as_lines(report: "SuiteReport") -> list[str]:
     errors = sum(finding.severity == "error" for finding in report.findings)
     sizes = "".join(f", {size.what} {size.cases:,}" for size in report.sizes if size.cases)
     lacking = ", ".join(size.metrics[0] for size in report.sizes if not size.cases)

@@ -15,7 +15,7 @@ from pathlib import Path
 import pytest
 from chat_servers import ChatDouble, fails
 
-from memcheckup.assets.suite.generator.guard import Guard
+from memcheckup.assets.suite.generator.guard import RewordGuard
 from memcheckup.assets.suite.generator.plan import REVISION, Plan
 from memcheckup.assets.suite.generator.timeline import generate
 from memcheckup.assets.suite.generator.wording import pools, small_talk, wording
@@ -271,7 +271,7 @@ def guarded(language, old):
     [turn, *_] = timeline.at(200).facts[fact.id].turns
     timeline.reword({turn: old.format(who=fact.slot.who)})
     other = next(name for name in timeline.names if name != fact.slot.who)
-    return lambda new: Guard(timeline).admit(turn, new.format(who=fact.slot.who, other=other))
+    return lambda new: RewordGuard(timeline).admit(turn, new.format(who=fact.slot.who, other=other))
 
 
 @pytest.mark.parametrize(
@@ -330,7 +330,7 @@ def test_an_llm_varies_the_wording_and_a_bad_rewording_is_left_out(team):
     assert len(changed) == counts["reworded"] > 25
     assert min(counts["rejected"], counts["failed"]) > 0
     kept = {turn for fact in ("f1", "f2") for turn in plain.facts[fact].turns}
-    assert changed.isdisjoint(kept | Guard(made(100)).fixed)
+    assert changed.isdisjoint(kept | RewordGuard(made(100)).fixed)
     assert replace(user, sessions=plain.sessions) == plain
     assert "The model double reworded" in suite.notes[0]
     assert not suite.complete_gold

@@ -18,7 +18,7 @@ from memcheckup.resources.agents import prompts
 from memcheckup.resources.agents.base import Request, Response, fair_order
 from memcheckup.resources.agents.build import build_agent
 from memcheckup.resources.agents.chat_agent import MOST_CALLS
-from memcheckup.resources.agents.citations import parted
+from memcheckup.resources.agents.citations import split_citations
 from memcheckup.resources.hosting.faults import SystemFault, Transient
 from memcheckup.resources.judges.answers import Answer, AnswerJudge
 from memcheckup.settings import Settings
@@ -74,7 +74,7 @@ def test_the_way_to_decline_that_it_is_told_is_read_as_declining(models, words):
         for said in (phrase, words.nothing)
     ]
     assert {grade.kind for grade in AnswerJudge(models).grade(answers)} == {"declined"}
-    assert parted(f"{phrase}\n{label} [1]", 1) == (phrase, (0,))
+    assert split_citations(f"{phrase}\n{label} [1]", 1) == (phrase, (0,))
 
 
 def test_the_order_of_options_owes_nothing_to_the_suite():
@@ -132,12 +132,12 @@ def test_a_memory_stays_one_quoted_line_whatever_it_holds(text):
 )
 def test_citations_become_grounds_and_leave_the_answer(reply, text, grounds):
     options = ["Seat [2]"] if reply.startswith("Seat") else []
-    assert parted(reply, 3, options) == (text, grounds)
+    assert split_citations(reply, 3, options) == (text, grounds)
 
 
 def test_a_reply_that_loops_is_still_read():
     reply = "Lyon\nSources: " + "[1], 2 , " * 3000 + "x" + " " * 3000 + "*" * 3000
-    assert parted(reply, 1)[1] == (0,)
+    assert split_citations(reply, 1)[1] == (0,)
 
 
 @pytest.mark.parametrize("reply", ["[2]", "Memories used: none", "[1], [2]."])

@@ -17,7 +17,7 @@ from memcheckup.resources.agents.base import Request, Response, fair_order
 from memcheckup.resources.agents.build import agent_name, agent_stamp, build_agent, check_agent
 from memcheckup.resources.agents.python_agent import PythonAgent
 from memcheckup.resources.calls import retries
-from memcheckup.resources.calls.breaker import blanked
+from memcheckup.resources.calls.breaker import redacted_error
 from memcheckup.resources.calls.retries import Outage
 from memcheckup.resources.hosting.faults import SystemFault, TimedOut, Transient
 from memcheckup.settings import load_settings
@@ -272,5 +272,5 @@ def test_a_blanked_error_has_no_causes_though_dask_makes_copies_keep_them(monkey
     monkeypatch.setitem(copyreg.dispatch_table, SystemFault, pickling_support.pickle_exception)
     fault = SystemFault("It failed.")
     fault.__cause__ = fault.__context__ = ValueError("bad sk-81mmTr0x7Lk")
-    clean = blanked(fault, str)
+    clean = redacted_error(fault, str)
     assert (str(clean), clean.__cause__, clean.__context__) == ("It failed.", None, None)

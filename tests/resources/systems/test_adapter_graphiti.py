@@ -226,13 +226,13 @@ def test_the_llms_settings_are_sent_and_old_facts_can_be_left_out(double, tmp_pa
 def test_a_teams_own_graph_can_be_resumed_and_is_left_as_it_was(double, tmp_path, monkeypatch):
     from memcheckup.resources.systems.adapters.graphiti.kuzu import embedded
     from memcheckup.resources.systems.adapters.graphiti.options import GraphitiLlm
-    from memcheckup.resources.systems.adapters.libraries import Scope
+    from memcheckup.resources.systems.adapters.libraries import AdapterScope
 
     def groups():
         rows, _, _ = scope.wait(theirs.driver.execute_query("MATCH (n) RETURN n.group_id AS id"))
         return sorted(row["id"] for row in rows)
 
-    with Scope() as scope:
+    with AdapterScope() as scope:
         theirs = embedded(GraphitiLlm(**llm(double)), scope, 60)
         monkeypatch.setitem(globals(), "THEIRS", theirs)
         # As a database on a server does, it outlives the run.

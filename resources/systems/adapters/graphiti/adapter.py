@@ -5,17 +5,18 @@ from pathlib import Path
 
 from memcheckup.contract import MemorySystem
 from memcheckup.resources.systems.adapters.graphiti.options import Options
-from memcheckup.resources.systems.adapters.libraries import Scope, silence
+from memcheckup.resources.systems.adapters.libraries import AdapterScope, silence
 
 
 def build(options: Options, folder: Path, timeout: float) -> MemorySystem:
+    """Open Graphiti on a private Kuzu database if `llm` is set, and else the team's `client`."""
     os.environ["GRAPHITI_TELEMETRY_ENABLED"] = "false"
     silence("graphiti_core")
     from graphiti_core import Graphiti
 
-    from memcheckup.resources.systems.adapters.graphiti.graph import Graph
+    from memcheckup.resources.systems.adapters.graphiti.graph import GraphitiSystem
 
-    with Scope().building() as scope:
+    with AdapterScope().building() as scope:
         if options.llm:
             from memcheckup.resources.systems.adapters.graphiti.kuzu import embedded
 
@@ -23,4 +24,4 @@ def build(options: Options, folder: Path, timeout: float) -> MemorySystem:
         else:
             graphiti = scope.open(str(options.client), Graphiti)
             scope.callback(lambda: scope.wait(graphiti.close()))
-        return Graph(graphiti, scope, options.current_only)
+        return GraphitiSystem(graphiti, scope, options.current_only)

@@ -1,4 +1,4 @@
-"""A Graphiti graph behind the contract: a user is a group, a turn an episode, a memory an edge."""
+"""Graphiti as a `MemorySystem`. A user is a group, a turn an episode, and a memory an edge."""
 
 import threading
 from dataclasses import dataclass, field
@@ -16,7 +16,7 @@ from graphiti_core.utils.maintenance.graph_data_operations import clear_data
 from memcheckup.contract import Edge, Memory, Session
 from memcheckup.resources.hosting.faults import SystemFault
 from memcheckup.resources.systems.adapters.graphiti.watch import reported, watch_llm
-from memcheckup.resources.systems.adapters.libraries import Scope, spoken
+from memcheckup.resources.systems.adapters.libraries import AdapterScope, spoken
 
 
 class _Said(NamedTuple):
@@ -30,11 +30,13 @@ class _Group:
     episodes: dict[str, _Said] = field(default_factory=dict)
 
 
-class Graph:
+class GraphitiSystem:
+    """A `Graphiti` behind the contract. `current_only` leaves invalidated facts out of searches."""
+
     # A session takes several LLM calls a turn, so a second try goes on where the first stopped.
     idempotent = True
 
-    def __init__(self, graphiti: Any, scope: Scope, current_only: bool) -> None:
+    def __init__(self, graphiti: Any, scope: AdapterScope, current_only: bool) -> None:
         self._graphiti, self._scope, self._current_only = graphiti, scope, current_only
         self._groups: dict[str, _Group] = {}
         watch_llm(graphiti, scope)
@@ -88,7 +90,7 @@ class Graph:
         ]
 
     def summaries(self, user: str) -> list[Memory]:
-        """Each entity's. Its sources are the episodes that mention it."""
+        """Each entity's summary. Its sources are the turns that mention the entity."""
         episodes, cited = self._group(user).episodes, dict[str, list[str]]()
         for mention in self._all(EpisodicEdge, user):
             if said := episodes.get(mention.source_node_uuid):
@@ -123,11 +125,11 @@ class Graph:
         return [(edge, self._memory(user, edge, now)) for edge in edges]
 
     def _driver(self, user: str) -> Any:
-        """FalkorDB keeps a graph for each group. Other drivers give themselves."""
+        """The database driver for a user. Only FalkorDB has a separate graph for each group."""
         return self._graphiti.driver.clone(database=_named(user))
 
     def _group(self, user: str) -> _Group:
-        """A resumed run finds episodes that an earlier process added."""
+        """The user's episodes, including those that an earlier process added before a resume."""
         if user not in self._groups:
             found = self._scope.wait(EpisodicNode.get_by_group_ids(self._driver(user), [user]))
             said = {
@@ -138,7 +140,7 @@ class Graph:
         return self._groups[user]
 
     def _memory(self, user: str, edge: Any, now: datetime, score: float | None = None) -> Memory:
-        """An edge's `created_at` and `expired_at` are by the wall clock, and are not used."""
+        """An edge as a memory. Its `created_at` and `expired_at` are real time, so are not used."""
         episodes = self._group(user).episodes
         said = [episodes[id_] for id_ in edge.episodes if id_ in episodes]
         end = ensure_utc(edge.invalid_at)

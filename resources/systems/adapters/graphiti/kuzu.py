@@ -19,11 +19,11 @@ from graphiti_core.llm_client import LLMConfig
 from graphiti_core.llm_client.openai_generic_client import OpenAIGenericClient
 from openai import AsyncOpenAI
 
-from memcheckup.resources.llm.reasoning import TUNING, accepted
+from memcheckup.resources.llm.reasoning import TUNING, adapt_request
 from memcheckup.resources.models.local import Models
 from memcheckup.resources.systems.adapters.graphiti.options import GraphitiLlm
-from memcheckup.resources.systems.adapters.libraries import Scope
-from memcheckup.resources.systems.adapters.watch import whole
+from memcheckup.resources.systems.adapters.libraries import AdapterScope
+from memcheckup.resources.systems.adapters.watch import checked_completion
 
 
 class _Driver(KuzuDriver):
@@ -65,19 +65,20 @@ def _check_completions(completions: Any, llm: GraphitiLlm) -> None:
     """Graphiti's own temperature and length are left out, since many models refuse them."""
     real = completions.create
     chosen = llm.model_dump(include={"model", "temperature", "max_tokens"}, exclude_none=True)
-    body = accepted(chosen | llm.options)
+    body = adapt_request(chosen | llm.options)
 
     async def create(**request: Any) -> Any:
         asked = {key: value for key, value in request.items() if key not in TUNING}
         reply = await real(**asked, extra_body=body)
-        text = whole(reply).text
+        text = checked_completion(reply).text
         reply.choices[0].message.content = text
         return reply
 
     completions.create = create
 
 
-def embedded(llm: GraphitiLlm, scope: Scope, timeout: float) -> Any:
+def embedded(llm: GraphitiLlm, scope: AdapterScope, timeout: float) -> Any:
+    """Build a `Graphiti` on a new in-memory database, which closes with `scope`."""
     client = AsyncOpenAI(
         base_url=llm.base_url, api_key=llm.key, default_headers=llm.headers, timeout=timeout
     )

@@ -1,6 +1,6 @@
-"""The failures that Graphiti carries on after.
+"""Detects the failures that Graphiti ignores.
 
-It drops a failed call for a fact's dates, and a fact with no date retires nothing. It drops a
+It ignores a failed call for a fact's dates, and a fact with no date retires nothing. It ignores a
 failed look-up of an entity, and may then store that entity a second time.
 """
 
@@ -15,14 +15,14 @@ from graphiti_core.prompts.extract_edges import EdgeTimestamps
 from pydantic import ValidationError
 
 from memcheckup.resources.hosting.faults import Transient, as_fault
-from memcheckup.resources.systems.adapters.libraries import Result, Scope
+from memcheckup.resources.systems.adapters.libraries import AdapterScope, Result
 from memcheckup.resources.systems.adapters.watch import reporting, watching
 
 _reported = ContextVar("reported", default=False)
 
 
 class _Listener(logging.Handler):
-    """Each database has a driver of its own, so its errors are taken as Graphiti logs them."""
+    """Catches database errors from Graphiti's log, since each database has a different driver."""
 
     def emit(self, record: logging.LogRecord) -> None:
         error = sys.exception()
@@ -35,8 +35,11 @@ class _Listener(logging.Handler):
 logging.getLogger("graphiti_core.utils.maintenance").addHandler(_Listener())
 
 
-def watch_llm(graphiti: Any, scope: Scope) -> None:
-    """Until the scope closes, a failed call ends its episode, of which nothing is stored yet."""
+def watch_llm(graphiti: Any, scope: AdapterScope) -> None:
+    """Make a failed LLM call abort its episode, until the scope closes.
+
+    Nothing of the episode has been stored at that point.
+    """
     runtime = getattr(graphiti, "llm_runtime", None)
     owner, name = (runtime, "complete") if runtime else (graphiti.llm_client, "generate_response")
     real = getattr(owner, name)
@@ -56,7 +59,10 @@ def watch_llm(graphiti: Any, scope: Scope) -> None:
 
 
 async def reported(work: Awaitable[Result]) -> Result:
-    """Inside the event loop, which would stop if the failure left it as anything but a fault."""
+    """Await the work, raising any watched failure as a fault.
+
+    This must happen inside the event loop, which anything but an `Exception` would stop.
+    """
     token = _reported.set(True)
     try:
         with reporting():

@@ -17,8 +17,8 @@ from memcheckup.resources.systems.adapters.service.adapter import Service, Value
 from memcheckup.resources.systems.adapters.service.mapping import (
     CALLS,
     LISTINGS,
-    Call,
-    Mapping,
+    MappedCall,
+    ServiceMapping,
     protocol,
 )
 from memcheckup.resources.systems.adapters.service.replies import Refused
@@ -58,7 +58,9 @@ _Method = Annotated[
 ]
 
 
-class Request(Call):
+class HttpCall(MappedCall):
+    """The HTTP request for one call. Its path, query and body may hold placeholders."""
+
     method: _Method | None = None
     """POST with a body, and GET without."""
     path: str
@@ -69,12 +71,15 @@ class Request(Call):
         return [self.path, self.query, self.body]
 
 
-class Options(Mapping[Request]):
+class Options(ServiceMapping[HttpCall]):
+    """The `options` of `system = "http"`. With no calls mapped, the protocol is used."""
+
     url: Address
     headers: Headers = {}
 
 
 def build(options: Options, folder: Path, timeout: float) -> Service:
+    """Connect to the service through the mapping in `options`, or else through the protocol."""
     transport = _Http(options, timeout)
     if options.mapped:
         options.check("{user}" in "".join([options.url, *options.headers.values()]))
@@ -82,12 +87,14 @@ def build(options: Options, folder: Path, timeout: float) -> Service:
     calls: dict[str, Any] = {}
     for name in CALLS:
         body, reading = protocol(name)
-        calls[name] = Request(path=f"/{name}", body=body, **reading)
+        calls[name] = HttpCall(path=f"/{name}", body=body, **reading)
     mapping = options.model_copy(update=calls | {"add": (calls["add"],)})
     return Service(mapping, transport, timeout, mapped=False)
 
 
 class _Http:
+    """The `Transport` for HTTP."""
+
     def __init__(self, options: Options, timeout: float) -> None:
         self._options = options
         self._answered: set[str] = set()
@@ -102,7 +109,7 @@ class _Http:
             limits=httpx.Limits(max_connections=None, max_keepalive_connections=None),
         )
 
-    def send(self, name: str, call: Request, values: Values) -> Any:
+    def send(self, name: str, call: HttpCall, values: Values) -> Any:
         try:
             response = self._request(call, values)
         except StatusFault as fault:
@@ -126,7 +133,7 @@ class _Http:
     def close(self) -> None:
         self._client.close()
 
-    def _request(self, call: Request, values: Values) -> httpx.Response:
+    def _request(self, call: HttpCall, values: Values) -> httpx.Response:
         user = values["user"]
         headers = {name: it.replace("{user}", user) for name, it in self._options.headers.items()}
         if "key" in values:
@@ -144,7 +151,7 @@ class _Http:
         )
 
     def _lacks(self, name: str, status: int, user: str) -> bool:
-        """A 404 shows a missing route only at an address that is known to be right."""
+        """Whether the service lacks this route. A 404 shows that only if the base URL is right."""
         if name == "add" or name in self._answered:
             return False
         if status not in _NO_ROUTE or name in ("search", "answer"):
@@ -152,5 +159,5 @@ class _Http:
         if not self._answered:
             probe = {"user": user, "query": "hello", "k": 1, "now": datetime.now(UTC)}
             with suppress(UnsupportedError):
-                self.send("search", Request(path="/search", body=protocol("search")[0]), probe)
+                self.send("search", HttpCall(path="/search", body=protocol("search")[0]), probe)
         return True

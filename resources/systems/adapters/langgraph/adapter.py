@@ -4,15 +4,16 @@ from pathlib import Path
 
 from memcheckup.contract import MemorySystem
 from memcheckup.resources.systems.adapters.langgraph.options import Options
-from memcheckup.resources.systems.adapters.libraries import Scope
+from memcheckup.resources.systems.adapters.libraries import AdapterScope
 
 
 def build(options: Options, folder: Path, timeout: float) -> MemorySystem:
-    from memcheckup.resources.systems.adapters.langgraph.store import Turns
+    """Open the store. It holds what LangMem extracts if `langmem` is set, and else the turns."""
+    from memcheckup.resources.systems.adapters.langgraph.store import TurnSystem
 
-    with Scope().building() as scope:
+    with AdapterScope().building() as scope:
         if options.langmem is None:
-            return Turns(options, scope)
-        from memcheckup.resources.systems.adapters.langgraph.langmem import Extracted
+            return TurnSystem(options, scope)
+        from memcheckup.resources.systems.adapters.langgraph.langmem import LangMemSystem
 
-        return Extracted(options, options.langmem, scope, timeout)
+        return LangMemSystem(options, options.langmem, scope, timeout)

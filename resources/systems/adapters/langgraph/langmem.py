@@ -1,4 +1,4 @@
-"""What LangMem's store manager extracts from each session."""
+"""A LangGraph store that holds what LangMem's store manager extracts from each session."""
 
 from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
@@ -12,15 +12,15 @@ from langsmith import tracing_context
 from memcheckup.contract import Memory, Session
 from memcheckup.resources.hosting.faults import SetupError, Transient
 from memcheckup.resources.systems.adapters.langgraph.options import LangMem, Options
-from memcheckup.resources.systems.adapters.langgraph.store import Store
-from memcheckup.resources.systems.adapters.libraries import Scope, load, message, silence
-from memcheckup.resources.systems.adapters.watch import reporting, watching, whole
+from memcheckup.resources.systems.adapters.langgraph.store import StoreSystem
+from memcheckup.resources.systems.adapters.libraries import AdapterScope, load, message, silence
+from memcheckup.resources.systems.adapters.watch import checked_completion, reporting, watching
 
 _DATES = "checkup-dates"
 
 
 class _Draft(BaseStore):
-    """Reads from the store and holds writes back, since LangMem ignores a write that fails."""
+    """A store that passes reads on and collects writes, since LangMem ignores a failed write."""
 
     def __init__(self, read: Callable[[Sequence[Any]], list[Any]]) -> None:
         self._read = read
@@ -37,8 +37,11 @@ class _Draft(BaseStore):
 
 
 class _Model(ChatOpenAI):
-    """Once a user has memories, trustcall takes any error for a bad reply and asks again until its
-    steps run out. Then it keeps nothing, as it does of a reply that is cut off or refused."""
+    """A chat model whose failures are raised past LangMem.
+
+    Once a user has memories, trustcall treats any error as a bad reply, and asks again until its
+    steps run out. It then keeps nothing, as it does for a reply that is cut off or refused.
+    """
 
     def _generate(self, *arguments: Any, **options: Any) -> Any:
         with watching("LangMem's LLM failed", untouched=True):
@@ -48,12 +51,14 @@ class _Model(ChatOpenAI):
             return result
 
     def _create_chat_result(self, response: Any, *arguments: Any, **options: Any) -> Any:
-        whole(response, tools_offered=True)
+        checked_completion(response, tools_offered=True)
         return super()._create_chat_result(response, *arguments, **options)
 
 
-class Extracted(Store):
-    def __init__(self, options: Options, llm: LangMem, scope: Scope, timeout: float) -> None:
+class LangMemSystem(StoreSystem):
+    """Stores what LangMem extracts from each session."""
+
+    def __init__(self, options: Options, llm: LangMem, scope: AdapterScope, timeout: float) -> None:
         silence("extraction")  # The logger of trustcall, which LangMem calls its model through.
         schemas = list(map(load, llm.schemas))
         for name, schema in zip(llm.schemas, schemas, strict=True):
@@ -100,8 +105,11 @@ class Extracted(Store):
         self._batch([PutOp((_DATES, *self._namespace(user)), _DATES, None)])
 
     def _dates(self, namespace: tuple[str, ...]) -> dict[str, str]:
-        """When each memory was last said. An item's own times are the wall clock's, and its value
-        is LangMem's, so they are kept in an item apart, where a resumed run finds them."""
+        """When each memory was last said.
+
+        An item's own times are real time, and its value belongs to LangMem. So the dates are kept
+        in a separate item, where a resumed run finds them.
+        """
         if namespace not in self._said:
             [item] = self._batch([GetOp((_DATES, *namespace), _DATES)])
             self._said[namespace] = dict(item.value) if item else {}

@@ -11,7 +11,7 @@ USER = "{user}"
 
 
 class LangMem(Llm):
-    """Each key that is set goes to `create_memory_store_manager`."""
+    """LangMem's model, and the arguments for `create_memory_store_manager`."""
 
     instructions: str | None = None
     schemas: tuple[Named, ...] = ()

@@ -1,4 +1,4 @@
-"""A LangGraph store behind the contract, and turns kept in it as they stand."""
+"""A LangGraph `BaseStore` as a `MemorySystem`."""
 
 import threading
 import uuid
@@ -16,16 +16,19 @@ from memcheckup.contract import Memory, Session
 from memcheckup.resources.hosting.faults import SetupError
 from memcheckup.resources.models.local import Models
 from memcheckup.resources.systems.adapters.langgraph.options import USER, Options
-from memcheckup.resources.systems.adapters.libraries import Scope, spoken
+from memcheckup.resources.systems.adapters.libraries import AdapterScope, spoken
 
 _PAGE_SIZE = 1000
 _PROBES = ("The kettle is on the stove.", "Trains leave from platform nine.")
 
 
-class Store(ABC):
-    """`indexed` is the path that the default store embeds."""
+class StoreSystem(ABC):
+    """Search, listing and deletion on a `BaseStore`. Subclasses decide what `add` stores.
 
-    def __init__(self, options: Options, scope: Scope, indexed: str) -> None:
+    `indexed` is the path in an item's value that the default store embeds.
+    """
+
+    def __init__(self, options: Options, scope: AdapterScope, indexed: str) -> None:
         self._template, self._scope = options.namespace, scope
         self._store = scope.open(options.store, BaseStore) if options.store else _default(indexed)
         self._async = isinstance(self._store, AsyncBatchedBaseStore)
@@ -76,7 +79,7 @@ class Store(ABC):
         return list(self._batch([SearchOp(namespace, limit=k, query=query)])[0])
 
     def _write(self, puts: Sequence[Any]) -> None:
-        """`InMemoryStore` fails on a batch that holds one text twice, so repeats go apart."""
+        """Write items. Equal texts go in separate batches, or `InMemoryStore` would fail."""
         rounds: list[list[Any]] = []
         repeats: dict[str, int] = {}
         for put in puts:
@@ -89,8 +92,11 @@ class Store(ABC):
             self._batch(batch)
 
     def _items(self, namespace: tuple[str, ...]) -> list[Any]:
-        """In the order of writing. A store may cap a page, and SQL stores page by a time that a
-        batch shares, so whatever was written and is not listed is fetched by its key."""
+        """All items, in the order of writing.
+
+        A store may limit a page, and SQL stores page by a time that a whole batch shares. So an
+        item that was written but is not listed is fetched by its key.
+        """
         found: dict[tuple[tuple[str, ...], str], Any] = {}
         offset, before = 0, -1
         while len(found) > before:
@@ -105,7 +111,7 @@ class Store(ABC):
         return [item for item in (*written, *found.values()) if item]
 
     def _require_search(self, name: str) -> None:
-        """A store with no index for these items answers every query alike, and raises nothing."""
+        """Refuse a store with no index for these items. It would answer every query alike."""
         index = getattr(self._store, "index_config", None) or {}
         paths = index.get("fields") or index.get("text_fields") or ["$"]
         paths = [paths] if isinstance(paths, str) else paths
@@ -128,12 +134,15 @@ class Store(ABC):
             )
 
 
-class Turns(Store):
-    """The date and the turn's id are in the key. By default an index embeds the whole value."""
+class TurnSystem(StoreSystem):
+    """Stores each turn unchanged.
+
+    The date and the turn's id go in the key, since by default an index embeds the whole value.
+    """
 
     idempotent = True
 
-    def __init__(self, options: Options, scope: Scope) -> None:
+    def __init__(self, options: Options, scope: AdapterScope) -> None:
         self._field = options.field
         super().__init__(options, scope, options.field)
 

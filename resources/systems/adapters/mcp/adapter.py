@@ -15,6 +15,7 @@ _SPARE = ("session", "time", "now", "k", "cursor", "options")
 
 
 def build(options: Options, folder: Path, timeout: float) -> Service:
+    """Start or connect to the server, and check its tools against the mapping or the protocol."""
     from memcheckup.resources.systems.adapters.mcp.client import Servers
 
     if bool(options.command) == bool(options.url):

@@ -29,7 +29,7 @@ from memcheckup.resources.hosting.faults import (
     TimedOut,
     Transient,
     as_fault,
-    passing,
+    transient_for_status,
 )
 from memcheckup.resources.systems.adapters.libraries import silence
 from memcheckup.resources.systems.adapters.mcp.options import Options, Schemas, Tool
@@ -46,50 +46,56 @@ silence("mcp")
 
 
 class Servers:
-    """One link, or one for each user. Closing ends every process, and then closes `stack`."""
+    """The `Transport` for MCP: one connection, or one for each user.
+
+    Closing it ends every server process, and then closes `stack`.
+    """
 
     def __init__(self, options: Options, folder: Path, timeout: float, stack: ExitStack) -> None:
         self._options, self._stack = options, stack
         self._new = partial(
-            _Link, options, folder, timeout, stack.enter_context(start_blocking_portal())
+            _Connection, options, folder, timeout, stack.enter_context(start_blocking_portal())
         )
-        self._links: dict[str, _Link] = {}
+        self._connections: dict[str, _Connection] = {}
 
     def connect(self) -> Schemas:
-        link = self._link("")
-        return retrying(link.open, _RETRIES_TO_CONNECT if self._options.url else 0)
+        """Open the shared connection, and return each tool's input schema."""
+        connection = self._connection("")
+        return retrying(connection.open, _RETRIES_TO_CONNECT if self._options.url else 0)
 
     def send(self, name: str, call: Tool, values: Values) -> Any:
-        link = self._link(values["user"])
+        connection = self._connection(values["user"])
         try:
-            schemas = link.open()
+            schemas = connection.open()
         except Transient as fault:
             raise type(fault)(str(fault), fault.wait, untouched=True) from None
         except SetupError as error:
             raise SystemFault(str(error)) from None
         if self._options.per_user and (misfit := next(self._options.misfits(schemas), None)):
             raise SystemFault(misfit)
-        reply = link.call(call.tool, fill(call.arguments, values))
+        reply = connection.call(call.tool, fill(call.arguments, values))
         # The Python SDK wraps a tool's text in {"result": …}.
         if not self._options.mapped and isinstance(reply, dict) and list(reply) == ["result"]:
             return decoded(reply["result"])
         return reply
 
     def release(self, user: str) -> None:
-        if self._options.per_user and (link := self._links.pop(user, None)):
-            link.close()
+        if self._options.per_user and (connection := self._connections.pop(user, None)):
+            connection.close()
 
     def close(self) -> None:
         with self._stack:
-            while self._links:
-                self._stack.callback(self._links.popitem()[1].close)
+            while self._connections:
+                self._stack.callback(self._connections.popitem()[1].close)
 
-    def _link(self, user: str) -> "_Link":
+    def _connection(self, user: str) -> "_Connection":
         key = user if self._options.per_user else ""
-        return self._links.get(key) or self._links.setdefault(key, self._new(key))
+        return self._connections.get(key) or self._connections.setdefault(key, self._new(key))
 
 
-class _Link:
+class _Connection:
+    """One connection to a server, opened on first use."""
+
     def __init__(
         self, options: Options, folder: Path, timeout: float, portal: BlockingPortal, user: str
     ) -> None:
@@ -188,9 +194,9 @@ class _Link:
             error: BaseException = raised
             while isinstance(error, BaseExceptionGroup):
                 error = error.exceptions[0]
-            raise self._sorted(what, error, replies[-1] if replies else None) from None
+            raise self._classified(what, error, replies[-1] if replies else None) from None
 
-    def _sorted(self, what: str, error: BaseException, reply: Any) -> Exception:
+    def _classified(self, what: str, error: BaseException, reply: Any) -> Exception:
         if isinstance(error, RequestTimeoutError):
             return TimedOut(f"{what} gave no reply in time.")
         if isinstance(error, SessionNotFoundError):
@@ -209,7 +215,7 @@ class _Link:
             return Transient(f"{what} failed: no connection to `url` ({error}).", untouched=refused)
         if reply is not None and (status := reply.status_code) >= 300:
             message = f"{what} gave {status} {reply.reason_phrase}."
-            if fault := passing(status, message, reply.headers):
+            if fault := transient_for_status(status, message, reply.headers):
                 return fault
             if status != 400:
                 return SystemFault(

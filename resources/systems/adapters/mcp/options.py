@@ -7,7 +7,7 @@ from pydantic import model_validator
 
 from memcheckup.errors import suggest
 from memcheckup.resources.systems.adapters.http.adapter import Address, Headers
-from memcheckup.resources.systems.adapters.service.mapping import CALLS, Call, Mapping
+from memcheckup.resources.systems.adapters.service.mapping import CALLS, MappedCall, ServiceMapping
 
 # This server has one graph for everyone. Each turn is an entity whose type is its user's id.
 _SERVER_MEMORY = {
@@ -30,7 +30,9 @@ _SERVER_MEMORY = {
 Schemas = dict[str, dict[str, Any]]
 
 
-class Tool(Call):
+class Tool(MappedCall):
+    """The MCP tool for one call. Its arguments may hold placeholders."""
+
     tool: str
     arguments: dict[str, Any] = {}
 
@@ -38,7 +40,7 @@ class Tool(Call):
         return self.arguments
 
 
-class Options(Mapping[Tool]):
+class Options(ServiceMapping[Tool]):
     command: tuple[str, ...] = ()
     env: dict[str, str] = {}
     url: Address | None = None
@@ -57,7 +59,10 @@ class Options(Mapping[Tool]):
         return any("{user}" in part for part in parts)
 
     def misfits(self, schemas: Schemas) -> Iterator[str]:
-        """Servers often ignore an unknown argument, which would pass for a fault of the memory."""
+        """Each mismatch between the mapping and the server's tools.
+
+        Servers often ignore an unknown argument, which would then look like a fault of the memory.
+        """
         for call in (*self.add, *filter(None, (getattr(self, name) for name in CALLS[1:]))):
             if call.tool not in schemas:
                 yield f"the server has no tool '{call.tool}'. {suggest(call.tool, schemas)}"
@@ -73,4 +78,5 @@ class Options(Mapping[Tool]):
 
 
 def takes(schema: dict[str, Any], name: str) -> bool:
+    """Whether a tool with this input schema accepts the argument."""
     return name in schema.get("properties", [name]) or bool(schema.get("additionalProperties"))

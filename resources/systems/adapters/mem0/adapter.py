@@ -12,18 +12,19 @@ from memcheckup.resources.systems.adapters.mem0.options import Options
 
 
 def build(options: Options, folder: Path, timeout: float) -> MemorySystem:
+    """Connect to the hosted service if `api_key` is set, and else open mem0 in this process."""
     _import_privately()
     if options.api_key:
-        from memcheckup.resources.systems.adapters.mem0.hosted import Hosted
+        from memcheckup.resources.systems.adapters.mem0.hosted import HostedMem0
 
-        return Hosted(options, timeout)
-    from memcheckup.resources.systems.adapters.mem0.local import Local
+        return HostedMem0(options, timeout)
+    from memcheckup.resources.systems.adapters.mem0.local import LocalMem0
 
-    return Local(options, folder)
+    return LocalMem0(options, folder)
 
 
 def _import_privately() -> None:
-    """As it is imported, mem0 starts its telemetry and writes to the home folder."""
+    """Import mem0 without its telemetry, and without writing to the home folder."""
     os.environ["MEM0_TELEMETRY"] = "False"
     if "mem0" not in sys.modules:
         theirs = os.environ.get("MEM0_DIR")

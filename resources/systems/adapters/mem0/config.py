@@ -1,4 +1,4 @@
-"""A team's mem0 config, completed so that it needs no key and shares no folder by default."""
+"""Completes a team's mem0 config, so that by default it needs no key and shares no folder."""
 
 from copy import deepcopy
 from pathlib import Path
@@ -26,8 +26,9 @@ _IN_FOLDERS = ("qdrant", "chroma", "faiss")
 
 
 class _DefaultEmbedder(EmbeddingBase):
-    """What mem0's `huggingface` provider gives for the default model, from the copy that is
-    already pinned and loaded."""
+    """The same vectors as mem0's `huggingface` provider gives for the default model, from the
+    pinned copy that is already loaded.
+    """
 
     def embed(self, text: str, memory_action: str | None = None) -> list[float]:
         return self.embed_batch([text])[0]
@@ -37,7 +38,7 @@ class _DefaultEmbedder(EmbeddingBase):
 
 
 def open_memory(given: dict[str, Any], folder: Path, scratch: Path) -> tuple[Any, bool]:
-    """A `Memory`, and whether its vectors are kept in this process."""
+    """Build mem0's `Memory`. Also return whether its vector store is in this process."""
     _check_keys(given)
     config = deepcopy(given)
     # It holds each user's last messages, which `delete_all` leaves behind.
@@ -78,7 +79,7 @@ def open_memory(given: dict[str, Any], folder: Path, scratch: Path) -> tuple[Any
 
 
 def _check_keys(config: dict[str, Any]) -> None:
-    """mem0 ignores a key that it does not know, and then uses its default."""
+    """Refuse unknown keys. mem0 would ignore them, and use its defaults."""
     tables = [("config", config, list(MemoryConfig.model_fields))]
     for part in _PARTS:
         table = config.get(part, {})

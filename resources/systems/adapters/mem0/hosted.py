@@ -21,7 +21,7 @@ _FIRST_POLL, _SLOWEST_POLL = 0.05, 2.0
 
 
 class _Client(httpx.Client):
-    """Sorts a failure before mem0's client can, which would lose its Retry-After."""
+    """Raises our faults before mem0's client sees a failure, since it would lose Retry-After."""
 
     def request(self, method: str, url: Any, **request: Any) -> httpx.Response:
         return exchange(super(), method, str(url), **request)  # type: ignore[arg-type]
@@ -37,7 +37,9 @@ class _User:
     """Why a write may or may not have been stored."""
 
 
-class Hosted:
+class HostedMem0:
+    """The hosted service as a `MemorySystem`."""
+
     def __init__(self, options: Options, timeout: float) -> None:
         self._infer, self._search, self._timeout = options.infers, options.search, timeout
         self._users: dict[str, _User] = {}
@@ -48,7 +50,7 @@ class Hosted:
             raise SetupError(f"{fault} Check `api_key` and `host`.") from None
 
     def add(self, user: str, session: Session) -> None:
-        """Writes that are queued together may be done in any order, so each awaits the last."""
+        """Write a session. Queued writes may run in any order, so each waits for the one before."""
         state = self._users.setdefault(user, _User())
         with state.lock:
             for at, (messages, metadata) in enumerate(writes(session, self._infer)):

@@ -40,7 +40,7 @@ _NOTICES = {
 
 
 class _Call(threading.local):
-    """What belongs to the call that this thread is making."""
+    """The state of the call that this thread is making."""
 
     def __init__(self) -> None:
         self.day: date | None = None
@@ -50,7 +50,7 @@ class _Call(threading.local):
 
     @contextmanager
     def unlocked(self) -> Iterator[None]:
-        """Other users go on while this one waits for a model."""
+        """Let other users' calls run while this one waits for a model."""
         with ExitStack() as stack:
             if self.lock:
                 self.lock.release()
@@ -62,8 +62,11 @@ _call = _Call()
 
 
 class _Listener(logging.Handler):
-    """Each vector store catches errors in places of its own, where no call can be watched. It logs
-    while it handles one, so the error itself is at hand, whatever the words."""
+    """Catches, from mem0's log, the errors that its vector stores ignore.
+
+    Each store catches errors in its own places, where no call can be watched. But it logs while it
+    handles one, so the error itself is available, whatever the message says.
+    """
 
     def emit(self, record: logging.LogRecord) -> None:
         text, error = record.getMessage(), sys.exception()
@@ -83,7 +86,7 @@ logging.getLogger("mem0").setLevel(logging.DEBUG)
 
 
 class _Embedder:
-    """Serves the vectors made ahead for a session, as mem0 embeds one message at a time."""
+    """Serves vectors computed in one batch for a session, as mem0 embeds one message at a time."""
 
     def __init__(self, embedder: Any) -> None:
         self._embedder = embedder
@@ -104,13 +107,16 @@ class _Embedder:
 
 
 def _insert(store: Any, vectors: list[Any], **records: Any) -> Any:
-    """Where a batch fails, mem0 tries each memory alone, and drops those that fail again."""
+    """Insert vectors, watching single inserts.
+
+    If a batch fails, mem0 retries each memory alone, and drops those that fail again.
+    """
     with watching("Failed to insert a memory") if len(vectors) == 1 else nullcontext():
         return type(store).insert(store, vectors=vectors, **records)
 
 
 class _DatedLlm:
-    """mem0 tells its LLM that every conversation is today's, which misdates "yesterday"."""
+    """Puts the session's date in mem0's prompt. mem0 gives today's, which misdates "yesterday"."""
 
     def __init__(self, llm: Any) -> None:
         self._llm = llm
@@ -136,7 +142,9 @@ def _watch(library: Any, config: dict[str, Any]) -> None:
         watch_reranker(library.reranker, config["reranker"].get("config", {}))
 
 
-class Local:
+class LocalMem0:
+    """mem0's `Memory` class as a `MemorySystem`."""
+
     def __init__(self, options: Options, folder: Path) -> None:
         parameters = inspect.signature(mem0.Memory.search).parameters
         known = [name for name, it in parameters.items() if it.kind is it.KEYWORD_ONLY]
@@ -170,8 +178,11 @@ class Local:
         return list(map(memory, found["results"]))
 
     def memories(self, user: str) -> list[Memory]:
-        """In the order of writing. mem0 has no paging and some vector stores cap a list, so
-        whatever was added and is not listed is fetched by its id."""
+        """All memories, in the order of writing.
+
+        mem0 has no paging, and some vector stores limit a list. So a memory that was added but is
+        not listed is fetched by its id.
+        """
         with self._calling():
             listed = self._mem0.get_all(
                 filters={"user_id": user}, top_k=_LISTED_AT_ONCE, show_expired=True
@@ -196,7 +207,7 @@ class Local:
 
     @contextmanager
     def _calling(self) -> Iterator[None]:
-        """One call at a time for a store in this process, as none of them is safe in threads."""
+        """Wrap a call to mem0. A vector store in this process is locked, as none is thread-safe."""
         with ExitStack() as stack:
             stack.callback(_Call.__init__, _call)
             if self._local:

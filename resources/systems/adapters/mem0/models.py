@@ -1,4 +1,7 @@
-"""mem0's LLM and reranker, made to fail where mem0 would keep nothing or leave the order as is."""
+"""Makes mem0's LLM and reranker raise errors that mem0 would ignore.
+
+After such an error, mem0 would keep nothing, or leave the results in their old order.
+"""
 
 import json
 import re
@@ -9,15 +12,18 @@ from typing import Any
 from mem0.memory.utils import extract_json, remove_code_blocks
 
 from memcheckup.resources.hosting.faults import Transient
-from memcheckup.resources.llm.reasoning import accepted
+from memcheckup.resources.llm.reasoning import adapt_request
 from memcheckup.resources.systems.adapters.libraries import notice
-from memcheckup.resources.systems.adapters.watch import Watched, watching, whole
+from memcheckup.resources.systems.adapters.watch import Watched, checked_completion, watching
 
 _RERANKER = "mem0's reranker failed"
 
 
 def check_completions(llm: Any, chosen: Collection[str]) -> None:
-    """mem0 keeps only a reply's text, so why it ended is read where the client is OpenAI's kind."""
+    """Make an OpenAI-style client raise for a reply that is cut off, refused or empty.
+
+    mem0 keeps only a reply's text, and not why it ended. `chosen` is as in `adapt_request`.
+    """
     try:
         completions = llm.client.chat.completions
     except AttributeError:
@@ -25,17 +31,17 @@ def check_completions(llm: Any, chosen: Collection[str]) -> None:
     real: Callable[..., Any] = completions.create
 
     def create(**request: Any) -> Any:
-        sent = accepted(request, chosen)
+        sent = adapt_request(request, chosen)
         if "temperature" in request.keys() - sent.keys():
             notice(f"mem0: its default temperature and length are not sent to {sent['model']}.")
-        whole(reply := real(**sent))
+        checked_completion(reply := real(**sent))
         return reply
 
     completions.create = create
 
 
 def require_memories(reply: Any) -> None:
-    """mem0 takes a reply that it cannot read for "nothing to remember"."""
+    """Raise for a reply that mem0 cannot parse, which it would treat as "nothing to remember"."""
     text = remove_code_blocks(reply)
     for candidate in (text, extract_json(text)):
         with suppress(ValueError):
@@ -51,7 +57,7 @@ def _are_memories(items: Any) -> bool:
 
 
 def watch_reranker(reranker: Any, config: dict[str, Any]) -> None:
-    """Each kind catches the errors of its own client or model, and mem0 catches the rest."""
+    """Watch every part of a reranker. Each catches its own errors, and mem0 catches the rest."""
     for part in ("rerank", "client", "model", "tokenizer"):
         if hasattr(reranker, part):
             setattr(reranker, part, Watched(getattr(reranker, part), _RERANKER))

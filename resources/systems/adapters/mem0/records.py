@@ -1,4 +1,4 @@
-"""The contract's records to and from mem0's, which the class and the service share."""
+"""Converts between the contract's records and mem0's, for both the class and the service."""
 
 from collections.abc import Iterator
 from datetime import datetime
@@ -11,8 +11,11 @@ Write = tuple[list[dict[str, str]], dict[str, str]]
 
 
 def writes(session: Session, infer: bool) -> Iterator[Write]:
-    """The messages and the metadata of each call. mem0 does not say which message an inferred
-    memory came from, so only a turn that is stored as it stands is named."""
+    """The messages and the metadata for each `add` call of a session.
+
+    mem0 does not say which message an inferred memory came from. So the turn's id is recorded only
+    when turns are stored unchanged.
+    """
     if not infer:
         for turn in session.turns:
             yield [{"role": turn.role, "content": spoken(turn)}], {"turn": turn.id}
@@ -21,6 +24,7 @@ def writes(session: Session, infer: bool) -> Iterator[Write]:
 
 
 def memory(record: dict[str, Any]) -> Memory:
+    """One of mem0's records as a `Memory`."""
     turn = (record.get("metadata") or {}).get("turn")
     return Memory(
         id=record["id"],

@@ -1,4 +1,4 @@
-"""A memory system behind a mapping of calls, whatever transport carries them."""
+"""A `MemorySystem` whose calls are defined by a mapping, over any transport."""
 
 import hashlib
 import json
@@ -9,13 +9,18 @@ from itertools import count
 from typing import Any, Protocol
 
 from memcheckup.contract import Edge, Memory, Session
-from memcheckup.resources.calls.retries import pause
+from memcheckup.resources.calls.retries import retry_delay
 from memcheckup.resources.hosting.faults import SystemFault, TimedOut, Transient, UnsupportedError
-from memcheckup.resources.systems.adapters.service.mapping import LISTINGS, PAGING, Call, Mapping
+from memcheckup.resources.systems.adapters.service.mapping import (
+    LISTINGS,
+    PAGING,
+    MappedCall,
+    ServiceMapping,
+)
 from memcheckup.resources.systems.adapters.service.replies import (
     MISSING,
-    Reader,
     Refused,
+    ReplyReader,
     at,
     refuse_failure,
 )
@@ -34,23 +39,40 @@ Values = dict[str, Any]
 
 
 class Transport(Protocol):
+    """Carries a service's requests, for example over HTTP or MCP."""
+
     def send(self, name: str, call: Any, values: Values) -> Any:
-        """Make one request, and give its reply as JSON or text. A write's values have a `key`."""
+        """Make one request.
+
+        Args:
+            name: Which call this is, from `CALLS`.
+            call: The transport's own kind of `MappedCall`, which holds the request's template.
+            values: The placeholders' values. A write also has a `key` for idempotency.
+
+        Returns:
+            The reply, as parsed JSON or as text.
+
+        Raises:
+            SystemFault: The request failed. It is a `Refused` if the service said so.
+        """
 
     def release(self, user: str) -> None:
-        """Let go of what is held for a user who is deleted."""
+        """Free whatever is held for a user who was deleted."""
 
-    def close(self) -> None: ...
+    def close(self) -> None:
+        """Close every connection."""
 
 
 class Service:
+    """A remote memory system. `mapped` is false if it follows memcheckup's own protocol."""
+
     def __init__(
-        self, mapping: Mapping[Any], transport: Transport, timeout: float, mapped: bool
+        self, mapping: ServiceMapping[Any], transport: Transport, timeout: float, mapped: bool
     ) -> None:
         self.idempotent = mapping.idempotent
         self._mapping, self._transport, self._timeout = mapping, transport, timeout
         self._readers = {
-            name: Reader(name, call, mapping.fields_of(call), mapped)
+            name: ReplyReader(name, call, mapping.fields_of(call), mapped)
             for name in ("search", *LISTINGS, "answer")
             if (call := getattr(mapping, name))
         }
@@ -135,7 +157,10 @@ class Service:
         self._transport.close()
 
     def _structure(self, name: str, user: str) -> list[Any]:
-        """Only a request shows that a service on the protocol lacks it, and one is enough."""
+        """List links or summaries, remembering if the service lacks that call.
+
+        On the protocol, only a request can show that.
+        """
         if name in self._lacking:
             raise UnsupportedError(f"The service has no `{name}`.")
         try:
@@ -144,7 +169,7 @@ class Service:
             self._lacking.add(name)
             raise
 
-    def _writes(self, call: Call, user: str, session: Session) -> Iterator[Values]:
+    def _writes(self, call: MappedCall, user: str, session: Session) -> Iterator[Values]:
         shared = {"user": user, "session": session.id, "time": session.time}
         roles: dict[Any, str] = self._mapping.roles
         turns = [
@@ -164,9 +189,12 @@ class Service:
                 "transcript": "\n".join(f"{turn.speaker}: {turn.text}" for turn in session.turns),
             }
 
-    def _midway(self, name: str, call: Call, values: Values, deadline: float) -> Any:
-        """A request after the first of one call. It is retried here, since the caller could only
-        start over: a long listing would never get through, and a session would be stored twice."""
+    def _midway(self, name: str, call: MappedCall, values: Values, deadline: float) -> Any:
+        """Send a request that is not the first of its call, with retries.
+
+        The caller could only retry the whole call. A long listing would then never finish, and a
+        session would be stored twice.
+        """
         attempt = 0
         while True:
             attempt += 1
@@ -177,7 +205,7 @@ class Service:
                 return self._send(name, call, values)
             except Transient as fault:
                 safe = name != "add" or fault.untouched or self.idempotent
-                wait = pause(fault, attempt)
+                wait = retry_delay(fault, attempt)
                 if not safe or attempt == _TRIES_MIDWAY or time.monotonic() + wait > deadline:
                     raise type(fault)(str(fault), fault.wait, untouched=False) from None
                 time.sleep(wait)
@@ -228,15 +256,15 @@ class Service:
             cursor = following
         return found
 
-    def _indexed(self, call: Call, user: str) -> bool:
+    def _indexed(self, call: MappedCall, user: str) -> bool:
         reply = self._send("wait", call, {"user": user})
         for path in call.until:
             if at(reply, path) is MISSING:
                 raise SystemFault(f"The reply to `wait` has no '{path}'. Correct wait.until.")
         return all(at(reply, path) == value for path, value in call.until.items())
 
-    def _send(self, name: str, call: Call, values: Values) -> Any:
-        """The reply, or MISSING for a failure that the mapping says means none."""
+    def _send(self, name: str, call: MappedCall, values: Values) -> Any:
+        """The reply, or `MISSING` for a failure that `empty_if` says means no results."""
         try:
             reply = self._transport.send(name, call, values)
             refuse_failure(name, reply)

@@ -1,4 +1,4 @@
-"""The settings that map the contract onto a service's calls, and the protocol that needs none."""
+"""The settings that map the contract to a service's calls, and the default protocol."""
 
 import re
 from typing import Any, Generic, Literal, TypeVar
@@ -57,8 +57,8 @@ class Fields(Strict):
     time_format: str | None = None
 
 
-class Call(Strict):
-    """What a call has whatever carries it. Each transport adds its request."""
+class MappedCall(Strict):
+    """The settings of one call that every transport shares. A subclass adds the request."""
 
     per: Literal["user", "session", "turn"] = "session"
     turn: Any = {"id": "{turn}", "role": "{role}", "speaker": "{speaker}", "text": "{text}"}
@@ -70,18 +70,22 @@ class Call(Strict):
     until: dict[str, Any] = {}
 
     def template(self) -> Any:
+        """The parts of the request that may hold placeholders."""
         raise NotImplementedError
 
     @property
     def sends(self) -> set[str]:
+        """The names of the placeholders that the request uses."""
         names = {name for name, _ in placeholders(self.template())}
         return names | {name for name, _ in placeholders(self.turn if "turns" in names else ())}
 
 
-AnyCall = TypeVar("AnyCall", bound=Call)
+AnyCall = TypeVar("AnyCall", bound=MappedCall)
 
 
-class Mapping(Strict, Generic[AnyCall]):
+class ServiceMapping(Strict, Generic[AnyCall]):
+    """The request for each method of the contract."""
+
     add: tuple[AnyCall, ...] = ()
     search: AnyCall | None = None
     memories: AnyCall | None = None
@@ -110,13 +114,18 @@ class Mapping(Strict, Generic[AnyCall]):
 
     @property
     def mapped(self) -> bool:
+        """Whether any call is mapped. If none is, the service follows the protocol."""
         return any(getattr(self, name) for name in CALLS)
 
-    def fields_of(self, call: Call) -> Fields:
+    def fields_of(self, call: MappedCall) -> Fields:
+        """The shared `fields`, with this call's own on top."""
         return self.fields.model_copy(update=call.fields.model_dump(exclude_unset=True))
 
     def check(self, user_in_connection: bool) -> None:
-        """Refuse a mapping whose own gaps would be scored as the memory's. Raises `SetupError`."""
+        """Raise `SetupError` for a mapping whose gaps would be scored as faults of the memory.
+
+        `user_in_connection` says that the URL, a header or the command already names the user.
+        """
         if not self.add or not (self.search or self.answer):
             raise SetupError("a mapping needs both `add` and `search`. Add the missing one.")
         if not any(call.sends & {"text", "transcript"} for call in self.add):
@@ -142,7 +151,7 @@ class Mapping(Strict, Generic[AnyCall]):
                 )
 
 
-def _check_call(name: str, call: Call) -> None:
+def _check_call(name: str, call: MappedCall) -> None:
     for key in sorted(call.model_fields_set & _KEYS.keys()):
         if name not in _KEYS[key]:
             raise ValueError(f"'{key}' belongs in {' or '.join(_KEYS[key])}. Move it there")

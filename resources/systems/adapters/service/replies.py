@@ -1,4 +1,7 @@
-"""Reading a service's replies. One that does not fit the mapping is a fault, and never empty."""
+"""Parses a service's replies.
+
+One that does not fit the mapping is an error, not an empty result.
+"""
 
 import hashlib
 import json
@@ -13,7 +16,7 @@ from typing import Any
 from memcheckup.contract import Edge, Memory
 from memcheckup.resources.calls.web import shortened
 from memcheckup.resources.hosting.faults import SystemFault
-from memcheckup.resources.systems.adapters.service.mapping import STRUCTURE, Call, Fields
+from memcheckup.resources.systems.adapters.service.mapping import STRUCTURE, Fields, MappedCall
 
 MISSING: Any = object()
 _MORE = re.compile(r"(?i)(has_?)?(more|next)(_?page)?(_?(cursor|token|url|offset))?|(end_?)?cursor")
@@ -52,7 +55,7 @@ def at(node: Any, path: str) -> Any:
 
 
 def decoded(node: Any) -> Any:
-    """Tools often give JSON inside a string."""
+    """Parse a string that holds JSON, as tools often return. Other values are unchanged."""
     if isinstance(node, str) and node.lstrip().startswith(("{", "[")):
         with suppress(ValueError):
             return json.loads(node)
@@ -60,7 +63,7 @@ def decoded(node: Any) -> Any:
 
 
 def refuse_failure(name: str, reply: Any) -> None:
-    """Some services report a failure in the body of a successful reply."""
+    """Raise `Refused` if the body of a successful reply reports a failure."""
     if isinstance(reply, dict) and (
         any(reply.get(key) for key in ("error", "errors"))
         or any(reply.get(key) is False for key in ("ok", "success"))
@@ -70,10 +73,10 @@ def refuse_failure(name: str, reply: Any) -> None:
         raise Refused(f"The reply to `{name}` reports a failure: {said}", said)
 
 
-class Reader:
-    """Reads the replies to one call. `mapped` is false for the protocol, where the cure differs."""
+class ReplyReader:
+    """Parses the replies to one call. `mapped` is false on the protocol, where cures differ."""
 
-    def __init__(self, name: str, call: Call, fields: Fields, mapped: bool) -> None:
+    def __init__(self, name: str, call: MappedCall, fields: Fields, mapped: bool) -> None:
         self.name, self.call, self.fields, self._mapped = name, call, fields, mapped
         named = fields.model_fields_set - {*_SOMETIMES, *_TRIPLE, "time_format"}
         if name in STRUCTURE:
@@ -82,12 +85,14 @@ class Reader:
         self._unseen = named - {"score"} if name == "memories" else named
 
     def answer(self, reply: Any) -> str:
+        """The text of an agent's answer."""
         text = at(reply, self.call.results)
         if isinstance(text, bool) or not isinstance(text, str | int | float):
             raise self._misfit(reply, f"no text at '{self.call.results}'", "results", str)
         return str(text)
 
     def items(self, reply: Any) -> list[Any]:
+        """The raw results in a reply."""
         found = decoded(at(reply, self.call.results))
         if isinstance(found, str):
             if self.call.empty_if and self.call.empty_if in found and len(found.splitlines()) == 1:
@@ -107,7 +112,7 @@ class Reader:
         return found
 
     def records(self, items: list[Any], user: str) -> list[Any]:
-        """The user's, as `Edge`s for that call and as `Memory`s for the others."""
+        """The user's results: `Edge`s for the `edges` call, and `Memory`s for the others."""
         for part in sorted(self._unseen) if items and self._mapped else ():
             if (path := getattr(self.fields, part)) and all(at(i, path) is MISSING for i in items):
                 raise self._misfit(items[0], f"a result with no '{path}'", f"fields.{part}", object)
@@ -117,7 +122,7 @@ class Reader:
         return [read(item) for item in items if not owner or user in _ids(at(item, owner))]
 
     def refuse_unread_pages(self, reply: Any) -> None:
-        """Called where the mapping sees no further page, in case the reply points to one."""
+        """Raise if the reply points to a further page that the mapping would not read."""
         for path, value in _paths(reply, into_lists=False):
             if value and _MORE.fullmatch(path.rpartition(".")[2]):
                 cure = (
@@ -221,4 +226,5 @@ def _paths(node: Any, into_lists: bool = True, depth: int = 4) -> Iterator[tuple
 
 
 def excerpt(node: Any) -> str:
+    """The start of a value, for an error message."""
     return shortened(node if isinstance(node, str) else json.dumps(node, ensure_ascii=False))

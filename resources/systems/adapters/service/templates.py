@@ -27,7 +27,11 @@ def is_time_format(form: str) -> bool:
 
 
 def fill(template: Any, values: Mapping[str, Any]) -> Any:
-    """A string that is one placeholder takes its value's type, and its key is left out for None."""
+    """Fill every placeholder in a template.
+
+    A string that is only a placeholder takes its value's type. A key whose value is None is left
+    out.
+    """
     if isinstance(template, dict):
         filled = {fill_text(key, values): fill(item, values) for key, item in template.items()}
         return {key: item for key, item in filled.items() if item is not None}
@@ -40,6 +44,8 @@ def fill(template: Any, values: Mapping[str, Any]) -> Any:
 
 
 def fill_text(template: str, values: Mapping[str, Any], escape: Callable[[str], str] = str) -> str:
+    """Fill the placeholders in a string, passing each value through `escape`."""
+
     def replacement(found: re.Match[str]) -> str:
         return f"{{{found[1]}}}" if found[1] else escape(_as_text(_value(found, values)))
 
