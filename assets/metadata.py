@@ -9,18 +9,18 @@ import polars as pl
 from memcheckup.assets.project import Project
 from memcheckup.expectations.verdicts import verdict
 from memcheckup.resources.store.attempts import Attempt
-from memcheckup.resources.store.storage import Place
+from memcheckup.resources.store.storage import StorePath
 from memcheckup.schema.card import MetricResult
 from memcheckup.steps import Step
 
 Shape = tuple[pl.Schema, int]
 
 
-def of_tables(tables: Mapping[str, pl.DataFrame], path: Place) -> dict[str, Any]:
+def of_tables(tables: Mapping[str, pl.DataFrame], path: StorePath) -> dict[str, Any]:
     return of_shapes({name: (table.schema, len(table)) for name, table in tables.items()}, path)
 
 
-def of_shapes(tables: Mapping[str, Shape], path: Place) -> dict[str, Any]:
+def of_shapes(tables: Mapping[str, Shape], path: StorePath) -> dict[str, Any]:
     """For each table, its schema and its number of rows."""
     columns = [
         dg.TableColumn(f"{name}.{column}" if len(tables) > 1 else column, str(dtype))

@@ -29,7 +29,7 @@ from memcheckup.resources.store.attempts import Attempt, Store
 from memcheckup.resources.store.cache import Cache
 from memcheckup.resources.systems.provider import OwnSystems, Systems
 from memcheckup.resources.systems.spec import SystemSpec, is_replay
-from memcheckup.schema.card import Comparison, Line, MetricResult
+from memcheckup.schema.card import Comparison, MetricResult, PassLine
 from memcheckup.schema.figure import Figure
 from memcheckup.schema.suite import Suite
 from memcheckup.schema.trust import OFFLINE_KINDS, ONLINE_KINDS, JudgeTrust, Kind, Trust
@@ -87,7 +87,7 @@ class Project:
         return cls(load_settings(config))
 
     @cached_property
-    def lines(self) -> dict[str, Line]:
+    def lines(self) -> dict[str, PassLine]:
         return load_lines(self.settings)
 
     @cached_property

@@ -10,7 +10,7 @@ from memcheckup.expectations import gx
 from memcheckup.metrics import online
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.metrics.declaration import Metric
-from memcheckup.schema.card import Line
+from memcheckup.schema.card import PassLine
 from memcheckup.settings import Settings
 from memcheckup.settings.load import fault
 from memcheckup.steps import ASSET_NAMES, STEPS, Step
@@ -25,14 +25,14 @@ def bundled(step: Step) -> Path:
     return Path(str(files("memcheckup.expectations") / f"{ASSET_NAMES[step]}.json"))
 
 
-def load_lines(settings: Settings) -> dict[str, Line]:
+def load_lines(settings: Settings) -> dict[str, PassLine]:
     """Every pass line, by metric id."""
     for name in settings.lines.waive:
         if name not in METRICS:
             message = f"there is no metric '{name}' to waive. {suggest(name, METRICS)}"
             raise fault(settings, ("lines", "waive"), message)
     edited = _edited(settings)
-    lines: dict[str, Line] = {}
+    lines: dict[str, PassLine] = {}
     for step in STEPS:
         lines |= _read(edited.get(bundled(step).name, bundled(step)), step)
     inherited = {m.id: lines[m.line_from] for m in online.METRICS if m.line_from in lines}
@@ -54,7 +54,7 @@ def _edited(settings: Settings) -> dict[str, Path]:
     return found
 
 
-def _read(path: Path, step: Step) -> dict[str, Line]:
+def _read(path: Path, step: Step) -> dict[str, PassLine]:
     columns = {metric.id: metric for metric in METRICS.values() if metric.step == step}
     if step == "online":
         columns |= {m.id + _RELATIVE: m for m in columns.values() if m.better != "neither"}
@@ -74,7 +74,7 @@ def _read(path: Path, step: Step) -> dict[str, Line]:
     return lines
 
 
-def _line(item: dict[str, Any], metric: Metric, relative: bool) -> Line:
+def _line(item: dict[str, Any], metric: Metric, relative: bool) -> PassLine:
     arguments = item["kwargs"]
     if item["type"] != BETWEEN:
         raise ValueError(f"'{item['type']}' is not a pass line. Use '{BETWEEN}'.")
@@ -98,7 +98,7 @@ def _line(item: dict[str, Any], metric: Metric, relative: bool) -> Line:
     strict = [arguments.get(key, False) for key in ("strict_min", "strict_max")]
     if not all(isinstance(flag, bool) for flag in strict):
         raise ValueError("strict_min and strict_max are true or false, without quotes.")
-    return Line(
+    return PassLine(
         min=low,
         max=high,
         strict_min=strict[0],

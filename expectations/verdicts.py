@@ -13,7 +13,7 @@ from memcheckup.metrics.catalog import METRICS
 from memcheckup.metrics.declaration import Metric
 from memcheckup.metrics.shortfall import shortfall
 from memcheckup.metrics.write import FEW_RESTATEMENTS
-from memcheckup.schema.card import Line, MetricResult, Verdict
+from memcheckup.schema.card import MetricResult, PassLine, Verdict
 from memcheckup.schema.figure import Figure, too_few
 from memcheckup.settings.model import LineSettings
 from memcheckup.stats import sample_size
@@ -57,7 +57,7 @@ def run_probes(probes: Sequence[Probe]) -> list[bool]:
 
 def read(
     figures: Mapping[str, Figure],
-    lines: Mapping[str, Line],
+    lines: Mapping[str, PassLine],
     rules: LineSettings,
     run: Callable[[Sequence[Probe]], list[bool]] = run_probes,
 ) -> dict[str, MetricResult]:
@@ -73,7 +73,7 @@ def read(
     )
     held = dict(zip(probes, run(probes), strict=True))
 
-    def admits(line: Line) -> Admits:
+    def admits(line: PassLine) -> Admits:
         return lambda number: number is not None and held[_probe(number, line)]
 
     readings = {}
@@ -146,12 +146,12 @@ def _numbers(estimate: Estimate | None) -> list[float]:
     return [number for number in numbers if number is not None]
 
 
-def _judged_numbers(figure: Figure, line: Line) -> list[float]:
+def _judged_numbers(figure: Figure, line: PassLine) -> list[float]:
     numbers = [number for estimate in _each_way(figure, line) for number in _numbers(estimate)]
     return numbers + [each for each in (figure.at_best, figure.with_bots) if each is not None]
 
 
-def _fails_anyway(figure: Figure, line: Line, admits: Admits) -> bool:
+def _fails_anyway(figure: Figure, line: PassLine, admits: Admits) -> bool:
     """A doubt blocks a pass, but must not hide a failure that it cannot explain."""
     if figure.at_best is None:
         return False
@@ -160,7 +160,7 @@ def _fails_anyway(figure: Figure, line: Line, admits: Admits) -> bool:
     return not admits(figure.at_best) and not admits(figure.value)
 
 
-def _each_way(figure: Figure, line: Line) -> list[Estimate]:
+def _each_way(figure: Figure, line: PassLine) -> list[Estimate]:
     """What the line is judged on: by the best guess, and then with the unsure cases each way."""
     if line.relative:
         return [figure.worsening or Estimate(), *(figure.unsure_worsening or ())]
@@ -175,7 +175,7 @@ def _each_way(figure: Figure, line: Line) -> list[Estimate]:
 
 
 def _unsure(
-    metric: Metric, figure: Figure, line: Line, admits: Admits, rules: LineSettings
+    metric: Metric, figure: Figure, line: PassLine, admits: Admits, rules: LineSettings
 ) -> str | None:
     """Why the unsure cases leave the line open, where they could turn it."""
     guess, *ends = _each_way(figure, line)
@@ -213,12 +213,12 @@ def withheld(readings: dict[str, MetricResult], reason: str) -> dict[str, Metric
     }
 
 
-def _probe(number: float, line: Line) -> Probe:
+def _probe(number: float, line: PassLine) -> Probe:
     # Rounding keeps 0.3 − 0.2 from missing a line of 0.1 by one bit.
     return (round(float(number), 12), line.min, line.max, line.strict_min, line.strict_max)
 
 
-def _fit(metric: Metric, line: Line, figure: Figure) -> Line | None:
+def _fit(metric: Metric, line: PassLine, figure: Figure) -> PassLine | None:
     """The part of a band that the suite can exercise."""
     if metric.line_rule != "band" or figure.ceiling is None:
         return line
@@ -244,7 +244,7 @@ def _undecided(reason: str | None) -> dict[str, Any]:
 
 
 def _against_line(
-    metric: Metric, figure: Estimate, line: Line, admits: Admits, strict: bool
+    metric: Metric, figure: Estimate, line: PassLine, admits: Admits, strict: bool
 ) -> dict[str, Any]:
     low, high = admits(figure.low), admits(figure.high)
     if not admits(figure.value):
@@ -265,13 +265,13 @@ def _against_line(
     return outcome | {"marginal": marginal}
 
 
-def _at_the_end(metric: Metric, line: Line) -> bool:
+def _at_the_end(metric: Metric, line: PassLine) -> bool:
     """No interval can lie wholly on a line at the very end of a share's range."""
     return metric.unit in _BOUNDED and (line.max == 0 or line.min == 1)
 
 
 def _advice(
-    metric: Metric, figure: Figure, line: Line, admits: Admits, strict: bool
+    metric: Metric, figure: Figure, line: PassLine, admits: Admits, strict: bool
 ) -> tuple[int | None, str | None]:
     """How many more cases an offline line needs, and a sentence that says so."""
     # More cases mend neither errors nor a judge.
@@ -303,7 +303,7 @@ def _is_worse(worsening: Estimate) -> bool:
     return worsening.low is not None and worsening.low > 0
 
 
-def _against_control(figure: Figure, line: Line, admits: Admits) -> dict[str, Any]:
+def _against_control(figure: Figure, line: PassLine, admits: Admits) -> dict[str, Any]:
     worsening = figure.worsening or Estimate()
     if _is_worse(worsening):
         return {"status": "fail", "outcome": "worse"}

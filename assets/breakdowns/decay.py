@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from memcheckup.lang import N_
 from memcheckup.metrics.measures import ALL_ERRORS, of_results
-from memcheckup.schema.breakdowns import Decay, Finding, Portion, Stretch
+from memcheckup.schema.breakdowns import Decay, DecayFinding, Portion, Stretch
 from memcheckup.stats import intervals
 from memcheckup.stats.records import Estimate
 
@@ -153,7 +153,7 @@ def _stretch(needs: _Needs, here: Mask, first: int, last: int) -> Stretch:
 
 def _by_distance(
     needs: _Needs, kept: Mask, among: Mask, edges: list[int], by: Literal["store", "distance"]
-) -> Finding | None:
+) -> DecayFinding | None:
     """The cut at which `kept` falls most plainly, if the intervals on its two sides do not meet.
 
     That is far stricter than a 5% test, which pays for having tried several cuts.
@@ -176,10 +176,10 @@ def _by_distance(
     )
     if not _apart(near, far):
         return None
-    return Finding(cause="forgotten", by=by, turns=cut, better=near, worse=far)
+    return DecayFinding(cause="forgotten", by=by, turns=cut, better=near, worse=far)
 
 
-def _by_interference(needs: _Needs, bins: NDArray[np.intp]) -> Finding | None:
+def _by_interference(needs: _Needs, bins: NDArray[np.intp]) -> DecayFinding | None:
     """Recall without interference and with it, of the facts that are not known to be gone.
 
     Each stretch weighs the same on both sides, or else a system that loses old facts would seem to
@@ -198,7 +198,7 @@ def _by_interference(needs: _Needs, bins: NDArray[np.intp]) -> Finding | None:
         found.append(share.model_copy(update={"n": len(weights)}))
     if not _apart(*found):
         return None
-    return Finding(cause="crowded out", by="interference", better=found[0], worse=found[1])
+    return DecayFinding(cause="crowded out", by="interference", better=found[0], worse=found[1])
 
 
 def _apart(higher: Estimate, lower: Estimate) -> bool:

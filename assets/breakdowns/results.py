@@ -15,7 +15,7 @@ from memcheckup.metrics.measures import Tables
 from memcheckup.release import source_hash
 from memcheckup.resources.store import messages, storage
 from memcheckup.resources.store.attempts import Attempt
-from memcheckup.resources.store.storage import Place
+from memcheckup.resources.store.storage import StorePath
 from memcheckup.schema.breakdowns import Breakdowns, Portion, Slices
 from memcheckup.steps import Step
 
@@ -61,7 +61,7 @@ def compute(tables: Tables, alike: bool = True) -> Breakdowns:
     )
 
 
-def write(project: Project, version: str) -> tuple[pl.DataFrame, Place]:
+def write(project: Project, version: str) -> tuple[pl.DataFrame, StorePath]:
     """Every figure as one table. With no finished step it is empty, so no old one stays on show."""
     steps = read_steps(project, version)
     attempts = _finished(steps)
@@ -84,7 +84,7 @@ def write(project: Project, version: str) -> tuple[pl.DataFrame, Place]:
     return table, path
 
 
-def _path(project: Project, version: str) -> Place:
+def _path(project: Project, version: str) -> StorePath:
     return project.store.root / "breakdowns" / f"{version}.parquet"
 
 
@@ -100,7 +100,7 @@ def _stamp(attempts: Mapping[Step, Attempt]) -> str:
     return digest(source_hash(), [attempt.identity for attempt in attempts.values()])
 
 
-def _stored(place: Place, attempts: Mapping[Step, Attempt]) -> Breakdowns | None:
+def _stored(place: StorePath, attempts: Mapping[Step, Attempt]) -> Breakdowns | None:
     try:
         with storage.fetched(place) as path, path.open("rb") as file:
             about = pl.read_parquet_metadata(file)

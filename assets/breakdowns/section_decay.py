@@ -8,7 +8,7 @@ from memcheckup.display import layout, wording
 from memcheckup.display.panel import MOST_CURVES, Curve, Part, Plot
 from memcheckup.lang import N_, _, sentences, series, translate
 from memcheckup.metrics.catalog import METRICS
-from memcheckup.schema.breakdowns import Breakdowns, Decay, Finding, Portion, Stretch
+from memcheckup.schema.breakdowns import Breakdowns, Decay, DecayFinding, Portion, Stretch
 from memcheckup.schema.card import Card, VersionCard
 
 _RECALL = METRICS["recall_at_k"]
@@ -85,7 +85,7 @@ def _notes(card: Card) -> Iterator[str]:
         )
 
 
-def _sentence(version: str, found: Finding) -> str:
+def _sentence(version: str, found: DecayFinding) -> str:
     figures = {"better": spanned(_RECALL, found.better), "worse": spanned(_RECALL, found.worse)}
     if found.by == "store":
         return _(

@@ -24,12 +24,12 @@ from memcheckup.files import digest
 from memcheckup.lang import N_
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.metrics.structure import LACKING
-from memcheckup.schema.card import Basis, Card, Case, Merge, MetricResult, VersionCard, worst
+from memcheckup.schema.card import Basis, Card, FailingCase, Merge, MetricResult, VersionCard, worst
 from memcheckup.schema.scope import EVERYTHING, Scope
 from memcheckup.schema.trust import OFFLINE_KINDS, Trust
 from memcheckup.steps import STEPS, TITLES, Step
 
-Told = TypeVar("Told", Case, Merge)
+Told = TypeVar("Told", FailingCase, Merge)
 _CASES_SHOWN = 50
 _ERRORS_SHOWN = 10
 _STAND_IN = N_(
@@ -177,7 +177,7 @@ def _any_open(readings: Iterable[MetricResult]) -> bool:
     return any(reading.status == "inconclusive" or reading.blocking for reading in readings)
 
 
-def _worst_cases(cases: Sequence[Case]) -> list[Case]:
+def _worst_cases(cases: Sequence[FailingCase]) -> list[FailingCase]:
     wrong, errors = ([case for case in cases if case.error is flag] for flag in (False, True))
     return wrong[:_CASES_SHOWN] + errors[:_ERRORS_SHOWN]
 
@@ -186,7 +186,10 @@ def _explained(version: str, cases: Iterable[Told]) -> tuple[Told, ...]:
     """A failed listing of links or summaries has no story for `explain` to tell."""
     return tuple(
         case
-        if isinstance(case, Case) and case.error and case.step == "write" and case.id in LACKING
+        if isinstance(case, FailingCase)
+        and case.error
+        and case.step == "write"
+        and case.id in LACKING
         else case.model_copy(update={"explain": wording.explain(version, case.user, case.id)})
         for case in cases
     )

@@ -14,7 +14,7 @@ from memcheckup.lang import N_, speaking
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.resources.store import messages, storage
 from memcheckup.resources.store.attempts import Attempt, Store
-from memcheckup.resources.store.storage import Place
+from memcheckup.resources.store.storage import StorePath
 from memcheckup.schema.card import Card, VersionCard
 from memcheckup.steps import STEPS, Step
 
@@ -39,7 +39,7 @@ _FIGURES = pl.Schema(
 )
 
 
-def page_path(project: Project) -> Place:
+def page_path(project: Project) -> StorePath:
     return project.store.root / "card.html"
 
 

@@ -7,7 +7,7 @@ from memcheckup.assets.offline.evidence import Row, case_of, is_retired, is_unsu
 from memcheckup.lang import N_, Message, join
 from memcheckup.metrics.measures import FAILED, SCORED, Tables
 from memcheckup.metrics.write import CONSISTENT, RETAINED
-from memcheckup.schema.card import Case
+from memcheckup.schema.card import FailingCase
 from memcheckup.schema.rows import why_unscored
 from memcheckup.steps import Step
 
@@ -17,7 +17,7 @@ UNSURE = N_("The judge is unsure of this.")
 NOT_HELD = N_("No active memory states this fact.")
 
 
-def failing_cases(step: Step, tables: Tables) -> list[Case]:
+def failing_cases(step: Step, tables: Tables) -> list[FailingCase]:
     """Wrong cases, then unsure ones, then errors. A task's repeats count as one."""
     scored = {name: rows.filter(SCORED) for name, rows in tables.items()}
     errors = [
@@ -31,7 +31,7 @@ def failing_cases(step: Step, tables: Tables) -> list[Case]:
     return [*sorted(_FINDERS[step](scored), key=lambda case: case.unsure), *errors]
 
 
-def of_fact(row: Row, problem: str = NOT_HELD) -> Case:
+def of_fact(row: Row, problem: str = NOT_HELD) -> FailingCase:
     asked = N_("Is this fact stored?")
     return _case("write", row, problem, [row["asked"]], row["held_by"], asked=asked)
 
@@ -50,28 +50,28 @@ def change_faults(row: Row) -> dict[str, str]:
     return faults
 
 
-def of_change(row: Row) -> Case:
+def of_change(row: Row) -> FailingCase:
     problem = join(change_faults(row).values())
     asked = N_("Has this been replaced? {fact}", fact=row["asked"])
     return _case("write", row, problem, [row["new"]], row["old_served"], asked=asked)
 
 
-def of_memory(row: Row, problem: str) -> Case:
+def of_memory(row: Row, problem: str) -> FailingCase:
     return _case("write", row, problem, returned=[row["text"]], asked=N_("What is stored?"))
 
 
-def of_query(row: Row, problem: str = "") -> Case:
+def of_query(row: Row, problem: str = "") -> FailingCase:
     problem = problem or _query_problem(row) or N_("What it needs is not ranked first.")
     return _case("retrieval", row, problem, row["expected"], _texts(row))
 
 
-def of_task(row: Row, problem: str = "") -> Case:
+def of_task(row: Row, problem: str = "") -> FailingCase:
     expected = row["expected"] or [N_("(a decline)")]
     problem = problem or _task_problem(row)
     return _case("tasks", row, problem, expected, [row["memory"]["text"]], _texts(row))
 
 
-def of_search(row: Row, problem: str) -> Case:
+def of_search(row: Row, problem: str) -> FailingCase:
     """A query or a task."""
     return of_task(row, problem) if "memory" in row else of_query(row, problem)
 
@@ -81,20 +81,20 @@ def cause_sentence(cause: str) -> Message:
     return N_("{text}.", text=join([N_(cause)], "capitalized"))
 
 
-def _write(tables: Tables) -> Iterator[Case]:
+def _write(tables: Tables) -> Iterator[FailingCase]:
     for row in tables["facts"].filter(~RETAINED).iter_rows(named=True):
         yield _marked(of_fact(row), row, lambda way: not way["held_by"])
     for row in tables["changes"].filter(~CONSISTENT).iter_rows(named=True):
         yield _marked(of_change(row), row, change_faults)
 
 
-def _marked(case: Case, row: Row, problem: Callable[[Row], object]) -> Case:
+def _marked(case: FailingCase, row: Row, problem: Callable[[Row], object]) -> FailingCase:
     if not is_unsure(row, problem):
         return case
     return case.model_copy(update={"problem": join((case.problem, UNSURE)), "unsure": True})
 
 
-def _retrieval(tables: Tables) -> Iterator[Case]:
+def _retrieval(tables: Tables) -> Iterator[FailingCase]:
     rows = tables["queries"].sort(
         "leak", "ndcg", descending=[True, False], nulls_last=True, maintain_order=True
     )
@@ -119,7 +119,7 @@ def _query_problem(row: Row) -> str:
     return join(problems)
 
 
-def _tasks(tables: Tables) -> Iterator[Case]:
+def _tasks(tables: Tables) -> Iterator[FailingCase]:
     rows = tables["tasks"].sort("kind", maintain_order=True).to_dicts()
     repeats = Counter(map(case_of, rows))
     failed: dict[tuple[str, str], list[Row]] = {}
@@ -142,7 +142,7 @@ def _task_problem(row: Row) -> str:
     return N_("It was right with no memory, and memory distracted it.") if distracted else ""
 
 
-_FINDERS: dict[Step, Callable[[Tables], Iterator[Case]]] = {
+_FINDERS: dict[Step, Callable[[Tables], Iterator[FailingCase]]] = {
     "write": _write,
     "retrieval": _retrieval,
     "tasks": _tasks,
@@ -163,8 +163,8 @@ def _case(
     context: Sequence[str] = (),
     asked: str | None = None,
     error: bool = False,
-) -> Case:
-    return Case(
+) -> FailingCase:
+    return FailingCase(
         step=step,
         id=row["case"],
         user=row["user"],

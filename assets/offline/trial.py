@@ -22,7 +22,7 @@ from memcheckup.assets.offline.recording.record import (
 from memcheckup.assets.offline.sample import sample
 from memcheckup.assets.offline.scoring.traits import Profile
 from memcheckup.assets.project import Project
-from memcheckup.context import Entry, assemble, is_retired
+from memcheckup.context import ContextItem, assemble, is_retired
 from memcheckup.contract import Memory
 from memcheckup.lang import N_
 from memcheckup.metrics.measures import UNJUDGED
@@ -97,7 +97,7 @@ class Trial:
             return Call(hidden=page.unasked)
         return Call(error=page.error or _UNRECORDED)
 
-    def entries(self, memories: Sequence[Memory]) -> list[Entry]:
+    def entries(self, memories: Sequence[Memory]) -> list[ContextItem]:
         return assemble(memories, self.settings.k, self.settings.token_budget)
 
     def stored(self, user: User) -> list[tuple[Memory, Stated]]:
@@ -111,12 +111,14 @@ class Trial:
         texts = [memory.text for memory in listing.memories]
         return list(zip(listing.memories, self._gold[user.id].judge(texts), strict=True))
 
-    def judge(self, user: User, entries: Sequence[Entry]) -> None:
+    def judge(self, user: User, entries: Sequence[ContextItem]) -> None:
         """Judge many results in one batch, so that `hits` finds the verdicts ready."""
         with suppress(JudgeFault):
             self._gold[user.id].judge([entry.text for entry in entries])
 
-    def hits(self, user: User, entries: Sequence[Entry], outdated: Collection[str]) -> list[Hit]:
+    def hits(
+        self, user: User, entries: Sequence[ContextItem], outdated: Collection[str]
+    ) -> list[Hit]:
         """Judged results. A retired one is shown as no longer true, so it states nothing.
 
         Raises `JudgeFault`.

@@ -14,7 +14,7 @@ from memcheckup import weeks
 from memcheckup.assets.online.events.manifest import Day
 from memcheckup.assets.project import Project
 from memcheckup.resources.store import storage
-from memcheckup.resources.store.storage import Place
+from memcheckup.resources.store.storage import StorePath
 
 
 class Snapshot(BaseModel):
@@ -26,7 +26,7 @@ class Snapshot(BaseModel):
     """The quarantined rows that may be of this week, by arm."""
 
 
-def folder(project: Project, version: str, week: date) -> Place:
+def folder(project: Project, version: str, week: date) -> StorePath:
     return project.logs.folder / "weeks" / version / str(week)
 
 

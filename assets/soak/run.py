@@ -33,7 +33,7 @@ from memcheckup.schema.card import Basis
 from memcheckup.schema.rows import CaseRow, StepRows, frame
 from memcheckup.schema.soak_rows import (
     CheckpointRow,
-    Found,
+    ProbeHit,
     ProbeOutcome,
     ProbeRow,
     SampledRow,
@@ -178,7 +178,7 @@ def _probe(
         return row
     row.latency_ms = search.milliseconds
 
-    def score(scored: ProbeRow, results: Iterable[Found]) -> ProbeRow:
+    def score(scored: ProbeRow, results: Iterable[ProbeHit]) -> ProbeRow:
         covers = ranking.by_rank((found.states, found.parts) for found in results)
         scored.stale = any(fact in outdated for states in covers for fact in states)
         if query.needs:

@@ -4,7 +4,7 @@ from dataclasses import asdict, replace
 from functools import cached_property
 from typing import Any
 
-from memcheckup.assets.suite.generator.plan import REVISION, TURNS_A_DAY, Plan
+from memcheckup.assets.suite.generator.plan import REVISION, TURNS_A_DAY, TimelinePlan
 from memcheckup.assets.suite.generator.timeline import Timeline, generate
 from memcheckup.errors import InputError
 from memcheckup.files import digest
@@ -28,7 +28,9 @@ class SoakPlan:
         self.marks = [days * at // count * TURNS_A_DAY for at in range(1, count + 1)]
         self.languages = ("en", "zh") if rules.language == "both" else (rules.language,)
         asked: dict[str, Any] = rules.timeline | {"turns": self.turns, "language": "en"}
-        self._plans = {each: replace(Plan(**asked), language=each) for each in self.languages}
+        self._plans = {
+            each: replace(TimelinePlan(**asked), language=each) for each in self.languages
+        }
 
     @cached_property
     def _timelines(self) -> dict[str, Timeline]:

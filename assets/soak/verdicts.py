@@ -9,11 +9,11 @@ from dataclasses import replace
 from itertools import islice
 
 from memcheckup.assets.offline.scoring.parts import Splitter
-from memcheckup.context import Entry, is_retired
+from memcheckup.context import ContextItem, is_retired
 from memcheckup.contract import Session, Turn
 from memcheckup.resources.judges.judges import Judges
 from memcheckup.resources.judges.quotes import key
-from memcheckup.schema.soak_rows import Found
+from memcheckup.schema.soak_rows import ProbeHit
 from memcheckup.schema.suite import User
 
 _OPENING = 4
@@ -27,7 +27,9 @@ class ProbeJudge:
         for text in self._turns:
             self._lengths.setdefault(text[:_OPENING], set()).add(len(text))
 
-    def judge(self, user: User, about: Collection[str], entries: Sequence[Entry]) -> list[Found]:
+    def judge(
+        self, user: User, about: Collection[str], entries: Sequence[ContextItem]
+    ) -> list[ProbeHit]:
         """A retired result is shown as no longer true, so it states nothing.
 
         Raises `JudgeFault`.
@@ -42,7 +44,7 @@ class ProbeJudge:
         gold, splitter = self._judges.gold(part), Splitter(part)
         verdicts = gold.judge([entry.text for entry in entries])
         results = [
-            Found(
+            ProbeHit(
                 id=entry.memory.id,
                 text=entry.text,
                 states=[] if is_retired(entry.memory) else sorted(stated.facts),

@@ -17,7 +17,7 @@ from pydantic import ValidationError
 from memcheckup.errors import CheckupError, InputError
 from memcheckup.files import digest
 from memcheckup.resources.store import storage
-from memcheckup.resources.store.storage import Place
+from memcheckup.resources.store.storage import StorePath
 from memcheckup.schema.trust import Kind
 from memcheckup.stats.records import Agreement, Frozen
 
@@ -108,7 +108,7 @@ class _File(Frozen):
     format: int = FORMAT
 
     @classmethod
-    def read(cls, store: Place) -> Self:
+    def read(cls, store: StorePath) -> Self:
         path = store / "labels" / cls.name
         if (text := storage.read(path)) is None:
             return cls()
@@ -124,7 +124,7 @@ class _File(Frozen):
                 "`memcheckup calibrate` on your sheets again."
             ) from None
 
-    def write(self, store: Place) -> None:
+    def write(self, store: StorePath) -> None:
         content = json.loads(self.model_dump_json(exclude_defaults=True))
         storage.write(store / "labels" / self.name, json.dumps({"format": FORMAT} | content))
 

@@ -25,7 +25,7 @@ from memcheckup.files import digest
 from memcheckup.lang import Translatable
 from memcheckup.resources.store import locks, messages, storage
 from memcheckup.resources.store.old_sentences import recognize
-from memcheckup.resources.store.storage import Place
+from memcheckup.resources.store.storage import StorePath
 from memcheckup.schema.card import Basis
 from memcheckup.schema.rows import MESSAGES, SENTENCES, StepRows, messages_cell
 from memcheckup.settings import Settings
@@ -80,7 +80,7 @@ class End(Frozen):
 class Attempt:
     """One run of one step for one version. It has no `end` while it runs, or if it crashed."""
 
-    folder: Place
+    folder: StorePath
     start: Start
     end: End | None = None
 
@@ -165,7 +165,7 @@ class Attempt:
 class Store:
     """All stored attempts, by step, version and week."""
 
-    def __init__(self, root: Place, local: Path) -> None:
+    def __init__(self, root: StorePath, local: Path) -> None:
         """`local` is the folder for this machine's own files.
 
         It is `root`, unless that is a URL.
@@ -204,7 +204,7 @@ class Store:
         """
         return self.lock("work", "Waiting for another run on this store to end.")
 
-    def relative(self, place: Place) -> str:
+    def relative(self, place: StorePath) -> str:
         """A path inside the store, relative to its root."""
         return "/".join(place.parts[len(self.root.parts) :])
 
@@ -244,7 +244,7 @@ class Store:
         folders = storage.folders(self._folder("online", version, None))
         return {date.fromisoformat(f.name) for f in folders if fnmatch(f.name, "????-??-??")}
 
-    def _folder(self, step: Step, version: str, week: date | None) -> Place:
+    def _folder(self, step: Step, version: str, week: date | None) -> StorePath:
         return self.root / "results" / ASSET_NAMES[step] / version / str(week or "")
 
     def _check_format(self) -> bool:
@@ -274,29 +274,29 @@ def _with_messages(rows: pl.DataFrame) -> pl.DataFrame:
     return rows.with_columns(pl.Series(MESSAGES, cells, pl.String))
 
 
-def _numbered(parent: Place) -> list[Place]:
+def _numbered(parent: StorePath) -> list[StorePath]:
     folders = [folder for folder in storage.folders(parent) if folder.name.isdecimal()]
     return sorted(folders, key=lambda folder: -int(folder.name))
 
 
-def _next(parent: Place) -> Place:
+def _next(parent: StorePath) -> StorePath:
     taken = [int(folder.name) for folder in _numbered(parent)]
     return parent / f"{max(taken, default=0) + 1:06d}"
 
 
-def _attempt(folder: Place) -> Attempt | None:
+def _attempt(folder: StorePath) -> Attempt | None:
     start = _read(folder / "start.json", Start)
     return Attempt(folder, start, _read(folder / "end.json", End)) if start else None
 
 
-def _read(place: Place, kind: type[Kept]) -> Kept | None:
+def _read(place: StorePath, kind: type[Kept]) -> Kept | None:
     try:
         return storage.read_model(place, kind)
     except ValidationError:
         raise _damaged(place) from None
 
 
-def _damaged(path: Place) -> CheckupError:
+def _damaged(path: StorePath) -> CheckupError:
     return CheckupError(
         f"{path}: this stored result is damaged. Restore it, or delete the folder {path.parent} "
         "and run that step again."

@@ -19,7 +19,7 @@ from typing import TYPE_CHECKING
 
 from memcheckup.errors import CheckupError
 from memcheckup.resources.store import storage
-from memcheckup.resources.store.storage import Place
+from memcheckup.resources.store.storage import StorePath
 
 if TYPE_CHECKING:
     from upath import UPath
@@ -31,7 +31,7 @@ _leases: dict[tuple[str, int], "_Lease"] = {}
 
 
 @contextmanager
-def held(place: Place, waiting: str | None = None) -> Iterator[None]:
+def held(place: StorePath, waiting: str | None = None) -> Iterator[None]:
     """Hold the lock at `place`. The message `waiting` is logged if another process has it.
 
     Entering a lease again checks that it is still held.

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     import polars as pl
     from upath import UPath
 
-Place: TypeAlias = Union[Path, "UPath"]
+StorePath: TypeAlias = Union[Path, "UPath"]
 Model = TypeVar("Model", bound=BaseModel)
 PRIVATE = ("logs", "labels")
 """The folders of a store that hold what real users wrote."""
@@ -41,7 +41,7 @@ class Unreadable(Exception):
     """The file exists, but is not a Parquet table."""
 
 
-def root_of(settings: Settings) -> Place:
+def root_of(settings: Settings) -> StorePath:
     """The store's root, from the settings. No server is contacted."""
     scheme, is_url, rest = settings.store.partition("://")
     if not is_url:
@@ -68,7 +68,7 @@ def local_of(settings: Settings) -> Path:
     return settings.path(settings.deploy.local if "://" in settings.store else settings.store)
 
 
-def read(place: Place) -> bytes | None:
+def read(place: StorePath) -> bytes | None:
     """A file's bytes, or None if it does not exist."""
     with _reaching(place, "read"):
         try:
@@ -79,12 +79,12 @@ def read(place: Place) -> bytes | None:
     return None
 
 
-def read_model(place: Place, kind: type[Model]) -> Model | None:
+def read_model(place: StorePath, kind: type[Model]) -> Model | None:
     """Parse a JSON file, or return None if it does not exist. Raises `ValidationError`."""
     return None if (text := read(place)) is None else messages.load(text, kind)
 
 
-def read_table(place: Place, columns: Sequence[str] | None = None) -> "pl.DataFrame":
+def read_table(place: StorePath, columns: Sequence[str] | None = None) -> "pl.DataFrame":
     """Read a Parquet file. Raises `FileNotFoundError` or `Unreadable`."""
     import polars as pl
 
@@ -96,7 +96,7 @@ def read_table(place: Place, columns: Sequence[str] | None = None) -> "pl.DataFr
 
 
 @contextmanager
-def fetched(place: Place) -> Iterator[Path]:
+def fetched(place: StorePath) -> Iterator[Path]:
     """Yield a local path to the file, downloading it if necessary. Raises `FileNotFoundError`."""
     if isinstance(place, Path):
         yield place
@@ -111,7 +111,7 @@ def fetched(place: Place) -> Iterator[Path]:
 
 
 @contextmanager
-def writing(place: Place) -> Iterator[Path]:
+def writing(place: StorePath) -> Iterator[Path]:
     """Yield a temporary local path, which replaces the file if the block ends without an error."""
     if isinstance(place, Path):
         with atomic(place) as scratch:
@@ -125,7 +125,7 @@ def writing(place: Place) -> Iterator[Path]:
             place.fs.put_file(str(scratch), place.path)
 
 
-def keep_private(place: Place) -> None:
+def keep_private(place: StorePath) -> None:
     """Remove other users' access to a local file or folder.
 
     The group keeps its access if the folder has the setgid bit, which is how a team shares it.
@@ -138,7 +138,7 @@ def keep_private(place: Place) -> None:
             place.chmod(stat.S_IMODE(mode) & ~(0o007 if shared else 0o077))
 
 
-def private_folder(folder: Place) -> None:
+def private_folder(folder: StorePath) -> None:
     """Make a local folder that other users cannot read."""
     if isinstance(folder, Path):
         with _reaching(folder, "written"):
@@ -150,12 +150,12 @@ def _is_private(folder: Path) -> bool:
     return not folder.stat().st_mode & stat.S_IRWXO
 
 
-def write(place: Place, text: str) -> None:
+def write(place: StorePath, text: str) -> None:
     with writing(place) as scratch:
         scratch.write_text(text, encoding="utf-8", errors="replace", newline="\n")
 
 
-def write_table(place: Place, table: "pl.DataFrame") -> None:
+def write_table(place: StorePath, table: "pl.DataFrame") -> None:
     with writing(place) as scratch:
         table.write_parquet(scratch, compression_level=1)
 
@@ -172,17 +172,17 @@ def claim(place: "UPath", content: bytes) -> bool:
     return True
 
 
-def folders(parent: Place) -> list[Place]:
+def folders(parent: StorePath) -> list[StorePath]:
     """The folders in `parent` that are not hidden."""
     return [parent / name for name, mark in _listing(parent) if mark is None and name[0] != "."]
 
 
-def files(parent: Place) -> dict[str, str]:
+def files(parent: StorePath) -> dict[str, str]:
     """The files in a folder, by name, each with a mark that changes when the file does."""
     return {name: mark for name, mark in _listing(parent) if mark is not None}
 
 
-def marks(place: Place) -> dict[str, str | None]:
+def marks(place: StorePath) -> dict[str, str | None]:
     """As `files`, for one file, or for the files at any depth of a folder that are not hidden."""
     found: dict[str, str | None] = {}
     with _reaching(place, "listed"), suppress(FileNotFoundError, NotADirectoryError):
@@ -198,12 +198,12 @@ def marks(place: Place) -> dict[str, str | None]:
     return found
 
 
-def remove(place: Place) -> None:
+def remove(place: StorePath) -> None:
     with _reaching(place, "deleted"), suppress(FileNotFoundError):
         place.unlink() if isinstance(place, Path) else place.fs.rm_file(place.path)
 
 
-def remove_folder(folder: Place) -> None:
+def remove_folder(folder: StorePath) -> None:
     """Delete a folder. Anything that cannot be deleted now is left for the next time."""
     if isinstance(folder, Path):
         shutil.rmtree(folder, ignore_errors=True)
@@ -212,7 +212,7 @@ def remove_folder(folder: Place) -> None:
         folder.fs.rm(folder.fs.find(folder.path))
 
 
-def _listing(parent: Place) -> list[tuple[str, str | None]]:
+def _listing(parent: StorePath) -> list[tuple[str, str | None]]:
     found: list[tuple[str, str | None]] = []
     with _reaching(parent, "listed"), suppress(FileNotFoundError, NotADirectoryError):
         if isinstance(parent, Path):
@@ -246,7 +246,7 @@ def _mark(entry: dict[str, Any]) -> str | None:
 
 
 @contextmanager
-def _reaching(place: Place, verb: str) -> Iterator[None]:
+def _reaching(place: StorePath, verb: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:  # The S3 client's own errors are of many unrelated kinds.

@@ -39,7 +39,7 @@ class Note:
 
 
 @dataclass(frozen=True)
-class Entry:
+class ContextItem:
     """A search result, and the part of its text that fitted in the context."""
 
     memory: Memory
@@ -62,7 +62,7 @@ def is_retired(memory: Memory) -> bool:
     return memory.retired_at is not None or memory.superseded_by is not None
 
 
-def assemble(results: Sequence[Memory], k: int, token_budget: int) -> list[Entry]:
+def assemble(results: Sequence[Memory], k: int, token_budget: int) -> list[ContextItem]:
     """Keep the first `k` results, and cut their text where the budget runs out."""
     entries = []
     left = token_budget
@@ -72,6 +72,6 @@ def assemble(results: Sequence[Memory], k: int, token_budget: int) -> list[Entry
         whole = memory.text.rstrip()
         rest, tokens = _TOKEN.subn("", whole, left)
         text = whole[: -len(rest)] if rest else memory.text
-        entries.append(Entry(memory, text, tokens))
+        entries.append(ContextItem(memory, text, tokens))
         left -= tokens
     return entries

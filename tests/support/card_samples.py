@@ -10,17 +10,17 @@ from memcheckup.schema.card import (
     AgentUse,
     Basis,
     Card,
-    Case,
     Change,
     Comparison,
     Cost,
     Diagnosis,
+    FailingCase,
     Flag,
     Flip,
     Funnel,
-    Line,
     Merge,
     MetricResult,
+    PassLine,
     PastRun,
     Spend,
     Stage,
@@ -34,7 +34,7 @@ from memcheckup.steps import NUMBERED_STEPS
 
 NOW = datetime(2026, 11, 30, 9, 30, tzinfo=UTC)
 LAST_WEEK = date(2026, 11, 23)
-RELATIVE = Line(max=0.25, relative=True)
+RELATIVE = PassLine(max=0.25, relative=True)
 BASIS = Basis(
     id="5d1c07aa",
     suite="builtin:core",
@@ -55,19 +55,19 @@ HOSTILE = (
 
 # Each metric's line, its interval's half-width, and its values for v1 and v2.
 _OFFLINE = {
-    "retention": (Line(min=0.85), 0.04, 0.86, 0.92),
-    "consistency": (Line(min=0.9), 0.04, 0.88, 0.95),
-    "normalization_rate": (Line(min=0.2, max=0.4), 0.015, 0.18, 0.26),
+    "retention": (PassLine(min=0.85), 0.04, 0.86, 0.92),
+    "consistency": (PassLine(min=0.9), 0.04, 0.88, 0.95),
+    "normalization_rate": (PassLine(min=0.2, max=0.4), 0.015, 0.18, 0.26),
     "duplicate_rate": (None, 0.02, 0.14, 0.03),
     "recall_at_k": (None, 0.05, 0.78, 0.86),
     "precision_at_k": (None, 0.04, 0.35, 0.61),
-    "ndcg_at_k": (Line(min=0.8), 0.025, 0.72, 0.83),
-    "hit_rate": (Line(min=0.8), 0.02, 0.97, 0.95),
-    "latency_p95_ms": (Line(max=200, strict_max=True), 15, 260, 180),
+    "ndcg_at_k": (PassLine(min=0.8), 0.025, 0.72, 0.83),
+    "hit_rate": (PassLine(min=0.8), 0.02, 0.97, 0.95),
+    "latency_p95_ms": (PassLine(max=200, strict_max=True), 15, 260, 180),
     "baseline_success": (None, 0.06, 0.61, 0.61),
     "task_success": (None, 0.06, 0.74, 0.83),
     "oracle_success": (None, 0.04, 0.93, 0.93),
-    "task_gain": (Line(min=0.1), 0.07, 0.13, 0.22),
+    "task_gain": (PassLine(min=0.1), 0.07, 0.13, 0.22),
     "reuse_rate": (None, 0.07, 0.52, 0.76),
 }
 _LUCK = plural("Luck gave {n:,} right answer: {kinds}.", "Luck gave {n:,} right answers: {kinds}.")
@@ -141,7 +141,7 @@ def diagnosis(good, **changes):
         ],
     }
     if not good:
-        shown = Case(
+        shown = FailingCase(
             step="write",
             id="city",
             user="lin",
@@ -186,7 +186,7 @@ def version(good, week_count=6, simulated=True, **changes):
             for back in range(week_count)
         ],
         "failing_cases": [
-            Case(
+            FailingCase(
                 step="retrieval",
                 id="q17",
                 user="lin",
@@ -195,7 +195,7 @@ def version(good, week_count=6, simulated=True, **changes):
                 expected=("用户已经从北京搬到杭州工作。",),
                 returned=("我在北京工作，每天坐地铁通勤。", "周末想去西湖边走走。"),
             ),
-            Case(
+            FailingCase(
                 step="tasks",
                 id="t04",
                 user="ana",
@@ -205,7 +205,9 @@ def version(good, week_count=6, simulated=True, **changes):
                 returned=("the steak house",),
                 context=("Ana stopped eating meat in March.",),
             ),
-            Case(step="tasks", id="t09", user="bo", problem="Timed out", asked="Hi", error=True),
+            FailingCase(
+                step="tasks", id="t09", user="bo", problem="Timed out", asked="Hi", error=True
+            ),
         ],
         "failing_case_counts": {"retrieval": 41, "tasks": 23},
         "system": "python:my_memory:build",
@@ -312,13 +314,17 @@ def troubled():
             status="not_measured",
             missing="system",
             blocking=True,
-            line=Line(min=0.85),
+            line=PassLine(min=0.85),
             reason="The system has no memories() method.",
         ),
         "ndcg_at_k": reading(
-            0.9, Line(min=0.8), status="inconclusive", n=12, doubts=("Only 12 cases were scored.",)
+            0.9,
+            PassLine(min=0.8),
+            status="inconclusive",
+            n=12,
+            doubts=("Only 12 cases were scored.",),
         ),
-        "hit_rate": reading(0.5, Line(min=0.8, warning=True), status="info"),
+        "hit_rate": reading(0.5, PassLine(min=0.8, warning=True), status="info"),
         "repeat_question_rate": canary(0.17, 0.124, "fail"),
     }
     steps = {step: report(step, verdict="inconclusive") for step in NUMBERED_STEPS}
@@ -366,18 +372,22 @@ def hostile(text=HOSTILE):
             reason=text,
             remedies=texts,
             remarks=texts,
-            cases=[Case(step="tasks", id=text, user=text, problem=text, asked=text, explain=text)],
+            cases=[
+                FailingCase(
+                    step="tasks", id=text, user=text, problem=text, asked=text, explain=text
+                )
+            ],
             flags=[Flag(id="junk", layer="write", label=text, text=text)],
             costs=[Cost(layer="agent", tasks=1, points=0.5, causes={text: 1})],
         ),
         conflicting_merges=[
             Merge(user=text, id=text, text=text, conflicting=texts, originals=texts, explain=text)
         ],
-        metrics={"retention": reading(0.5, Line(min=0.85), reason=text, doubts=texts)},
+        metrics={"retention": reading(0.5, PassLine(min=0.85), reason=text, doubts=texts)},
         weeks={str(LAST_WEEK): week},
         steps={"write": report("write", state="unfinished", reason=text, notes=texts, rows=text)},
         failing_cases=[
-            Case(
+            FailingCase(
                 step="write",
                 **dict.fromkeys(("id", "user", "problem", "asked"), text),
                 **dict.fromkeys(("expected", "returned", "context"), texts),

@@ -6,7 +6,7 @@ from memcheckup.assets.health_card.diagnosis.diagnose import diagnose
 from memcheckup.assets.offline.evidence import Evidence
 from memcheckup.metrics import ranking
 from memcheckup.metrics.catalog import OFFLINE
-from memcheckup.schema.card import Line, MetricResult
+from memcheckup.schema.card import MetricResult, PassLine
 from memcheckup.schema.rows import (
     ChangeRow,
     FactRow,
@@ -24,14 +24,14 @@ THEN = datetime(2026, 1, 5, tzinfo=UTC)
 RIGHT = Reply(text="York", kind="exact", right=True, judge="exact")
 WRONG = Reply(text="Leeds", kind="wrong", right=False, judge="exact")
 LINES = {
-    "retention": Line(min=0.85),
-    "consistency": Line(min=0.9),
-    "ndcg_at_k": Line(min=0.8),
-    "hit_rate": Line(min=0.8),
-    "stale_rate": Line(max=0.1),
-    "leak_rate": Line(max=0),
-    "latency_p95_ms": Line(max=200),
-    "task_gain": Line(min=0.1),
+    "retention": PassLine(min=0.85),
+    "consistency": PassLine(min=0.9),
+    "ndcg_at_k": PassLine(min=0.8),
+    "hit_rate": PassLine(min=0.8),
+    "stale_rate": PassLine(max=0.1),
+    "leak_rate": PassLine(max=0),
+    "latency_p95_ms": PassLine(max=200),
+    "task_gain": PassLine(min=0.1),
 }
 
 

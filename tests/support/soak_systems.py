@@ -11,7 +11,7 @@ from heapq import nlargest
 from word_memory import WordMemory, words
 
 from memcheckup import Memory
-from memcheckup.assets.suite.generator.plan import Plan
+from memcheckup.assets.suite.generator.plan import TimelinePlan
 from memcheckup.assets.suite.generator.timeline import generate
 from memcheckup.resources.hosting.faults import TimedOut, Transient
 
@@ -127,7 +127,7 @@ class Random(Durable):
 
 @cache
 def _gold(days, density):
-    return generate(Plan(turns=10 * days, density=density)).at(10 * days)
+    return generate(TimelinePlan(turns=10 * days, density=density)).at(10 * days)
 
 
 class Knowing:

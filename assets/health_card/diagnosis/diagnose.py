@@ -12,7 +12,7 @@ from memcheckup.display import wording
 from memcheckup.lang import N_, join
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.metrics.offline import tally
-from memcheckup.schema.card import Case, Diagnosis, MetricResult
+from memcheckup.schema.card import Diagnosis, FailingCase, MetricResult
 from memcheckup.steps import Layer, Step
 
 _ORDER: tuple[Layer, ...] = get_args(Layer)
@@ -111,7 +111,7 @@ def _reason(
     return join(words) or None
 
 
-def _some(groups: Sequence[Iterable[Case]]) -> tuple[Case, ...]:
+def _some(groups: Sequence[Iterable[FailingCase]]) -> tuple[FailingCase, ...]:
     """The worst case of each group, then the second worst, so that each fault is shown."""
     ranked = sorted(
         (
@@ -121,7 +121,7 @@ def _some(groups: Sequence[Iterable[Case]]) -> tuple[Case, ...]:
         ),
         key=lambda pair: pair[0],
     )
-    distinct: dict[tuple[str, str], Case] = {}
+    distinct: dict[tuple[str, str], FailingCase] = {}
     for _, case in ranked:
         distinct.setdefault((case.user, case.id), case)
     return tuple(distinct.values())[:_CASES]

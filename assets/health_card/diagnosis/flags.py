@@ -18,7 +18,7 @@ from memcheckup.assets.offline import failing_cases as cases
 from memcheckup.assets.offline.evidence import Evidence, Row, case_of, states_nothing, surely, ways
 from memcheckup.lang import N_, Message, plural
 from memcheckup.metrics.catalog import METRICS
-from memcheckup.schema.card import Case, Flag
+from memcheckup.schema.card import FailingCase, Flag
 from memcheckup.stats import intervals
 from memcheckup.stats.records import FEWEST_CASES, Estimate
 from memcheckup.steps import Layer
@@ -35,7 +35,7 @@ _LANGUAGES = {"en": N_("in English"), "zh": N_("in Chinese")}
 class Raised:
     flag: Flag
     remedy: str
-    cases: Sequence[Case]
+    cases: Sequence[FailingCase]
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class Check:
         self,
         rows: Sequence[Row],
         faulty: Callable[[Row], float],
-        case: Callable[[Row], Case],
+        case: Callable[[Row], FailingCase],
         out_of: Callable[[Row], float] = lambda _: 1,
     ) -> Iterator[Raised]:
         def least(row: Row) -> float:
@@ -64,7 +64,7 @@ class Check:
             worst = sorted(filter(least, rows), key=least, reverse=True)
             yield self.raised(found, [case(row) for row in worst])
 
-    def raised(self, found: Estimate, shown: Sequence[Case]) -> Raised:
+    def raised(self, found: Estimate, shown: Sequence[FailingCase]) -> Raised:
         text = self.claim.format(share=found.value)
         flag = Flag(**dict(found), id=self.id, layer=self.layer, label=self.label, text=text)
         return Raised(flag, self.remedy, shown)

@@ -24,7 +24,7 @@ from memcheckup.display import wording
 from memcheckup.lang import N_
 from memcheckup.metrics import ranking
 from memcheckup.metrics.catalog import METRICS, OFFLINE
-from memcheckup.schema.card import Case
+from memcheckup.schema.card import FailingCase
 from memcheckup.steps import OFFLINE_STEPS, Layer
 
 _TRACED_AS = {metric.id: metric.traced_as for metric in OFFLINE if metric.traced_as}
@@ -45,7 +45,7 @@ class Root:
     layer: Layer | None
     """None where the judge is unsure of most of the cases that would show it."""
     remedies: Sequence[str]
-    cases: Sequence[Case] = ()
+    cases: Sequence[FailingCase] = ()
     because: str = ""
     """Given where the layer is not the metric's own."""
     traced: bool = True
@@ -180,7 +180,7 @@ def _tasks(evidence: Evidence, least_gain: float) -> Root | None:
 _serves_old = surely(lambda change: change["old_served"] or change.get("new_served") is False)
 
 
-def _own_cases(name: str, evidence: Evidence) -> list[Case]:
+def _own_cases(name: str, evidence: Evidence) -> list[FailingCase]:
     if METRICS[name].step not in OFFLINE_STEPS:
         return []  # The suite's cases show nothing of a soak or a canary.
     if name in _MISSES:

@@ -16,7 +16,7 @@ from memcheckup.lang import N_, join
 from memcheckup.metrics.measures import SCORED, Tables
 from memcheckup.resources.store import storage
 from memcheckup.resources.store.attempts import Attempt
-from memcheckup.resources.store.storage import Place
+from memcheckup.resources.store.storage import StorePath
 from memcheckup.schema.rows import MESSAGES, first_sentence, why_unscored
 from memcheckup.steps import OFFLINE_STEPS, TITLES, Step
 
@@ -150,7 +150,7 @@ def _written(steps: Steps, attempt: Attempt) -> tuple[Tables | None, str | None]
     )
 
 
-def _of_user(path: Place, user: str) -> list[Row]:
+def _of_user(path: StorePath, user: str) -> list[Row]:
     try:
         return storage.read_table(path).filter(user=user).to_dicts()
     except (OSError, storage.Unreadable):

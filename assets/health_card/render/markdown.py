@@ -9,7 +9,7 @@ from memcheckup.assets.health_card.render.panels import panels
 from memcheckup.display import layout, wording
 from memcheckup.display.panel import Panel
 from memcheckup.lang import N_, _, commas, sentences, translate
-from memcheckup.schema.card import Card, Case, VersionCard
+from memcheckup.schema.card import Card, FailingCase, VersionCard
 from memcheckup.steps import NUMBERED_STEPS, STEPS, Step
 
 LIMIT = 65_000
@@ -198,7 +198,7 @@ def _cases(name: str, version: VersionCard) -> str:
     return body and f"**{_text(name)}**\n\n{body}"
 
 
-def _case(case: Case) -> list[str]:
+def _case(case: FailingCase) -> list[str]:
     problem = wording.headed(_("Error"), case.problem) if case.error else case.problem
     texts = (problem, case.asked, " / ".join(case.expected), " / ".join(case.returned))
     return [_text(text, 200) for text in (f"{case.user}/{case.id}", *texts)]

@@ -10,12 +10,12 @@ from memcheckup.metrics.catalog import METRICS
 from memcheckup.metrics.declaration import Metric
 from memcheckup.schema.card import (
     Card,
-    Case,
     Change,
     Comparison,
+    FailingCase,
     Fault,
-    Line,
     MetricResult,
+    PassLine,
     VersionCard,
 )
 from memcheckup.steps import STEPS, Step
@@ -58,7 +58,7 @@ class Summary:
     """The layer."""
     advice: str
     """Why that layer, and its remedies."""
-    cases: tuple[Case, ...]
+    cases: tuple[FailingCase, ...]
     remarks: tuple[str, ...]
 
     @property
@@ -227,7 +227,7 @@ def difference(metric: Metric, change: Change, version: VersionCard) -> Differen
     chance = "" if p is None else "p<0.001" if p < 0.001 else f"p={p:.3f}"
     unsure = _("{n:,} unsure", n=change.unsure) if change.unsure else ""
     loss = version.against.loss if version.against else None
-    line = Line(min=-loss, max=loss) if loss else None
+    line = PassLine(min=-loss, max=loss) if loss else None
     return Difference(
         layout.label(metric, version),
         wording.figure(metric, change.before),

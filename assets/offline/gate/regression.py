@@ -27,7 +27,7 @@ from memcheckup.schema.card import Change, Comparison, Fault, Flip, Verdict, wor
 from memcheckup.schema.rows import sentence
 from memcheckup.settings.gate import GateSettings
 from memcheckup.stats import paired, reruns
-from memcheckup.stats.reruns import Outcome
+from memcheckup.stats.reruns import RegressionResult
 from memcheckup.steps import Step
 
 _Events = dict[tuple[str, ...], tuple[str, str]]
@@ -194,7 +194,7 @@ def _scores(metric: OfflineMetric, rows: pl.DataFrame) -> reruns.Scores:
 
 
 def _status(
-    metric: OfflineMetric, rows: pl.DataFrame, outcome: Outcome, recorded: bool
+    metric: OfflineMetric, rows: pl.DataFrame, outcome: RegressionResult, recorded: bool
 ) -> tuple[Verdict, str | None]:
     if outcome.doubt == "noise" and recorded:
         return "inconclusive", _RECORDED_DROP
@@ -215,11 +215,13 @@ def _change(rows: pl.DataFrame, p_value: float, status: Verdict) -> Change:
     )
 
 
-def _faults(step: Step, runs: Runs, rules: GateSettings) -> Iterator[tuple[Fault, Outcome]]:
+def _faults(
+    step: Step, runs: Runs, rules: GateSettings
+) -> Iterator[tuple[Fault, RegressionResult]]:
     errors, leaks = ([list(map(find, side)) for side in runs] for find in (_erred, _leaked))
     notable = rules.loss / 2 * tally(runs.new[0]).cases
     erred, leaked = ([list(map(set, side)) for side in sides] for sides in (errors, leaks))
-    found: dict[Literal["error", "leak"], tuple[Outcome, list[list[_Events]]]] = {
+    found: dict[Literal["error", "leak"], tuple[RegressionResult, list[list[_Events]]]] = {
         "error": (reruns.new_errors(erred[0], erred[1], notable, rules.runs), errors),
         "leak": (reruns.new_leaks(leaked[0], leaked[1], rules.runs), leaks),
     }

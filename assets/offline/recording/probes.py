@@ -11,13 +11,13 @@ returns nothing earns no consistency.
 
 from collections.abc import Iterable
 
-from memcheckup.context import Entry, is_retired
+from memcheckup.context import ContextItem, is_retired
 from memcheckup.schema.suite import User
 
 _MOST_QUESTIONS = 3
 
 
-def echoed(text: str, entries: Iterable[Entry]) -> bool:
+def echoed(text: str, entries: Iterable[ContextItem]) -> bool:
     """Whether a search for a memory's text gave it back, which makes any other search needless."""
     return any(entry.text == text and not is_retired(entry.memory) for entry in entries)
 

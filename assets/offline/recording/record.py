@@ -23,7 +23,7 @@ from memcheckup.errors import CheckupError
 from memcheckup.files import digest
 from memcheckup.lang import Translatable
 from memcheckup.resources.store import messages, storage
-from memcheckup.resources.store.storage import Place
+from memcheckup.resources.store.storage import StorePath
 from memcheckup.steps import Step
 
 Kept = TypeVar("Kept", bound=BaseModel)
@@ -94,7 +94,7 @@ class RecordHeader(BaseModel):
 
 
 class Record:
-    def __init__(self, folder: Place, head: RecordHeader, redact: Callable[[str], str]) -> None:
+    def __init__(self, folder: StorePath, head: RecordHeader, redact: Callable[[str], str]) -> None:
         self.id, self.head = folder.name, head
         self.folder, self._redact = folder, redact
         self._pages: dict[str, UserRecord] = {}
@@ -122,7 +122,7 @@ class Record:
     def save_head(self) -> None:
         storage.write(self.folder / "head.json", json.dumps(messages.dump(self.head), indent=1))
 
-    def _path(self, user: str) -> Place:
+    def _path(self, user: str) -> StorePath:
         return self.folder / f"{digest(user)}.json"
 
     def _blanked(self, value: Any) -> Any:
@@ -139,7 +139,7 @@ _SYSTEMS = {"error", "calls"}
 class Records:
     """The records of one version."""
 
-    def __init__(self, store: Place, version: str, redact: Callable[[str], str]) -> None:
+    def __init__(self, store: StorePath, version: str, redact: Callable[[str], str]) -> None:
         self._folder, self._redact = store / "records" / version, redact
 
     def new(self, fingerprint: str, suite_hash: str, k: int) -> Record:
@@ -170,14 +170,14 @@ class Records:
             logging.getLogger(__name__).warning(message, what, count, name)
 
 
-def _undeleted(path: Place) -> int:
+def _undeleted(path: StorePath) -> int:
     try:
         return len(json.loads(storage.read(path) or "{}").get("made", ()))
     except (ValueError, AttributeError):
         return 0
 
 
-def _read(path: Place, kind: type[Kept]) -> Kept | None:
+def _read(path: StorePath, kind: type[Kept]) -> Kept | None:
     try:
         return storage.read_model(path, kind)
     except ValidationError:

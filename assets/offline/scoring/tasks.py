@@ -13,7 +13,7 @@ from memcheckup.assets.offline.sample import kind_of
 from memcheckup.assets.offline.scoring import reasons
 from memcheckup.assets.offline.scoring.traits import preference
 from memcheckup.assets.offline.trial import Trial, unjudged
-from memcheckup.context import Entry, Note, count_tokens, is_retired
+from memcheckup.context import ContextItem, Note, count_tokens, is_retired
 from memcheckup.resources.calls.user_pool import UserPool
 from memcheckup.resources.hosting.faults import SystemFault
 from memcheckup.resources.judges.answers import Answer, is_right
@@ -31,7 +31,7 @@ class _Job:
     row: TaskRow
     seen: Call
     """The search for the prompt, or else the reply that the agent gave with the system's memory."""
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[ContextItem] = field(default_factory=list)
 
     def ask(self, notes: Sequence[Note]) -> Ask:
         return Ask(self.task, self.row.repeat, tuple(notes))
@@ -154,7 +154,7 @@ def _job(trial: Trial, user: User, task: Task, repeat: int) -> _Job:
         # The agent that was recorded read all that it was given, whatever K and the budget are.
         given = [memory for look_up in seen.look_ups for memory in look_up.memories]
         row.look_up_sizes = []
-        return _Job(task, row, seen, [Entry(m, m.text, count_tokens(m.text)) for m in given])
+        return _Job(task, row, seen, [ContextItem(m, m.text, count_tokens(m.text)) for m in given])
     results = [seen.memories, *(look_up.memories for look_up in seen.look_ups)]
     return _Job(task, row, seen, [entry for found in results for entry in trial.entries(found)])
 

@@ -25,12 +25,12 @@ from memcheckup.errors import InputError
 from memcheckup.files import digest
 from memcheckup.readers.spill import Spill
 from memcheckup.resources.store import locks
-from memcheckup.resources.store.storage import Place
+from memcheckup.resources.store.storage import StorePath
 from memcheckup.settings import Settings
 from memcheckup.weeks import week_of
 
 Check = Callable[[pl.DataFrame], None]
-Span = tuple[datetime, datetime]
+TimeSpan = tuple[datetime, datetime]
 
 _SPAN = {"first": pl.col("timestamp").min(), "last": pl.col("timestamp").max()}
 _STORED = -1
@@ -70,7 +70,7 @@ class _Counts:
 
     new: Counter[int] = field(default_factory=Counter)
     distinct: Counter[int] = field(default_factory=Counter)
-    spans: dict[int, dict[date, Span]] = field(default_factory=dict)
+    spans: dict[int, dict[date, TimeSpan]] = field(default_factory=dict)
     withdrawn: int = 0
     """The sightings that were removed, because their file now reads differently."""
     disputed: int = 0
@@ -80,7 +80,7 @@ class _Counts:
 class Intake:
     """One ingest. It must be created and used while the ingest lock is held."""
 
-    def __init__(self, folder: Place, settings: Settings, check: Check | None) -> None:
+    def __init__(self, folder: StorePath, settings: Settings, check: Check | None) -> None:
         self._folder, self._settings, self._check = folder, settings, check
         self._manifest, self._key = prepare(folder)
         self._counts = _Counts()
@@ -92,7 +92,7 @@ class Intake:
             (settings.encoding, REVISION),
         )
 
-    def take(self, files: Sequence[Path], lock: Place) -> IngestReport:
+    def take(self, files: Sequence[Path], lock: StorePath) -> IngestReport:
         """Read the files, rewrite the days that they touch, and commit the new manifest."""
         folder, manifest, settings = self._folder, self._manifest, self._settings
         with closing(Spill[date]()) as arrivals:

@@ -13,7 +13,7 @@ import polars as pl
 from memcheckup.assets.online.events.identity import sightings
 from memcheckup.assets.online.events.manifest import Manifest, Source, get, put
 from memcheckup.assets.online.formats.read import ParsedLogs
-from memcheckup.resources.store.storage import Place
+from memcheckup.resources.store.storage import StorePath
 
 LOST = pl.Schema(
     [
@@ -28,13 +28,13 @@ LOST = pl.Schema(
 )
 
 
-def load_losses(folder: Place, manifest: Manifest) -> pl.DataFrame:
+def load_losses(folder: StorePath, manifest: Manifest) -> pl.DataFrame:
     """All recorded losses, in the `LOST` schema."""
     return get(folder, manifest.lost) if manifest.lost else LOST.to_frame()
 
 
 def count_losses(
-    folder: Place, manifest: Manifest, start: datetime, end: datetime
+    folder: StorePath, manifest: Manifest, start: datetime, end: datetime
 ) -> dict[str | None, int]:
     """How many rows of this time span were lost, by arm. None stands for an unknown arm."""
     lost = load_losses(folder, manifest).filter(pl.col("timestamp").is_between(start, end, "left"))
@@ -47,7 +47,7 @@ def count_losses(
 
 
 def record_losses(
-    folder: Place,
+    folder: StorePath,
     manifest: Manifest,
     read: Mapping[str, ParsedLogs],
     named: Collection[str],
@@ -104,7 +104,7 @@ def _losses(
     )
 
 
-def _is_superseded(folder: Place, manifest: Manifest, name: str, read: Collection[str]) -> bool:
+def _is_superseded(folder: StorePath, manifest: Manifest, name: str, read: Collection[str]) -> bool:
     """Whether another file is a corrected or newer export of this one, and replaces its losses."""
     old = manifest.sources[name]
     needed = {}

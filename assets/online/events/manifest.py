@@ -19,7 +19,7 @@ from pydantic import BaseModel, ValidationError
 from memcheckup.assets.online.events.identity import quick_hash
 from memcheckup.errors import CheckupError
 from memcheckup.resources.store import storage
-from memcheckup.resources.store.storage import Place
+from memcheckup.resources.store.storage import StorePath
 
 FORMAT = 1
 REBUILD = "Restore the store's logs folder from a backup, or delete it and ingest every log again."
@@ -70,7 +70,7 @@ def is_log_store(folder: Path) -> bool:
     return any((logs / "manifest.json").exists() and (logs / "key").exists() for logs in places)
 
 
-def load_manifest(folder: Place) -> Manifest:
+def load_manifest(folder: StorePath) -> Manifest:
     """Read the manifest. A store that has no logs yet gets an empty one."""
     path = folder / "manifest.json"
     # Without its manifest a store would look empty, and the next ingest would clear it.
@@ -85,7 +85,7 @@ def load_manifest(folder: Place) -> Manifest:
         raise CheckupError(f"{path}: cannot be read. {REBUILD}") from None
 
 
-def commit(folder: Place, manifest: Manifest) -> None:
+def commit(folder: StorePath, manifest: Manifest) -> None:
     """Write the manifest, and then delete the files that it no longer lists."""
     manifest.days = dict(sorted(manifest.days.items()))
     manifest.sources = dict(sorted(manifest.sources.items()))
@@ -102,7 +102,7 @@ def commit(folder: Place, manifest: Manifest) -> None:
                     storage.remove(folder / place / name)
 
 
-def put(folder: Place, place: str, rows: pl.DataFrame) -> str:
+def put(folder: StorePath, place: str, rows: pl.DataFrame) -> str:
     """Write rows under the hash of their content, and return that name."""
     name = f"{place}/{quick_hash(rows)}.parquet"
     if name.rpartition("/")[2] not in storage.files(folder / place):
@@ -110,7 +110,7 @@ def put(folder: Place, place: str, rows: pl.DataFrame) -> str:
     return name
 
 
-def get(folder: Place, name: str, columns: list[str] | None = None) -> pl.DataFrame:
+def get(folder: StorePath, name: str, columns: list[str] | None = None) -> pl.DataFrame:
     """Read a stored table. Raises `FileNotFoundError` if a newer manifest has replaced it."""
     try:
         return storage.read_table(folder / name, columns)
@@ -118,7 +118,7 @@ def get(folder: Place, name: str, columns: list[str] | None = None) -> pl.DataFr
         raise CheckupError(f"{folder / name}: is damaged. {REBUILD}") from None
 
 
-def prepare(folder: Place) -> tuple[Manifest, bytes]:
+def prepare(folder: StorePath) -> tuple[Manifest, bytes]:
     """The manifest and the key of the pseudonyms, both made if the store is new."""
     storage.private_folder(folder)
     manifest = load_manifest(folder)

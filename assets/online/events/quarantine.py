@@ -9,7 +9,7 @@ from memcheckup.assets.online.events.manifest import get
 from memcheckup.assets.online.formats.read import ParsedLogs
 from memcheckup.files import digest
 from memcheckup.resources.store import storage
-from memcheckup.resources.store.storage import Place
+from memcheckup.resources.store.storage import StorePath
 
 
 def source_name(path: Path) -> str:
@@ -17,7 +17,7 @@ def source_name(path: Path) -> str:
     return str(path.resolve()).encode(errors="backslashreplace").decode()
 
 
-def record_rejects(folder: Place, parsed_files: Sequence[ParsedLogs]) -> Place | None:
+def record_rejects(folder: StorePath, parsed_files: Sequence[ParsedLogs]) -> StorePath | None:
     """Replace these files' entries. Returns the list's path if they have any."""
     for parsed in parsed_files:
         name = source_name(parsed.path)

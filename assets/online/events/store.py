@@ -24,7 +24,7 @@ from memcheckup.files import digest
 from memcheckup.readers.spill import Spill
 from memcheckup.resources.store import locks
 from memcheckup.resources.store.cache import Cache
-from memcheckup.resources.store.storage import Place
+from memcheckup.resources.store.storage import StorePath
 from memcheckup.schema.events import EVENTS
 from memcheckup.settings import Settings
 from memcheckup.weeks import week_of
@@ -39,7 +39,7 @@ _ROWS_GUESSED = 100_000
 class LogStore:
     """The event store in a store's `logs` folder. Time spans include `start` and exclude `end`."""
 
-    def __init__(self, root: Place, settings: Settings, cache: Cache | None = None) -> None:
+    def __init__(self, root: StorePath, settings: Settings, cache: Cache | None = None) -> None:
         self.folder = root / "logs"
         self._settings, self._cache = settings, cache
 

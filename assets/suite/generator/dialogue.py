@@ -6,7 +6,7 @@ Nothing here looks ahead or at the total length, so a longer dialogue begins lik
 from collections import deque
 from datetime import UTC, datetime, timedelta
 
-from memcheckup.assets.suite.generator.plan import TURNS_A_DAY, Plan
+from memcheckup.assets.suite.generator.plan import TURNS_A_DAY, TimelinePlan
 from memcheckup.assets.suite.generator.seeded import SeededRandom
 from memcheckup.assets.suite.generator.wording import framed, small_talk, wording
 from memcheckup.assets.suite.generator.world import PlantedFact, World
@@ -23,7 +23,7 @@ _BRIEF_DAYS = (1, 6)
 class Dialogue:
     """The `sessions` of a plan, and the `facts` that were planted in them."""
 
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: TimelinePlan) -> None:
         self._plan, self._words = plan, wording(plan.language)
         self._rng = SeededRandom("dialogue", plan.language, plan.seed)
         self._talk = SeededRandom("talk", plan.language, plan.seed).deck(small_talk(plan.language))

@@ -14,7 +14,7 @@ from memcheckup.assets.suite.formats.schema import (
     UserEntry,
 )
 from memcheckup.assets.suite.generator.dialogue import turn_id
-from memcheckup.assets.suite.generator.plan import REVISION, Plan
+from memcheckup.assets.suite.generator.plan import REVISION, TimelinePlan
 from memcheckup.assets.suite.generator.timeline import Timeline
 from memcheckup.errors import InputError
 from memcheckup.lang import N_
@@ -41,9 +41,9 @@ def as_suite(timelines: Sequence[Timeline], model: str | None = None, turns: int
     return SuiteFile(description=str(description), complete_gold=not turns, users=users)
 
 
-def _controls(plan: Plan) -> str:
+def _controls(plan: TimelinePlan) -> str:
     """The settings that differ from the default. A user's id gives the language and the seed."""
-    usual = asdict(Plan()) | {"turns": None, "language": plan.language, "seed": plan.seed}
+    usual = asdict(TimelinePlan()) | {"turns": None, "language": plan.language, "seed": plan.seed}
     changed = [f"{name}={value}" for name, value in asdict(plan).items() if value != usual[name]]
     return " ".join([f"revision={REVISION}", *changed])
 

@@ -12,7 +12,7 @@ _OF_FACT_TURNS = ("restatements", "changes", "withdrawals", "expiries")
 
 
 @dataclass(frozen=True)
-class Plan:
+class TimelinePlan:
     """The length, language and mix of a simulated dialogue. The same plan gives the same text."""
 
     turns: int = 1000

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 
-from memcheckup.assets.suite.generator.plan import Plan
+from memcheckup.assets.suite.generator.plan import TimelinePlan
 from memcheckup.assets.suite.generator.seeded import SeededRandom
 from memcheckup.assets.suite.generator.wording import PERSON, framed, pools, wording
 from memcheckup.assets.suite.generator.world import PlantedFact, World
@@ -30,7 +30,7 @@ _OPTIONS = 4
 class Questions:
     """Chooses the cases to ask after the first `turns` turns."""
 
-    plan: Plan
+    plan: TimelinePlan
     world: World
     turns: int
     planted: Sequence[PlantedFact]

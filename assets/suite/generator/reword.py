@@ -13,7 +13,7 @@ from memcheckup.resources.hosting.faults import SystemFault
 from memcheckup.resources.llm.chat import Chat, check_endpoint
 from memcheckup.settings import Settings
 
-Outcome = Literal["reworded", "rejected", "failed"]
+RewordOutcome = Literal["reworded", "rejected", "failed"]
 
 _INSTRUCTION = (
     "The next message is something that a person typed to an assistant. Do not answer it. Write "
@@ -25,7 +25,7 @@ _INSTRUCTION = (
 
 def reword(
     timelines: Sequence[Timeline], settings: Settings, table: Literal["agent", "judge"]
-) -> dict[Outcome, int]:
+) -> dict[RewordOutcome, int]:
     """Reword the user's turns in place, and count the outcomes.
 
     A turn whose rewording is rejected, or that gets no reply, is unchanged. `table` names the
@@ -36,7 +36,7 @@ def reword(
         cure = f'Give [{table}] use = "openai", a base_url and a model in the settings.'
         raise InputError(f"--reword {table} has no endpoint to call. {cure}")
     check_endpoint(settings, table)
-    counts: dict[Outcome, int] = {"reworded": 0, "rejected": 0, "failed": 0}
+    counts: dict[RewordOutcome, int] = {"reworded": 0, "rejected": 0, "failed": 0}
     with closing(Chat(endpoint, settings.calls)) as chat:
         for number, timeline in enumerate(timelines, 1):
             guard = RewordGuard(timeline)

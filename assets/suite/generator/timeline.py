@@ -6,7 +6,7 @@ from datetime import timedelta
 from itertools import takewhile
 
 from memcheckup.assets.suite.generator.dialogue import START, Dialogue, turn_id
-from memcheckup.assets.suite.generator.plan import TURNS_A_DAY, Plan
+from memcheckup.assets.suite.generator.plan import TURNS_A_DAY, TimelinePlan
 from memcheckup.assets.suite.generator.questions import Questions
 from memcheckup.assets.suite.generator.wording import framed, wording
 from memcheckup.assets.suite.generator.world import PlantedFact
@@ -19,7 +19,7 @@ _ASKED_AT = timedelta(hours=7)
 class Timeline:
     """A generated dialogue. `at` gives it as a suite's user after any whole number of days."""
 
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: TimelinePlan) -> None:
         dialogue = Dialogue(plan)
         self.plan, self.sessions = plan, dialogue.sessions
         self.planted, self._world = dialogue.facts, dialogue.world
@@ -67,6 +67,6 @@ class Timeline:
         return framed(wording(self.plan.language).frames["tell"][0], clause)
 
 
-def generate(plan: Plan) -> Timeline:
+def generate(plan: TimelinePlan) -> Timeline:
     """Generate a timeline, in linear time. Its first turns do not depend on `plan.turns`."""
     return Timeline(plan)

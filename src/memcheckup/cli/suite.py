@@ -133,12 +133,12 @@ def generate(
     """Write a suite of long simulated dialogues. Shares are from 0 to 1."""
     from memcheckup.assets.suite.generator import timeline
     from memcheckup.assets.suite.generator.export import as_suite
-    from memcheckup.assets.suite.generator.plan import Plan
+    from memcheckup.assets.suite.generator.plan import TimelinePlan
     from memcheckup.assets.suite.write import check_target, write_suite
     from memcheckup.cli.report import emit, say
 
     check_target(output)
-    plan = Plan(
+    plan = TimelinePlan(
         turns=turns,
         density=density,
         restatements=restatements,

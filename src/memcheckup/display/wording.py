@@ -27,7 +27,7 @@ from memcheckup.lang import (
     translate,
 )
 from memcheckup.metrics.declaration import Metric, Unit
-from memcheckup.schema.card import Case, Line, MetricResult, Status
+from memcheckup.schema.card import FailingCase, MetricResult, PassLine, Status
 from memcheckup.steps import TITLES, Layer, Step
 
 NOT_MEASURED = N_("not measured")
@@ -107,7 +107,7 @@ def mark(reading: MetricResult) -> Mark:
     return MARKS[reading.status]
 
 
-def figure(metric: Metric, value: float | None, line: Line | None = None) -> str:
+def figure(metric: Metric, value: float | None, line: PassLine | None = None) -> str:
     """The value with its unit. Given its line, it takes enough digits to stay on its side."""
     if value is None or not math.isfinite(value):
         return translate(NOT_MEASURED)
@@ -137,7 +137,7 @@ def change(
     value: float | None,
     low: float | None,
     high: float | None,
-    line: Line | None = None,
+    line: PassLine | None = None,
 ) -> str:
     """A difference between two values of the metric, with its interval."""
     if value is None or not math.isfinite(value):
@@ -167,7 +167,7 @@ def exact(metric: Metric, value: float) -> str:
     return _exact(metric.unit, value)
 
 
-def line(metric: Metric, line: Line) -> str:
+def line(metric: Metric, line: PassLine) -> str:
     parts = []
     if line.relative:
         margin = "" if line.max is None else _("margin {size}", size=_exact("share", line.max))
@@ -220,7 +220,7 @@ def sentence_message(text: str) -> Message:
     return join((text, "" if text.endswith(_STOPS) else "."), "plain")
 
 
-def case(it: Case) -> Case:
+def case(it: FailingCase) -> FailingCase:
     """With its messages in the current language."""
     lists = ("expected", "returned", "context")
     texts = {name: tuple(map(translate, getattr(it, name))) for name in lists}
@@ -309,7 +309,7 @@ def _exact(unit: Unit, value: float) -> str:
     return f"{_scaled(unit, value).normalize():z,f}".replace("-", "−") + _suffix(unit)
 
 
-def _number(unit: Unit, value: float, line: Line | None = None, signed: bool = False) -> str:
+def _number(unit: Unit, value: float, line: PassLine | None = None, signed: bool = False) -> str:
     true = _scaled(unit, value)
     ends = () if line is None or line.relative else (line.min, line.max)
     edges = [_scaled(unit, end) for end in ends if end is not None]

@@ -23,7 +23,7 @@ from memcheckup.steps import OFFLINE_STEPS, Step
 from memcheckup.text.segments import terms
 
 Row = Mapping[str, Any]
-Case = TypeVar("Case")
+T = TypeVar("T")
 Lazy = Callable[[], Item | None]
 """Builds a case when it is drawn.
 
@@ -86,7 +86,7 @@ def pool(project: Project, version: str, kind: Kind, tables: Mapping[Step, Table
     return found
 
 
-def _shuffled(cases: Sequence[Case], seed: str) -> list[Case]:
+def _shuffled(cases: Sequence[T], seed: str) -> list[T]:
     return [cases[at] for at in sorted(range(len(cases)), key=lambda at: digest(seed, at))]
 
 

@@ -55,7 +55,7 @@ class Stretch(Frozen):
     """The share of them that an active memory states."""
 
 
-class Finding(Frozen):
+class DecayFinding(Frozen):
     """A sign of decay: two groups of needed facts whose intervals do not overlap."""
 
     cause: Literal["forgotten", "crowded out"]
@@ -73,7 +73,7 @@ class Decay(Frozen):
 
     curve: tuple[Stretch, ...]
     fates: dict[Literal["returned", "outranked", "not_stored"], Portion]
-    findings: tuple[Finding, ...] = ()
+    findings: tuple[DecayFinding, ...] = ()
 
 
 class Preferences(Frozen):

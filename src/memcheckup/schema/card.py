@@ -19,7 +19,7 @@ Verdict = Literal["pass", "fail", "inconclusive"]
 Status = Literal["pass", "fail", "inconclusive", "not_measured", "info"]
 
 
-class Line(Frozen):
+class PassLine(Frozen):
     """A pass line. With `relative`, `max` is the margin on the worsening against control."""
 
     min: float | None = None
@@ -35,7 +35,7 @@ class MetricResult(Figure):
     """A figure with its status against its pass line. `reason` explains an unclear status."""
 
     status: Status
-    line: Line | None = None
+    line: PassLine | None = None
     marginal: bool = False
     """The interval straddles the line."""
     unsettled: bool = False
@@ -49,7 +49,7 @@ class MetricResult(Figure):
     """How a canary stands against control."""
 
 
-class Case(Frozen):
+class FailingCase(Frozen):
     """One case that went wrong, or that ended in an error."""
 
     step: Step
@@ -146,7 +146,7 @@ class Diagnosis(Frozen):
     reason: Translatable | None = None
     """Why that layer, where the failed lines do not make it plain."""
     remedies: tuple[Translatable, ...] = ()
-    cases: tuple[Case, ...] = ()
+    cases: tuple[FailingCase, ...] = ()
     """A few that show the layer's fault."""
     flags: tuple[Flag, ...] = ()
     remarks: tuple[Translatable, ...] = ()
@@ -284,7 +284,7 @@ class VersionCard(Frozen):
     """Online figures over all full weeks, with intervals that stay valid under weekly looks."""
     steps: dict[Step, StepReport] = {}
     history: tuple[PastRun, ...] = ()
-    failing_cases: tuple[Case, ...] = ()
+    failing_cases: tuple[FailingCase, ...] = ()
     """The worst of each step. `failing_case_counts` has the totals."""
     failing_case_counts: dict[Step, int] = {}
     conflicting_merges: tuple[Merge, ...] = ()

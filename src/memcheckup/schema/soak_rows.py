@@ -39,7 +39,7 @@ class TopicRow(CaseRow):
 
 
 @dataclass(kw_only=True)
-class Found:
+class ProbeHit:
     """A search result. `text` is what fitted in the context."""
 
     id: str
@@ -71,6 +71,6 @@ class ProbeRow(ProbeOutcome, CaseRow):
     outdated: list[str]
     about_change: bool
     """It is about a changed or withdrawn fact."""
-    results: list[Found] = field(default_factory=list)
+    results: list[ProbeHit] = field(default_factory=list)
     latency_ms: float | None = None
     otherwise: list[ProbeOutcome] = field(default_factory=list)

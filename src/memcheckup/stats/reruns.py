@@ -32,7 +32,7 @@ _LARGE, _OVERWHELMING = 0.25, 0.001
 _ROUNDING = 1e-9
 
 
-class Outcome(NamedTuple):
+class RegressionResult(NamedTuple):
     """The verdict on one kind of regression."""
 
     verdict: Verdict
@@ -77,7 +77,9 @@ class Scores:
         return old, new
 
 
-def losses(metrics: Mapping[str, Scores], limit: float, most_runs: int) -> dict[str, Outcome]:
+def losses(
+    metrics: Mapping[str, Scores], limit: float, most_runs: int
+) -> dict[str, RegressionResult]:
     """Judge the loss in each metric.
 
     A net loss of `limit` fails if it repeats across runs. A loss of half that fails if it is also
@@ -93,7 +95,9 @@ def losses(metrics: Mapping[str, Scores], limit: float, most_runs: int) -> dict[
     }
 
 
-def _loss(scores: Scores, p_value: float, limit: float, level: float, most_runs: int) -> Outcome:
+def _loss(
+    scores: Scores, p_value: float, limit: float, level: float, most_runs: int
+) -> RegressionResult:
     old, new = scores.by_cluster
     runs, loss = len(new), scores.loss
     error = standard_error(old, new)
@@ -104,7 +108,7 @@ def _loss(scores: Scores, p_value: float, limit: float, level: float, most_runs:
         or (widespread and most_runs == 1)
         or (loss >= max(limit, _LARGE) and p_value < _OVERWHELMING)
     ):
-        return Outcome("fail", p_value=p_value)
+        return RegressionResult("fail", p_value=p_value)
     drift = _drift(old, new, limit)
     if runs > 1 and error < _ROUNDING:
         open_ = loss >= limit or widespread
@@ -115,13 +119,13 @@ def _loss(scores: Scores, p_value: float, limit: float, level: float, most_runs:
         open_ = max(loss, scores.feared) >= limit or near or widespread or bool(hidden)
     rerun = runs < most_runs and (open_ or level <= drift < paired.SIGNIFICANCE)
     if drift < level:
-        return Outcome("inconclusive", rerun, p_value, "drift")
+        return RegressionResult("inconclusive", rerun, p_value, "drift")
     # Nor is a smaller loss cleared if it is real and may be as large as the limit.
     if loss >= limit or (by_chance < level and loss + 2 * error >= limit):
-        return Outcome("inconclusive", rerun, p_value, "noise")
+        return RegressionResult("inconclusive", rerun, p_value, "noise")
     if scores.feared >= limit:
-        return Outcome("inconclusive", rerun, p_value, "judge")
-    return Outcome("pass", rerun, p_value)
+        return RegressionResult("inconclusive", rerun, p_value, "judge")
+    return RegressionResult("pass", rerun, p_value)
 
 
 def _drift(old: Numbers, new: Numbers, limit: float) -> float:
@@ -165,7 +169,7 @@ def chance(gap: float, error: float, freedom: int) -> float:
     return float(special.stdtr(freedom, -gap / error)) if error else 0.0
 
 
-def new_errors(old: Events, new: Events, notable: float, most_runs: int) -> Outcome:
+def new_errors(old: Events, new: Events, notable: float, most_runs: int) -> RegressionResult:
     """Judge the errors that the new version adds. They fail if they repeat, on any cases.
 
     If the older version also has random errors, `notable` more errors in a run call for a rerun.
@@ -190,18 +194,18 @@ def new_errors(old: Events, new: Events, notable: float, most_runs: int) -> Outc
         fails |= any(runs - 2 * count >= _RUNS_AMID_NOISE for count in shared)
         open_ = bool(lasting) or more >= notable
     if fails:
-        return Outcome("fail")
-    return Outcome("inconclusive", runs < most_runs) if open_ else Outcome("pass")
+        return RegressionResult("fail")
+    return RegressionResult("inconclusive", runs < most_runs) if open_ else RegressionResult("pass")
 
 
-def new_leaks(old: Events, new: Events, most_runs: int) -> Outcome:
+def new_leaks(old: Events, new: Events, most_runs: int) -> RegressionResult:
     """Judge the leaks that the new version adds.
 
     One is enough to fail, unless the older version also leaks, and may have leaked on other cases
     only by chance.
     """
     if not set[Hashable]().union(*new).difference(*old):
-        return Outcome("pass")
+        return RegressionResult("pass")
     if not any(old) or new_errors(old, new, 0, most_runs).verdict == "fail":
-        return Outcome("fail")
-    return Outcome("inconclusive", len(new) < most_runs)
+        return RegressionResult("fail")
+    return RegressionResult("inconclusive", len(new) < most_runs)

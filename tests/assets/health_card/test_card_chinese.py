@@ -22,7 +22,7 @@ from memcheckup.lang import N_, speaking, translate
 from memcheckup.metrics.shortfall import shortfall
 from memcheckup.resources.labels import trust
 from memcheckup.resources.labels.stored import Measurement
-from memcheckup.schema.card import Case
+from memcheckup.schema.card import FailingCase
 from memcheckup.schema.figure import Figure
 from memcheckup.schema.trust import KINDS
 from memcheckup.stats.records import Agreement, Estimate
@@ -141,7 +141,9 @@ def test_every_standing_of_a_judge_and_every_shortfall_is_told_in_chinese():
 def test_users_text_that_reads_like_ours_is_left_alone(words):
     texts = dict.fromkeys(("expected", "returned", "context"), (words,))
     failed = N_("The search failed: {fault}", fault=f"KeyError: Oh. {words}")
-    case = Case(step="tasks", id="t", user="u", problem=failed, asked=words, error=True, **texts)
+    case = FailingCase(
+        step="tasks", id="t", user="u", problem=failed, asked=words, error=True, **texts
+    )
     card = samples.card({words: samples.version(True, 0, failing_cases=[case], system=words)})
     english, shown = html.render(card), chinese(html.render, card)
     assert f"检索失败：KeyError: Oh. {words}" in shown

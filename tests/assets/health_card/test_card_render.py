@@ -30,8 +30,8 @@ from memcheckup.schema.card import (
     Comparison,
     Cost,
     Diagnosis,
-    Line,
     MetricResult,
+    PassLine,
     VersionCard,
     Week,
 )
@@ -75,13 +75,13 @@ FORMATS = pytest.mark.parametrize(
         (SHARE, 0, None, "0.0%"),
         (SHARE, None, None, "not measured"),
         (SHARE, float("nan"), None, "not measured"),
-        (SHARE, 0.8499, Line(min=0.85), "84.99%"),
+        (SHARE, 0.8499, PassLine(min=0.85), "84.99%"),
         (SHARE, 0.0002, None, "0.02%"),
         (SHARE, 0.9998, None, "99.98%"),
-        (POINTS, 0.3 - 0.2, Line(min=0.1), "+10.0 pts"),
+        (POINTS, 0.3 - 0.2, PassLine(min=0.1), "+10.0 pts"),
         (POINTS, -0.031, None, "−3.1 pts"),
-        (SCORE, 0.79996, Line(min=0.8), "0.79996"),
-        (MS, 199.96, Line(max=200, strict_max=True), "199.96 ms"),
+        (SCORE, 0.79996, PassLine(min=0.8), "0.79996"),
+        (MS, 199.96, PassLine(max=200, strict_max=True), "199.96 ms"),
         (MS, 1260.2, None, "1,260 ms"),
     ],
 )
@@ -92,13 +92,13 @@ def test_figures(metric, value, line, shown):
 @pytest.mark.parametrize(
     ("metric", "line", "shown"),
     [
-        (SHARE, Line(min=0.85), "≥ 85%"),
-        (SHARE, Line(min=0.85125, warning=True), "≥ 85.125%, warning only"),
-        (SHARE, Line(min=0.2, max=0.4), "20% to 40%"),
-        (SHARE, Line(min=0.2, max=0.4, strict_min=True), "> 20% and ≤ 40%"),
-        (SHARE, Line(max=0), "≤ 0%"),
-        (MS, Line(max=200, strict_max=True), "< 200 ms"),
-        (MS, Line(max=0.25, relative=True), "no worse than control (margin 25%)"),
+        (SHARE, PassLine(min=0.85), "≥ 85%"),
+        (SHARE, PassLine(min=0.85125, warning=True), "≥ 85.125%, warning only"),
+        (SHARE, PassLine(min=0.2, max=0.4), "20% to 40%"),
+        (SHARE, PassLine(min=0.2, max=0.4, strict_min=True), "> 20% and ≤ 40%"),
+        (SHARE, PassLine(max=0), "≤ 0%"),
+        (MS, PassLine(max=200, strict_max=True), "< 200 ms"),
+        (MS, PassLine(max=0.25, relative=True), "no worse than control (margin 25%)"),
     ],
 )
 def test_lines(metric, line, shown):
@@ -115,7 +115,7 @@ def test_rounding_keeps_a_value_on_its_side_of_the_line(metric, edge, offset, pl
     def number(text):
         return float(re.search(r"-?[\d.]+", text.replace("−", "-"))[0])
 
-    line = Line(min=edge / 10**4)
+    line = PassLine(min=edge / 10**4)
     shown = number(wording.figure(metric, line.min + offset / 10**places, line))
     needed = number(wording.line(metric, line))
     assert (shown < needed, shown > needed) == (offset < 0, offset > 0)
@@ -123,7 +123,7 @@ def test_rounding_keeps_a_value_on_its_side_of_the_line(metric, edge, offset, pl
 
 @FORMATS
 def test_a_near_miss_never_shows_as_meeting_its_line(render):
-    metrics = {"retention": samples.reading(0.8499, Line(min=0.85))}
+    metrics = {"retention": samples.reading(0.8499, PassLine(min=0.85))}
     shown = render(
         samples.card({"v": VersionCard(verdict="fail", covers=["write"], metrics=metrics)})
     )
@@ -176,7 +176,7 @@ def test_many_baselines_take_a_line_each():
 @FORMATS
 def test_an_undecided_line_says_how_many_more_cases_it_needs(render):
     advice = "About 450 more cases would settle it."
-    open_line = samples.reading(0.86, Line(min=0.85), status="inconclusive", reason=advice)
+    open_line = samples.reading(0.86, PassLine(min=0.85), status="inconclusive", reason=advice)
     version = VersionCard(
         verdict="inconclusive", covers=["write"], metrics={"retention": open_line}
     )
@@ -314,7 +314,7 @@ def soaked(turns=1000):
         checkpoints=(),
     )
     sound = samples.version(True, 0)
-    drift = samples.reading(-0.3, Line(min=-0.1))
+    drift = samples.reading(-0.3, PassLine(min=-0.1))
     return samples.version(
         True,
         0,

@@ -7,7 +7,7 @@ import soak_systems
 
 from memcheckup.assets.project import Project
 from memcheckup.assets.soak import figures, journal, run, topics
-from memcheckup.assets.suite.generator.plan import Plan
+from memcheckup.assets.suite.generator.plan import TimelinePlan
 
 
 def settings(team, top="", extra="", **faults):
@@ -77,7 +77,7 @@ def test_unlike_soaks_stand_apart_and_a_cut_off_one_replaces_an_earlier_result(t
 
 
 def test_a_store_that_keeps_everything_gains_duplicates_and_entropy_faster(team, monkeypatch):
-    monkeypatch.setattr(soak_systems, "DENSITY", Plan().density)
+    monkeypatch.setattr(soak_systems, "DENSITY", TimelinePlan().density)
     settings(team, selective="")
     keeps, selects = (rows(team, version, 200) for version in ("all", "selective"))
     for turns in (40, 100, 200):

@@ -11,7 +11,7 @@ from memcheckup import Memory
 from memcheckup.assets.soak import figures
 from memcheckup.assets.soak.census import SAMPLE, Census
 from memcheckup.assets.soak.verdicts import ProbeJudge
-from memcheckup.assets.suite.generator.plan import Plan
+from memcheckup.assets.suite.generator.plan import TimelinePlan
 from memcheckup.assets.suite.generator.timeline import generate
 from memcheckup.context import assemble
 from memcheckup.expectations import verdicts
@@ -145,7 +145,7 @@ def test_duplicates_are_near_and_uncontradicted_and_a_sample_finds_their_rate(mo
 
 @pytest.mark.parametrize("language", ["en", "zh"])
 def test_judging_by_a_probes_own_facts_gives_the_whole_judges_verdicts(language):
-    user = generate(Plan(turns=300, language=language)).at(300)
+    user = generate(TimelinePlan(turns=300, language=language)).at(300)
     whole = GoldJudge(user, None)
     judge = ProbeJudge(SimpleNamespace(gold=lambda part: GoldJudge(part, None)), user.sessions)
     days = ["\n".join(f"{t.speaker}: {t.text}" for t in day.turns) for day in user.sessions]

@@ -14,7 +14,7 @@ from memcheckup.assets.project import Project
 from memcheckup.assets.soak import journal, runner, writer
 from memcheckup.assets.soak.probe import CHANGED
 from memcheckup.assets.soak.schedule import SoakPlan
-from memcheckup.assets.suite.generator.plan import Plan
+from memcheckup.assets.suite.generator.plan import TimelinePlan
 from memcheckup.errors import InputError
 from memcheckup.resources.calls.retries import Outage
 from memcheckup.settings import Settings
@@ -27,7 +27,9 @@ def world(monkeypatch):
     monkeypatch.setattr(soak_systems, "WORLD", World())
     monkeypatch.setattr("memcheckup.assets.soak.schedule._CHECKPOINTS", 3)
     monkeypatch.setattr("memcheckup.resources.calls.retries.FIRST_WAIT", 0)
-    monkeypatch.setattr("memcheckup.assets.soak.schedule.Plan", partial(Plan, queries=12))
+    monkeypatch.setattr(
+        "memcheckup.assets.soak.schedule.TimelinePlan", partial(TimelinePlan, queries=12)
+    )
     monkeypatch.setattr("os.fsync", lambda file: None)
     # A shell starts its background jobs with Ctrl-C ignored.
     before = signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -16,7 +16,7 @@ import pytest
 from chat_servers import ChatDouble, fails
 
 from memcheckup.assets.suite.generator.guard import RewordGuard
-from memcheckup.assets.suite.generator.plan import REVISION, Plan
+from memcheckup.assets.suite.generator.plan import REVISION, TimelinePlan
 from memcheckup.assets.suite.generator.timeline import generate
 from memcheckup.assets.suite.generator.wording import pools, small_talk, wording
 from memcheckup.assets.suite.read import read_suite
@@ -32,7 +32,7 @@ DIGESTS = {1: "87be4972acbd3a41"}
 
 @cache
 def made(turns=1000, language="en", **controls):
-    return generate(Plan(turns, language, **controls))
+    return generate(TimelinePlan(turns, language, **controls))
 
 
 def last(turns=1000, language="en", **controls):
@@ -40,7 +40,7 @@ def last(turns=1000, language="en", **controls):
 
 
 def digest():
-    users = [generate(Plan(600, language, 3)).at(600) for language in ("en", "zh")]
+    users = [generate(TimelinePlan(600, language, 3)).at(600) for language in ("en", "zh")]
     text = json.dumps(list(map(asdict, users)), default=str).replace(', "must_pass": false', "")
     return hashlib.sha256(text.encode()).hexdigest()
 
@@ -218,7 +218,7 @@ def test_with_nothing_that_ends_there_are_still_forty_questions():
 )
 def test_a_plan_that_cannot_be_met_is_refused(controls, words):
     with pytest.raises(InputError, match=words):
-        generate(Plan(**controls))
+        generate(TimelinePlan(**controls))
 
 
 @both
@@ -236,8 +236,8 @@ def test_the_matcher_finds_a_fact_in_its_turn_and_not_in_a_look_alike(language, 
 
 def test_the_commands_defaults_are_the_plans():
     flags = inspect.signature(command.generate).parameters
-    defaults = {name: flags[name].default for name in asdict(Plan())}
-    assert defaults | {"language": "en"} == asdict(Plan())
+    defaults = {name: flags[name].default for name in asdict(TimelinePlan())}
+    assert defaults | {"language": "en"} == asdict(TimelinePlan())
 
 
 @pytest.mark.parametrize("name", ["made.yaml", "made.csv"])
@@ -266,7 +266,7 @@ def test_generate_overwrites_nothing_and_writes_no_empty_suite(team):
 
 def guarded(language, old):
     """A guard for a timeline in which a fact about another person is stated in these words."""
-    timeline = generate(Plan(200, language))
+    timeline = generate(TimelinePlan(200, language))
     fact = next(f for f in timeline.planted if not (f.until or f.slot.attribute.statement))
     [turn, *_] = timeline.at(200).facts[fact.id].turns
     timeline.reword({turn: old.format(who=fact.slot.who)})
