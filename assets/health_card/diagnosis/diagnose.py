@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import get_args
 
 from memcheckup.assets.health_card.diagnosis import flags, flags_search, funnel, roots
-from memcheckup.assets.health_card.diagnosis.flags import Raised
-from memcheckup.assets.health_card.diagnosis.roots import Root
+from memcheckup.assets.health_card.diagnosis.flags import RaisedFlag
+from memcheckup.assets.health_card.diagnosis.roots import RootCause
 from memcheckup.assets.offline.evidence import Evidence
 from memcheckup.display import wording
 from memcheckup.lang import N_, join
@@ -45,7 +45,7 @@ def diagnose(
     layer = min(leading or [each.flag.layer for each in raised], key=_ORDER.index, default=None)
     # A metric of the layer itself names the fault better than a knock-on effect does.
     own = sorted((r for r in found.values() if r.layer == layer), key=lambda r: bool(r.because))
-    own += [Root(r.flag.layer, [r.remedy], r.cases) for r in raised if r.flag.layer == layer]
+    own += [RootCause(r.flag.layer, [r.remedy], r.cases) for r in raised if r.flag.layer == layer]
     remedies = dict.fromkeys(remedy for each in own for remedy in each.remedies)
     causes = Counter(task["cause"] for task in evidence.failed_tasks if task["cause"])
     untraced = (join((_NO_LAYER, roots.SETTLE)),) if found and not layer else ()
@@ -53,7 +53,7 @@ def diagnose(
         layer=layer,
         reason=_reason(layer, found, evidence, k),
         remedies=tuple(remedies)[:_REMEDIES],
-        cases=_some([each.cases for each in own]),
+        cases=_sample_cases([each.cases for each in own]),
         flags=tuple(each.flag for each in raised),
         remarks=(*untraced, *funnel.remarks(evidence)),
         funnel=funnel.funnel(evidence),
@@ -62,7 +62,7 @@ def diagnose(
     )
 
 
-def _flags(evidence: Evidence, steps: Collection[Step], stand_in: bool) -> list[Raised]:
+def _flags(evidence: Evidence, steps: Collection[Step], stand_in: bool) -> list[RaisedFlag]:
     sound = [s for s in steps if s in evidence.steps and not tally(evidence.steps[s]).doubts]
     return [
         *(flags.of_write(evidence) if "write" in sound else ()),
@@ -76,7 +76,7 @@ def _least_gain(name: str, reading: MetricResult) -> float:
     return line.min if line and line.min is not None else -1
 
 
-def _leading(failed: Mapping[str, MetricResult], found: Mapping[str, Root]) -> list[str]:
+def _leading(failed: Mapping[str, MetricResult], found: Mapping[str, RootCause]) -> list[str]:
     """The failures that decide the layer.
 
     A leak comes first, since other users' memories spoil every other figure. Task gain outranks
@@ -94,7 +94,7 @@ def _leading(failed: Mapping[str, MetricResult], found: Mapping[str, Root]) -> l
 
 
 def _reason(
-    layer: Layer | None, found: Mapping[str, Root], evidence: Evidence, k: int | None
+    layer: Layer | None, found: Mapping[str, RootCause], evidence: Evidence, k: int | None
 ) -> str | None:
     traced: dict[str, list[str]] = {}
     for name, root in found.items():
@@ -104,14 +104,14 @@ def _reason(
         N_("It fails {labels} because {cause}.", labels=join(labels, "and"), cause=because)
         for because, labels in traced.items()
     ]
-    searched = layer == "retrieval" and (not found or any(map(roots.may_be_the_stores, found)))
+    searched = layer == "retrieval" and (not found or any(map(roots.may_be_a_store_fault, found)))
     if searched and not evidence.saw_store:
         listing = "write" in evidence.steps or evidence.tasks
         words.append(_NOT_LISTED if listing else _NOT_WRITTEN)
     return join(words) or None
 
 
-def _some(groups: Sequence[Iterable[FailingCase]]) -> tuple[FailingCase, ...]:
+def _sample_cases(groups: Sequence[Iterable[FailingCase]]) -> tuple[FailingCase, ...]:
     """The worst case of each group, then the second worst, so that each fault is shown."""
     ranked = sorted(
         (

@@ -32,14 +32,14 @@ _LANGUAGES = {"en": N_("in English"), "zh": N_("in Chinese")}
 
 
 @dataclass(frozen=True)
-class Raised:
+class RaisedFlag:
     flag: Flag
     remedy: str
     cases: Sequence[FailingCase]
 
 
 @dataclass(frozen=True)
-class Check:
+class FlagRule:
     id: str
     layer: Layer
     label: str
@@ -54,9 +54,9 @@ class Check:
         faulty: Callable[[Row], float],
         case: Callable[[Row], FailingCase],
         out_of: Callable[[Row], float] = lambda _: 1,
-    ) -> Iterator[Raised]:
+    ) -> Iterator[RaisedFlag]:
         def least(row: Row) -> float:
-            """An unsure case gets the benefit of the doubt."""
+            """An unsure case counts by its best outcome."""
             return min(map(faulty, ways(row)))
 
         found = share(rows, least, out_of)
@@ -64,10 +64,10 @@ class Check:
             worst = sorted(filter(least, rows), key=least, reverse=True)
             yield self.raised(found, [case(row) for row in worst])
 
-    def raised(self, found: Estimate, shown: Sequence[FailingCase]) -> Raised:
+    def raised(self, found: Estimate, shown: Sequence[FailingCase]) -> RaisedFlag:
         text = self.claim.format(share=found.value)
         flag = Flag(**dict(found), id=self.id, layer=self.layer, label=self.label, text=text)
-        return Raised(flag, self.remedy, shown)
+        return RaisedFlag(flag, self.remedy, shown)
 
 
 def share(
@@ -81,14 +81,14 @@ def share(
     return intervals.share(parts, wholes, [each[0]["cluster"] for each in repeats.values()])
 
 
-_JUNK = Check(
+_JUNK = FlagRule(
     "junk",
     "write",
     N_("Junk"),
     N_("{share:.0%} of active memories state nothing worth keeping"),
     METRICS["store_precision"].remedy,
 )
-_DUPLICATES = Check(
+_DUPLICATES = FlagRule(
     "duplicates",
     "write",
     N_("Duplicates"),
@@ -98,7 +98,7 @@ _DUPLICATES = Check(
 )
 
 
-def of_write(evidence: Evidence) -> Iterator[Raised]:
+def of_write(evidence: Evidence) -> Iterator[RaisedFlag]:
     yield from _conflicting_merges(evidence)
     yield from _uneven_retention(evidence.facts)
     yield from junk(evidence)
@@ -109,7 +109,7 @@ def of_write(evidence: Evidence) -> Iterator[Raised]:
     )
 
 
-def junk(evidence: Evidence) -> Iterator[Raised]:
+def junk(evidence: Evidence) -> Iterator[RaisedFlag]:
     return _JUNK.over(
         [memory for memory in evidence.active if memory["complete_gold"]],
         states_nothing,
@@ -117,7 +117,7 @@ def junk(evidence: Evidence) -> Iterator[Raised]:
     )
 
 
-def _conflicting_merges(evidence: Evidence) -> Iterator[Raised]:
+def _conflicting_merges(evidence: Evidence) -> Iterator[RaisedFlag]:
     """One is enough if the system calls it a merge or a person rejected it. The others rest on
     the judge alone, which may misread "moved from Leeds to York"."""
     merges = [*filter(surely(lambda m: m["conflicting"] and not m["approved"]), evidence.merges)]
@@ -135,12 +135,12 @@ def _conflicting_merges(evidence: Evidence) -> Iterator[Raised]:
             n=len(merges),
         )
         remedy = N_("Merge only memories that agree. Where two disagree, retire the earlier one.")
-        yield Raised(
+        yield RaisedFlag(
             flag, remedy, [cases.of_memory(m, N_("It joins facts that conflict.")) for m in merges]
         )
 
 
-def _uneven_retention(facts: Sequence[Row]) -> Iterator[Raised]:
+def _uneven_retention(facts: Sequence[Row]) -> Iterator[RaisedFlag]:
     """The kind of fact that is lost most, if it is lost clearly more often than the others."""
 
     def lost(fact: Row) -> bool:
@@ -156,7 +156,7 @@ def _uneven_retention(facts: Sequence[Row]) -> Iterator[Raised]:
         kinds += [N_("with a number")] if re.search(r"\d", to_digits(fact["asked"])) else []
         for kind in kinds:
             groups[kind].add(at)
-    found: list[Raised] = []
+    found: list[RaisedFlag] = []
     for kind, members in groups.items():
         rest = share([fact for at, fact in enumerate(facts) if at not in members], lost)
         if rest.value is None or rest.high is None:
@@ -171,6 +171,8 @@ def _uneven_retention(facts: Sequence[Row]) -> Iterator[Raised]:
             rest=rest.value,
         )
         tolerance = max(JUDGE_ERROR, rest.high)
-        check = Check("uneven_retention", "write", N_("Uneven retention"), claim, remedy, tolerance)
+        check = FlagRule(
+            "uneven_retention", "write", N_("Uneven retention"), claim, remedy, tolerance
+        )
         found += check.over([facts[at] for at in sorted(members)], lost, cases.of_fact)
     yield from sorted(found, key=lambda raised: -(raised.flag.low or 0))[:1]

@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterator, Sequence
 from memcheckup.assets.health_card.diagnosis.flags import (
     FALSE_ACCEPTS,
     JUDGE_ERROR,
-    Check,
-    Raised,
+    FlagRule,
+    RaisedFlag,
     share,
 )
 from memcheckup.assets.offline import failing_cases as cases
@@ -47,42 +47,42 @@ _STAND_IN_ERROR = 0.25
 _SWOLLEN = 3
 """A result this many times as long as the memory behind it is mostly filler."""
 
-_PADDING = Check(
+_PADDING = FlagRule(
     "padding",
     "retrieval",
     N_("Padding"),
     N_("{share:.0%} of results are filler, or repeat another result"),
     N_("Return only stored memories, each once, even if fewer than K remain."),
 )
-_ORDER = Check(
+_ORDER = FlagRule(
     "poor_order",
     "retrieval",
     N_("Poor order"),
     N_("{share:.0%} of NDCG is lost to the order of the results alone"),
     METRICS["mrr"].remedy,
 )
-_AGAINST_SCORES = Check(
+_AGAINST_SCORES = FlagRule(
     "order_against_scores",
     "retrieval",
     N_("Order against scores"),
     N_("{share:.0%} of searches would rank better in the order of the system's own scores"),
     N_("Sort the results by their scores, best first."),
 )
-_RETIRED_FIRST = Check(
+_RETIRED_FIRST = FlagRule(
     "retired_first",
     "retrieval",
     N_("Old facts first"),
     N_("{share:.0%} of searches for a changed fact rank a retired memory above the current one"),
     METRICS["freshness"].remedy,
 )
-_LEAKS = Check(
+_LEAKS = FlagRule(
     "leaks",
     "retrieval",
     N_("Leaks"),
     N_("{share:.0%} of tasks were given another user's memory"),
     METRICS["leak_rate"].remedy,
 )
-_WRONG_STORE = Check(
+_WRONG_STORE = FlagRule(
     "wrong_store",
     "write",
     N_("Wrong store"),
@@ -91,14 +91,14 @@ _WRONG_STORE = Check(
     ),
     join((METRICS["retention"].remedy, METRICS["consistency"].remedy)),
 )
-_WRONG_CONTEXT = Check(
+_WRONG_CONTEXT = FlagRule(
     "wrong_context",
     "retrieval",
     N_("Wrong context"),
     N_("{share:.0%} of tasks lacked a stored fact, or were given a retired one as true"),
     join((METRICS["recall_at_k"].remedy, METRICS["stale_rate"].remedy)),
 )
-_NO_LOOK_UP = Check(
+_NO_LOOK_UP = FlagRule(
     "no_look_up",
     "agent",
     N_("No look-up"),
@@ -108,7 +108,7 @@ _NO_LOOK_UP = Check(
 )
 
 
-def of_retrieval(evidence: Evidence) -> Iterator[Raised]:
+def of_retrieval(evidence: Evidence) -> Iterator[RaisedFlag]:
     queries = evidence.queries
     answerable = [query for query in queries if query["needs"] and evidence.is_settled(query)]
     yield from _PADDING.over(
@@ -130,7 +130,7 @@ def of_retrieval(evidence: Evidence) -> Iterator[Raised]:
     yield from found
 
 
-def of_tasks(evidence: Evidence, covers: Collection[Step], stand_in: bool) -> Iterator[Raised]:
+def of_tasks(evidence: Evidence, covers: Collection[Step], stand_in: bool) -> Iterator[RaisedFlag]:
     """A step that is not covered has no line to fail, so the tasks' own searches stand in."""
     tasks = evidence.tasks
     leaky = list(filter(_leaky, evidence.all_tasks))
@@ -166,14 +166,14 @@ def remedies(tasks: Sequence[Row], layer: Layer) -> list[str]:
     return [(_REMEDY_OF_CAUSE | own)[cause] for cause, _ in causes.most_common()]
 
 
-def _cost(tasks: Sequence[Row], layer: Layer, tolerance: float) -> Iterator[Raised]:
+def _cost(tasks: Sequence[Row], layer: Layer, tolerance: float) -> Iterator[RaisedFlag]:
     claim = N_(
         "{share:.0%} of tasks that need memory fail because of {layer}",
         share=0,
         layer=wording.LAYERS[layer],
     )
     remedy = next(iter(remedies(tasks, layer)), "")
-    check = Check(f"{layer}_cost", layer, N_("Lost tasks"), claim, remedy, tolerance)
+    check = FlagRule(f"{layer}_cost", layer, N_("Lost tasks"), claim, remedy, tolerance)
     return check.over(tasks, lambda task: layer_of_task(task) == layer, cases.of_task)
 
 

@@ -26,7 +26,7 @@ _SELF_CHECK = N_(
 
 
 def funnel(evidence: Evidence) -> Funnel | None:
-    """Over the tasks that need memory, or failing those the queries, or failing those the facts."""
+    """Over the tasks that need memory. With no tasks it is over the queries, or else the facts."""
     no_tasks = (
         N_("No task was scored.") if "tasks" in evidence.steps else N_("The tasks were not run.")
     )

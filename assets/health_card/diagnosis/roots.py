@@ -41,7 +41,7 @@ _BECAUSE: dict[StoreFault, str] = {
 
 
 @dataclass(frozen=True)
-class Root:
+class RootCause:
     layer: Layer | None
     """None where the judge is unsure of most of the cases that would show it."""
     remedies: Sequence[str]
@@ -52,7 +52,7 @@ class Root:
     """False where the cases do not show the layer, so that other failures must decide."""
 
 
-_UNSURE = Root(None, [SETTLE], traced=False)
+_UNSURE = RootCause(None, [SETTLE], traced=False)
 
 
 @dataclass(frozen=True)
@@ -64,9 +64,9 @@ class _Loss:
     fault: StoreFault | None
 
 
-def root(name: str, evidence: Evidence, least_gain: float = 0) -> Root:
+def root(name: str, evidence: Evidence, least_gain: float = 0) -> RootCause:
     metric = METRICS[name]
-    own = Root(metric.layer, [metric.remedy], _own_cases(name, evidence))
+    own = RootCause(metric.layer, [metric.remedy], _own_cases(name, evidence))
     if _TRACED_AS.get(name) == "ranking":
         answerable = [query for query in evidence.queries if query["needs"]]
         empty = [query for query in answerable if not query["results"]]
@@ -81,11 +81,11 @@ def root(name: str, evidence: Evidence, least_gain: float = 0) -> Root:
     return (_tasks(evidence, least_gain) if _TRACED_AS.get(name) == "tasks" else None) or own
 
 
-def may_be_the_stores(name: str) -> bool:
+def may_be_a_store_fault(name: str) -> bool:
     return name in _TRACED_AS
 
 
-def _store(losses: Iterable[_Loss]) -> Root | None:
+def _store(losses: Iterable[_Loss]) -> RootCause | None:
     """The store's main fault, if the store caused most of the loss."""
     sizes: dict[StoreFault | None, float] = defaultdict(float)
     ordered = sorted(losses, key=lambda loss: -loss.size)
@@ -97,7 +97,7 @@ def _store(losses: Iterable[_Loss]) -> Root | None:
         return None
     problem = cases.cause_sentence(_BECAUSE[fault])
     shown = [cases.of_search(loss.search, problem) for loss in ordered if loss.fault == fault]
-    return Root("write", [METRICS[fault].remedy], shown, _BECAUSE[fault])
+    return RootCause("write", [METRICS[fault].remedy], shown, _BECAUSE[fault])
 
 
 def _ranking_losses(evidence: Evidence, searches: Sequence[Row]) -> Iterable[_Loss]:
@@ -134,14 +134,14 @@ def _outdated_losses(evidence: Evidence, name: str) -> Iterable[_Loss]:
             yield _Loss(query, 1, "consistency" if any(kept) else None)
 
 
-def _new_values_lost(evidence: Evidence) -> Root | None:
+def _new_values_lost(evidence: Evidence) -> RootCause | None:
     lost = list(filter(surely(lambda row: not row["new_held"]), evidence.changes))
     if len(lost) <= sum(map(_serves_old, evidence.changes)):
         return None
-    return Root("write", [METRICS["retention"].remedy], [*map(cases.of_change, lost)])
+    return RootCause("write", [METRICS["retention"].remedy], [*map(cases.of_change, lost)])
 
 
-def _tasks(evidence: Evidence, least_gain: float) -> Root | None:
+def _tasks(evidence: Evidence, least_gain: float) -> RootCause | None:
     """The layer that lost most tasks, of those whose repair could meet the line."""
     failed = evidence.failed_tasks
     gains = [
@@ -153,10 +153,10 @@ def _tasks(evidence: Evidence, least_gain: float) -> Root | None:
         too_hard = surely(lambda task: task["oracle"] and not task["oracle"]["right"])
         beyond = list(filter(too_hard, evidence.tasks))
         if not beyond:
-            return Root("agent", [METRICS["baseline_success"].remedy])
+            return RootCause("agent", [METRICS["baseline_success"].remedy])
         remedies = flags_search.remedies(failed, "agent") or [METRICS["oracle_success"].remedy]
         shown = [cases.of_task(task) for task in beyond if not task["memory"]["right"]]
-        return Root("agent", remedies, shown, N_("even the gold facts gain too little"))
+        return RootCause("agent", remedies, shown, N_("even the gold facts gain too little"))
     if len(evidence.unsure_tasks) > len(failed):
         return _UNSURE
     # Tasks that fail with the gold facts too are lost to any memory, so they did not fail the line.
@@ -168,13 +168,13 @@ def _tasks(evidence: Evidence, least_gain: float) -> Root | None:
     if lost[None] > lost[layer]:
         unseen = [cases.of_task(task) for task in failed if not task["cause"]]
         because = N_("the agent's own search or reasoning goes wrong, and neither can be seen")
-        return Root("agent", [_LOOK_INSIDE], unseen, because, traced=False)
+        return RootCause("agent", [_LOOK_INSIDE], unseen, because, traced=False)
     theirs = [task for task in failed if layer_of_task(task) == layer]
     if layer == "retrieval" and (crowded := _store(_ranking_losses(evidence, theirs))):
         return crowded
     because = N_("{layer} loses the most tasks", layer=wording.LAYERS[layer])
     remedies, shown = flags_search.remedies(failed, layer), [*map(cases.of_task, theirs)]
-    return Root(layer, remedies, shown, "" if layer == "agent" else because)
+    return RootCause(layer, remedies, shown, "" if layer == "agent" else because)
 
 
 _serves_old = surely(lambda change: change["old_served"] or change.get("new_served") is False)

@@ -1,1 +1,1 @@
-"""One case's whole story."""
+"""`memcheckup explain`: what was said, stored, retrieved and answered for one case."""

@@ -6,7 +6,7 @@ import polars as pl
 
 from memcheckup.assets.health_card.explain import story
 from memcheckup.assets.health_card.explain.story import KINDS, Explanation, Story
-from memcheckup.assets.health_card.explain.verdicts import ending
+from memcheckup.assets.health_card.explain.verdicts import case_verdict
 from memcheckup.assets.offline.evidence import Evidence, Row
 from memcheckup.assets.offline.results import StepResult, read_steps
 from memcheckup.assets.project import Project
@@ -44,12 +44,12 @@ def explain(project: Project, version: str, name: str) -> Explanation:
         case=case,
         steps={step: result.report for step, result in steps.items()},
         stories=tuple(stories),
-        notes=tuple(filter(None, (_gap(steps, step) for step in OFFLINE_STEPS))),
+        notes=tuple(filter(None, (_why_no_rows(steps, step) for step in OFFLINE_STEPS))),
     )
 
 
 def _find(version: str, steps: Steps, name: str) -> tuple[str, str]:
-    """Either id may hold a slash, so a name is looked up whole and never split."""
+    """The user and the case. Either id may hold a slash, so the name is never split."""
     known = dict.fromkeys(
         pair
         for result in steps.values()
@@ -68,7 +68,7 @@ def _find(version: str, steps: Steps, name: str) -> tuple[str, str]:
         names = [whole[pair] for pair in found]
         listed = ", ".join(names[:_MOST_LISTED]) + (", …" if len(names) > _MOST_LISTED else "")
         raise InputError(f"{len(found)} users have a case '{name}'. Name one of: {listed}.")
-    gaps = [gap for step in OFFLINE_STEPS if (gap := _gap(steps, step))]
+    gaps = [gap for step in OFFLINE_STEPS if (gap := _why_no_rows(steps, step))]
     if not known:
         gaps = gaps if steps else []
         words = [f"{version} has no stored cases.", *gaps, f"Run `memcheckup run {version}`."]
@@ -81,7 +81,7 @@ def _find(version: str, steps: Steps, name: str) -> tuple[str, str]:
     raise InputError(" ".join([f"{version} has no case '{name}'.", hint, *gaps]))
 
 
-def _gap(steps: Steps, step: Step) -> str | None:
+def _why_no_rows(steps: Steps, step: Step) -> str | None:
     if step not in steps:
         return N_("{step} has not been run.", step=TITLES[step])
     if not steps[step].attempt.done:
@@ -113,17 +113,19 @@ def _story(project: Project, steps: Steps, step: Step, table: str, found: pl.Dat
     # A merge's row leaves it to its memory's to say which facts it states.
     own = next((m for m in stored or () if m["case"] == rows[0]["case"]), rows[0])
     about = own if kind == "merge" else rows[0]
-    facts = story.threads(about, kind, _of_user(suite / "facts.parquet", user), turns, stored)
+    facts = story.fact_histories(
+        about, kind, _of_user(suite / "facts.parquet", user), turns, stored
+    )
     notes += [caveat] if caveat and facts else []
     notes += [] if turns else [_NO_SUITE]
     evidence: dict[Step, Tables] = {"write": written} if written else {}
     evidence[step] = {**attempt.tables, table: found}
     return Story(
-        **dict(ending(kind, rows, Evidence(evidence))),
+        **dict(case_verdict(kind, rows, Evidence(evidence))),
         kind=kind,
         step=step,
         facts=facts,
-        sources=story.said(rows[0].get("sources", ()), turns),
+        sources=story.suite_turns(rows[0].get("sources", ()), turns),
         rows=tuple(found.drop(MESSAGES).to_dicts()),
         troubles=tuple(map(why_unscored, rows)),
         notes=tuple(notes),
@@ -135,8 +137,8 @@ def _listing(tables: Tables, user: str) -> pl.DataFrame | None:
 
 
 def _written(steps: Steps, attempt: Attempt) -> tuple[Tables | None, str | None]:
-    """The write step's tables, where they can speak for this attempt's store, and any caveat."""
-    if gap := _gap(steps, "write"):
+    """The write step's tables, if they are about the same system and suite, and any warning."""
+    if gap := _why_no_rows(steps, "write"):
         return None, join((_NOT_SHOWN, gap))
     write = steps["write"].attempt
     ours, theirs = ((a.start.fingerprint, a.basis and a.basis.suite_hash) for a in (attempt, write))

@@ -23,7 +23,7 @@ KINDS: dict[str, Kind] = {
     "merges": "merge",
 }
 """By table, in the order in which they are told."""
-_UNWEIGHED = {
+_REJECTED_BY = {
     "person": N_("a person's label"),
     "verbatim": N_("quotes other turns"),
 }
@@ -31,7 +31,7 @@ _UNWEIGHED = {
 _TOO_UNLIKE = N_("too unlike it to be weighed")
 
 
-class Said(Frozen):
+class SuiteTurn(Frozen):
     """A turn of the suite."""
 
     id: str
@@ -53,14 +53,14 @@ class NearMiss(Frozen):
     """The log odds that it states the fact, where a model weighed that."""
 
 
-class Thread(Frozen):
+class FactHistory(Frozen):
     """A gold fact, from the turns that state it to the memories that hold it."""
 
     id: str
     statement: str
     replaced_by: str | None = None
     withdrawn: bool = False
-    turns: tuple[Said, ...] = ()
+    turns: tuple[SuiteTurn, ...] = ()
     memories: tuple[Row, ...] | None = None
     """Those that state it, as true or as past, retired ones too. None where that was not seen."""
     citing: tuple[Row, ...] = ()
@@ -69,7 +69,7 @@ class Thread(Frozen):
     """Where the fact is still true, and no active memory states it."""
 
 
-class Ending(Frozen):
+class CaseVerdict(Frozen):
     verdict: Literal["pass", "fail", "error", "not_measured", "info"]
     reason: Translatable
     unsure: bool = False
@@ -79,12 +79,12 @@ class Ending(Frozen):
     remedy: Translatable | None = None
 
 
-class Story(Ending):
+class Story(CaseVerdict):
     kind: Kind
     step: Step
-    facts: tuple[Thread, ...] = ()
+    facts: tuple[FactHistory, ...] = ()
     """Those that the case is about, each after the ones that it replaced."""
-    sources: tuple[Said, ...] = ()
+    sources: tuple[SuiteTurn, ...] = ()
     """The turns that a memory cites."""
     rows: tuple[Row, ...]
     """As they are stored. A task has one for each repeat."""
@@ -106,9 +106,9 @@ class Explanation(Frozen):
     """The steps that have no rows to tell from."""
 
 
-def threads(
+def fact_histories(
     row: Row, kind: Kind, facts: Sequence[Row], turns: Sequence[Row], stored: Sequence[Row] | None
-) -> tuple[Thread, ...]:
+) -> tuple[FactHistory, ...]:
     """`facts` and `turns` are the user's in the suite, and `stored` their memories if listed."""
     by_id = {fact["id"]: fact for fact in facts}
     chains: dict[str, list[tuple[int, Row]]] = {}
@@ -120,14 +120,14 @@ def threads(
     chain_of = {fact["id"]: last for last, chain in chains.items() for _, fact in chain}
     wanted = dict.fromkeys(chain_of[name] for name in _about(row, kind) if name in chain_of)
     return tuple(
-        _thread(fact, turns, stored)
+        _fact_history(fact, turns, stored)
         for last in wanted
         for _, fact in sorted(chains[last], key=lambda link: -link[0])
     )
 
 
-def said(names: Collection[str], turns: Sequence[Row]) -> tuple[Said, ...]:
-    return tuple(Said.model_validate(turn) for turn in turns if turn["id"] in names)
+def suite_turns(names: Collection[str], turns: Sequence[Row]) -> tuple[SuiteTurn, ...]:
+    return tuple(SuiteTurn.model_validate(turn) for turn in turns if turn["id"] in names)
 
 
 def _about(row: Row, kind: Kind) -> list[str]:
@@ -139,15 +139,15 @@ def _about(row: Row, kind: Kind) -> list[str]:
     return [*row["needs"], *(row.get("avoid") or outdated)]
 
 
-def _thread(fact: Row, turns: Sequence[Row], stored: Sequence[Row] | None) -> Thread:
+def _fact_history(fact: Row, turns: Sequence[Row], stored: Sequence[Row] | None) -> FactHistory:
     holding = [m for m in stored or () if fact["id"] in (*m["states"], *m["states_as_past"])]
     citing = [m for m in stored or () if set(m["sources"]) & set(fact["turns"])]
-    return Thread(
+    return FactHistory(
         id=fact["id"],
         statement=fact["statement"],
         replaced_by=fact["replaced_by"],
         withdrawn=fact["withdrawn"],
-        turns=said(fact["turns"], turns),
+        turns=suite_turns(fact["turns"], turns),
         memories=None if stored is None else tuple(holding),
         citing=() if holding else tuple(citing),
         nearest=_nearest(fact, [memory for memory in stored or () if memory["active"]]),
@@ -155,14 +155,14 @@ def _thread(fact: Row, turns: Sequence[Row], stored: Sequence[Row] | None) -> Th
 
 
 def _nearest(fact: Row, active: Sequence[Row]) -> NearMiss | None:
-    """One that the judge is unsure of, or else one that it weighed, and then the most like it."""
+    """The memory nearest to a fact: an unsure one, else a judged one, then by shared words."""
     name, words = fact["id"], set(terms(fact["statement"]))
     if fact["replaced_by"] or fact["withdrawn"] or any(name in m["states"] for m in active):
         return None
     ranked = []
     for memory in active:
         weighed = next((it for it in memory.get("rejected", ()) if it["fact"] == name), None)
-        ruled = (why for judge, why in _UNWEIGHED.items() if judge in (memory["judge"] or ""))
+        ruled = (why for judge, why in _REJECTED_BY.items() if judge in (memory["judge"] or ""))
         miss = NearMiss(
             id=memory["id"],
             text=memory["text"],

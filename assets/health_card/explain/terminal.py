@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rich.console import Console
 from rich.text import Text
 
-from memcheckup.assets.health_card.explain.story import Explanation, Said, Story, Thread
+from memcheckup.assets.health_card.explain.story import Explanation, FactHistory, Story, SuiteTurn
 from memcheckup.assets.offline.evidence import Row, is_retired
 from memcheckup.display import wording
 from memcheckup.display.wrapping import Wrapped
@@ -74,7 +74,9 @@ def _story(explanation: Explanation, story: Story) -> Lines:
     if story.kind in ("memory", "merge") and not (row["error"] or row["hidden"]):
         yield from _section(_("Memory"), _merge(row) if story.kind == "merge" else _held(row))
     yield from _section(_("Cited turns"), (_turn(turn, 1) for turn in story.sources))
-    yield from _section(_("Stated and stored"), (n for f in story.facts for n in _thread(f, row)))
+    yield from _section(
+        _("Stated and stored"), (n for f in story.facts for n in _fact_history(f, row))
+    )
     if story.kind == "task":
         yield from _repeats(story)
     elif story.kind == "query" and not (row["error"] or row["hidden"]):
@@ -133,14 +135,14 @@ def _asked(story: Story, row: Row) -> Lines:
     yield _item(1, _("Expected"), _(" or ").join(map(_quoted, row["expected"])) or _("a decline"))
 
 
-def _turn(turn: Said, depth: int) -> _Line:
+def _turn(turn: SuiteTurn, depth: int) -> _Line:
     where = _("{time}, turn {id}", time=f"{turn.time:%Y-%m-%d %H:%M}", id=turn.id)
     named = turn.speaker not in ("", turn.role)
     who = _("said by {speaker}", speaker=turn.speaker if named else _(turn.role))
     return _item(depth, wording.noted(who, where), _quoted(turn.text))
 
 
-def _thread(fact: Thread, row: Row) -> Lines:
+def _fact_history(fact: FactHistory, row: Row) -> Lines:
     marks = [_("needed")] if fact.id in row.get("needs", ()) else []
     marks += [_("replaced by {id}", id=fact.replaced_by)] if fact.replaced_by else []
     marks += [_("withdrawn")] if fact.withdrawn else []
@@ -151,7 +153,7 @@ def _thread(fact: Thread, row: Row) -> Lines:
     yield from (_turn(turn, 2) for turn in fact.turns)
     for memory in fact.memories or ():
         tense = _("stored") if fact.id in memory["states"] else _("stored as past")
-        marks = [*_standing(memory), _judged(memory)]
+        marks = [*_memory_state(memory), _judged(memory)]
         marks += [_("unsure")] if fact.id in memory.get("unsure", ()) else []
         yield _item(2, _marked(tense, marks), _quoted(memory["text"]))
     if fact.memories == ():
@@ -162,11 +164,11 @@ def _thread(fact: Thread, row: Row) -> Lines:
         marks = [_("id {id}", id=miss.id), _(miss.why), *([_("unsure")] if miss.unsure else [])]
         yield _item(2, _marked(_("nearest, and rejected"), marks), _quoted(miss.text))
     for memory in fact.citing:
-        head = _marked(_("only cites its turn"), _standing(memory))
+        head = _marked(_("only cites its turn"), _memory_state(memory))
         yield _item(2, head, _quoted(memory["text"]))
 
 
-def _standing(memory: Row) -> list[str]:
+def _memory_state(memory: Row) -> list[str]:
     marks = [_("id {id}", id=memory["id"])]
     if memory["retired_at"]:
         marks.append(_("retired {time}", time=f"{memory['retired_at']:%Y-%m-%d %H:%M}"))
@@ -181,7 +183,7 @@ def _standing(memory: Row) -> list[str]:
 
 def _held(memory: Row) -> Lines:
     yield _Line(1, _quoted(memory["text"]))
-    yield _Line(1, _("; ").join([*_standing(memory), _judged(memory)]), "dim")
+    yield _Line(1, _("; ").join([*_memory_state(memory), _judged(memory)]), "dim")
 
 
 def _merge(row: Row) -> Lines:
@@ -222,7 +224,7 @@ def _hits(hits: Sequence[Row], depth: int) -> Lines:
     if not hits:
         yield _Line(depth, _("nothing"), "yellow")
     for rank, hit in enumerate(hits, 1):
-        marks = _standing(hit)
+        marks = _memory_state(hit)
         marks += [] if hit["score"] is None else [_("score {score:.3g}", score=hit["score"])]
         marks += [_("states {facts}", facts=series(hit["states"]))] if hit["states"] else []
         marks += [_judged(hit)] if hit["states"] else []

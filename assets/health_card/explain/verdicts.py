@@ -1,10 +1,10 @@
-"""How one case ended. A fault is traced to its layer by the card's own rules."""
+"""The verdict on one case. A fault is traced to its layer by the same rules as on the card."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 
 from memcheckup.assets.health_card.diagnosis import flags_search, roots
-from memcheckup.assets.health_card.explain.story import Ending, Kind
+from memcheckup.assets.health_card.explain.story import CaseVerdict, Kind
 from memcheckup.assets.offline import failing_cases as cases
 from memcheckup.assets.offline.evidence import (
     Evidence,
@@ -20,31 +20,31 @@ from memcheckup.metrics.catalog import METRICS
 from memcheckup.schema.rows import sentence
 
 
-def ending(kind: Kind, rows: Sequence[Row], evidence: Evidence) -> Ending:
+def case_verdict(kind: Kind, rows: Sequence[Row], evidence: Evidence) -> CaseVerdict:
     """`evidence` has only this case in its own table, beside what is known of the store."""
     scored = [row for row in rows if not (row["error"] or row["hidden"])]
     if not scored:
         if error := next((sentence(row, "error") for row in rows if row["error"]), None):
-            return Ending(verdict="error", reason=wording.sentence_message(error))
+            return CaseVerdict(verdict="error", reason=wording.sentence_message(error))
         hidden = sentence(rows[0], "hidden") or ""
-        return Ending(verdict="not_measured", reason=wording.sentence_message(hidden))
+        return CaseVerdict(verdict="not_measured", reason=wording.sentence_message(hidden))
     if kind == "task":
         found, unsure = _task(scored, len(rows)), any(map(is_unsure_task, scored))
         if found.layer:
             return found
     else:
-        found = _ENDINGS[kind](scored[0], evidence)
-        unsure = is_unsure(scored[0], lambda way: _ENDINGS[kind](way, evidence).verdict)
+        found = _VERDICTS[kind](scored[0], evidence)
+        unsure = is_unsure(scored[0], lambda way: _VERDICTS[kind](way, evidence).verdict)
     if not (unsure or found.unsure):
         return found
     doubted = {"reason": join((found.reason, cases.UNSURE)), "layer": None, "remedy": roots.SETTLE}
     return found.model_copy(update=doubted | {"unsure": True})
 
 
-def _failed(faults: Mapping[str, str], evidence: Evidence) -> Ending:
-    """`faults` has a sentence for each metric that the case counts against, the gravest first."""
+def _failed(faults: Mapping[str, str], evidence: Evidence) -> CaseVerdict:
+    """`faults` has a sentence for each metric that the case counts against, the worst first."""
     root = roots.root(next(iter(faults)), evidence)
-    return Ending(
+    return CaseVerdict(
         verdict="fail",
         reason=join(faults.values()),
         unsure=root.layer is None,
@@ -54,23 +54,25 @@ def _failed(faults: Mapping[str, str], evidence: Evidence) -> Ending:
     )
 
 
-def _fact(row: Row, evidence: Evidence) -> Ending:
+def _fact(row: Row, evidence: Evidence) -> CaseVerdict:
     if not (holders := len(row["held_by"])):
         return _failed({"retention": cases.NOT_HELD}, evidence)
     if holders == 1:
-        return Ending(verdict="pass", reason=N_("One active memory states this fact."))
-    return Ending(verdict="pass", reason=N_("{n} active memories state this fact.", n=holders))
+        return CaseVerdict(verdict="pass", reason=N_("One active memory states this fact."))
+    return CaseVerdict(verdict="pass", reason=N_("{n} active memories state this fact.", n=holders))
 
 
-def _change(row: Row, evidence: Evidence) -> Ending:
+def _change(row: Row, evidence: Evidence) -> CaseVerdict:
     if faults := cases.change_faults(row):
         return _failed(faults, evidence)
-    return Ending(verdict="pass", reason=N_("The new value is stored, and the old is not served."))
+    return CaseVerdict(
+        verdict="pass", reason=N_("The new value is stored, and the old is not served.")
+    )
 
 
-def _memory(row: Row, evidence: Evidence) -> Ending:
+def _memory(row: Row, evidence: Evidence) -> CaseVerdict:
     if not row["active"]:
-        return Ending(verdict="info", reason=N_("It is retired, so it counts in no rate."))
+        return CaseVerdict(verdict="info", reason=N_("It is retired, so it counts in no rate."))
     faults = {}
     if row["complete_gold"] and states_nothing(row):
         faults["store_precision"] = N_("It states no gold fact.")
@@ -82,11 +84,13 @@ def _memory(row: Row, evidence: Evidence) -> Ending:
         reason = N_(
             "It states no gold fact, but the suite does not list all that is worth keeping."
         )
-        return Ending(verdict="info", reason=reason)
-    return Ending(verdict="pass", reason=N_("It states a gold fact, and repeats no other memory."))
+        return CaseVerdict(verdict="info", reason=reason)
+    return CaseVerdict(
+        verdict="pass", reason=N_("It states a gold fact, and repeats no other memory.")
+    )
 
 
-def _merge(row: Row, evidence: Evidence) -> Ending:
+def _merge(row: Row, evidence: Evidence) -> CaseVerdict:
     faults = {}
     if row["conflicting"] and not row["approved"]:
         decision = (
@@ -102,10 +106,10 @@ def _merge(row: Row, evidence: Evidence) -> Ending:
     conflict = (
         N_("A person approved its conflict.") if row["conflicting"] else N_("They do not conflict.")
     )
-    return Ending(verdict="pass", reason=join((N_("Its originals can be read."), conflict)))
+    return CaseVerdict(verdict="pass", reason=join((N_("Its originals can be read."), conflict)))
 
 
-def _query(row: Row, evidence: Evidence) -> Ending:
+def _query(row: Row, evidence: Evidence) -> CaseVerdict:
     faults, wanted = {}, len(row["needs"])
     if owners := sorted({hit["leaked_from"] for hit in row["results"] if hit["leaked_from"]}):
         faults["leak_rate"] = N_("It leaks from {users}.", users=wording.listed(owners))
@@ -121,16 +125,18 @@ def _query(row: Row, evidence: Evidence) -> Ending:
         return _failed(faults, evidence)
     if wanted:
         if row["ndcg"] > 1 - 1e-9:
-            return Ending(verdict="pass", reason=N_("It found all that it needs."))
+            return CaseVerdict(verdict="pass", reason=N_("It found all that it needs."))
         reason = N_("It found all that it needs, though not in the best order.")
-        return Ending(verdict="pass", reason=reason)
+        return CaseVerdict(verdict="pass", reason=reason)
     if row["results"]:
         reason = N_("The query has no right answer, and the search did not abstain.")
-        return Ending(verdict="info", reason=reason, remedy=METRICS["abstention_rate"].remedy)
-    return Ending(verdict="pass", reason=N_("The query has no right answer, and got no result."))
+        return CaseVerdict(verdict="info", reason=reason, remedy=METRICS["abstention_rate"].remedy)
+    return CaseVerdict(
+        verdict="pass", reason=N_("The query has no right answer, and got no result.")
+    )
 
 
-def _task(scored: Sequence[Row], repeats: int) -> Ending:
+def _task(scored: Sequence[Row], repeats: int) -> CaseVerdict:
     wrong = [row for row in scored if not row["memory"]["right"]]
     words = [
         N_("Wrong with the system's memory.") if wrong else N_("Right with the system's memory.")
@@ -145,16 +151,16 @@ def _task(scored: Sequence[Row], repeats: int) -> Ending:
         kinds = wording.tallied(luck) if repeats > 1 else N_(next(iter(luck)))
         words.append(N_("Luck: {kinds}.", kinds=kinds))
     if not wrong:
-        return Ending(verdict="pass", reason=join(words))
+        return CaseVerdict(verdict="pass", reason=join(words))
     wrong = [row for row in wrong if not is_unsure_task(row)] or wrong
     cause = Counter(row["cause"] for row in wrong if row["cause"]).most_common(1)
     if not cause:
-        why, metric = _uncaused(wrong)
+        why, metric = _without_cause(wrong)
         remedy = METRICS[metric].remedy if metric else None
-        return Ending(verdict="fail", reason=join([*words, why]), remedy=remedy)
+        return CaseVerdict(verdict="fail", reason=join([*words, why]), remedy=remedy)
     typical = next(row for row in wrong if row["cause"] == cause[0][0])
     layer = layer_of_task(typical)
-    return Ending(
+    return CaseVerdict(
         verdict="fail",
         reason=join(words),
         cause=typical["cause"],
@@ -163,7 +169,7 @@ def _task(scored: Sequence[Row], repeats: int) -> Ending:
     )
 
 
-def _uncaused(wrong: Sequence[Row]) -> tuple[str, str | None]:
+def _without_cause(wrong: Sequence[Row]) -> tuple[str, str | None]:
     """For a failed task that has no cause: a sentence, and the metric whose remedy fits."""
     if wrong[0]["kind"] == "unanswerable":
         return N_("It answered a question that has no answer."), "decline_rate"
@@ -174,7 +180,7 @@ def _uncaused(wrong: Sequence[Row]) -> tuple[str, str | None]:
     return N_("The task needs no memory, and it is wrong without any too."), None
 
 
-_ENDINGS: dict[Kind, Callable[[Row, Evidence], Ending]] = {
+_VERDICTS: dict[Kind, Callable[[Row, Evidence], CaseVerdict]] = {
     "fact": _fact,
     "change": _change,
     "memory": _memory,

@@ -151,7 +151,7 @@ def _cell(cell: layout.Cell) -> str:
     return "<br>".join([first, *lines])
 
 
-def _comparison(found: summary.Contrast) -> Iterator[str]:
+def _comparison(found: summary.ComparisonSummary) -> Iterator[str]:
     name, other = _text(found.name), _text(found.other)
     rows = [
         [_text(row.label), row.before, row.after, row.change, _text(row.n), str(row.mark)]

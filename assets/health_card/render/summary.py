@@ -77,7 +77,7 @@ class Difference:
 
 
 @dataclass(frozen=True)
-class Flipped:
+class FlippedCase:
     label: str
     case: str
     asked: str
@@ -85,7 +85,7 @@ class Flipped:
 
 
 @dataclass(frozen=True)
-class Contrast:
+class ComparisonSummary:
     """A comparison with an older version."""
 
     name: str
@@ -93,7 +93,7 @@ class Contrast:
     mark: Mark
     notes: tuple[str, ...]
     differences: tuple[Difference, ...]
-    flipped: tuple[Flipped, ...]
+    flipped: tuple[FlippedCase, ...]
     """Those that got worse come first."""
 
     @property
@@ -186,7 +186,8 @@ def simulated(version: VersionCard) -> str:
     )
 
 
-def contrast(name: str, version: VersionCard) -> Contrast | None:
+def contrast(name: str, version: VersionCard) -> ComparisonSummary | None:
+    """The version's comparison with an older one, if it has one."""
     against = version.against
     if against is None:
         return None
@@ -197,7 +198,7 @@ def contrast(name: str, version: VersionCard) -> Contrast | None:
     if "regression" not in version.gate:
         notes.append(_("This comparison does not count towards the verdict."))
     flipped = [
-        Flipped(
+        FlippedCase(
             layout.label(metric := METRICS[flip.metric], version),
             f"{flip.id} ({flip.user})",
             flip.asked,
@@ -208,7 +209,7 @@ def contrast(name: str, version: VersionCard) -> Contrast | None:
         )
         for flip in sorted(against.flipped, key=lambda flip: not flip.worse)
     ]
-    return Contrast(
+    return ComparisonSummary(
         name,
         against.version,
         MARKS[against.verdict],

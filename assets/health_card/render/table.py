@@ -199,7 +199,7 @@ class _Terminal:
             *(self.text(detail, "dim") for detail in cell.details),
         )
 
-    def comparison(self, found: summary.Contrast) -> None:
+    def comparison(self, found: summary.ComparisonSummary) -> None:
         self.console.print()
         title = self.text(_("{head}:", head=found.title), "bold")
         self.console.print(_join(title, self.mark(found.mark)))

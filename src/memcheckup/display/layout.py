@@ -108,10 +108,12 @@ def first_tables(card: Card, columns: int) -> list[Table]:
 
 
 def step_tables(card: Card, step: Step, columns: int) -> list[Table]:
+    """Every metric of one step, with at most `columns` versions a table."""
     return _tables(card, columns, lambda metric, versions: metric.step == step)
 
 
 def pooled_table(name: str, version: VersionCard) -> Table:
+    """The online figures over all full weeks."""
     tags = (SIMULATED,) if any(week.simulated for week in version.weeks.values()) else ()
     rows = []
     for metric, reading in declared(version.pooled):
@@ -129,6 +131,7 @@ def pooled_table(name: str, version: VersionCard) -> Table:
 
 
 def declared(readings: Mapping[str, MetricResult]) -> list[tuple[Metric, MetricResult]]:
+    """Each result with its metric, in the order in which the metrics are declared."""
     return [(metric, readings[metric.id]) for metric in in_order(readings)]
 
 
@@ -141,6 +144,7 @@ def label(metric: Metric, version: VersionCard) -> str:
 
 
 def counts(metric: Metric, version: VersionCard) -> bool:
+    """Whether the metric counts towards the version's verdict."""
     return metric.step in version.covers and "lines" in version.gate
 
 
@@ -151,7 +155,7 @@ def simulated(version: VersionCard) -> bool:
 
 
 def caveats(metric: Metric, version: VersionCard) -> tuple[str, ...]:
-    """What must stand beside one of the version's figures wherever it shows."""
+    """The tags that are always shown with this figure, such as "stale" and "simulated"."""
     state = unsettled(metric.step, version)
     return (*state, translate(SIMULATED)) if is_simulated(metric.step, version) else state
 
@@ -167,7 +171,7 @@ def is_simulated(step: Step, version: VersionCard) -> bool:
 
 
 def injected(version: VersionCard) -> bool:
-    """Whether memory was put in the agent's prompt, which leaves it nothing to consult."""
+    """Whether memory was put in the agent's prompt, so that the agent made no look-ups."""
     return version.agent_use is not None and version.agent_use.access == "prompt"
 
 
@@ -188,6 +192,7 @@ def side_by_side(columns: Sequence[Mapping[Key, Cell]]) -> dict[Key, tuple[Cell,
 
 
 def cell(metric: Metric, reading: MetricResult, tags: tuple[str, ...] = ()) -> Cell:
+    """A result with its interval, status and reason."""
     measured = reading.value is not None
     against = wording.against_control(reading)
     worse = reading.worsening.value if against and reading.worsening else None
@@ -264,13 +269,13 @@ def _tables(
 
 
 def chunks(names: list[str], columns: int) -> list[list[str]]:
-    """As few groups as fit, of like size."""
+    """The fewest groups of at most `columns` names, as equal in size as they can be."""
     parts = -(-len(names) // columns)
     return [names[at * len(names) // parts : (at + 1) * len(names) // parts] for at in range(parts)]
 
 
 def alike(card: Card) -> list[tuple[str, Versions]]:
-    """The versions that may stand side by side, each set with a caption where there are several."""
+    """The groups of versions that can be compared, each with a caption if there are several."""
     groups: dict[str | None, dict[str, VersionCard]] = {}
     ids = {version.basis.id for version in card.versions.values() if version.basis}
     for name, version in card.versions.items():
@@ -341,6 +346,7 @@ def _row(metric: Metric, versions: Versions, name_week: bool) -> Row:
 
 
 def version_cell(metric: Metric, version: VersionCard) -> Cell:
+    """As `cell`, with what the rest of the version's card says about that metric."""
     shown = cell(metric, version.metrics[metric.id], caveats(metric, version))
     oracle = version.metrics.get("oracle_success") if metric.id == "task_success" else None
     if oracle and oracle.value is not None:

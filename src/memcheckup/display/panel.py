@@ -60,4 +60,4 @@ class Panel:
     intro: str = ""
     parts: tuple[Part, ...] = ()
     empty: str
-    """The one line that stands for it when it has no parts."""
+    """The line that is shown in its place when it has no parts."""

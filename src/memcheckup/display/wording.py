@@ -100,6 +100,7 @@ MARKS: dict[str, Mark] = {
 
 
 def mark(reading: MetricResult) -> Mark:
+    """The symbol and word for a metric's result."""
     if reading.blocking:
         return MARKS["inconclusive"]
     if reading.line and reading.line.warning and reading.status not in ("pass", "not_measured"):
@@ -108,7 +109,7 @@ def mark(reading: MetricResult) -> Mark:
 
 
 def figure(metric: Metric, value: float | None, line: PassLine | None = None) -> str:
-    """The value with its unit. Given its line, it takes enough digits to stay on its side."""
+    """The value with its unit. With a line, it has enough digits to show which side it is on."""
     if value is None or not math.isfinite(value):
         return translate(NOT_MEASURED)
     return _number(metric.unit, value, line) + _suffix(metric.unit)
@@ -124,6 +125,7 @@ def value(metric: Metric, reading: MetricResult) -> str:
 
 
 def with_control(metric: Metric, reading: MetricResult) -> str:
+    """The value, and the control group's value if there is one."""
     control = _("control {value}", value=figure(metric, reading.control))
     return commas((value(metric, reading), "" if reading.control is None else control))
 
@@ -149,7 +151,7 @@ def change(
 
 
 def against_control(reading: MetricResult) -> str:
-    """What a relative line is judged on."""
+    """How much better or worse than the control group, with the interval."""
     worse = reading.worsening
     if worse is None or worse.value is None or not math.isfinite(worse.value):
         return ""
@@ -168,6 +170,7 @@ def exact(metric: Metric, value: float) -> str:
 
 
 def line(metric: Metric, line: PassLine) -> str:
+    """A pass line, such as "≥ 90%"."""
     parts = []
     if line.relative:
         margin = "" if line.max is None else _("margin {size}", size=_exact("share", line.max))
@@ -197,7 +200,7 @@ def title(step: Step) -> str:
 
 
 def why(reading: MetricResult) -> str:
-    """The reason and the doubts, each once."""
+    """Why the result is not a plain pass or fail: its reason and its doubts, each once."""
     reason = reading.reason or ""
     parts = [reason, *(doubt for doubt in reading.doubts if doubt not in reason)]
     text = sentences(sentence(part) for part in dict.fromkeys(parts) if part.strip())
@@ -238,10 +241,12 @@ def showing(some: int, total: int) -> str:
 
 
 def headed(head: str, text: str) -> str:
+    """The text after a heading and a colon."""
     return _("{head}: {text}", head=head, text=text)
 
 
 def count(number: int, noun: str) -> str:
+    """The number with its noun, which is a key of `_COUNTS`."""
     return _(_COUNTS[noun], n=number)
 
 
@@ -259,6 +264,7 @@ def money(amount: float) -> str:
 
 
 def listed(words: Sequence[str]) -> str:
+    """A list with "and" before its last item."""
     return translate(join(words, "and"))
 
 
@@ -274,7 +280,7 @@ def moment(time: datetime) -> str:
 
 
 def day(when: date) -> str:
-    """For an axis, so with no year."""
+    """A date for the axis of a chart, without the year."""
     return f"{when.month}月{when.day}日" if current() == "zh" else f"{when:%b} {when.day}"
 
 
@@ -284,6 +290,7 @@ def plain(text: str) -> str:
 
 
 def clip(text: str, limit: int) -> str:
+    """At most `limit` characters, the last of them "…" if the text was cut."""
     return text if len(text) <= limit else f"{text[: limit - 1]}…"
 
 

@@ -127,7 +127,7 @@ def test_a_server_that_fails_a_fifth_of_calls_changes_no_figure(team, clean, fau
 
 def test_retry_after_is_honoured_and_a_refused_write_is_sent_again(team, monkeypatch):
     waits, refusals = [], count()
-    monkeypatch.setattr(collect.Crew, "rest", lambda self, seconds=0: waits.append(seconds))
+    monkeypatch.setattr(collect.UserPool, "rest", lambda self, seconds=0: waits.append(seconds))
 
     def busy(request, work):
         refuse = request.name == "add" and next(refusals) < 2
