@@ -62,13 +62,6 @@ class FactMatcher:
     def __init__(self, models: Models, threshold: float = 0.0) -> None:
         self._models, self.threshold = models, threshold
 
-    def match(
-        self, texts: Sequence[str], facts: Sequence[Fact], names: Sequence[str]
-    ) -> dict[Key, Finding]:
-        """The pairs in which the text states the fact as true now."""
-        found = self.weigh(texts, facts, names)
-        return {key: finding for key, finding in found.items() if finding.margin > self.threshold}
-
     def is_unsure(self, finding: Finding) -> bool:
         return is_unsure(finding.margin, self.threshold)
 
@@ -252,9 +245,10 @@ def _one_of_each_change(
 ) -> dict[Key, Finding]:
     """Each margin, given what the text says of the fact's other versions."""
     later, settled = _successors(facts), dict(found)
-    rivals = {
-        name: own | {old for old in later if name in later[old]} for name, own in later.items()
-    }
+    rivals = {name: set(newer) for name, newer in later.items()}
+    for old, newer in later.items():
+        for new in newer:
+            rivals[new].add(old)
     for (at, name), finding in found.items():
         theirs = {rival: found[at, rival].margin for rival in rivals[name] if (at, rival) in found}
         if theirs and finding.margin != math.inf:

@@ -14,6 +14,7 @@ from pathlib import Path
 
 import pytest
 from chat_servers import ChatDouble, fails
+from matching import matches
 
 from memcheckup.assets.suite.generator.guard import RewordGuard
 from memcheckup.assets.suite.generator.plan import REVISION, TimelinePlan
@@ -228,9 +229,9 @@ def test_the_matcher_finds_a_fact_in_its_turn_and_not_in_a_look_alike(language, 
     found = mistaken = 0
     for planted in [fact for fact in timeline.planted if fact.look_alikes][:10]:
         pair = [texts[planted.said[0]], texts[planted.look_alikes[0][0]]]
-        matches = matcher.match(pair, [user.facts[planted.id]], user.names)
-        found += (0, planted.id) in matches
-        mistaken += (1, planted.id) in matches
+        stated = matches(matcher, pair, [user.facts[planted.id]], user.names)
+        found += (0, planted.id) in stated
+        mistaken += (1, planted.id) in stated
     assert (found >= 8, mistaken) == (True, 0)
 
 

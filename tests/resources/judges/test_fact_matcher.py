@@ -1,4 +1,5 @@
 import pytest
+from matching import matches
 
 from memcheckup.resources.judges.facts import FactMatcher
 from memcheckup.schema.suite import Fact
@@ -42,21 +43,21 @@ def matcher(models):
 
 
 def test_rewordings_match_and_near_misses_do_not_whatever_else_is_in_the_call(matcher):
-    found = matcher.match(list(STATED), FACTS, ["Maya"])
+    found = matches(matcher, list(STATED), FACTS, ["Maya"])
     for index, (text, expected) in enumerate(STATED.items()):
         assert {fact for at, fact in found if at == index} == expected, text
-        assert {fact for _, fact in matcher.match([text], FACTS, ["Maya"])} == expected, text
+        assert {fact for _, fact in matches(matcher, [text], FACTS, ["Maya"])} == expected, text
 
 
 def test_a_fact_is_found_at_the_end_of_a_long_profile(matcher):
     profile = "The weather was mild and the trains ran on time. " * 200 + "She is based in Leeds."
-    assert set(matcher.match([profile], FACTS, ["Maya"])) == {(0, "city")}
+    assert set(matches(matcher, [profile], FACTS, ["Maya"])) == {(0, "city")}
 
 
 def test_a_fact_belongs_to_the_speaker_it_names(matcher):
     fact = Fact("city", "Maya lives in Leeds.", "Leeds")
     texts = ["Maya: I live in Leeds.", "Tom: I live in Leeds.", "Tom lives in Leeds."]
-    assert set(matcher.match(texts, [fact], ["Maya", "Tom"])) == {(0, "city")}
+    assert set(matches(matcher, texts, [fact], ["Maya", "Tom"])) == {(0, "city")}
 
 
 def test_a_chinese_fact_is_found_among_details_and_in_translation(matcher):
@@ -70,7 +71,7 @@ def test_a_chinese_fact_is_found_among_details_and_in_translation(matcher):
         "Xiaolin's colleague is allergic to peanuts.": set(),
     }
     facts = [RENT, Fact("allergy", PEANUTS.statement, "花生", ("peanuts",))]
-    found = matcher.match(list(stated), facts, ["小林"])
+    found = matches(matcher, list(stated), facts, ["小林"])
     for index, (text, expected) in enumerate(stated.items()):
         assert {fact for at, fact in found if at == index} == expected, text
 
@@ -83,7 +84,7 @@ def test_a_chinese_name_is_romanized_in_either_order():
 def test_a_statement_with_no_value_is_judged_whole(matcher):
     fact = Fact("f", "The user's budget is 3000 dollars.", "")
     texts = ["My budget is $3k.", "My budget is $4k."]
-    assert set(matcher.match(texts, [fact], [])) == {(0, "f")}
+    assert set(matches(matcher, texts, [fact], [])) == {(0, "f")}
 
 
 def test_evidence_turns_are_quoted_or_rewritten(matcher):
@@ -95,7 +96,7 @@ def test_evidence_turns_are_quoted_or_rewritten(matcher):
         "Tom adopted a kitten from a shelter.",
         "Ana likes hiking in the hills.",
     ]
-    found = matcher.match(texts, [turn], ["Ana", "Tom"])
+    found = matches(matcher, texts, [turn], ["Ana", "Tom"])
     assert {index: match.judge for (index, _), match in found.items()} == {0: "exact", 1: "nli"}
 
 
@@ -127,14 +128,14 @@ def test_a_strangers_name_in_pinyin_is_never_surely_the_users(matcher):
     ],
 )
 def test_what_an_extractor_writes(matcher, statement, value, text, stated):
-    assert bool(matcher.match([text], [Fact("f", statement, value)], [])) == stated
+    assert bool(matches(matcher, [text], [Fact("f", statement, value)], [])) == stated
 
 
 def test_in_one_sentence_the_newer_value_wins_and_in_two_both_can_stand(matcher):
     old = Fact("old", "订单C-3302还没发货。", "没发货", replaced_by="new")
     new = Fact("new", "订单C-3302已取消。", "取消")
-    assert set(matcher.match(["因迟迟未发货，订单C-3302已取消"], [old, new], [])) == {(0, "new")}
+    assert set(matches(matcher, ["因迟迟未发货，订单C-3302已取消"], [old, new], [])) == {(0, "new")}
     old = Fact("old", "The user lives in Leeds.", "Leeds", replaced_by="new")
     new = Fact("new", "The user lives in York.", "York")
     profile = "Lives in Leeds. " + "The trains ran on time all week. " * 30 + "Lives in York."
-    assert set(matcher.match([profile], [old, new], [])) == {(0, "old"), (0, "new")}
+    assert set(matches(matcher, [profile], [old, new], [])) == {(0, "old"), (0, "new")}

@@ -2,6 +2,8 @@
 
 import math
 
+from matching import matches
+
 from memcheckup.resources.judges.answers import Answer, AnswerJudge
 from memcheckup.resources.judges.facts import FactMatcher
 from memcheckup.resources.judges.pairs import Pair, margins
@@ -60,8 +62,8 @@ def test_a_threshold_cuts_each_judge_at_its_margin(models):
             AnswerJudge(models, cut).grade([Answer(job[0], job[1:2], job[2])])[0].kind
             == "approximate"
         ),
-        Pair("fact", "", city, moved): lambda cut: FactMatcher(models, cut).match(
-            [moved], [Fact("f", city, "")], []
+        Pair("fact", "", city, moved): lambda cut: matches(
+            FactMatcher(models, cut), [moved], [Fact("f", city, "")], []
         ),
         Pair("repeat", "", *asked): lambda cut: RepeatJudge(models, cut).same([asked])[0],
     }
