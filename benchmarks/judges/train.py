@@ -27,7 +27,7 @@ from sklearn.linear_model import LogisticRegression
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from memcheckup.resources.judges.scores import odds
-from memcheckup.resources.models import kernels, tuning
+from memcheckup.resources.models import inference, tuning
 from memcheckup.resources.models.local import Models
 from memcheckup.resources.store.cache import Cache
 from memcheckup.text.values import disagree
@@ -103,7 +103,7 @@ def fit_adapter(lesson: Lesson, models: Models, rows: list[Example], dice: rando
     options = {"pretrained_model_name_or_path": source.name, "revision": source.revision}
     tokenizer = AutoTokenizer.from_pretrained(**options)
     model = AutoModelForSequenceClassification.from_pretrained(**options, dtype=torch.float32)
-    kernels.trim(model.eval().requires_grad_(False))
+    inference.trim_distances(model.eval().requires_grad_(False))
     order = SWAPPED.get(question, [0, 1, 2])
     adapter = stored(path) if lowest is None else fresh(model, lowest, order)
     steps = [batch for _ in range(passes) for batch in batches(tokenizer, rows, dice)]
@@ -116,7 +116,7 @@ def fit_adapter(lesson: Lesson, models: Models, rows: list[Example], dice: rando
         for batch in steps:
             sides = zip(*(row.case.pair for row in batch), strict=True)
             inputs = tokenizer(*map(list, sides), padding=True, return_tensors="pt")
-            with torch.autocast("cpu", enabled=kernels.can_round()):
+            with torch.autocast("cpu", enabled=inference.can_round()):
                 logits = model(**inputs).logits.float()
             wrong = torch.tensor([[at not in row.answers for at in range(3)] for row in batch])
             loss = (logits.logsumexp(1) - logits.masked_fill(wrong, -1e4).logsumexp(1)).mean()

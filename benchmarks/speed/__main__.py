@@ -13,6 +13,8 @@ sys.path.append(str(Path(__file__).parent.parent))
 
 NAMES = (
     "embedding",
+    "distances",
+    "screen",
     "matcher",
     "rerun",
     "latency",

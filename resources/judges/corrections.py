@@ -14,7 +14,9 @@ from memcheckup.resources.models.local import Models, Pair
 
 REVISION = 2
 """Raised whenever a change can alter a verdict."""
-_NEAR = ROOM + 0.75
+ROUGH_MARGIN = 2.0
+"""Well over the most that a rough margin is off: `benchmarks/speed` measures that."""
+_NEAR = ROOM + ROUGH_MARGIN
 """A rough margin this close to the threshold is asked again, so that no verdict rests on it."""
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from memcheckup.errors import InputError
-from memcheckup.resources.models import kernels, tuning, weights
+from memcheckup.resources.models import inference, tuning, weights
 from memcheckup.resources.store.cache import Cache
 from memcheckup.settings.model import ModelSettings
 
@@ -41,8 +41,8 @@ class Models:
 
     @property
     def rough(self) -> "Models":
-        """Quicker, and a little off. It is for screening: whatever it leaves near a threshold must
-        be asked again of these models, so that no verdict depends on it."""
+        """The same models in 16-bit floats: quicker, and a little off. Use them only to screen.
+        Ask the exact models again about whatever is near a threshold."""
         other = copy.copy(self)
         other._rough = True
         return other
@@ -89,7 +89,7 @@ class Models:
 
         def compute(batch: Sequence[Pair]) -> list[bytes]:
             tokenizer, model = weights.classifier(self.weights("grader"))
-            adapter = tuning.load(question, kernels.device())
+            adapter = tuning.load(question, inference.device())
             if not tuning.fits(model, adapter):
                 raise InputError(
                     f"models.grader: the judges are fitted to '{_DEFAULTS.grader}', and "
@@ -141,9 +141,9 @@ class Models:
         def roughly(batch: Sequence[Item]) -> list[bytes]:
             """Where rounding is no quicker, an empty value says to use the exact one. It is kept,
             so that a full cache serves any processor without Torch being asked."""
-            if not kernels.can_round():
+            if not inference.can_round():
                 return [b""] * len(batch)
-            with kernels.rough(True):
+            with inference.rough():
                 return compute(batch)
 
         found: dict[Item, bytes] = {}
@@ -175,7 +175,7 @@ def _tokenize(tokenizer: Any, items: Sequence[Item], **options: Any) -> Any:
 
 
 def _encode(tokenizer: Any, items: Sequence[Item]) -> Any:
-    return _tokenize(tokenizer, items, padding=True, return_tensors="pt").to(kernels.device())
+    return _tokenize(tokenizer, items, padding=True, return_tensors="pt").to(inference.device())
 
 
 def _by_length(
@@ -186,7 +186,7 @@ def _by_length(
     if len(items) == 1 or not callable(tokenizer):
         return list(run(list(items)))
     rows: dict[int, Any] = {}
-    for batch in kernels.batches(list(map(len, _tokenize(tokenizer, items)["input_ids"]))):
+    for batch in inference.batches(list(map(len, _tokenize(tokenizer, items)["input_ids"]))):
         rows.update(zip(batch, run([items[at] for at in batch]), strict=True))
     return [rows[at] for at in range(len(items))]
 
@@ -196,7 +196,7 @@ def _logits(tokenizer: Any, model: Any, pairs: Sequence[Pair]) -> list[Any]:
 
     with torch.inference_mode():
         return _by_length(
-            tokenizer, pairs, lambda batch: model(**_encode(tokenizer, batch)).logits.cpu()
+            tokenizer, pairs, lambda batch: model(**_encode(tokenizer, batch)).logits.float().cpu()
         )
 
 

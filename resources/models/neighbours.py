@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from memcheckup.resources.models.local import Floats, Models
 
 Near = tuple[int, int, float]
-ROUGH_COSINE = 0.01
+ROUGH_COSINE = 0.02
 """Well over the most that a rough cosine is off: `benchmarks/speed` measures that."""
 
 

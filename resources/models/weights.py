@@ -9,7 +9,7 @@ from typing import Any
 
 from memcheckup.errors import CheckupError
 from memcheckup.files import digest
-from memcheckup.resources.models import kernels
+from memcheckup.resources.models import inference
 
 PINNED = {
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2": (
@@ -70,7 +70,7 @@ def locate(spec: str, base: Path) -> Weights:
 def encoder(weights: Weights) -> Any:
     from sentence_transformers import SentenceTransformer
 
-    return kernels.quicken(_load(weights, SentenceTransformer, device="cpu"))
+    return inference.prepare(_load(weights, SentenceTransformer, device="cpu"))
 
 
 @cache
@@ -90,7 +90,7 @@ def generator(weights: Weights) -> tuple[Any, Any]:
 def _with_tokenizer(weights: Weights, architecture: Any) -> tuple[Any, Any]:
     from transformers import AutoTokenizer
 
-    model = kernels.quicken(_load(weights, architecture.from_pretrained, dtype="auto"))
+    model = inference.prepare(_load(weights, architecture.from_pretrained, dtype="auto"))
     return _load(weights, AutoTokenizer.from_pretrained), model
 
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+from functools import partial
 from types import SimpleNamespace
 
 import numpy as np
@@ -10,13 +11,15 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 from sentence_transformers import SentenceTransformer
-from transformers import AutoModelForSequenceClassification
+from transformers import AutoConfig, AutoModelForSequenceClassification
 
 from memcheckup import Memory
 from memcheckup.assets.health_card import cached
 from memcheckup.context import assemble, count_tokens
 from memcheckup.expectations.lines import bundled
-from memcheckup.resources.models import kernels, neighbours, weights
+from memcheckup.resources.judges import corrections
+from memcheckup.resources.judges.scores import score
+from memcheckup.resources.models import inference, neighbours, weights
 from memcheckup.resources.models.local import Models
 from memcheckup.resources.store.cache import Cache
 from memcheckup.settings.model import ModelSettings
@@ -51,30 +54,16 @@ def test_the_scores_are_the_librarys_own(role):
     )
 
 
-def test_the_pinned_libraries_take_every_speed_up():
-    model = weights.classifier(Models().weights("nli"))[1]
-    attention = model.base_model.encoder.layer[0].attention.self
-    assert attention._forward_pre_hooks
-    assert model.base_model.encoder.layer[-1].attention.output._forward_pre_hooks
-    on_x86 = kernels.device() == "cpu" and torch.backends.mkl.is_available()
-    assert ("forward" in vars(attention.query_proj)) == on_x86
-
-
-def test_a_model_that_is_first_loaded_for_a_rough_job_is_quickened_all_the_same():
-    plain = kernels._onednn_agrees()
-    kernels._onednn_agrees.cache_clear()
-    with kernels.rough(True):
-        kernels.quicken(torch.nn.Linear(4, 4))
-    assert kernels._onednn_agrees() == plain
-
-
-def test_a_change_that_alters_a_result_is_left_out():
-    def doubled(layers):
-        yield layers[0].output.dense.register_forward_hook(lambda _, __, rows: rows * 2)
-
-    model = weights.classifier(Models().weights("reranker"))[1]
-    kernels._keep_if_harmless(model, doubled)
-    assert not model.base_model.encoder.layer[0].output.dense._forward_hooks
+@pytest.mark.parametrize("harmful", [False, True])
+def test_distances_are_trimmed_unless_that_alters_a_result(monkeypatch, harmful):
+    config = AutoConfig.from_pretrained(ModelSettings().nli, dtype=torch.float32)
+    config.update({"vocab_size": 20, "num_hidden_layers": 1})
+    model = AutoModelForSequenceClassification.from_config(config)
+    if harmful:
+        monkeypatch.setattr(inference, "_trim", lambda _, __, it, rest: ((-it[0], *it[1:]), rest))
+    with inference.rough():
+        inference.prepare(model)
+    assert bool(model.base_model.encoder.layer[0].attention.self._forward_pre_hooks) != harmful
 
 
 class Shaky(Models):
@@ -103,14 +92,23 @@ def test_rough_vectors_are_well_inside_the_room_left_for_them_and_kept_apart(mod
     assert np.abs(exact - Models().embed(TEXTS)).max() < 1e-5
 
 
+def test_rough_margins_of_corrections_are_well_inside_the_room_left_for_them(models):
+    turns = ("No, I said Friday.", "No thanks.", "不对，是周五。")
+    cases = [corrections.case("Your table is booked for Monday. More?", turn) for turn in turns]
+    for pair in zip(
+        *(score(it, "correction", cases) for it in (models.rough, models)), strict=True
+    ):
+        assert abs(pair[0].margin - pair[1].margin) < corrections.ROUGH_MARGIN / 2
+
+
 def test_a_machine_that_cannot_round_works_each_text_out_once(tmp_path, monkeypatch):
     models = Models(cache=Cache(tmp_path / "cache.sqlite"))
-    monkeypatch.setattr(kernels, "can_round", lambda: False)
+    monkeypatch.setattr(inference, "can_round", lambda: False)
     rough = models.rough.embed(TEXTS[:3])
     assert np.abs(rough - Models().embed(TEXTS[:3])).max() < 1e-5
     # The cache now serves both kinds, whatever the processor.
     monkeypatch.setattr(weights, "encoder", None)
-    monkeypatch.setattr(kernels, "can_round", None)
+    monkeypatch.setattr(inference, "can_round", None)
     assert np.array_equal(models.embed(TEXTS[:3]), rough)
     assert np.array_equal(models.rough.embed(TEXTS[:3]), rough)
 
@@ -119,8 +117,9 @@ def test_a_rounded_result_is_never_given_as_an_exact_one(tmp_path, monkeypatch):
     models, exact = Models(cache=Cache(tmp_path / "cache.sqlite")), Models().embed(TEXTS[:3])
     model = weights.encoder(models.weights("embedding"))
     encode = model.encode
-    monkeypatch.setattr(model, "encode", lambda *a, **k: encode(*a, **k) + kernels._rough.get())
-    monkeypatch.setattr(kernels, "can_round", lambda: True)
+    rounds = partial(torch.is_autocast_enabled, "cpu")
+    monkeypatch.setattr(model, "encode", lambda *a, **k: encode(*a, **k) + rounds())
+    monkeypatch.setattr(inference, "can_round", lambda: True)
     assert models.rough.embed(TEXTS[:3]) == pytest.approx(exact + 1, abs=0.01)
     assert models.embed(TEXTS[:3]) == pytest.approx(exact, abs=1e-5)
 
@@ -136,17 +135,16 @@ def test_a_context_is_cut_where_counting_token_by_token_cuts_it(text, budget):
 
 def test_a_model_and_its_inputs_go_to_the_device_that_there_is(monkeypatch):
     monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
-    assert kernels.device.__wrapped__() == "cuda"
+    assert inference.device.__wrapped__() == "cuda"
     # Torch's device without data refuses, as a GPU does, a sum with a tensor that was left behind.
-    monkeypatch.setattr(kernels, "device", lambda: "meta")
-    layers = kernels.quicken(torch.nn.Sequential(torch.nn.Linear(2, 3, dtype=torch.float16)))
+    monkeypatch.setattr(inference, "device", lambda: "meta")
+    layers = inference.prepare(torch.nn.Sequential(torch.nn.Linear(2, 3, dtype=torch.float16)))
     assert (layers[0].weight.device.type, layers[0].weight.dtype) == ("meta", torch.float32)
-    assert "forward" not in vars(layers[0])
 
 
 @given(st.lists(st.integers(1, 2000), max_size=80))
 def test_every_text_is_in_one_batch_with_little_padding(lengths):
-    batches = list(kernels.batches(lengths))
+    batches = list(inference.batches(lengths))
     assert sorted(at for batch in batches for at in batch) == list(range(len(lengths)))
     for sizes in ([lengths[at] for at in batch] for batch in batches if len(batch) > 1):
         assert len(sizes) * max(sizes) - sum(sizes) <= 512
