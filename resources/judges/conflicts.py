@@ -7,6 +7,9 @@ from itertools import combinations
 from memcheckup.resources.models.local import CONTRADICTION, Models
 from memcheckup.text.normalize import respell
 from memcheckup.text.segments import terms
+from memcheckup.text.word_lists import WordLists
+
+_LISTS = WordLists("judges", "conflicts")
 
 _MOST_RESULTS = 20
 _LEAST_COSINE = 0.6
@@ -16,26 +19,11 @@ _LEAST_CONTRADICTION = 0.9
 
 # The NLI model calls any two values a contradiction. These can be true together: a memory that
 # is marked as past or tells of a change, a dated event, and things of which one may have several.
-_PAST = re.compile(
-    r"\b(?:used to|formerly|previously|former|until|(?:moved|switched|changed) from|ago|yesterday"
-    r"|last (?:week|month|year)|went|visited|bought|lived|worked|attended|watched|ordered)\b"
-    r"|以前|曾经|之前|原来|过去|去年|上周|上个月|昨天|[去看吃住]过|[买去看]了|从.+[搬换改]",
-    re.IGNORECASE,
-)
-_SEVERAL = re.compile(
-    r"\b(?:likes?|loves?|enjoys?|hates?|dislikes?|allergic|speaks?|plays?|interested|learning"
-    r"|wants? to|goes"
-    r"|owns?|ha(?:s|ve) an?)\b|(?<!最)喜欢|(?<!最)爱|讨厌|过敏|会说|在学|想去|养了|感兴趣",
-    re.IGNORECASE,
-)
+_PAST = re.compile(rf"\b(?:{_LISTS['past_en']})\b|{_LISTS['past_zh']}|从.+[搬换改]", re.IGNORECASE)
+_SEVERAL = re.compile(rf"\b(?:{_LISTS['several_en']})\b|{_LISTS['several_zh']}", re.IGNORECASE)
 _COMMON = re.compile(r"\buser(?:'s)?\b|\bevery\b|(?:用户|我)的?|每[周天月年]", re.IGNORECASE)
 _AGAINST = re.compile(r"\b(?:not|never|no|hates?|dislikes?)\b|n't|[不没]|讨厌", re.IGNORECASE)
-_PERSON = re.compile(
-    r"\b(?:wife|husband|partner|mother|mum|mom|father|dad|sister|brother|son|daughter|friend|boss"
-    r"|colleague|dog|cat)\b|老婆|妻子|老公|丈夫|[妈爸姐妹哥弟猫狗]|母亲|父亲|儿子|女儿|朋友|同事"
-    r"|老板",
-    re.IGNORECASE,
-)
+_PERSON = re.compile(rf"\b(?:{_LISTS['person_en']})\b|{_LISTS['person_zh']}", re.IGNORECASE)
 
 
 class ConflictJudge:

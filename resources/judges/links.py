@@ -14,15 +14,15 @@ from memcheckup.schema.structure_rows import LinkProblem
 from memcheckup.schema.suite import User
 from memcheckup.text.normalize import is_chinese, squash
 from memcheckup.text.values import find_values, has_value
+from memcheckup.text.word_lists import WordLists
+
+_LISTS = WordLists("judges", "links")
 
 _FACTS, _TURNS = 2, 2
 _MOST_OF_A_NAME = 0.6
 _NEXT_WORD = 8
 # Relations that rightly end at the user.
-_TO_A_PERSON = re.compile(
-    r"\b(?:of|by|to|for)$|employs|hire|owner|houses|treat|affect|cause|interests|serves|trains"
-    r"|^is(?: an?)?$|^是$|属于|主人|雇[用佣]|聘|录[用取]|困扰"
-)
+_TO_A_PERSON = re.compile(rf"\b(?:of|by|to|for)$|{_LISTS['to_a_person']}")
 _CALLED = re.compile("is|(?:is |has )?(?:(?:first )?named?|called)|是|姓名|名字|名?叫")
 
 

@@ -12,7 +12,10 @@ from memcheckup.resources.models.local import CONTRADICTION, Models
 from memcheckup.text.normalize import HAN, is_chinese
 from memcheckup.text.segments import sentences, terms
 from memcheckup.text.values import has_value
+from memcheckup.text.word_lists import WordLists
 from memcheckup.weeks import LOOK_BACK
+
+_LISTS = WordLists("judges", "preferences")
 
 _SHORT_WORDS = 80
 _MOST_HELD = 50
@@ -27,26 +30,14 @@ _UNITS = {
         r"\d ?(?:miles?|lbs?|oz|feet|inches|°f|℉)(?![a-z])|fahrenheit|英里|英尺|华氏"
     ),
 }
-_MEAT = (
-    r"\b(?:meat|beef|steak|pork|bacon|ham|chicken|turkey|lamb|duck|sausage|fish|salmon|tuna|shrimp"
-    r"|prawn|crab|seafood)s?\b|(?<![果肌])肉(?!桂)|排骨|牛排|培根|火腿|鸡(?![蛋尾])|鸭|鱼(?!香)|虾"
-    r"|蟹|海鲜"
-)
+_MEAT = rf"\b(?:{_LISTS['meat_en']})s?\b|{_LISTS['meat_zh']}"
 _FORBIDDEN = {
     "vegetarian": re.compile(_MEAT),
     "vegan": re.compile(rf"{_MEAT}|\b(?:egg|cheese|honey|yogh?urt)s?\b|鸡蛋|牛奶|奶酪|蜂蜜"),
 }
-_FOOD = re.compile(
-    r"\b(?:breakfast|lunch|dinner|recipe|restaurant|meal|dish|snack|dessert|menu|cook"
-    r"|eat)(?:e?s)?\b"
-    r"|[早午晚][饭餐]|食谱|菜|餐厅|零食|甜点|吃"
-)
+_FOOD = re.compile(rf"\b(?:{_LISTS['food_en']})(?:e?s)?\b|{_LISTS['food_zh']}")
 # A reply may name a thing in order to leave it out.
-_LEAVES_OUT = re.compile(
-    r"\b(?:no|not|never|without|avoid\w*|skip\w*|instead of|allerg\w+|dislike|hate|free|left out"
-    r"|leav\w+ out|vegan|vegetarian|plant.based)\b|n't|不(?!错|妨|如|仅)|[没无别素]|避[开免]|过敏"
-    r"|去掉|代替|讨厌"
-)
+_LEAVES_OUT = re.compile(rf"\b(?:{_LISTS['leaves_out_en']})\b|{_LISTS['leaves_out']}")
 
 
 class _Check(NamedTuple):

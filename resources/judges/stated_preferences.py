@@ -7,6 +7,9 @@ from typing import Literal, cast
 
 from memcheckup.resources.judges.questions import own_words
 from memcheckup.text.segments import sentences
+from memcheckup.text.word_lists import WordLists
+
+_LISTS = WordLists("judges", "stated_preferences")
 
 Kind = Literal["language", "length", "emoji", "lists", "units", "name", "diet", "thing"]
 
@@ -24,15 +27,11 @@ class Preference:
         return self.kind, self.value if self.kind == "thing" else ""
 
 
-_STANDING = re.compile(
-    r"\b(?:always|never|from now on|going forward|in (?:the )?future|prefer|every time|remember"
-    r"|stop|only|(?:answers|replies|responses)\b)|以后|今后|一律|总是|每次|都|记住|记得|别再"
-    r"|不要再|习惯|喜欢"
-)
+_STANDING = re.compile(rf"\b(?:{_LISTS['standing_en']})|{_LISTS['standing_zh']}")
 _ONE_OFF = re.compile(
     r"\b(?:this time|today|tonight|for now|right now|just this)\b|这次|今天|今晚|暂时"
 )
-_NOT = r"(?:\b(?:no|not|never|stop|without|avoid|hate|dislike)\b|n't|[别不]|讨厌)[^,]{0,24}"
+_NOT = rf"(?:\b(?:{_LISTS['negation_en']})\b|n't|[别不]|讨厌)[^,]{{0,24}}"
 _REPLY = r"(?:repl|answer|respon|write|speak|talk)"
 _SHORT = r"\b(?:short|brief|concise)"
 
@@ -114,14 +113,8 @@ _THINGS = [
         ),
     )
 ]
-_TAIL = re.compile(
-    r" (?:so|but|because|when|if|at all|any ?more|again|now|please|to me|over|rather|for|on|in"
-    r"|to)\b.*"
-    r"|的(?:东西|食物|菜)?$|[了啊呀哦吧]+$"
-)
-_POINTS_ELSEWHERE = re.compile(
-    r"(?:it|that|this|these|those|them|you|your|my|the|to|how|wh\w+)\b|[这那它你]"
-)
+_TAIL = re.compile(rf" (?:{_LISTS['tail_en']})\b.*|的(?:东西|食物|菜)?$|[了啊呀哦吧]+$")
+_POINTS_ELSEWHERE = re.compile(rf"(?:{_LISTS['points_elsewhere_en']})\b|[这那它你]")
 
 
 def stated(text: str) -> list[Preference]:

@@ -10,6 +10,9 @@ from memcheckup.resources.judges.support import Claim, Passage, Support, joined
 from memcheckup.schema.structure_rows import SummaryProblem
 from memcheckup.text.normalize import is_chinese, squash
 from memcheckup.text.segments import sentences
+from memcheckup.text.word_lists import WordLists
+
+_LISTS = WordLists("judges", "summaries")
 
 _TRIED, _JOINED = 3, 3
 _ON_TOPIC = 0.5
@@ -22,15 +25,14 @@ _HEADING = re.compile(
     re.I,
 )
 _REPORTED = re.compile(
-    r"\b(?:also )?(?:sa(?:id|ys?)|(?:mention|not|explain|shar|stat|report|add|confirm)(?:e?s?|ed))"
+    rf"\b(?:also )?(?:sa(?:id|ys?)|(?:{_LISTS['reported_en']})(?:e?s?|ed))"
     r" (?:that )?(?=(?:I|my|s?he|they|his|her|their)\b)"
-    r"|(?<=我)还?(?:说|提到|表示|透露|称)[,:]?(?:自己|我)?"
+    "|(?<=我)还?(?:说|提到|表示|透露|称)[,:]?(?:自己|我)?"
 )
 _TALKED = re.compile(
-    r"(?:I|we|they|s?he|the assistant)(?: also| then| later)? "
-    r"(?:ask|wonder|[ie]nquir|discuss|chatt?|talk|request|s(?:eek|ought))(?:e?s|ed|ing)?\b"
-    r"(?: (?:about|for|whether|if|how|why|what|advice|help))*"
-    r"|(?:我们?|助手)(?:[还也又]|[向和与跟]助手)*(?:询?问|咨询|[聊谈]|讨论|请教|想知道|请助手)[了起到]?",
+    "(?:I|we|they|s?he|the assistant)(?: also| then| later)? "
+    rf"(?:{_LISTS['talked_en']})(?:e?s|ed|ing)?\b(?: (?:{_LISTS['talked_about_en']}))*"
+    f"|(?:我们?|助手)(?:[还也又]|[向和与跟]助手)*(?:{_LISTS['talked_zh']})[了起到]?",
     re.I,
 )
 _ASSISTANT = re.compile(
@@ -39,18 +41,13 @@ _ASSISTANT = re.compile(
     r"(?: that)?[,:]? ?",
     re.I,
 )
-_SUBJECT = r"(?:I|my|s?he|they|his|her|their|the assistant)\b"
+_SUBJECT = rf"(?:{_LISTS['subject_en']})\b"
 _VERB = (
-    r"(?:(?:also|now|never|always|only) )?(?:is|am|was|has|have|had|does|do|cannot|can|will"
-    r"|[a-z]{3,}ed|got|went|took|bought|sold|left|quit|said"
-    r"|(?:live|work|like|love|hate|own|pay|drink|eat|take|use|prefer|enjoy|speak|drive"
-    r"|play|want|plan|need|keep|teache?|support|avoid|commute|ride|bike|run|goe?)s?) "
+    f"(?:(?:also|now|never|always|only) )?(?:{_LISTS['verb_en']}|(?:{_LISTS['verb_stems_en']})s?) "
 )
 _JOINT = re.compile(rf"; ?|,? (?:and|but|while) (?={_SUBJECT}|{_VERB})|, (?={_SUBJECT}|{_VERB})")
-_HAN_JOINT = re.compile(r"[,;] ?(?!以及|和)(?:并且?|而且|但是?|同时|另外|还|也)?")
-_HAN_SUBJECT = re.compile(
-    "^(?:我的?)?(?:[儿妻孩孙]子|女儿|[男女]朋友|丈夫|老[公婆伴]|[父母]亲|同事)"
-)
+_HAN_JOINT = re.compile(f"[,;] ?(?!以及|和)(?:{_LISTS['joint_zh']})?")
+_HAN_SUBJECT = re.compile(f"^(?:我的?)?(?:{_LISTS['subject_zh']})")
 
 
 @dataclass(frozen=True)

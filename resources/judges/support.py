@@ -24,16 +24,16 @@ from memcheckup.text.cues import looks_back
 from memcheckup.text.keywords import amounts, days, names
 from memcheckup.text.normalize import is_chinese
 from memcheckup.text.values import has_value
+from memcheckup.text.word_lists import WordLists
+
+_LISTS = WordLists("judges", "support")
 
 REVISION = 3
 """Raised whenever a change here, or in `triples`, `links` or `summaries`, can alter a verdict."""
 
 _LEAST_COSINE = 0.3
 _LONGEST_JOINED = 1000
-_CHANGED = re.compile(
-    r"\b(?:from|left|quit|sold|dropped|stopped|gave up|before|earlier|was|had|no longer)\b"
-    r"|[从由].+[到成为]|曾|卖|离开|辞|不再|放弃"
-)
+_CHANGED = re.compile(rf"\b(?:{_LISTS['changed_en']})\b|[从由].+[到成为]|曾|卖|离开|辞|不再|放弃")
 _RUBRIC = Rubric(
     """You decide whether a passage from a conversation supports a claim that a memory system \
 drew from it. "I" and "the user" are the person that the memory was kept for. The claim may be a \

@@ -9,49 +9,28 @@ from memcheckup.resources.judges.voice import voice_of
 from memcheckup.text.normalize import HAN, is_chinese, squash
 from memcheckup.text.perspective import without_people
 from memcheckup.text.segments import stem, terms
+from memcheckup.text.word_lists import WordLists
+
+_LISTS = WordLists("judges", "triples")
 
 USER = "user"
-_SELF = "user|theuser|i|me|myself|self|speaker|human|用户|该用户|我|本人|自己"
-_PREPOSITION = "in|at|to|for|with|from|on|by|as|about|of|into|near|after|before"
-_AUXILIARY = re.compile(
-    r"(?:is|are|am|was|were|has|have|had|do|does|did|can|cannot|could|will|would|must|should)"
-    r"(?:n'?t|'t)?"
-)
+_SELF = _LISTS["self"]
+_PREPOSITION = _LISTS["preposition_en"]
+_AUXILIARY = re.compile(f"(?:{_LISTS['auxiliary_en']})(?:n'?t|'t)?")
 _ADVERB = re.compile(r"^(?:(?:[a-z]{3,}(?<!fami)(?<!supp)ly|never|always|often|now|no longer) )+")
 # Bare verbs. A word in -s or -ed is known by its ending, and any other is taken for a noun.
-_VERBS = (
-    "like love hate dislike enjoy prefer want need own use avoid know speak eat drink play teach "
-    "visit attend support go went take took buy bought sell sold left quit met won lost got ran "
-    "made paid pay ride rode wrote write read said told gave saw drive drove contain "
-    "drank ate drew flew found heard kept knew sang sent slept spent spoke swam taught wore broke "
-    "brought built caught chose grew"
-)
-_PARTICIPLES = (
-    "got lost won met bought sold left quit made paid read found heard kept sent spent built had "
-    "taken gone seen done given written chosen broken eaten driven begun become"
-)
+_VERBS = _LISTS.words("verbs_en")
+_PARTICIPLES = _LISTS.words("participles_en")
 _PLURALS = re.compile(
     r"(?:hobbi|allergi|preferenc|languag)es|(?:interest|pet|skill|goal|friend|parent|kid)s"
     r"|\w+(?:ss|us|sis)|species|alias|breed|speed"
 )
-_ADJECTIVE = re.compile(
-    r"\w+(?:ic|ant|ent|ible|able|ive|ous|ful|ar)|afraid|fond|good|bad|born|friends|located|based"
-    r"|married|engaged|interested|employed|scheduled|related|named|called|aged|enrolled|known"
-    r"|diagnosed|situated|planned|scared|registered|limited|off"
-)
-_VAGUE = re.compile(
-    r"(?:is )?(?:relate[sd]|associated|linked|connected)(?: to| with)?"
-    r"|(?:mention|discuss)(?:e?s|ed)?(?: with| in)?|(?:talk|ask)(?:s|ed) about"
-    r"|co ?occurs?(?: with)?|相关|有关|关联|提到|提及|[谈聊]到|讨论|询问"
-)
-_MUTUAL = re.compile(
-    r"married|spouse|partner|friend|sibling|colleague|neighbou?r|cousin|knows?\b|\bdat(?:es|ing)"
-    r"|\bme[e]?t|with$|配偶|夫妻|(?<![男女])朋友|同事|同学|邻居|认识|结婚"
-)
+_ADJECTIVE = re.compile(_LISTS["adjective_en"])
+_VAGUE = re.compile(_LISTS["vague"])
+_MUTUAL = re.compile(_LISTS["mutual"])
 _HAN_VERB = re.compile(
-    r"^.$|[在于了过着有是为到去给自欢叫]$|^(?:不|没|会|能|想|要|在|正在|曾|已|只|常|每|最?爱(?![好人]))"
-    r"|^(?:讨厌|害怕|使用|驾驶|乘坐|参加|报名|学习|从事|担任|经营|购买|饲养|擅长|支持|计划|打算|需要"
-    r"|偏好|避免|离开|包含|服用|认识|饮用|骑行|放弃|卖掉|出售|就读|就职|任职|居住|来源|热爱|喜爱)$"
+    f"^.$|[在于了过着有是为到去给自欢叫]$|^(?:{_LISTS['verb_opening_zh']})"
+    f"|^(?:{_LISTS['verbs_zh']})$"
 )
 _HAN_AFTER = re.compile("(?:不|很)?(?:过敏|感兴趣|有兴趣|耐受|满意)")
 
@@ -148,7 +127,7 @@ def _english(source: str, relation: str, target: str) -> str:
     first, *rest = _ADVERB.sub("", relation, count=1).split() or [""]
     linked = bool(rest and re.fullmatch(_PREPOSITION, rest[-1]))
     held = re.fullmatch(r"ha(?:s|ve) (?:an? )?(?!not?\b|\w+ed\b|been\b)(.+)", relation)
-    if held and not linked and held[1] not in _PARTICIPLES.split():
+    if held and not linked and held[1] not in _PARTICIPLES:
         return f"{_possessive(source)} {held[1]} is {thing}"
     if first == "not":
         verb = bool(rest) and not _ADJECTIVE.fullmatch(rest[0])
@@ -170,7 +149,7 @@ def _possessive(end: str) -> str:
 
 def _is_verb(word: str) -> bool:
     inflected = word.endswith(("s", "ed")) and not _PLURALS.fullmatch(word)
-    return inflected or word in _VERBS.split() or bool(_AUXILIARY.fullmatch(word))
+    return inflected or word in _VERBS or bool(_AUXILIARY.fullmatch(word))
 
 
 def _chinese(source: str, relation: str, target: str) -> str:

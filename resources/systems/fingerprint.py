@@ -16,6 +16,7 @@ _CALLABLE = re.compile(r"(?:python:)?(\w+(?:\.\w+)*):[\w.]+")
 # A reference system's replies do not change with these. All else that it imports is hashed.
 _PLUMBING = ("memcheckup.contract", "memcheckup.errors", "memcheckup.resources.models")
 _DATA_FILE = re.compile(r'files\("memcheckup\.data"\) / "(\w+)"')
+_WORD_FILE = re.compile(r'WordLists\(\s*"(\w+)"')
 _SCRIPT = re.compile(r"[^\0\n]{1,200}\.(?:py|[cm]?js|ts)")
 
 
@@ -45,7 +46,7 @@ def _own_code(spec: SystemSpec) -> list[tuple[str, str]]:
 
 
 def _builtin_hash(module: str) -> list[tuple[str, str]]:
-    """Its module, the modules of ours that it imports, and the data folders that those read."""
+    """Its module, the modules of ours that it imports, and the data files that those read."""
     hashes, waiting = dict[str, str](), [module]
     while waiting:
         name = waiting.pop()
@@ -56,6 +57,9 @@ def _builtin_hash(module: str) -> list[tuple[str, str]]:
         for folder in _DATA_FILE.findall(code.decode()):
             found = (source_folders()["data"] / folder).glob("*.*")
             hashes |= {f"{folder}/{file.name}": code_hash(read_code(file)) for file in found}
+        for owner in _WORD_FILE.findall(code.decode()):
+            words = f"words/{owner}.toml"
+            hashes[words] = code_hash(read_code(source_folders()["data"] / words))
         for node in ast.walk(ast.parse(code)):
             if isinstance(node, ast.ImportFrom) and node.module:
                 waiting += [node.module, *(f"{node.module}.{a.name}" for a in node.names)]

@@ -17,6 +17,9 @@ from memcheckup.resources.systems.reference.hybrid.revise import Revision, revis
 from memcheckup.text.normalize import HAN, is_chinese
 from memcheckup.text.segments import STOP_WORDS, sentences
 from memcheckup.text.values import has_value
+from memcheckup.text.word_lists import WordLists
+
+_LISTS = WordLists("draft", "labels")
 
 # Chosen on benchmarks/data/hybrid_dev.yaml. `benchmarks/suite_draft.py` measures what they give.
 _WORTH = 0.5
@@ -28,8 +31,7 @@ _AMOUNT = re.compile(
 )
 _NAME = re.compile(r"(?<=[a-z,] )(?!I\b)[A-Z][\w'’-]+(?: (?!I\b)[A-Z][\w'’-]+)*")
 _PREDICATE = re.compile(
-    rf".*(?:住在?|搬到|来自|喜欢|爱[吃喝]?|名叫|我叫|是|在[学练]?|养了|只[用吃喝]?|[改换][成用去]|对)了?([{HAN}A-Za-z]{{2,}}?)"
-    rf"[了的啦呢呀吧啊]*(?![{HAN}A-Za-z])"
+    f".*(?:{_LISTS['predicates_zh']})了?([{HAN}A-Za-z]{{2,}}?)[了的啦呢呀吧啊]*(?![{HAN}A-Za-z])"
 )
 _TRAILING = frozenset({"now", "anymore", "days", "though", "lately", "again", "anyway", "instead"})
 

@@ -11,6 +11,9 @@ from memcheckup.resources.agents.base import fair_order
 from memcheckup.resources.agents.embedded.stance import cues, read, stances
 from memcheckup.resources.models.local import Floats
 from memcheckup.text.segments import sentences
+from memcheckup.text.word_lists import WordLists
+
+_LISTS = WordLists("agent", "choice")
 
 # A note's weight is its cosine to the prompt plus this, as a raw turn may share little with it.
 _BASE_WEIGHT = 0.6
@@ -25,17 +28,10 @@ _FOCUS = 0.1
 # A note is a ground if it does at least this share of what the strongest voice does.
 _TELLING = 0.2
 
-_UNSURE = cues(
-    "if i|maybe|might|wish|someday|imagine|suppose|thinking (?:of|about)",
-    "如果|要是|假如|也许|说不定|听说|据说",
-)
+_UNSURE = cues(_LISTS["unsure_en"], _LISTS["unsure_zh"])
 # A yes-or-no question names an option without speaking for it.
-_WHETHER = cues(r"^(?:should|shall|do|does|did|am|is|are) .*[?].*", r"(.)不\1|是否|还是.*[?？]")
-_ASKS_DISLIKE = cues(
-    r"allerg\w+|intoleran\w+|avoid|leave out|exclude|block|warn\w*|can't|cannot|(?:do not|don't) "
-    r"(?:eat|drink|like)|dislikes?|hates?|afraid|fears?|phobia|unavailable|previous|former|used to",
-    "过敏|忌口|禁忌|不耐受|不能|不[吃喝]|不喜欢|讨厌|害怕|避开|屏蔽|去掉|排除|没空|以前",
-)
+_WHETHER = cues(f"^(?:{_LISTS['question_opener_en']}) .*[?].*", r"(.)不\1|是否|还是.*[?？]")
+_ASKS_DISLIKE = cues(_LISTS["asks_dislike_en"], _LISTS["asks_dislike_zh"])
 _ASKS_SAFE = cues(
     r"safe\w*|suits?|suitable|mind|can (?:eat|have)", "(?<!不)能[吃喝用去]|适合|不会|注意"
 )
@@ -43,22 +39,10 @@ _CONTRAST = cues("but|however", "但|不过|可是")
 _PRESENT = cues(
     "now|these days|currently|moved|switched|changed", "现在|如今|目前|[改换搬][成到了]"
 )
-_OWN = cues("i|me|my|mine|we|us|our|user", "我|咱|俺|用户")
+_OWN = cues(_LISTS["own_en"], "我|咱|俺|用户")
 _PEOPLE = [
-    cues(*names)
-    for names in (
-        ("mum|mom|mother", "妈|母亲"),
-        ("dad|father", "爸|父亲"),
-        ("wife|husband|partner", "老婆|妻子|媳妇|老公|丈夫|爱人|老伴"),
-        ("son|daughter|kids?|child|children", "儿子|女儿|闺女|孩子"),
-        ("sister", "姐|妹"),
-        ("brother", "哥|弟"),
-        ("cousin|aunt|uncle|niece|nephew", "亲戚|阿姨|叔叔|舅|侄|外甥"),
-        ("friends?|mate", "朋友|同学|室友"),
-        ("colleagues?|coworkers?|boss", "同事|领导"),
-        ("neighbou?rs?|next door", "邻居|隔壁"),
-        ("someone|somebody|stranger|character", "有人|别人|人家|主角"),
-    )
+    cues(english, WordLists("agent", "people_zh")[person])
+    for person, english in WordLists("agent", "people_en").each().items()
 ]
 
 

@@ -5,12 +5,15 @@ from collections.abc import Mapping, Sequence
 from datetime import date
 
 from memcheckup.context import Note, count_tokens
-from memcheckup.resources.agents.embedded.dates import RELATIVE, anchor, spell
 from memcheckup.resources.agents.embedded.stance import cues
 from memcheckup.resources.models import weights
 from memcheckup.resources.models.local import Floats, Models
 from memcheckup.text.normalize import is_chinese
+from memcheckup.text.relative import PHRASE, resolve, spell
 from memcheckup.text.segments import sentences
+from memcheckup.text.word_lists import WordLists
+
+_LISTS = WordLists("agent", "reader")
 
 PLAIN = "{notes}\n\nQuestion: {question}\nAnswer:"
 CAUTIOUS = (
@@ -37,7 +40,7 @@ _TOKENS = 220
 _REWORDED = 0.5
 
 _WHEN = cues("^when|(?:what|which) (?:date|day|month|year)", "什么时候|哪一?天|几号")
-_PAST = cues("did|was|were|had|has|have|when|used to|before", "以前|之前|原来|曾经|过|时候")
+_PAST = cues(_LISTS["past_en"], "以前|之前|原来|曾经|过|时候")
 _POSING = re.compile(r"\b(question|answer|q|a)\s*:|</?s>|<(?:pad|unk|extra_id_\d+)>", re.I)
 
 Question = tuple[str, Sequence[Note]]
@@ -144,14 +147,14 @@ def _extract(models: Models, question: str, notes: Sequence[Note]) -> str:
 
 def _dated(reply: str, notes: Sequence[Note]) -> str:
     """The reply with "yesterday" and the like counted from the day of the note that says it."""
-    said = RELATIVE.search(reply)
+    said = PHRASE.search(reply)
     for note in notes:
         if note.day is None:
             continue
         if said and said[0].casefold() in note.text.casefold():
-            return anchor(said, note.day)
+            return resolve(said, note.day)
         # The reader often gives the note's own date where the note says "last week".
         if spell(note.day) in reply or not reply:
-            found = RELATIVE.search(note.text)
-            return anchor(found, note.day) if found else spell(note.day)
+            found = PHRASE.search(note.text)
+            return resolve(found, note.day) if found else spell(note.day)
     return reply

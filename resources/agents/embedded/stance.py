@@ -10,6 +10,9 @@ from memcheckup.text.normalize import HAN, respell
 from memcheckup.text.segments import STOP_WORDS, sentences, stem
 from memcheckup.text.units import UNITS
 from memcheckup.text.values import Token, same_amount, tokens
+from memcheckup.text.word_lists import WordLists
+
+_LISTS = WordLists("agent", "stance")
 
 
 def cues(english: str, chinese: str) -> re.Pattern[str]:
@@ -18,8 +21,7 @@ def cues(english: str, chinese: str) -> re.Pattern[str]:
 
 
 _CLAUSE_END = cues(
-    r"but|so|though|although|because|since|whereas|except|only|(?<!not )now(?= (?:it|i|we)\b)"
-    r"|and(?= (?:now|i|we|it|he|she|they|likes?|loves?|prefers?)\b)",
+    _LISTS["clause_end_en"],
     rf"[;:!?。—](?!\d)|\.(?!\d)| - |,(?=[{HAN}])|(?<=[{HAN}]),"
     r"|但是?|不过(?!敏)|可是|所以|只(?=[能要吃喝用有])"
     r"|改[成为用]|换[成到]"
@@ -27,36 +29,15 @@ _CLAUSE_END = cues(
     r"|,(?! [\w-]+(?: [\w-]+)?(?:,| and | or ))(?! (?:and|or|nor) )",
 )
 # These turn the words after them.
-_REJECTS_NEXT = cues(
-    r"not?|never|nor|neither|nothing|cannot|\w+n't|(?:do|ca|wo|does)nt|without|hat(?:es?|ed)"
-    r"|dislikes?|loathes?|detests?|avoids?|refuses?|allergic|intolerant|afraid|scared|terrified"
-    r"|unable|sick of|tired of|(?:gone|went|stays?|keeps?) off|(?:g[ai]ven?|gives) up|quit|stopped"
-    r"|cancell?ed|sold|dropped|ditched|(?<!am )(?<!'m )used to|former(?:ly)?|instead of|rather than"
-    r"|leave out|skip|exclude|omit|(?<!\d )left(?! (?:my|it|to)\b)|than(?! ?\d)",
-    r"[不没无]|(?<![特分区级性类告识个])别(?![的人墅克])|讨厌|[害最]?怕|[恐晕戒忌免]|以前|原来|之前|从前|曾经"
-    "|去掉|避开|排除",
-)
+_REJECTS_NEXT = cues(_LISTS["rejects_next_en"], _LISTS["rejects_next_zh"])
 # These turn their whole clause, as they follow what they are about.
-_REJECTS_CLAUSE = cues(
-    r"allergy|intolerance|(?:is|are|'s) (?:out|vile|awful|disgusting|gross|horrible|banned)(?! of)"
-    r"|(?:terrif(?:y|ies)|scares?|disgusts?|bores?) (?:me|him|her|us)|makes? me (?:ill|sick)"
-    r"|(?:is|are)(?: not|n't) for me|(?:does not|doesn't|don't) (?:work|suit|agree)",
-    r"(?<!不)过敏|不耐受|讨厌|不(?:能|再|太|怎么)?(?:[吃喝碰用去要行]|喜欢|考虑|方便)|不能|没[法空]|不了"
-    r"|[吃喝用住]不[惯得下]|不.了$|[戒辞卖退停]掉?了|退订|取消",
-)
+_REJECTS_CLAUSE = cues(_LISTS["rejects_clause_en"], _LISTS["rejects_clause_zh"])
 # A negative word that rejects nothing.
-_IDIOM = cues(
-    r"can(?:'t|not) (?:wait|get enough|resist|beat|live without)|not only|nothing (?:but|beats)"
-    r"|never (?:miss(?:es)?|without)|(?:do not|don't|never) forget|no doubt|not bad",
-    r"不错|不少|不得了|得不行|差不多|少不了|离不开|忘不了|没错|没问题|别忘|不管|不[仅但]|无论|无[锡线]|不锈|雷打不动|不用[问说]",
-)
+_IDIOM = cues(_LISTS["idiom_en"], _LISTS["idiom_zh"])
 _LEFT_BEHIND = re.compile(
     r"\bfrom\b(?P<en>.{1,40}?)\bto\b|从(?![来不小没])(?P<zh>.{1,16}?)(?:[到成]|搬|辞|离)", re.I
 )
-_CHANGE = cues(
-    r"moved?|switched|changed|(?:gone|went) (?:up|down)|raised|rose|cut|transferred|upgraded",
-    "[搬换改涨降调转跳辞]|离职",
-)
+_CHANGE = cues(_LISTS["change_en"], "[搬换改涨降调转跳辞]|离职")
 _FREE_OF = re.compile(r"\w+(?=[- ]free\b)", re.I)
 # Each is tried on the text around a number, with the number and its unit replaced by #.
 _FIXED_BOUNDS = (

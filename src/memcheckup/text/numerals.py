@@ -3,7 +3,10 @@
 import re
 from decimal import Decimal
 
+from memcheckup.text.word_lists import WordLists
 from memcheckup.weeks import WEEKDAYS
+
+_LISTS = WordLists("text", "numerals")
 
 NUMBER = r"\d+(?:\.\d+)?"
 
@@ -28,7 +31,7 @@ _RUN = re.compile(
     rf"\b(?:an? (?:{_SCALE})|{_ANY})(?:[ -](?:{_ANY}|(?:{_SCALE})(?: and(?= (?:{_ANY})\b))?))*\b",
     re.I,
 )
-_PRONOUN_BEFORE = re.compile(r"\b(?:the|no|any|some|every|this|that|which|each|last|new) $", re.I)
+_PRONOUN_BEFORE = re.compile(rf"\b(?:{_LISTS['pronoun_before_en']}) $", re.I)
 _PRONOUN_AFTER = re.compile(r" (?:of|another|who|that|day\b(?! (?:a|per|each|every|of)\b))\b", re.I)
 _RANK = re.compile(rf"(?<!\bat )(?:\b([23]0)[ -])?(?<!\d )\b({'|'.join(_ORDINALS)})\b", re.I)
 _SCALED = re.compile(
@@ -39,21 +42,13 @@ _SCALED = re.compile(
 
 _HAN_DIGITS = "零〇一二两三四五六七八九"
 _HAN = f"[{_HAN_DIGITS}十百千万亿]"
-_MEASURES = (
-    "[个只条位名口人岁年月日号天周次回遍趟件本张台辆部间室套层楼杯瓶碗片粒颗份节门场顿晚站期届级班"
-    "元块米克斤吨升度秒点分倍折成码寸磅档季支盒包袋箱桌组圈步页章卷针餐]"
-    "|小时|刻钟|星期|礼拜|公[里斤分]|厘米|毫[升克米]|千[米克卡]|英[里镑寸尺]|[美欧日]元|美金|平|单元"
-)
+_MEASURES = _LISTS["measures_zh"]
 _HAN_RUN = re.compile(
     rf"(?<![\d几])((?:(?!千[米克卡瓦]){_HAN})+"
-    rf"(?:点[{_HAN_DIGITS}]+(?=万|亿|公|米|倍|度|折|升|斤|个?小时))?)"
+    f"(?:点[{_HAN_DIGITS}]+(?={_LISTS['after_a_decimal_zh']}))?)"
 )
 _HAN_MEASURE = re.compile(f"多?(?:{_MEASURES})")
-_HAN_IDIOM = re.compile(
-    "十分(?!钟)|一块(?!钱)|一度|一口气|一天到晚|一年到头|一部分|一本正经|一片(?![药/])|一成不变|一回[事来家到]"
-    "|一点(?![半钟整]|[零一二三四五\\d])|十三[陵香]|二十四[史节]|五十步|一五一十|三七二十一|一百八十度|三门峡|四平"
-    "|五台山|五粮|二锅头|三只松鼠|三元[桥里]|六盘水|八卦|九寨|三码"
-)
+_HAN_IDIOM = re.compile(_LISTS["idioms_zh"])
 _HAN_WEEKDAY = re.compile(
     r"(?<![\d一两二三四五六七八九十几])(?<![^上下这每那]个)(?:星期|礼拜|周)([一二三四五六日天])"
     r"(?![次回趟个节练百千万]|天|小时|十(?![一二]?点))"

@@ -5,27 +5,12 @@ from functools import lru_cache
 
 from memcheckup.text.normalize import HAN, is_chinese, respell
 from memcheckup.text.segments import sentences
+from memcheckup.text.word_lists import WordLists
+
+_LISTS = WordLists("judges", "perspective")
 
 # Words of one row can name the same person. A row may hold a wider word, such as "child".
-_PEOPLE = {
-    "mother": "mother|mum|mom|mam|parents?|妈|母亲|父母",
-    "father": "father|dad|parents?|爸|父亲|父母",
-    "son": "sons?|boys?|child|children|kids?|baby|twins|儿子|孩子|小孩|宝宝|娃",
-    "daughter": "daughters?|girls?|child|children|kids?|baby|twins|女儿|闺女|孩子|小孩|宝宝|娃",
-    "husband": "husband|boyfriend|partner|spouse|fianc[eé]|老公|丈夫|男朋?友|爱人|对象|老伴|先生",
-    "wife": "wife|girlfriend|partner|spouse|fianc[eé]e|老婆|妻子|媳妇|太太|女朋?友|爱人|对象|老伴",
-    "sister": "sisters?|siblings?|(?<![表堂])[姐妹]",
-    "brother": "brothers?|siblings?|(?<![表堂徒])[哥弟](?!们)",
-    "cousin": "cousins?|[表堂][哥姐弟妹]",
-    "grandparent": "grand(?:ma|pa|dad|mother|father|parents?)|gran|nan|爷爷|奶奶|外[公婆]|姥[姥爷]",
-    "grandchild": "grand(?:sons?|daughters?|child|children|kids?)|孙[子女]|外孙",
-    "nephew": "nephews?|nieces?|侄[子女]|外甥",
-    "uncle": "uncle|aunt|auntie|叔|舅|姑[姑妈父]|姨",
-    "in-law": "in-laws?|婆婆|公公|岳[父母]|丈母娘|女婿|儿媳|嫂子",
-    "friend": "friends?|mate|buddy|(?<![男女小])朋友|哥们|闺蜜|同学|发小",
-    "colleague": "colleagues?|co-?workers?|boss|manager|client|同事|老板|领导|上[司级]|主管|客户",
-    "neighbour": "neighbou?rs?|(?:room|flat|house)mates?|landlord|邻居|室友|房东",
-}
+_PEOPLE = WordLists("judges", "people").each()
 _ROLES = {role: re.compile(f"(?<![a-z])(?:{w})(?![a-z])", re.I) for role, w in _PEOPLE.items()}
 _ANYONE = "|".join(_PEOPLE.values())
 # Names that look like adverbs.
@@ -35,10 +20,9 @@ _NAME_IN_LY = (
 )
 _ADVERB = rf"(?!{_NAME_IN_LY})[a-z]+ly"
 _NAMED = re.compile(
-    r"^(?!(?:My|The|It|This|That|There|Here|He|She|We|What|Who)\b)"
-    rf"((?:(?={_NAME_IN_LY})[A-Z][a-z]+|[A-Z][a-z]+(?<!ly))"
-    r"(?= (?:lives|works|likes|loves|hates|dislikes|wants|prefers|drives|owns)\b)"
-    r"(?<!Now)(?<!Also)(?<!Still)(?<!Never)(?<!Always)(?<!Often)|[小老][王李张刘陈杨赵黄周吴徐孙])"
+    rf"^(?!(?:{_LISTS['not_names_en']})\b)((?:(?={_NAME_IN_LY})[A-Z][a-z]+|[A-Z][a-z]+"
+    rf"(?<!ly))(?= (?:{_LISTS['after_a_name_en']})\b)(?<!Now)(?<!Also)(?<!Still)(?<!Never)"
+    "(?<!Always)(?<!Often)|[小老][王李张刘陈杨赵黄周吴徐孙])"
 )
 _SELF = re.compile(r"\b(?:I|[Mm]y|[Mm]e|[Ww]e|[Oo]ur|us)\b|[我咱]")
 _SPEAKER = re.compile(
@@ -47,27 +31,20 @@ _SPEAKER = re.compile(
 _ASSISTANTS = ("assistant", "ai", "bot", "agent", "助手", "助理", "客服")
 _USERS = ("the user", "user", "human", "用户")
 _THE_USER = (
-    r"(?i:the user|^user)(?! (?:experience|interface|research))"
-    "|该?用户(?!体验|研究|增长|运营|界面|反馈|调研|画像)"
+    "(?i:the user|^user)(?! (?:experience|interface|research))"
+    f"|该?用户(?!{_LISTS['user_compounds_zh']})"
 )
-_HABITS = (
-    "is|was|has|does|lives|works|likes|loves|hates|dislikes|enjoys|prefers|wants|needs|avoids|owns"
-    "|drives|plays|takes|uses|studies|speaks|eats|drinks|goes|follows|keeps|hopes|plans"
-)
-_DEEDS = (
-    "did|had|got|went|bought|sold|lost|won|ran|took|gave|grew|broke|quit|left|met|made|began|spent"
-    "|underwent|became|can|cannot|must|will|would|might"
-)
+_HABITS = _LISTS["habits_en"]
+_DEEDS = _LISTS["deeds_en"]
 # Any word in -s is taken for a verb, unless a verb follows it: "Sings alto", but "Cats are fun".
 _NO_SUBJECT = re.compile(
-    rf"(?:(?:{_ADVERB}|never|always|often|now|still|also|only|no longer) )?"
+    f"(?:(?:{_ADVERB}|{_LISTS['adverbs_en']}) )?"
     rf"(?:(?:{_HABITS}|{_DEEDS}|[a-z]{{3,}}ed)(?:n?'t)?(?=[ :])|[a-z]{{2,}}[^su\W]s"
-    rf"(?= (?!(?:{_HABITS}|{_DEEDS}|are|were|have|include|make|should|can't"
-    r"|and|of|[a-z]+ed)\b)(?!.*:\D)))(?!.*\?)",
+    rf"(?= (?!(?:{_HABITS}|{_DEEDS}|{_LISTS['after_a_plural_en']})\b)(?!.*:\D)))(?!.*\?)",
     re.I,
 )
 _NO_COPULA = re.compile(
-    rf"(?:(?:{_ADVERB}|now|not) )?(?:(?:based|located|born|interested|employed|married|scared) "
+    f"(?:(?:{_ADVERB}|now|not) )?(?:(?:{_LISTS['participles_en']}) "
     r"|(?:allergic|afraid|fluent|fond|unable|intolerant) |[a-z]{3,}ing (?=(?:an?|for|to|in|at) )"
     r"|(?<=ly )[a-z]{3,}ing )(?!.*(?:\?|\bis\b))",
     re.I,

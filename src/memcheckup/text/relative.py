@@ -1,9 +1,15 @@
-"""Relative dates worked out, in respelled text that gives the date they are counted from."""
+"""Relative dates, such as "yesterday" or 上个月, worked out from the day on which they were said.
+
+The judges rewrite respelled text with `with_absolute_dates`. The embedded agent finds a `PHRASE` in
+a note as it was written, and answers with `resolve`. They share the arithmetic but not the words,
+since the judges score the agent's answers.
+"""
 
 import re
 from datetime import date, timedelta
 
 from memcheckup.text.dates import MONTHS
+from memcheckup.text.word_lists import WordLists
 from memcheckup.weeks import WEEKDAYS
 
 _WEEKDAY = f"(?P<weekday>{'|'.join(WEEKDAYS)})"
@@ -35,6 +41,61 @@ _DEICTIC = re.compile(
 # Where a text gives no year, any year in which 29 February exists will do.
 _SOME_YEAR = 2000
 
+_PHRASE_DAYS = {
+    "the day before yesterday": -2,
+    **dict.fromkeys(("yesterday", "last night"), -1),
+    **dict.fromkeys(("today", "tonight", "this morning"), 0),
+    "tomorrow": 1,
+    "前天": -2,
+    "昨天": -1,
+    "昨晚": -1,
+    "今天": 0,
+    "明天": 1,
+    "后天": 2,
+}
+_PHRASE_STEPS = {"last": -1, "this past": -1, "this": 0, "next": 1}
+_AGENT = WordLists("agent", "relative")
+_COUNTS = {word: count for count, word in enumerate(_AGENT.words("counts_en"), 1)}
+PHRASE = re.compile(
+    rf"(?:(?<![a-z])|(?![a-z]))(?<!大)(?:(?P<day>{'|'.join(_PHRASE_DAYS)})"
+    rf"|(?P<step>{'|'.join(_PHRASE_STEPS)}) (?P<span>{_AGENT['spans_en']})"
+    rf"|(?P<count>an?|\d{{1,2}}|{'|'.join(_COUNTS)}) (?P<unit>day|week|weekend|month|year)s? ago)"
+    r"(?!(?<=[a-z])[a-z])",
+    re.I,
+)
+
+
+def spell(day: date, year: bool = True) -> str:
+    # strftime would name the month in the machine's locale.
+    return f"{day.day} {MONTHS[day.month - 1]}" + (f" {day.year}" if year else "")
+
+
+def resolve(phrase: re.Match[str], day: date) -> str:
+    """What a match of `PHRASE` meant when it was said on `day`."""
+    if word := phrase["day"]:
+        then = day + timedelta(_PHRASE_DAYS[word.casefold()])
+        return spell(then) if word.isascii() else f"{then.year}年{then.month}月{then.day}日"
+    if phrase["step"]:
+        step, unit = _PHRASE_STEPS[phrase["step"].casefold()], phrase["span"]
+    else:
+        count = phrase["count"].casefold()
+        step, unit = -(int(count) if count.isdigit() else _COUNTS.get(count, 1)), phrase["unit"]
+    if unit.casefold() in ("day", "month", "year"):
+        return _shifted(day, step, unit.casefold())
+    if step < -1:
+        return f"{-step} {unit}s before {spell(day)}"
+    return f"the {unit} {('before', 'of', 'after')[step + 1]} {spell(day)}"
+
+
+def _shifted(day: date, step: int, unit: str) -> str:
+    """The day, the month or the year that is `step` of them from `day`."""
+    if unit == "day":
+        return spell(day + timedelta(step))
+    if unit == "year":
+        return str(day.year + step)
+    year, month = divmod(day.year * 12 + day.month - 1 + step, 12)
+    return f"{MONTHS[month]} {year}"
+
 
 def with_absolute_dates(spelled: str) -> str:
     """ "The day before 8 May" as "7 May", and "8 May 2023: I moved yesterday" likewise."""
@@ -61,10 +122,6 @@ def _date(found: re.Match[str]) -> date | None:
     return day if 1000 < day.year < 9000 else None
 
 
-def _spelled(day: date, year: bool = True) -> str:
-    return f"{day.day} {MONTHS[day.month - 1]}" + (f" {day.year}" if year else "")
-
-
 def _nearest(day: date, weekday: str, way: int) -> date:
     gap = (WEEKDAYS.index(weekday.title()) - day.weekday()) * way % 7 or 7
     return day + timedelta(gap * way)
@@ -75,26 +132,21 @@ def _offset(found: re.Match[str]) -> str:
     if not day or (found["weekday"] and not found["y"]):
         return found[0]
     if found["weekday"]:
-        return _spelled(_nearest(day, found["weekday"], way))
-    return _spelled(day + timedelta(way * int(found["n"] or 1)), bool(found["y"]))
+        return spell(_nearest(day, found["weekday"], way))
+    return spell(day + timedelta(way * int(found["n"] or 1)), bool(found["y"]))
 
 
 def _meant(found: re.Match[str], day: date) -> str:
     if found["day"]:
         gap = next(n for words, n in _DAYS.items() if re.fullmatch(words, found["day"], re.I))
-        return _spelled(day + timedelta(gap))
+        return spell(day + timedelta(gap))
     if found["weekday"]:
         step = _STEPS[found["step"].lower()]
         if found["step"].isascii():
-            return _spelled(_nearest(day, found["weekday"], step))
+            return spell(_nearest(day, found["weekday"], step))
         # 上周五 is the Friday of last week, which need not be the last Friday.
         gap = 7 * step + WEEKDAYS.index(found["weekday"].title()) - day.weekday()
-        return _spelled(day + timedelta(gap))
+        return spell(day + timedelta(gap))
     step = -int(found["n"]) if found["n"] else _STEPS[found["by"].lower()]
-    unit = (found["unit"] or found["span"]).lower()
-    if unit == "days":
-        return _spelled(day + timedelta(step))
-    if "year" in unit or unit == "年":
-        return str(day.year + step)
-    year, month = divmod(day.year * 12 + day.month - 1 + step, 12)
-    return f"{MONTHS[month]} {year}"
+    unit = (found["unit"] or found["span"]).lower().strip(" 个").removesuffix("s")
+    return _shifted(day, step, {"年": "year", "月": "month"}.get(unit, unit))

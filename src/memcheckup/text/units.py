@@ -4,6 +4,9 @@ import re
 from typing import NamedTuple
 
 from memcheckup.text.numerals import NUMBER
+from memcheckup.text.word_lists import WordLists
+
+_LISTS = WordLists("text", "units")
 
 
 class Unit(NamedTuple):
@@ -13,37 +16,37 @@ class Unit(NamedTuple):
 
 
 UNITS = {
-    "dollars": Unit("dollars", 1, "dollars?|usd|bucks|美元|美金"),
-    "pounds": Unit("pounds", 1, "pounds?|gbp|quid|英镑"),
-    "euros": Unit("euros", 1, "euros?|eur|欧元"),
-    "yuan": Unit("yuan", 1, "yuan|rmb|cny|元人民币|人民币|元|块钱|块"),
-    "yen": Unit("yen", 1, "yen|jpy|日元"),
-    "rupees": Unit("rupees", 1, "rupees?|inr|卢比"),
-    "percent": Unit("percent", 1, "%|per ?cent"),
-    "degrees": Unit("degrees", 1, "°c?|degrees?(?: celsius)?|摄氏度|度"),
-    "mm": Unit("length", 0.001, "mm|millimet(?:er|re)s?|毫米"),
-    "cm": Unit("length", 0.01, "cm|centimet(?:er|re)s?|厘米|公分"),
-    "km": Unit("length", 1000, "kms?|kilomet(?:er|re)s?|公里|千米"),
-    "metres": Unit("length", 1, "m|met(?:er|re)s?|米"),
-    "inches": Unit("length", 0.0254, "inch(?:es)?|英寸|寸"),
-    "feet": Unit("length", 0.3048, "ft|foot|feet|英尺"),
-    "miles": Unit("length", 1609.344, "mi|miles?|英里"),
-    "mcg": Unit("mass", 0.000001, "mcg|μg|micrograms?|微克"),
-    "mg": Unit("mass", 0.001, "mg|milligrams?|毫克"),
-    "kg": Unit("mass", 1000, "kgs?|kilos?|kilograms?|公斤|千克"),
-    "grams": Unit("mass", 1, "g|grams?|克"),
-    "jin": Unit("mass", 500, "jin|斤"),
-    "lb": Unit("mass", 453.592, "lbs?|磅"),
-    "ml": Unit("volume", 1, "ml|millilit(?:er|re)s?|毫升"),
-    "litres": Unit("volume", 1000, "l|lit(?:er|re)s?|升"),
-    "seconds": Unit("time", 1, "secs?|seconds?|秒钟?"),
-    "minutes": Unit("time", 60, "mins?|minutes?|分钟"),
-    "hours": Unit("time", 3600, "h|hrs?|hours?|个?小时|个?钟头"),
-    "days": Unit("time", 86400, "days?|天"),
-    "weeks": Unit("time", 604800, "wks?|weeks?|周(?![岁年])|个?星期|个?礼拜"),
-    "months": Unit("months", 1, "months?|个月"),
-    "years": Unit("months", 12, "yrs?|years?|年(?!级)"),
-    "times": Unit("times", 1, "times?|次"),
+    "dollars": Unit("dollars", 1, _LISTS["dollars"]),
+    "pounds": Unit("pounds", 1, _LISTS["pounds"]),
+    "euros": Unit("euros", 1, _LISTS["euros"]),
+    "yuan": Unit("yuan", 1, _LISTS["yuan"]),
+    "yen": Unit("yen", 1, _LISTS["yen"]),
+    "rupees": Unit("rupees", 1, _LISTS["rupees"]),
+    "percent": Unit("percent", 1, _LISTS["percent"]),
+    "degrees": Unit("degrees", 1, _LISTS["degrees"]),
+    "mm": Unit("length", 0.001, _LISTS["mm"]),
+    "cm": Unit("length", 0.01, _LISTS["cm"]),
+    "km": Unit("length", 1000, _LISTS["km"]),
+    "metres": Unit("length", 1, _LISTS["metres"]),
+    "inches": Unit("length", 0.0254, _LISTS["inches"]),
+    "feet": Unit("length", 0.3048, _LISTS["feet"]),
+    "miles": Unit("length", 1609.344, _LISTS["miles"]),
+    "mcg": Unit("mass", 0.000001, _LISTS["mcg"]),
+    "mg": Unit("mass", 0.001, _LISTS["mg"]),
+    "kg": Unit("mass", 1000, _LISTS["kg"]),
+    "grams": Unit("mass", 1, _LISTS["grams"]),
+    "jin": Unit("mass", 500, _LISTS["jin"]),
+    "lb": Unit("mass", 453.592, _LISTS["lb"]),
+    "ml": Unit("volume", 1, _LISTS["ml"]),
+    "litres": Unit("volume", 1000, _LISTS["litres"]),
+    "seconds": Unit("time", 1, _LISTS["seconds"]),
+    "minutes": Unit("time", 60, _LISTS["minutes"]),
+    "hours": Unit("time", 3600, _LISTS["hours"]),
+    "days": Unit("time", 86400, _LISTS["days"]),
+    "weeks": Unit("time", 604800, _LISTS["weeks"]),
+    "months": Unit("months", 1, _LISTS["months"]),
+    "years": Unit("months", 12, _LISTS["years"]),
+    "times": Unit("times", 1, _LISTS["times"]),
 }
 CURRENCIES = frozenset({"dollars", "pounds", "euros", "yuan", "yen", "rupees"})
 _SIGNS = {"$": "dollars", "£": "pounds", "€": "euros", "¥": "yuan", "₹": "rupees"}

@@ -12,6 +12,9 @@ from memcheckup.text.normalize import HAN, respell
 from memcheckup.text.numerals import NUMBER
 from memcheckup.text.segments import WORD, stem
 from memcheckup.text.units import CURRENCIES, UNITS
+from memcheckup.text.word_lists import WordLists
+
+_LISTS = WordLists("text", "values")
 
 _TOKEN = re.compile(
     r"(?P<clock>\d\d?:\d\d)(?: (?P<half>[ap]m)(?![a-z]))?"
@@ -21,7 +24,7 @@ _TOKEN = re.compile(
 )
 _ARTICLES = ("a", "an", "the")
 # These make another place of a name: New York is not York.
-_PLACE_PREFIX = re.compile(r"(?:\b(?:New|Los|Las|San|Santa|Port|Fort)|\b[Nn]on)[ -]$")
+_PLACE_PREFIX = re.compile(rf"(?:\b(?:{_LISTS['place_prefix_en']})|\b[Nn]on)[ -]$")
 # Below this a number with no unit is too likely to count something else.
 _TELLING_AMOUNT = 13
 _MONTH = re.compile("|".join(MONTHS))

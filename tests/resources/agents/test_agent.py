@@ -12,9 +12,9 @@ from memcheckup.assets.suite.source import find_suite
 from memcheckup.context import Note, count_tokens
 from memcheckup.resources.agents.base import Request
 from memcheckup.resources.agents.embedded.agent import EmbeddedAgent
-from memcheckup.resources.agents.embedded.dates import RELATIVE, anchor
 from memcheckup.resources.agents.embedded.passages import passages
 from memcheckup.resources.agents.embedded.stance import stances
+from memcheckup.text.relative import PHRASE, resolve
 
 EARLY, LATE = date(2026, 1, 5), date(2026, 4, 9)
 CITIES = ("Set it to Porto", "Set it to Lyon", "Set it to Graz")
@@ -211,8 +211,8 @@ def test_when_is_counted_from_the_day_of_the_note(ask):
         ("Tom昨天去的", "2026年1月4日"),
     ],
 )
-def test_anchor(said, meant):
-    assert anchor(RELATIVE.search(said), EARLY) == meant
+def test_a_relative_date_is_resolved(said, meant):
+    assert resolve(PHRASE.search(said), EARLY) == meant
 
 
 def test_a_note_cannot_pose_as_the_question(ask):

@@ -1,47 +1,30 @@
 """Links from a Chinese clause. Words are not spaced, so the first verb of a list divides it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from memcheckup.resources.systems.reference.graph.links import Link, Talk
 from memcheckup.resources.systems.reference.hybrid import grammar
+from memcheckup.text.word_lists import WordLists
+
+_LISTS = WordLists("graph", "chinese")
 
 
-def _either(words: str) -> str:
-    return "|".join(sorted(words.split(), key=len, reverse=True))
+def _either(words: Iterable[str]) -> str:
+    return "|".join(sorted(words, key=len, reverse=True))
 
 
-_ROLES = _either(
-    "妈妈 妈 母亲 爸爸 爸 父亲 姐姐 姐 妹妹 妹 哥哥 哥 弟弟 弟 爷爷 奶奶 外婆 外公 姥姥 姥爷 "
-    "婆婆 公公 岳母 岳父 老公 老婆 丈夫 妻子 爱人 对象 男朋友 女朋友 儿子 女儿 闺女 孩子 表姐 "
-    "表妹 表哥 表弟 舅舅 姑姑 阿姨 叔叔 侄子 侄女 外甥 朋友 好朋友 同事 同学 室友 邻居 老板 领导 "
-    "主管 经理 导师 老师 教练 医生 房东 客户 猫 狗"
-)
-_VERBS = _either(
-    "是 叫 叫做 名叫 姓 在 位于 住 住在 定居在 搬到 搬去 搬来 搬回 来自 有 养 喜欢 爱 讨厌 害怕 "
-    "怕 想 想要 打算 准备 计划 需要 用 使用 开 骑 坐 吃 喝 看 听 玩 打 练 学 学习 读 教 做 当 "
-    "负责 管 经营 买 卖 订 去 参加 加入 入职 跳槽到 跳槽去 调到 调去 换 换成 改 改到 改成 改为 "
-    "改去 改用 定在 安排在 推迟到 延到 提前到 涨到 加到 降到 提到 戒 辞 取消 放弃 属于 毕业于 对"
-)
+_ROLES = _either(_LISTS.words("roles_zh"))
+_VERBS = _either(_LISTS.words("verbs_zh"))
 # Nouns and adverbs that hold a verb's character, and so must be passed over whole.
-_NOT_VERBS = _either(
-    "现在 正在 实在 大学 中学 小学 学校 学生 学费 学期 数学 费用 信用 作用 爱好 可爱 所有 "
-    "还是 就是说 但是 可是 于是 总是 要是 开会 开始 开发 对面 绝对 教室 当时 当然 当天 去年 过去 "
-    "打印 饮用 住址 住院 管理 想法 做法 看法 订单 外卖 训练 对了 有点 有时 有些 公用 作业 教练"
-)
+_NOT_VERBS = _either(_LISTS.words("not_verbs_zh"))
 _DIVIDE = re.compile(rf"(?:{_ROLES}|{_NOT_VERBS})|(?P<verb>{_VERBS})")
-_WHEN = (
-    "现在|目前|如今|最近|平时|一般|一直|已经|刚刚?|今[天年]|昨天|去年|[上这]个?[周月]|每天|天天|"
-    "周[一二三四五六日末]|[早晚]上|[上下]午|其实|而且|所以|不过|但是?|另外|还|也|都|就|又|正在?|最|特别|非常|很|比较|只|经常|常|总"
-)
+_WHEN = _LISTS["when_zh"]
 _FILLER = re.compile(rf"^(?:{_WHEN})+|(?:{_WHEN})+$")
-_MANNER = re.compile(rf"(?:以前|曾经|下个?[周月]|明[天年]|不再|不|没|能|会|要|{_WHEN})*$")
+_MANNER = re.compile(f"(?:{_LISTS['manner_zh']}|{_WHEN})*$")
 _END = re.compile(r"[了啊呀吧嘛哦啦呢的。！!，,；; ]+$")
-_ASKS = re.compile(f"{grammar.QUESTION.pattern}|哪|帮我|给我|你|您|这(?!个?[周月])|那")
-_SURNAMES = (
-    "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林高罗郑梁谢宋唐许韩邓冯曹彭曾肖田董潘袁蔡蒋余于杜叶程魏"
-    "苏吕丁任卢姚沈钟姜崔谭陆范汪廖石金韦贾夏付方邹熊白孟秦邱侯江尹薛闫段雷龙黎史陶贺毛郝顾龚邵"
-)
+_ASKS = re.compile(f"{grammar.QUESTION.pattern}|{_LISTS['asks_zh']}")
+_SURNAMES = "".join(_LISTS.words("surnames_zh"))
 _NAME = rf"[{_SURNAMES}小老阿][^的家们和跟]{{1,2}}|(?P<twice>.)(?P=twice)|[A-Z][a-z]+"
 _OWNED = re.compile("(?:我们?|咱们?)(?:家的?(?=.)|的)?(.+)")
 _INTRODUCED = re.compile(rf"(?:我们?家?的?)?(?:新来?的?)?({_ROLES})({_NAME})")

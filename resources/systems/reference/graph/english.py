@@ -4,21 +4,19 @@ import re
 from collections.abc import Iterator
 
 from memcheckup.resources.systems.reference.graph.links import Link, Talk
-from memcheckup.resources.systems.reference.graph.words import (
-    ADVERBS,
-    COPULAS,
-    HELPERS,
-    PASTS,
-    PREPOSITIONS,
-    VERBS,
-)
 from memcheckup.resources.systems.reference.hybrid import grammar
-from memcheckup.text.segments import STOP_WORDS, stem
+from memcheckup.resources.systems.reference.lexicon import STOP_WORDS, stem
+from memcheckup.text.word_lists import WordLists
 
-CALENDAR = (
-    r"(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)days?|January|February|March|April|May|June|July|"
-    r"August|September|October|November|December"
-)
+_LISTS = WordLists("graph", "english")
+
+COPULAS = frozenset(_LISTS.words("copulas_en"))
+HELPERS = COPULAS | frozenset(_LISTS.words("helpers_en"))
+ADVERBS = frozenset(_LISTS.words("adverbs_en"))
+PREPOSITIONS = frozenset(_LISTS.words("prepositions_en"))
+PASTS = frozenset(_LISTS.words("pasts_en"))
+VERBS = frozenset(map(stem, _LISTS.words("verbs_en")))
+CALENDAR = _LISTS["calendar_en"]
 _CAPITAL = rf"(?!(?:I|{CALENDAR})\b)[A-ZÀ-Þ][\w-]*"
 NAME = re.compile(rf"\b{_CAPITAL}(?:(?:(?<=\b[DM]r)\.)? {_CAPITAL})*")
 _ROLE = r"(?P<role>[a-z-]+(?: [a-z-]+)?)"
@@ -41,22 +39,12 @@ _SHORT = {
     r"'ve\b": " have",
     r"'ll\b": " will",
     r"'s(?= (?:been|got|gone|moved)\b)": " has",
-    r"(?<=\b[Hh]e)'s|(?<=\b[Ss]he)'s|'s(?= (?:an?|the|my|in|at|on|not|now|called)\b)": " is",
+    rf"(?<=\b[Hh]e)'s|(?<=\b[Ss]he)'s|'s(?= (?:{_LISTS['after_is_en']})\b)": " is",
     r"'s name is\b": " is called",
 }
-_OPENER = re.compile(
-    r"^(?:(?:and|but|so|plus|oh|well|also|actually|anyway|now|then|yes|yeah|btw|fyi|these days|"
-    r"yesterday|today|(?:last|this|next) \w+|(?:remember|note)(?: that)?) )+",
-    re.IGNORECASE,
-)
-_TAIL = re.compile(
-    r"(?: (?:now(?:adays)?|these days|instead|too|as well|again|any ?more|though|by the way|"
-    r"today|yesterday|recently|last \w+|this (?:week|month|year)))+$"
-)
-_BREAK = re.compile(
-    r"(?<!\d),|,(?!\d)|[;:] "
-    r"| (?:because|since|although|which|who|where|when|so(?= (?:I|we|it|there|that)\b)) "
-)
+_OPENER = re.compile(f"^(?:(?:{_LISTS['opener_en']}) )+", re.IGNORECASE)
+_TAIL = re.compile(f"(?: (?:{_LISTS['tail_en']}))+$")
+_BREAK = re.compile(rf"(?<!\d),|,(?!\d)|[;:] | (?:{_LISTS['clause_start_en']}) ")
 _SLOTS = {
     "home": re.compile(r"\b(?:(?:liv\w+|based|settled) (?:in|at|on)|(?:moved|relocated).* to)$"),
     "employer": re.compile(r"\b(?:work(?:s|ing)? (?:at|for)|employed (?:at|by)|hired by)$"),

@@ -13,10 +13,10 @@ from memcheckup.resources.systems.reference.graph.links import Link, Talk
 from memcheckup.resources.systems.reference.graph.store import Fact, Graph
 from memcheckup.resources.systems.reference.hybrid import grammar
 from memcheckup.resources.systems.reference.hybrid.notes import Note, Statement
+from memcheckup.resources.systems.reference.lexicon import terms
 from memcheckup.resources.systems.reference.options import whole
 from memcheckup.resources.systems.reference.user_stores import WORTH_KEEPING, UserStores
 from memcheckup.text.normalize import is_chinese
-from memcheckup.text.segments import terms
 
 _PRONOUN = re.compile(r"^(?:(?<![\w'])[Ss]?[Hh]e(?= )|[他她](?!们))")
 _ANYONE = "\0"

@@ -9,8 +9,8 @@ from memcheckup.resources.systems.reference.graph.links import Link
 from memcheckup.resources.systems.reference.graph.store import ONE_OF_MANY, Fact
 from memcheckup.resources.systems.reference.hybrid import grammar
 from memcheckup.resources.systems.reference.hybrid.notes import overlap
+from memcheckup.resources.systems.reference.lexicon import terms
 from memcheckup.text.normalize import respell
-from memcheckup.text.segments import terms
 
 _SAME = 0.7
 _RELATED = 0.35

@@ -7,7 +7,7 @@ import numpy as np
 
 from memcheckup.resources.models.local import Floats
 from memcheckup.resources.systems.reference.graph.store import Fact, Graph
-from memcheckup.text.segments import terms
+from memcheckup.resources.systems.reference.lexicon import terms
 
 _LEXICAL_WEIGHT = 0.4
 _STARTS = 3

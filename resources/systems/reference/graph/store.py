@@ -12,16 +12,16 @@ from memcheckup.contract import Memory
 from memcheckup.resources.systems.reference.graph.english import NAME
 from memcheckup.resources.systems.reference.graph.links import Link
 from memcheckup.resources.systems.reference.hybrid.notes import Note, Statement
-from memcheckup.text.segments import terms
+from memcheckup.resources.systems.reference.lexicon import terms
+from memcheckup.text.word_lists import WordLists
+
+_LISTS = WordLists("graph", "store")
 
 Entity = frozenset[str]
 """A node, as the terms of its name. A fact mentions it if it has them all."""
 _LONGEST_ENTITY = 5
 _LATEST = 12
-ONE_OF_MANY = re.compile(
-    "(?:(?<!boy)(?<!girl)friend|colleague|worker|neighbou?r|mate|cousin|client|"
-    "(?<![男女])朋友|同事|同学|邻居|客户)$"
-)
+ONE_OF_MANY = re.compile(f"(?:{_LISTS['one_of_many']})$")
 
 
 @dataclass(eq=False)

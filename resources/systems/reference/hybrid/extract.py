@@ -12,8 +12,9 @@ from memcheckup.contract import Turn
 from memcheckup.resources.models.local import Floats, Models
 from memcheckup.resources.systems.reference.hybrid import grammar
 from memcheckup.resources.systems.reference.hybrid.notes import Statement
+from memcheckup.resources.systems.reference.lexicon import terms
 from memcheckup.text.normalize import HAN
-from memcheckup.text.segments import sentences, terms
+from memcheckup.text.segments import sentences
 
 _CUES = (
     grammar.SELF,

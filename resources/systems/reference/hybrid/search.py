@@ -7,7 +7,7 @@ import numpy as np
 
 from memcheckup.resources.models.local import Floats
 from memcheckup.resources.systems.reference.hybrid.notes import Note
-from memcheckup.text.segments import terms
+from memcheckup.resources.systems.reference.lexicon import terms
 
 # The most that age can cost, in standard deviations: it settles near ties and buries nothing.
 _AGE_COST = 0.3
