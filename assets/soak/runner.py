@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from memcheckup.assets.offline.recording.connection import Connection
+from memcheckup.assets.offline.recording.connection import Connection, LazyConnection
 from memcheckup.assets.offline.recording.load import cleaning_up, new_id
 from memcheckup.assets.offline.recording.record import LISTING, UserRecord
 from memcheckup.assets.project import Project
@@ -40,12 +40,12 @@ class SoakRunner:
         self._system = project.system
         self._settings, self._version = project.settings, version
         self._plan, self._journal = journal.plan, journal
-        self._live: tuple[Connection, Writer] | None = None
+        self._live = LazyConnection(version, self._start)
         self._made: set[str] = set()
 
     @property
     def failures(self) -> int:
-        return self._live[0].failures if self._live else 0
+        return self._live.current[0].failures if self._live.current else 0
 
     def through(self, language: str) -> SoakReplies:
         marks, copies = self._plan.marks, self._settings.soak.copies
@@ -62,12 +62,10 @@ class SoakRunner:
         record = self._journal.record
         with cleaning_up(record) as faults:
             if self._journal.progress.made or record.page(self._plan.sentinel.id).made:
-                faults += self._connect()[1].clean_up()
+                faults += self._live.get()[1].clean_up()
 
     def close(self) -> None:
-        live, self._live = self._live, None
-        if live:
-            live[0].close(self._version)
+        self._live.close()
 
     def _checked(self, language: str) -> SoakReplies | None:
         """In place, unless that proves to disturb the system."""
@@ -108,7 +106,7 @@ class SoakRunner:
         page = record.page(name)
         if name in self._made or _sound(page):
             return page
-        connection, writer = self._connect()
+        connection, writer = self._live.get()
         prober = Prober(connection, self._settings.k, self._settings.token_budget)
         user, who = self._plan.at(language, turns), "a copy" if copy else "the user"
         what = f"{self._version}: writing {who} ({language}) up to turn {turns:,}"
@@ -128,16 +126,14 @@ class SoakRunner:
         self._made.add(name)
         return page
 
-    def _connect(self) -> tuple[Connection, Writer]:
-        if self._live is None:
-            settings, sentinel = self._settings, self._plan.sentinel
-            driver = self._system.connect(self._version)
-            stranger = new_id(self._journal.record)
-            connection = Connection(
-                driver, UserPool(1), settings.calls.retries, stranger, sentinel.asked_at
-            )
-            self._live = connection, Writer(connection, self._journal, sentinel, settings.k)
-        return self._live
+    def _start(self) -> tuple[Connection, Writer]:
+        settings, sentinel = self._settings, self._plan.sentinel
+        driver = self._system.connect(self._version)
+        stranger = new_id(self._journal.record)
+        connection = Connection(
+            driver, UserPool(1), settings.calls.retries, stranger, sentinel.asked_at
+        )
+        return connection, Writer(connection, self._journal, sentinel, settings.k)
 
 
 def _sound(page: UserRecord) -> bool:

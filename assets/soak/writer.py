@@ -13,7 +13,8 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from memcheckup.assets.offline.recording.connection import Connection
-from memcheckup.assets.offline.recording.load import InDoubt, Loader, Restarts, Snapshot, new_id
+from memcheckup.assets.offline.recording.exactly_once import ExactlyOnce, InDoubt, write_failed
+from memcheckup.assets.offline.recording.load import Loader, Snapshot, new_id
 from memcheckup.assets.soak.journal import Journal, Progress
 from memcheckup.contract import Memory, Session
 from memcheckup.files import digest
@@ -35,7 +36,7 @@ class Writer:
         """`sentinel` is a short user who can be searched freely, to learn if data was lost."""
         self._connection, self._driver, self._journal = connection, connection.driver, journal
         self._loader, self._sentinel = Loader(connection, journal.record, k), sentinel
-        self._posted, self._careful, self._failures = False, False, 0
+        self._once, self._posted, self._failures = ExactlyOnce(connection), False, 0
         self._last: Snapshot | None = None
         self._lists, self._credit = self._driver.has("memories"), 0.0
 
@@ -49,24 +50,25 @@ class Writer:
             self._take_over(role, sessions)
         if self._now.role != role or self._now.written > len(sessions):
             self._begin(role)
-        restarts = Restarts(self._connection)
-        while True:
+
+        def write() -> None:
             try:
                 for _ in track(range(self._now.written, len(sessions)), what):
                     self._write(sessions)
                 self._connection.optional("wait_until_indexed", self._now.made[-1])
-                return self._now.made[-1]
-            except InDoubt as doubt:
-                self._careful = True
-                if not restarts.allow(doubt):
-                    raise self._spoiled(doubt.fault, doubt.session) from None
-                self._begin(role)
             except SystemFault as fault:
                 failed = sessions[min(self._now.written, len(sessions) - 1)]
-                raise self._spoiled(fault, failed) from None
+                raise write_failed(failed, fault) from None
             except KeyboardInterrupt:
                 self._last_look()
                 raise
+
+        try:
+            self._once.write_user(write, lambda: self._begin(role))
+        except SystemFault:
+            self.spend()
+            raise
+        return self._now.made[-1]
 
     def spend(self) -> None:
         """The user is not to be gone on with."""
@@ -117,30 +119,20 @@ class Writer:
         self._journal.save()
         return faults
 
-    def _spoiled(self, fault: SystemFault, session: Session) -> SystemFault:
-        self.spend()
-        return SystemFault(N_("Writing session {id} failed: {fault}", id=session.id, fault=fault))
-
     def _write(self, sessions: Sequence[Session]) -> None:
-        now, doubt = self._now, None
+        now = self._now
         session, done = sessions[now.written], now.written + 1
 
-        def add() -> None:
-            nonlocal doubt
-            if doubt and (isinstance(doubt, TimedOut) or not self._settle(sessions)):
-                raise InDoubt(session, doubt)
-            try:
-                if now.written < done:
-                    self._send(session)
-            except Transient as fault:
-                doubt = fault if now.sending and not self._driver.has("idempotent") else None
-                raise
+        def send() -> None:
+            # Settling a failed write may have shown that it was applied.
+            if now.written < done:
+                self._send(session)
 
-        self._connection.call("add", add)
+        self._once.add(session, send, lambda: self._settle(sessions))
         if self.lost():
             raise InDoubt(session, Transient(N_("After a fault the system had lost its memories.")))
         small = self._last is None or len(self._last.memories) <= _SMALL_STORE
-        if self._lists and (small or self._careful or self._credit > 0):
+        if self._lists and (small or self._once.has_doubted or self._credit > 0):
             self._look(session)
 
     def _send(self, session: Session) -> None:

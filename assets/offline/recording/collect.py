@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 from itertools import chain
 
 from memcheckup.assets import provenance
-from memcheckup.assets.offline.recording.connection import RETRIED, Connection
+from memcheckup.assets.offline.recording.connection import RETRIED, Connection, LazyConnection
 from memcheckup.assets.offline.recording.load import Loader, cleaning_up, new_id
 from memcheckup.assets.offline.recording.visit import UserCalls, still_held
 from memcheckup.assets.offline.replay.calls import fill
@@ -40,7 +40,7 @@ class Collector:
         randomness has a fixed seed does not give the same noise in every run."""
         self._order = order
         self._trial, self._record, self._users = trial, trial.record, trial.suite.users
-        self._live: tuple[Connection, Loader] | None = None
+        self._live = LazyConnection(trial.version, self._start)
         self._present: set[str] = set()
 
     def gather(self, steps: Sequence[Step]) -> None:
@@ -50,7 +50,7 @@ class Collector:
         if recording := self._trial.project.recording(self._trial.version):
             fill(self._record, recording, self._trial.suite)
         elif not all(visit.finished for visit in visits):
-            connection = self._connect()[0]
+            connection = self._live.get()[0]
             earlier = connection.failures
             if (gone := self._load(visits)) and "retrieval" in steps:
                 notes.setdefault("retrieval", []).append(_LEAKS_UNSEEN.format(n=gone))
@@ -69,7 +69,7 @@ class Collector:
         """Make another trial's calls about the users that this one wrote. None is timed alone."""
         visits = [UserCalls(other, user, steps) for user in self._users]
         if due := [visit for visit in visits if not visit.finished]:
-            self._connect()[0].pool.each(due, self._make, f"{other.version}: searching again")
+            self._live.get()[0].pool.each(due, self._make, f"{other.version}: searching again")
 
     def clean_up(self) -> None:
         """Remove the users that this run created, and no others."""
@@ -77,7 +77,7 @@ class Collector:
         try:
             with cleaning_up(self._record) as faults:
                 if made:
-                    connection, loader = self._connect()
+                    connection, loader = self._live.get()
                     what = f"{self._trial.version}: deleting the test users"
                     faults += chain.from_iterable(connection.pool.each(made, loader.delete, what))
         finally:
@@ -85,19 +85,15 @@ class Collector:
 
     def abandon(self) -> None:
         """Clean up after a fault or an interruption, either of which has stopped the workers."""
-        if self._live:
-            self._live = self._linked(self._live[0].driver)
+        if current := self._live.current:
+            self._live.current = self._linked(current[0].driver)
         self.clean_up()
 
     def close(self) -> None:
-        live, self._live = self._live, None
-        if live:
-            live[0].close(self._trial.version)
+        self._live.close()
 
-    def _connect(self) -> tuple[Connection, Loader]:
-        if self._live is None:
-            self._live = self._linked(self._trial.project.system.connect(self._trial.version))
-        return self._live
+    def _start(self) -> tuple[Connection, Loader]:
+        return self._linked(self._trial.project.system.connect(self._trial.version))
 
     def _linked(self, driver: Driver) -> tuple[Connection, Loader]:
         settings, pool = self._trial.settings, UserPool(driver.workers(self._trial.workers))
@@ -107,7 +103,7 @@ class Collector:
 
     def _load(self, visits: Sequence[UserCalls]) -> int:
         """Write the users, so that all are present during any search. Returns how many are not."""
-        connection, loader = self._connect()
+        connection, loader = self._live.get()
         # One that has nothing to be asked is written too: its data is what could leak.
         done = {v for v in visits if v.finished and (v.page.calls or v.page.error)}
         due = [v for v in visits if v not in done and v.user.id not in self._present]
@@ -161,7 +157,7 @@ class Collector:
             raise
 
     def _make(self, visit: UserCalls) -> None:
-        connection, loader = self._connect()
+        connection, loader = self._live.get()
         visit.make(connection)
         if visit.page.unsure:
             if loader.vanished(visit.user):

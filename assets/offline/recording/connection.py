@@ -11,7 +11,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 from memcheckup.contract import Memory
 from memcheckup.lang import N_
@@ -22,6 +22,7 @@ from memcheckup.resources.systems.driver import Driver
 
 _log = logging.getLogger(__name__)
 Result = TypeVar("Result")
+Writes = TypeVar("Writes")
 RETRIED = N_("{n:,} calls to the system met a fault that may pass. Such calls are tried again.")
 _PATIENCE = 20.0
 """The seconds for which time-outs are tried again, and for which a probe waits."""
@@ -88,13 +89,6 @@ class Connection:
                 faults.append(f"{user} ({fault})")
         return faults
 
-    def close(self, version: str) -> None:
-        """A failure is only a warning, since every reply has been recorded by now."""
-        try:
-            self.driver.close()
-        except (SystemFault, Outage) as fault:
-            _log.warning("Version %s did not close: %s", version, fault)
-
     def give_up(self, fault: Transient) -> None:
         """The system is up and this case still fails, so others wait less until a retry helps."""
         self._require_life(fault)
@@ -132,3 +126,24 @@ class Connection:
             driver.timed_search(user, "Hello", 1, self._now, limit)
             return
         driver.answer(user, "Hello", (), self._now, False)
+
+
+class LazyConnection(Generic[Writes]):
+    """A connection, and the object that writes through it. The system starts at the first `get`."""
+
+    def __init__(self, version: str, connect: Callable[[], tuple[Connection, Writes]]) -> None:
+        self._version, self._connect = version, connect
+        self.current: tuple[Connection, Writes] | None = None
+
+    def get(self) -> tuple[Connection, Writes]:
+        self.current = self.current or self._connect()
+        return self.current
+
+    def close(self) -> None:
+        """A failure is only a warning, since every reply has been recorded by now."""
+        current, self.current = self.current, None
+        try:
+            if current:
+                current[0].driver.close()
+        except (SystemFault, Outage) as fault:
+            _log.warning("Version %s did not close: %s", self._version, fault)

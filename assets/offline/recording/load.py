@@ -1,59 +1,23 @@
-"""Giving a system a user's sessions, each exactly once, and taking the user out again.
-
-A failed write may have been applied all the same. It is sent again only if the server surely
-refused it, the system is idempotent, or the user's listing is unchanged and did show the write
-before. Otherwise the user begins again under a new id. With long histories, frequent faults and no
-listing, that may never finish, and the system's writes must be made idempotent.
-"""
+"""Giving a system a user's sessions, and taking the user out again."""
 
 import logging
 import uuid
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
+from functools import partial
 
 from memcheckup.assets.offline.recording.connection import Connection
+from memcheckup.assets.offline.recording.exactly_once import ExactlyOnce, write_failed
 from memcheckup.assets.offline.recording.record import Record
 from memcheckup.contract import Memory, Session
 from memcheckup.files import digest
-from memcheckup.lang import N_, error_text
-from memcheckup.resources.calls.retries import Outage, retry_delay
-from memcheckup.resources.hosting.faults import SystemFault, TimedOut, Transient, UnsupportedError
+from memcheckup.lang import error_text
+from memcheckup.resources.calls.retries import Outage
+from memcheckup.resources.hosting.faults import SystemFault, UnsupportedError
 from memcheckup.schema.suite import User
 
 _log = logging.getLogger(__name__)
-_RESTARTS_PER_RETRY = 5
-
-
-class InDoubt(Exception):
-    """A write failed, and may have been applied all the same."""
-
-    def __init__(self, session: Session, fault: Transient) -> None:
-        self.session, self.fault = session, fault
-
-
-class Restarts:
-    """Bounds how often one user begins again under a new id."""
-
-    def __init__(self, connection: Connection) -> None:
-        self._connection, self._count, self._in_a_row = connection, 0, 0
-        self._last: Session | None = None
-
-    def allow(self, doubt: InDoubt) -> bool:
-        """It waits first, where the same session failed last time. Raises `Outage`."""
-        connection = self._connection
-        self._count += 1
-        self._in_a_row = self._in_a_row + 1 if doubt.session is self._last else 1
-        self._last = doubt.session
-        if (
-            self._in_a_row > connection.retries
-            or self._count > _RESTARTS_PER_RETRY * connection.retries
-        ):
-            connection.give_up(doubt.fault)
-            return False
-        if self._in_a_row > 1:
-            connection.pool.rest(retry_delay(doubt.fault, self._in_a_row))
-        return True
 
 
 @dataclass(frozen=True)
@@ -97,35 +61,28 @@ def cleaning_up(record: Record) -> Iterator[list[str]]:
 
 class Loader:
     def __init__(self, connection: Connection, record: Record, k: int) -> None:
-        self._connection, self._driver, self._record, self._k = (
-            connection,
-            connection.driver,
-            record,
-            k,
-        )
-        self._careful = False
+        self._connection, self._driver = connection, connection.driver
+        self._record, self._k, self._once = record, k, ExactlyOnce(connection)
 
     def write(self, user: User) -> None:
-        """Where a write is in doubt the user begins again under a new id, and nothing is resent."""
-        page, restarts = self._record.page(user.id), Restarts(self._connection)
+        """Write all the user's sessions under a new id. A failure is kept on the user's page."""
+        page = self._record.page(user.id)
         page.witness = None
-        while page.witness is None and page.error is None:
+
+        def take_new_id() -> None:
             for abandoned in page.made[-1:]:
                 with suppress(SystemFault):
                     self._driver.optional("delete_user", abandoned)
             page.made.append(new_id(self._record))
             self._record.save(user.id)
+
+        if page.error is None:
+            take_new_id()
             try:
-                self._write_sessions(page.made[-1], user)
+                self._once.write_user(
+                    lambda: self._write_sessions(page.made[-1], user), take_new_id
+                )
                 page.witness = sorted(self._held(page.made[-1], user) or ())
-            except InDoubt as doubt:
-                self._careful = True
-                if not restarts.allow(doubt):
-                    page.error = N_(
-                        "Writing session {id} failed: {fault}",
-                        id=doubt.session.id,
-                        fault=doubt.fault,
-                    )
             except SystemFault as fault:
                 # What the store holds for this user is now unknown, so none of it is scored.
                 page.error = error_text(fault)
@@ -158,33 +115,19 @@ class Loader:
             earlier, before = before, self._snapshot(made)
             proof = before if last and earlier and before and before.shows(last, earlier) else None
             try:
-                self._add(made, session, proof)
+                send = partial(self._driver.add, made, session)
+                self._once.add(session, send, partial(self._is_unchanged, made, proof))
                 if session is user.sessions[-1]:
                     self._connection.optional("wait_until_indexed", made)
             except SystemFault as fault:
-                raise SystemFault(
-                    N_("Writing session {id} failed: {fault}", id=session.id, fault=fault)
-                ) from None
+                raise write_failed(session, fault) from None
 
-    def _add(self, made: str, session: Session, before: Snapshot | None) -> None:
-        doubt: Transient | None = None
-
-        def add() -> None:
-            nonlocal doubt
-            unsure = before is None or isinstance(doubt, TimedOut)
-            if doubt and (unsure or self._snapshot(made) != before):
-                raise InDoubt(session, doubt)
-            try:
-                self._driver.add(made, session)
-            except Transient as fault:
-                doubt = None if fault.untouched or self._driver.has("idempotent") else fault
-                raise
-
-        self._connection.call("add", add)
+    def _is_unchanged(self, made: str, before: Snapshot | None) -> bool:
+        return before is not None and self._snapshot(made) == before
 
     def _snapshot(self, made: str) -> Snapshot | None:
         """The whole listing. It costs a call a session, so it is taken only once a write failed."""
-        if not self._careful or not self._driver.has("memories"):
+        if not self._once.has_doubted or not self._driver.has("memories"):
             return None
         try:
             waited = self._connection.optional("wait_until_indexed", made)
