@@ -1,17 +1,20 @@
-"""The geometry of the weekly charts. templates/chart.html draws them as inline SVG."""
+"""The weekly charts of a version, as drawings."""
 
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from memcheckup.assets.health_card.render.axes import (
+from memcheckup.assets.health_card.render import drawing
+from memcheckup.assets.health_card.render.drawing import (
     BOTTOM,
+    HEIGHT,
     LEFT,
     RIGHT,
-    TOP,
-    Scale,
+    Dot,
+    Drawing,
+    Label,
+    Trace,
+    ValueAxis,
     finite,
-    round_ticks,
-    scale,
 )
 from memcheckup.display import layout, wording
 from memcheckup.lang import N_, _, commas, translate
@@ -25,36 +28,6 @@ _BETTER = {"higher": N_("higher is better"), "lower": N_("lower is better"), "ne
 
 
 @dataclass(frozen=True)
-class Point:
-    x: float
-    y: float
-    span: tuple[float, float] | None
-    kind: str
-    title: str
-
-
-@dataclass(frozen=True)
-class Series:
-    role: str
-    path: str
-    points: tuple[Point, ...]
-
-
-@dataclass(frozen=True)
-class Chart:
-    title: str
-    caption: str
-    series: tuple[Series, ...]
-    values: tuple[tuple[float, str], ...]
-    dates: tuple[tuple[float, str], ...]
-    lines: tuple[float, ...]
-    """The heights of the pass line's ends."""
-    shaded: tuple[tuple[float, float], ...]
-    """The left edge and width of each run of simulated weeks."""
-    radius: float
-
-
-@dataclass(frozen=True)
 class _Sample:
     week: date
     estimate: Estimate
@@ -64,7 +37,7 @@ class _Sample:
     """Neighbouring weeks are joined only where this is the same."""
 
 
-def online(version: VersionCard) -> list[Chart]:
+def online(version: VersionCard) -> list[Drawing]:
     """The version against control. Counts have no chart, since the arms differ in size."""
     weeks = {date.fromisoformat(key): week for key, week in sorted(version.weeks.items())}
     charts = []
@@ -91,7 +64,7 @@ def online(version: VersionCard) -> list[Chart]:
     return charts
 
 
-def task_gain(version: VersionCard) -> Chart | None:
+def task_gain(version: VersionCard) -> Drawing | None:
     """The last A/B of each week. The line breaks where the system changed."""
     runs = {run.week: run for run in sorted(version.history, key=lambda run: run.time)}
     samples = [
@@ -111,7 +84,6 @@ class _Grid:
     first: date
     slot: float
     """The width of a week."""
-    y: Scale
 
     def x(self, week: date) -> float:
         return round(LEFT + ((week - self.first).days / 7 + 0.5) * self.slot, 1)
@@ -119,16 +91,14 @@ class _Grid:
 
 def _chart(
     metric: Metric, version: VersionCard, weeks: list[date], arms: dict[str, list[_Sample]]
-) -> Chart:
+) -> Drawing:
     arms = {role: kept for role, arm in arms.items() if (kept := list(filter(_drawable, arm)))}
     current = version.metrics.get(metric.id)
     line = current.line if current and current.line and not current.line.relative else None
     ends = finite(line.min, line.max) if line else []
-    estimates = [sample.estimate for arm in arms.values() for sample in arm]
-    values = finite(0, *ends, *(each for e in estimates for each in (e.value, e.low, e.high)))
-    ticks = round_ticks(min(values), max(values))
+    axis = ValueAxis(metric, (sample.estimate for arm in arms.values() for sample in arm), ends)
     count = (weeks[-1] - weeks[0]).days // 7 + 1
-    grid = _Grid(weeks[0], (RIGHT - LEFT) / count, scale(ticks[0], ticks[-1], BOTTOM, TOP))
+    grid = _Grid(weeks[0], (RIGHT - LEFT) / count)
     # The arms stand a little apart, so that neither interval hides the other.
     shift = min(3.5, grid.slot / 5) if len(arms) > 1 else 0
     fake = [sample.week for sample in arms["version"] if layout.SIMULATED in sample.tags]
@@ -138,38 +108,38 @@ def _chart(
         _("pass line {line}", line=wording.line(metric, line)) if line else "",
         (_("simulated") if len(fake) == len(arms["version"]) else _("part simulated")) * bool(fake),
     ]
-    return Chart(
+    ticks = [(drawing.rule_at(y), Label(LEFT - 6, y, text, "end", True)) for y, text in axis.ticks]
+    for x, week in zip(map(grid.x, dated), dated, strict=True):
+        ticks.append((drawing.tick_at(x), Label(x, BOTTOM + 18, wording.day(week), "middle")))
+    return Drawing(
         title=layout.label(metric, version),
         caption=commas(caption),
-        series=tuple(
-            _series(metric, role, arm, grid, -shift if role == "control" else shift)
+        height=HEIGHT,
+        traces=tuple(
+            _trace(metric, role, arm, grid, axis, -shift if role == "control" else shift)
             for role, arm in arms.items()
         ),
-        values=tuple((grid.y(tick), wording.exact(metric, tick)) for tick in ticks),
-        dates=tuple((grid.x(week), wording.day(week)) for week in dated),
-        lines=tuple(map(grid.y, ends)),
+        ticks=tuple(ticks),
+        limits=tuple(map(axis.y, ends)),
         shaded=_shaded(fake, grid),
         radius=round(min(3.6, max(2.0, grid.slot / 3)), 1),
     )
 
 
-def _series(metric: Metric, role: str, arm: list[_Sample], grid: _Grid, shift: float) -> Series:
-    points, path = [], []
-    last: _Sample | None = None
-    for sample in arm:
+def _trace(
+    metric: Metric, role: str, arm: list[_Sample], grid: _Grid, axis: ValueAxis, shift: float
+) -> Trace:
+    dots: list[Dot | None] = []
+    for last, sample in zip((None, *arm), arm, strict=False):
+        if last and ((sample.week - last.week).days != 7 or sample.source != last.source):
+            dots.append(None)
         found = sample.estimate
-        x, y = round(grid.x(sample.week) + shift, 1), grid.y(found.value or 0)
-        joined = last and (sample.week - last.week).days == 7 and sample.source == last.source
-        path.append(f"{'L' if joined else 'M'}{x} {y}")
-        spread = wording.interval(metric, found.low, found.high)
-        span = (grid.y(found.low or 0), grid.y(found.high or 0)) if spread else None
         line = found.line if isinstance(found, MetricResult) else None
-        facts = (wording.figure(metric, found.value, line), spread, f"n={found.n:,}")
+        facts = (wording.figure(metric, found.value, line), axis.interval(found), f"n={found.n:,}")
         title = commas((*facts, *map(translate, sample.tags), wording.MARKS[sample.kind].word))
         title = _("Week of {week}: {facts}", week=sample.week, facts=title)
-        points.append(Point(x, y, span, sample.kind, title))
-        last = sample
-    return Series(role, "".join(path), tuple(points))
+        dots.append(axis.dot(grid.x(sample.week) + shift, found, title, sample.kind))
+    return drawing.trace(role, role, dots)
 
 
 def _shaded(weeks: list[date], grid: _Grid) -> tuple[tuple[float, float], ...]:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from markupsafe import Markup
 
 from memcheckup import lang
-from memcheckup.assets.health_card.render import axes, charts, diagnosis_table, plots, summary
+from memcheckup.assets.health_card.render import charts, diagnosis_table, drawing, plots, summary
 from memcheckup.assets.health_card.render.panels import panels
 from memcheckup.display import layout, wording
 from memcheckup.schema.card import Card, VersionCard
@@ -33,7 +33,7 @@ def _templates() -> "Environment":
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.globals.update(axes=axes, charts=charts, plots=plots, lang=lang)
+    templates.globals.update(drawing=drawing, charts=charts, plots=plots, lang=lang)
     templates.globals.update(diagnosis_table=diagnosis_table, layout=layout)
     templates.globals.update(summary=summary, wording=wording)
     templates.globals.update(_=lang._, translate=lang.translate)

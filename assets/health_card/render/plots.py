@@ -1,56 +1,29 @@
-"""The geometry of a panel's pictures. templates/panel.html draws them as inline SVG."""
+"""The plots and radars of the card's panels, as drawings."""
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
-from memcheckup.assets.health_card.render.axes import (
+from memcheckup.assets.health_card.render import drawing
+from memcheckup.assets.health_card.render.drawing import (
     BOTTOM,
     LEFT,
     RIGHT,
-    TOP,
+    Dot,
+    Drawing,
+    Label,
+    Trace,
+    ValueAxis,
     finite,
     round_ticks,
     scale,
 )
 from memcheckup.display import wording
-from memcheckup.display.panel import Plot, Radar
+from memcheckup.display.panel import MOST_CURVES, Plot, Radar
 from memcheckup.stats.records import Estimate
 
 _INSET = 12
 _CENTRE, _RADIUS = (165, 112), 84
 _RINGS = (0.25, 0.5, 0.75, 1.0)
-
-
-@dataclass(frozen=True)
-class Dot:
-    x: float
-    y: float
-    title: str
-    span: tuple[float, float] | None = None
-
-
-@dataclass(frozen=True)
-class Trace:
-    name: str
-    path: str
-    dots: tuple[Dot, ...]
-
-
-@dataclass(frozen=True)
-class Label:
-    x: float
-    y: float
-    text: str
-    anchor: str
-
-
-@dataclass(frozen=True)
-class Drawing:
-    height: int
-    grid: str
-    labels: tuple[Label, ...]
-    traces: tuple[Trace, ...]
 
 
 def draw(picture: Plot | Radar) -> Drawing:
@@ -63,39 +36,41 @@ def _plot(plot: Plot) -> Drawing:
         for curve in plot.curves
     ]
     points = [(x, e) for curve in curves for x, e in curve if finite(e.value)]
-    values = [0.0, *(v for _, e in points for v in finite(e.value, e.low, e.high))]
-    heights = round_ticks(min(values), max(values))
-    if plot.metric.unit in ("share", "score"):
-        heights = round_ticks(min(values), 1) if heights[-1] > 1 >= max(values) else heights
+    bounded = plot.metric.unit in ("share", "score")
+    axis = ValueAxis(plot.metric, (found for _, found in points), stop_at_one=bounded)
     places = [x for x, _ in points] or [1.0]
     ticks = [tick for tick in plot.x_ticks or _x_ticks(plot, places) if _placed(plot, tick[0])]
     warp: Callable[[float], float] = math.log if plot.log_x else float
     reach = [warp(x) for x in (*places, *(x for x, _ in ticks))]
     along = scale(min(reach), max(reach), LEFT + _INSET, RIGHT - _INSET)
-    y = scale(heights[0], heights[-1], BOTTOM, TOP)
     names = dict(ticks)
 
     def dot(at: int, x: float, found: Estimate) -> Dot:
         # Joined curves stand a little apart, so that no interval hides another.
         shift = (at - (len(curves) - 1) / 2) * min(3, 10 / len(curves)) * plot.joined
-        spread = wording.interval(plot.metric, found.low, found.high)
+        spread = axis.interval(found)
         facts = (wording.figure(plot.metric, found.value), spread, f"n={found.n:,}" * bool(found.n))
         where = f"{plot.curves[at].name}, {plot.x_label} {names.get(x, f'{x:,.5g}')}"
-        span = (y(found.low or 0), y(found.high or 0)) if spread else None
         title = f"{where}: {', '.join(filter(None, facts))}"
-        return Dot(round(along(warp(x)) + shift, 1), y(found.value or 0), title, span)
+        return axis.dot(along(warp(x)) + shift, found, title)
 
     traces = []
     for at, curve in enumerate(curves):
         dots = [dot(at, x, found) if finite(found.value) else None for x, found in curve]
-        path = _path(dots) if plot.joined else ""
-        traces.append(Trace(plot.curves[at].name, path, tuple(filter(None, dots))))
-    labels = [Label(LEFT - 6, y(h) + 4, wording.exact(plot.metric, h), "end") for h in heights]
+        traces.append(drawing.trace(plot.curves[at].name, _style(at), dots, plot.joined))
+    labels = [Label(LEFT - 6, y + 4, text, "end") for y, text in axis.ticks]
     labels += [Label(along(warp(x)), BOTTOM + 17, text, "middle") for x, text in ticks]
     labels.append(Label((LEFT + RIGHT) / 2, BOTTOM + 34, plot.x_label, "middle"))
-    grid = [f"M{LEFT} {y(height)}H{RIGHT}" for height in heights]
-    grid += [f"M{along(warp(x))} {BOTTOM}v5" for x, _ in ticks]
-    return Drawing(BOTTOM + 40, "".join(grid), tuple(labels), tuple(traces))
+    grid = [drawing.rule_at(y) for y, _ in axis.ticks]
+    grid += [drawing.tick_at(along(warp(x))) for x, _ in ticks]
+    return Drawing(
+        title=plot.title,
+        caption=plot.caption,
+        height=BOTTOM + 40,
+        traces=tuple(traces),
+        grid="".join(grid),
+        labels=tuple(labels),
+    )
 
 
 def _x_ticks(plot: Plot, places: Sequence[float]) -> list[tuple[float, str]]:
@@ -122,7 +97,7 @@ def _radar(radar: Radar) -> Drawing:
         side = x - _CENTRE[0]
         anchor = "middle" if abs(side) < 10 else "start" if side > 0 else "end"
         labels.append(Label(x, round(y + 4 + (y - _CENTRE[1]) / 20, 1), text, anchor))
-    traces = []
+    traces: list[Trace] = []
     for name, scores in radar.shapes:
         dots = [
             None
@@ -130,14 +105,20 @@ def _radar(radar: Radar) -> Drawing:
             else Dot(*at(axis, min(1, max(0, score))), f"{name}, {radar.axes[axis]}: {score:.2f}")
             for axis, score in enumerate(scores)
         ]
-        traces.append(Trace(name, _path([*dots, *dots[:1]]), tuple(filter(None, dots))))
-    return Drawing(2 * _CENTRE[1], "".join(rings + spokes), tuple(labels), tuple(traces))
+        outline = drawing.line_through([*dots, *dots[:1]])
+        traces.append(Trace(name, _style(len(traces)), outline, tuple(filter(None, dots))))
+    return Drawing(
+        title=radar.title,
+        caption=radar.caption,
+        height=2 * _CENTRE[1],
+        traces=tuple(traces),
+        grid="".join(rings + spokes),
+        labels=tuple(labels),
+    )
 
 
-def _path(dots: Sequence[Dot | None]) -> str:
-    """The line breaks where there is no value."""
-    pairs = zip((None, *dots), dots, strict=False)
-    return "".join(f"{'L' if last else 'M'}{dot.x} {dot.y}" for last, dot in pairs if dot)
+def _style(at: int) -> str:
+    return f"curve-{at % MOST_CURVES}"
 
 
 def _placed(plot: Plot, x: float) -> bool:

@@ -15,9 +15,9 @@ from rich.cells import cell_len
 from rich.console import Console
 
 from memcheckup.assets.health_card.render import (
-    axes,
     charts,
     diagnosis_table,
+    drawing,
     html,
     junit,
     markdown,
@@ -459,11 +459,11 @@ def test_a_chart_puts_values_on_its_axis_and_breaks_at_a_missing_week():
         ]
     }
     (chart,) = charts.online(samples.version(True, weeks=weeks))
-    heights = {words: y for y, words in chart.values}
-    control, own = chart.series
-    assert [point.y for point in own.points] == [heights[at] for at in ("5%", "10%", "15%")]
-    assert {point.y for point in control.points} == {heights["10%"]}
-    assert [point.kind for point in own.points] == ["pass", "inconclusive", "fail"]
+    heights = {label.text: label.y for _, label in chart.ticks}
+    control, own = chart.traces
+    assert [point.y for point in own.dots] == [heights[at] for at in ("5%", "10%", "15%")]
+    assert {point.y for point in control.dots} == {heights["10%"]}
+    assert [point.kind for point in own.dots] == ["pass", "inconclusive", "fail"]
     assert re.findall("[ML]", own.path) == ["M", "L", "M"]
 
 
@@ -476,11 +476,11 @@ def test_charts_stay_in_their_frame_and_skip_what_was_not_measured(values):
         for at, value in enumerate(values)
     }
     drawn = charts.online(VersionCard(verdict="pass", covers=(), weeks=weeks))
-    points = [point for chart in drawn for point in chart.series[0].points]
+    points = [point for chart in drawn for point in chart.traces[0].dots]
     assert len(points) == len(values) - values.count(None)
     for point in points:
-        assert axes.LEFT <= point.x <= axes.RIGHT
-        assert axes.TOP <= point.y <= axes.BOTTOM
+        assert drawing.LEFT <= point.x <= drawing.RIGHT
+        assert drawing.TOP <= point.y <= drawing.BOTTOM
 
 
 def test_rendering_imports_nothing_heavy():
