@@ -21,17 +21,16 @@ _BY_VERSION = {
 
 
 def specs(names: Names) -> list[dg.AssetSpec]:
-    group = f"{names.group}_inputs"
     week = dg.AssetSpec(
         names.key("logged_week"),
         description="A week's log rows, and the settings and judges that they are measured with.",
         deps=[names.key("log_files")],
         partitions_def=names.version_weeks,
-        group_name=group,
+        group_name=names.group,
     )
     return [week] + [
         dg.AssetSpec(
-            names.key(name), description=text, partitions_def=names.versions, group_name=group
+            names.key(name), description=text, partitions_def=names.versions, group_name=names.group
         )
         for name, text in _BY_VERSION.items()
     ]

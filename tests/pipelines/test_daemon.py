@@ -29,7 +29,13 @@ def look_at_the_graph(page, origin):
     page.goto(f"{origin}/assets")
     for name in ("write_quality", "online_metrics", "health_card"):
         page.get_by_text(name).first.wait_for(timeout=120_000)
-    page.close()
+
+
+def materialize_all(page, origin):
+    page.goto(f"{origin}/asset-groups/")
+    page.get_by_role("button", name="Materialize all").first.click(timeout=120_000)
+    page.get_by_role("button", name="Launch backfill").click(timeout=120_000)
+    page.get_by_text("Created backfill").wait_for(timeout=120_000)
 
 
 def test_a_sensor_and_the_schedule_launch_work_and_one_alert_arrives(team, hook, request):
@@ -65,8 +71,11 @@ def test_a_sensor_and_the_schedule_launch_work_and_one_alert_arrives(team, hook,
             wait_for(lambda: listening(port), "the web server")
             if shutil.which("chromium"):
                 look_at_the_graph(request.getfixturevalue("page"), f"http://127.0.0.1:{port}")
-            wanted = {"new_logs", "new_versions", "weekly"}
-            wait_for(lambda: wanted <= launchers(), "two sensors and the schedule", 600, every=1)
+            wanted = {"new_logs", "new_versions", "weekly", "next_steps"}
+            wait_for(lambda: wanted <= launchers(), "the sensors and the schedule", 600, every=1)
+            wait_for(lambda: hook.messages, "the alert", 600, every=1)
+            if shutil.which("chromium"):
+                materialize_all(request.getfixturevalue("page"), f"http://127.0.0.1:{port}")
         finally:
             os.killpg(process.pid, signal.SIGKILL)
             process.wait()
