@@ -12,8 +12,8 @@ from memcheckup.assets.online.figures.cached import WeekFigures, of_week
 from memcheckup.assets.suite.read import read_suite
 from memcheckup.assets.suite.source import SuiteSource, find_suite
 from memcheckup.errors import InputError, suggest
-from memcheckup.expectations import verdicts
-from memcheckup.expectations.lines import load_lines
+from memcheckup.expectations import gx, verdicts
+from memcheckup.expectations.lines import PassLines, load_lines
 from memcheckup.files import digest
 from memcheckup.lang import join
 from memcheckup.metrics import offline
@@ -29,7 +29,7 @@ from memcheckup.resources.store.attempts import Attempt, Store
 from memcheckup.resources.store.cache import Cache
 from memcheckup.resources.systems.provider import OwnSystems, Systems
 from memcheckup.resources.systems.spec import SystemSpec, is_replay
-from memcheckup.schema.card import Comparison, MetricResult, PassLine
+from memcheckup.schema.card import Comparison, MetricResult
 from memcheckup.schema.figure import Figure
 from memcheckup.schema.suite import Suite
 from memcheckup.schema.trust import OFFLINE_KINDS, ONLINE_KINDS, JudgeTrust, Kind, Trust
@@ -87,7 +87,7 @@ class Project:
         return cls(load_settings(config))
 
     @cached_property
-    def lines(self) -> dict[str, PassLine]:
+    def lines(self) -> PassLines:
         return load_lines(self.settings)
 
     @cached_property
@@ -242,11 +242,4 @@ class Project:
         return [name for name, line in self.lines.items() if line.relative]
 
     def judge(self, figures: Mapping[str, Figure]) -> dict[str, MetricResult]:
-        def run(probes: Sequence[verdicts.Probe]) -> list[bool]:
-            # Cached, so that showing a card does not wait for Great Expectations to load.
-            held = self.cache.fill(
-                "pass line", probes, lambda new: [bytes([ok]) for ok in verdicts.run_probes(new)]
-            )
-            return [bool(ok[0]) for ok in held]
-
-        return verdicts.read(figures, self.lines, self.settings.lines, run)
+        return verdicts.read(figures, self.lines, self.settings.lines, gx.cached(self.cache))

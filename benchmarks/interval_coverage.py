@@ -14,10 +14,13 @@ from zlib import crc32
 
 import interval_samples as samples
 import numpy as np
+import polars as pl
 from interval_samples import SUITES, Sample, World, ndcg, once, thrice
 
+from memcheckup.expectations.gx import Outcome
 from memcheckup.expectations.lines import load_lines
-from memcheckup.expectations.verdicts import Probe, read
+from memcheckup.expectations.suites import Expectation
+from memcheckup.expectations.verdicts import read
 from memcheckup.schema.card import MetricResult
 from memcheckup.schema.figure import Figure, too_few
 from memcheckup.settings import Settings
@@ -152,12 +155,15 @@ OPEN = {
 }
 
 
-def _compare(probes: Sequence[Probe]) -> list[bool]:
-    """What Great Expectations would say, without its cost."""
-    return [
-        (low is None or number >= low) and (high is None or number <= high)
-        for number, low, high, *_ in probes
-    ]
+def _compare(table: pl.DataFrame, suite: Sequence[Expectation]) -> list[Outcome]:
+    """What Great Expectations says of inclusive bounds, without its cost."""
+    outcomes = []
+    for line in suite:
+        low, high = line.kwargs.get("min_value"), line.kwargs.get("max_value")
+        column = table[line.columns[0]]
+        missed = tuple((column != column.clip(low, high)).arg_true())
+        outcomes.append(Outcome(success=not missed, unexpected_rows=missed))
+    return outcomes
 
 
 def _reading(line: Open, columns: Sequence[samples.Table]) -> MetricResult:

@@ -1,105 +1,188 @@
-"""Loading and running Great Expectations suites, without the ways in which they pass silently.
+"""Running a suite in Great Expectations, without the ways in which it passes silently.
 
-Great Expectations takes seconds to import, so only `validate` imports it.
+Great Expectations takes seconds to import. So it is imported inside the functions here, and
+results are cached by content.
 """
 
-import json
 import logging
+import math
 import os
-from collections.abc import Mapping, Sequence
-from pathlib import Path
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from functools import partial
 from typing import Any
 
 import polars as pl
 
-from memcheckup.errors import CheckupError, InputError, suggest
-from memcheckup.files import read_text
+from memcheckup.errors import CheckupError, suggest
+from memcheckup.expectations.suites import Expectation
+from memcheckup.files import digest
+from memcheckup.resources.store.cache import Cache
+from memcheckup.stats.records import Frozen
 
-_SEVERITIES = ("critical", "warning", "info")
-_KEYS = ("type", "kwargs", "meta", "severity", "notes", "description", "id", "rendered_content")
+LISTED_ROWS = 50
+_WITH_ROWS = {
+    "result_format": "SUMMARY",
+    "partial_unexpected_count": LISTED_ROWS,
+    "return_unexpected_index_query": False,
+}
 
 
-def load_suite(path: Path) -> list[dict[str, Any]]:
-    """The expectations of a suite's JSON file: at least one, each of a sound shape."""
-    try:
-        suite = json.loads(read_text(path))
-    except json.JSONDecodeError as error:
-        message = f"this is not valid JSON ({error.msg}). Check the commas and quotes."
-        raise InputError.at(path, error.lineno, message) from None
-    expectations = suite.get("expectations") if isinstance(suite, dict) else None
-    if not isinstance(expectations, list) or not expectations:
-        message = "it has no expectations, so anything would pass. Add one, or delete the file."
-        raise InputError.at(path, None, message)
-    for at, item in enumerate(expectations):
-        if not (isinstance(item, dict) and isinstance(item.get("kwargs"), dict) and "type" in item):
-            raise fault(path, at, 'an expectation needs a "type" and "kwargs". Add them.')
-        for key in item.keys() - _KEYS:
-            raise fault(path, at, f"unknown key '{key}'. {suggest(key, _KEYS)}")
-        if (severity := str(item.get("severity", "critical"))).lower() not in _SEVERITIES:
-            raise fault(
-                path, at, f"unknown severity '{severity}'. {suggest(severity, _SEVERITIES)}"
+class Outcome(Frozen):
+    """What Great Expectations found for one expectation. It holds no text from the table."""
+
+    success: bool
+    computed: bool = True
+    """False where Great Expectations raised an error, which it reports as a failure."""
+    unexpected: int | None = None
+    """How many rows break it. None for an expectation about a whole column or table."""
+    unexpected_rows: tuple[int, ...] = ()
+    """The places of the first `LISTED_ROWS` of them."""
+    observed: float | None = None
+    """The number that was compared, such as a column's mean."""
+
+
+Validate = Callable[[pl.DataFrame, Sequence[Expectation]], list[Outcome]]
+
+
+class Batch:
+    """A table that has been handed to Great Expectations."""
+
+    def __init__(self, table: pl.DataFrame) -> None:
+        self._frame = table.to_pandas()
+        with _quietly():
+            import great_expectations as gx
+            from great_expectations.data_context.types.base import ProgressBarsConfig
+            from great_expectations.execution_engine import pandas_execution_engine
+
+            # Otherwise each table is hashed twice for a mark that we never read, which takes
+            # longer than validating it.
+            pandas_execution_engine.HASH_THRESHOLD = 0
+            context = gx.get_context(mode="ephemeral")
+            context.variables.progress_bars = ProgressBarsConfig(globally=False)
+            asset = context.data_sources.add_pandas("memcheckup").add_dataframe_asset("table")
+            whole = asset.add_batch_definition_whole_dataframe("whole")
+            self._batch = whole.get_batch({"dataframe": self._frame})
+
+    def close(self) -> None:
+        """Free the rows now. Great Expectations' objects refer to each other, so they live on."""
+        self._frame.drop(columns=self._frame.columns, inplace=True)
+
+    def validate(self, expectations: Sequence[Expectation], rows: bool = True) -> list[Outcome]:
+        """One outcome for each expectation, in order. Without `rows`, only whether it holds.
+
+        An expectation passes on no rows and skips nulls, so the caller must look out for those.
+        """
+        for expectation in expectations:
+            for name in expectation.columns:
+                if name not in self._frame.columns:
+                    cure = suggest(name, self._frame.columns)
+                    raise expectation.error(f"there is no column '{name}'. {cure}")
+        with _quietly():
+            suite = load_suite(expectations)
+            found = self._batch.validate(
+                suite, result_format=_WITH_ROWS if rows else "BOOLEAN_ONLY"
             )
-    return expectations
+        outcomes = {each.expectation_config.meta["at"]: _outcome(each) for each in found.results}
+        return [outcomes[at] for at in range(len(expectations))]
+
+    def selected(self, expectation: Expectation) -> pl.Series:
+        """The places of the rows that meet the expectation's `row_condition`."""
+        with _quietly():
+            condition = getattr(_load(expectation), "row_condition", None)
+            engine = self._batch.data.execution_engine
+            engine.load_batch_data(self._batch.id, self._batch.data)
+            try:
+                rows = engine.get_domain_records({"row_condition": condition})
+            except Exception as error:
+                raise expectation.error(
+                    f"its row_condition cannot be applied ({error}). Correct its columns and "
+                    "quotes, as in \"language == 'zh' and k > 3\"."
+                ) from None
+        return pl.Series(rows.index.to_numpy(), dtype=pl.Int64)
 
 
-def fault(path: Path, index: int, message: str) -> InputError:
-    """An error about a suite's expectation, at the line where its arguments begin."""
-    lines = read_text(path).split("\n")
-    starts = [n for n, line in enumerate(lines, 1) for _ in range(line.count('"kwargs"'))]
-    line = starts[index] if index < len(starts) else None
-    return InputError.at(path, line, f"expectation {index + 1}: {message}")
-
-
-def validate(frame: Any, expectations: Sequence[Mapping[str, Any]]) -> list[bool]:
-    """Whether each expectation holds on a Polars or pandas frame, in the order given.
-
-    Raises where Great Expectations would pass, drop or mislabel in silence: no rows, no
-    expectations, one that did not load, a missing column, or one that could not be computed.
-    """
-    os.environ["GX_ANALYTICS_ENABLED"] = "false"
-    import great_expectations as gx
-    from great_expectations.data_context.types.base import ProgressBarsConfig
-
-    if not len(frame) or not expectations:
+def validate(
+    table: pl.DataFrame, expectations: Sequence[Expectation], rows: bool = True
+) -> list[Outcome]:
+    """As `Batch.validate`, but raises where an expectation could not be checked."""
+    if table.is_empty() or not expectations:
         raise CheckupError("Great Expectations was given no rows or no expectations to check.")
-    for item in expectations:
-        if (name := item["kwargs"].get("column")) is not None and name not in frame.columns:
-            raise InputError(f"There is no column '{name}'. {suggest(name, frame.columns)}")
-    logging.getLogger("great_expectations").setLevel(logging.CRITICAL)
-    context = gx.get_context(mode="ephemeral")
-    context.variables.progress_bars = ProgressBarsConfig(globally=False)
-    # Results come back in another order, so each expectation carries its place.
-    numbered = [
-        {"type": item["type"], "kwargs": item["kwargs"], "meta": {"at": at}}
-        for at, item in enumerate(expectations)
-    ]
-    try:
-        suite = gx.ExpectationSuite(name="memcheckup", expectations=numbered)
-    except Exception as error:
-        raise InputError(f"Great Expectations refused an expectation: {error}") from None
-    for at in sorted(set(range(len(numbered))) - {e.meta["at"] for e in suite.expectations}):
-        raise InputError(
-            f"Great Expectations could not load expectation {at + 1}, '{numbered[at]['type']}'. "
-            "Check the spelling of its type and arguments."
-        )
-    source = context.data_sources.add_pandas("rows").add_dataframe_asset("rows")
-    table = frame.to_pandas() if isinstance(frame, pl.DataFrame) else frame
-    batch = source.add_batch_definition_whole_dataframe("all").get_batch({"dataframe": table})
-    held = {}
-    for result in batch.validate(suite, result_format="BASIC").results:
-        if _raised(result.exception_info):
-            raise InputError(
-                f"Great Expectations could not compute '{result.expectation_config.type}'. "
-                "Check that its arguments suit the column."
+    with closing(Batch(table)) as batch:
+        outcomes = batch.validate(expectations, rows)
+    for expectation, outcome in zip(expectations, outcomes, strict=True):
+        if not outcome.computed:
+            raise expectation.error(
+                f"Great Expectations cannot compute '{expectation.type}' on a pandas table with "
+                "these arguments. Check that they suit the type of the column."
             )
-        # A row condition that matches nothing checks nothing.
-        checked = result.result.get("element_count", 1) > 0
-        held[result.expectation_config.meta["at"]] = bool(result.success) and checked
-    return [held[at] for at in range(len(expectations))]
+    return outcomes
 
 
-def _raised(info: Any) -> bool:
-    """The report of an exception is either flat, or keyed by the metric that raised it."""
-    if "raised_exception" in info:
-        return bool(info["raised_exception"])
-    return any(report["raised_exception"] for report in info.values())
+def cached(cache: Cache) -> Validate:
+    """`validate` for small tables, which is run only once for the same table and suite."""
+
+    def run(table: pl.DataFrame, expectations: Sequence[Expectation]) -> list[Outcome]:
+        key = "validation", table.to_dict(as_series=False), content(expectations)
+        return cache.derived(list[Outcome], key, None, partial(validate, table, expectations))
+
+    return run
+
+
+def content(expectations: Sequence[Expectation]) -> str:
+    """A hash of all in a suite that can change an outcome."""
+    return digest([(each.type, dict(each.kwargs)) for each in expectations])
+
+
+def load_suite(expectations: Sequence[Expectation]) -> Any:
+    """An `ExpectationSuite` that holds every one of the expectations."""
+    with _quietly():
+        import great_expectations as gx
+
+        # A suite that is built from dicts drops those that it cannot load, so each is loaded
+        # first. Results come back in another order, so each carries its place.
+        loaded = [_load(expectation, at) for at, expectation in enumerate(expectations)]
+        return gx.ExpectationSuite(name=expectations[0].path.stem, expectations=loaded)
+
+
+def _load(expectation: Expectation, at: int = 0) -> Any:
+    from great_expectations.expectations import registry
+
+    known = registry.list_registered_expectation_implementations()
+    if (name := expectation.type) not in known:
+        raise expectation.error(f"there is no expectation '{name}'. {suggest(name, known)}")
+    kind = registry.get_expectation_impl(name)
+    for key in expectation.kwargs.keys() - kind.__fields__:
+        raise expectation.error(f"'{name}' takes no '{key}'. {suggest(key, kind.__fields__)}")
+    try:
+        return kind(**expectation.kwargs, severity=expectation.severity, meta={"at": at})
+    except Exception as error:
+        why = " ".join(str(error).split())
+        raise expectation.error(
+            f"Great Expectations refused its arguments ({why}). Correct them."
+        ) from None
+
+
+def _outcome(result: Any) -> Outcome:
+    details, errors = result.result, result.exception_info
+    # The report of an error is either flat, or keyed by the metric that raised it.
+    reports = [errors] if "raised_exception" in errors else errors.values()
+    observed = details.get("observed_value")
+    is_number = isinstance(observed, int | float) and math.isfinite(observed)
+    return Outcome(
+        success=bool(result.success),
+        computed=not any(report["raised_exception"] for report in reports),
+        unexpected=details.get("unexpected_count") if "element_count" in details else None,
+        unexpected_rows=details.get("partial_unexpected_index_list") or (),
+        observed=observed if is_number else None,
+    )
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """Great Expectations must not report its use, nor print values from a table."""
+    os.environ["GX_ANALYTICS_ENABLED"] = "false"
+    logging.getLogger("great_expectations").setLevel(logging.CRITICAL)
+    with warnings.catch_warnings(action="ignore"):
+        yield

@@ -1,19 +1,18 @@
 """Reading the pass lines: one suite per step, whose columns are metric ids."""
 
 import math
-from importlib.resources import files
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any
 
 from memcheckup.errors import suggest
-from memcheckup.expectations import gx
+from memcheckup.expectations.suites import Expectation, bundled, file_name, read_suite, team_files
 from memcheckup.metrics import online
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.metrics.declaration import Metric
 from memcheckup.schema.card import PassLine
 from memcheckup.settings import Settings
 from memcheckup.settings.load import fault
-from memcheckup.steps import ASSET_NAMES, STEPS, Step
+from memcheckup.steps import STEPS, Step
 
 BETWEEN = "expect_column_values_to_be_between"
 _RELATIVE = "_worsening"
@@ -21,63 +20,78 @@ _ARGUMENTS = ("column", "min_value", "max_value", "strict_min", "strict_max")
 _RANGES = {"share": (0, 1), "score": (0, 1), "points": (-1, 1)}
 
 
-def bundled(step: Step) -> Path:
-    return Path(str(files("memcheckup.expectations") / f"{ASSET_NAMES[step]}.json"))
+class PassLines(Mapping[str, PassLine]):
+    """Every pass line by metric id, in the form that the card shows."""
+
+    def __init__(self, expectations: Mapping[str, Expectation]) -> None:
+        self.expectations = dict(expectations)
+        """The same lines as their suites have them. These are what Great Expectations runs."""
+
+    def __getitem__(self, metric: str) -> PassLine:
+        expectation = self.expectations[metric]
+        arguments = expectation.kwargs
+        return PassLine(
+            min=arguments.get("min_value"),
+            max=arguments.get("max_value"),
+            strict_min=arguments.get("strict_min", False),
+            strict_max=arguments.get("strict_max", False),
+            relative=arguments["column"] != metric,
+            warning=expectation.warning,
+        )
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.expectations)
+
+    def __len__(self) -> int:
+        return len(self.expectations)
 
 
-def load_lines(settings: Settings) -> dict[str, PassLine]:
-    """Every pass line, by metric id."""
+def load_lines(settings: Settings) -> PassLines:
+    """The team's suite for each step that has one, and the bundled suite for the others."""
     for name in settings.lines.waive:
         if name not in METRICS:
             message = f"there is no metric '{name}' to waive. {suggest(name, METRICS)}"
             raise fault(settings, ("lines", "waive"), message)
-    edited = _edited(settings)
-    lines: dict[str, PassLine] = {}
+    edited = team_files(settings)
+    lines: dict[str, Expectation] = {}
     for step in STEPS:
-        lines |= _read(edited.get(bundled(step).name, bundled(step)), step)
-    inherited = {m.id: lines[m.line_from] for m in online.METRICS if m.line_from in lines}
-    return inherited | lines
+        lines |= _read(edited.get(file_name(step), bundled(step)), step)
+    inherited = {
+        metric.id: lines[metric.line_from].with_kwargs(column=metric.id)
+        for metric in online.METRICS
+        if metric.line_from in lines
+    }
+    return PassLines(inherited | lines)
 
 
-def _edited(settings: Settings) -> dict[str, Path]:
-    if settings.lines.folder is None:
-        return {}
-    folder = settings.path(settings.lines.folder)
-    found = {path.name: path for path in folder.glob("*.json") if not path.name.startswith(".")}
-    if not found:
-        message = f"{folder} holds no pass lines. `memcheckup init` writes them."
-        raise fault(settings, ("lines", "folder"), message)
-    known = [bundled(step).name for step in STEPS]
-    for name in found.keys() - known:
-        message = f"{found[name]} is named after no step, so it is not used. {suggest(name, known)}"
-        raise fault(settings, ("lines", "folder"), message)
-    return found
-
-
-def _read(path: Path, step: Step) -> dict[str, PassLine]:
+def _read(path: Path, step: Step) -> dict[str, Expectation]:
     columns = {metric.id: metric for metric in METRICS.values() if metric.step == step}
     if step == "online":
         columns |= {m.id + _RELATIVE: m for m in columns.values() if m.better != "neither"}
     lines = {}
-    for at, item in enumerate(gx.load_suite(path)):
-        column = str(item["kwargs"].get("column"))
+    for expectation in read_suite(path):
+        column = str(expectation.kwargs.get("column"))
         try:
             if column not in columns:
                 raise ValueError(
-                    f"'{column}' is no metric of this step. {suggest(column, columns)}"
+                    f"'{column}' is no metric of this step. {suggest(column, columns)} "
+                    f"An expectation over cases goes in {file_name(step, 'TABLE')}."
                 )
-            if columns[column].id in lines:
-                raise ValueError(f"'{columns[column].id}' has two lines. Join them in one.")
-            lines[columns[column].id] = _line(item, columns[column], column.endswith(_RELATIVE))
+            metric = columns[column]
+            if metric.id in lines:
+                raise ValueError(f"'{metric.id}' has two lines. Join them in one.")
+            _require_line(expectation, metric, relative=column != metric.id)
         except ValueError as error:
-            raise gx.fault(path, at, str(error)) from None
+            raise expectation.error(str(error)) from None
+        lines[metric.id] = expectation
     return lines
 
 
-def _line(item: dict[str, Any], metric: Metric, relative: bool) -> PassLine:
-    arguments = item["kwargs"]
-    if item["type"] != BETWEEN:
-        raise ValueError(f"'{item['type']}' is not a pass line. Use '{BETWEEN}'.")
+def _require_line(expectation: Expectation, metric: Metric, relative: bool) -> None:
+    """Raise unless the expectation is a bound that the metric can both meet and miss."""
+    arguments = expectation.kwargs
+    if expectation.type != BETWEEN:
+        raise ValueError(f"'{expectation.type}' is not a pass line. Use '{BETWEEN}'.")
     for key in arguments.keys() - _ARGUMENTS:
         raise ValueError(f"a pass line takes no '{key}'. {suggest(key, _ARGUMENTS)}")
     low, high = arguments.get("min_value"), arguments.get("max_value")
@@ -98,11 +112,3 @@ def _line(item: dict[str, Any], metric: Metric, relative: bool) -> PassLine:
     strict = [arguments.get(key, False) for key in ("strict_min", "strict_max")]
     if not all(isinstance(flag, bool) for flag in strict):
         raise ValueError("strict_min and strict_max are true or false, without quotes.")
-    return PassLine(
-        min=low,
-        max=high,
-        strict_min=strict[0],
-        strict_max=strict[1],
-        relative=relative,
-        warning=str(item.get("severity", "critical")).lower() != "critical",
-    )

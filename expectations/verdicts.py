@@ -1,13 +1,12 @@
 """Applying pass lines to figures. Great Expectations makes every comparison with a line."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any
 
-import polars as pl
-
-from memcheckup.expectations import gx
-from memcheckup.expectations.lines import BETWEEN
+from memcheckup.expectations import figure_table, gx
+from memcheckup.expectations.figure_table import Meets, each_way
+from memcheckup.expectations.lines import PassLines
 from memcheckup.lang import N_, join, plural
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.metrics.declaration import Metric
@@ -19,9 +18,6 @@ from memcheckup.settings.model import LineSettings
 from memcheckup.stats import sample_size
 from memcheckup.stats.records import FEWEST_CASES, Estimate
 
-# A number, then a line's min, max, strict_min and strict_max.
-Probe = tuple[float, float | None, float | None, bool, bool]
-Admits = Callable[[float | None], bool]
 _BOUNDED = ("share", "score")
 _MORE_CASES = plural(
     "One more case, from a new user, would probably settle it.",
@@ -44,38 +40,16 @@ _BOTS = N_(
 )
 
 
-def run_probes(probes: Sequence[Probe]) -> list[bool]:
-    """Whether each number meets its line."""
-    keys = ("min_value", "max_value", "strict_min", "strict_max")
-    frame = pl.DataFrame({str(at): [probe[0]] for at, probe in enumerate(probes)})
-    expectations = [
-        {"type": BETWEEN, "kwargs": {"column": str(at), **dict(zip(keys, probe[1:], strict=True))}}
-        for at, probe in enumerate(probes)
-    ]
-    return gx.validate(frame, expectations) if probes else []
-
-
 def read(
     figures: Mapping[str, Figure],
-    lines: Mapping[str, PassLine],
+    lines: PassLines,
     rules: LineSettings,
-    run: Callable[[Sequence[Probe]], list[bool]] = run_probes,
+    validate: gx.Validate = gx.validate,
 ) -> dict[str, MetricResult]:
+    """Each figure with its status against its line, and the reason where that is not plain."""
     figures = {name: _finite(figure) for name, figure in figures.items()}
     fitted = {n: _fit(METRICS[n], lines[n], figure) for n, figure in figures.items() if n in lines}
-    probes = list(
-        dict.fromkeys(
-            _probe(number, line)
-            for name, line in fitted.items()
-            if line
-            for number in _judged_numbers(figures[name], line)
-        )
-    )
-    held = dict(zip(probes, run(probes), strict=True))
-
-    def admits(line: PassLine) -> Admits:
-        return lambda number: number is not None and held[_probe(number, line)]
-
+    meets = figure_table.validate(figures, fitted, lines, validate)
     readings = {}
     for name, figure in figures.items():
         line = fitted.get(name)
@@ -86,7 +60,7 @@ def read(
         elif figure.missing:
             blocking = figure.missing == "system" and name not in rules.waive and not line.warning
             outcome = {"status": "not_measured", "blocking": blocking}
-        elif _fails_anyway(figure, line, admits(line)):
+        elif _fails_anyway(figure, line, meets[name]):
             worse = "worse" if line.relative else None
             outcome = {
                 "status": "fail",
@@ -96,22 +70,22 @@ def read(
         elif figure.doubts or figure.value is None:
             outcome = _undecided(join(figure.doubts) or figure.reason)
         elif line.relative:
-            outcome = _against_control(figure, line, admits(line))
+            outcome = _against_control(figure, line, meets[name])
         else:
-            outcome = _against_line(METRICS[name], figure, line, admits(line), rules.strict)
+            outcome = _against_line(METRICS[name], figure, line, meets[name], rules.strict)
         with_bots = figure.with_bots
         if (
             line
             and outcome["status"] == "pass"
-            and not (with_bots is None or admits(line)(with_bots))
+            and not (with_bots is None or meets[name](with_bots))
         ):
             outcome = _undecided(_BOTS)
         more, advice = None, None
         decided = outcome["status"] in ("pass", "fail")
-        if line and decided and (why := _unsure(METRICS[name], figure, line, admits(line), rules)):
+        if line and decided and (why := _unsure(METRICS[name], figure, line, meets[name], rules)):
             outcome = _undecided(why) | {"unsettled": True}
         elif line and METRICS[name].step not in ("online", "soak"):
-            more, advice = _advice(METRICS[name], figure, line, admits(line), rules.strict)
+            more, advice = _advice(METRICS[name], figure, line, meets[name], rules.strict)
         if line and line.warning and outcome["status"] in ("fail", "inconclusive"):
             why = outcome.get("reason") or N_("It misses its line.")
             outcome |= {"status": "info", "reason": join((why, N_("That line is only a warning.")))}
@@ -146,39 +120,20 @@ def _numbers(estimate: Estimate | None) -> list[float]:
     return [number for number in numbers if number is not None]
 
 
-def _judged_numbers(figure: Figure, line: PassLine) -> list[float]:
-    numbers = [number for estimate in _each_way(figure, line) for number in _numbers(estimate)]
-    return numbers + [each for each in (figure.at_best, figure.with_bots) if each is not None]
-
-
-def _fails_anyway(figure: Figure, line: PassLine, admits: Admits) -> bool:
+def _fails_anyway(figure: Figure, line: PassLine, meets: Meets) -> bool:
     """A doubt blocks a pass, but must not hide a failure that it cannot explain."""
     if figure.at_best is None:
         return False
     if line.relative:
         return figure.at_best > 0
-    return not admits(figure.at_best) and not admits(figure.value)
-
-
-def _each_way(figure: Figure, line: PassLine) -> list[Estimate]:
-    """What the line is judged on: by the best guess, and then with the unsure cases each way."""
-    if line.relative:
-        return [figure.worsening or Estimate(), *(figure.unsure_worsening or ())]
-    if figure.value is None or not figure.unsure:
-        return [figure]
-
-    def moved(by: float) -> Estimate:
-        ends = {"value": figure.value, "low": figure.low, "high": figure.high}
-        return Estimate.model_validate({k: x + by for k, x in ends.items() if x is not None})
-
-    return [figure, *(moved(bound - figure.value) for bound in figure.bounds or ())]
+    return not meets(figure.at_best) and not meets(figure.value)
 
 
 def _unsure(
-    metric: Metric, figure: Figure, line: PassLine, admits: Admits, rules: LineSettings
+    metric: Metric, figure: Figure, line: PassLine, meets: Meets, rules: LineSettings
 ) -> str | None:
     """Why the unsure cases leave the line open, where they could turn it."""
-    guess, *ends = _each_way(figure, line)
+    guess, *ends = each_way(figure, line)
     if not ends:
         return None
     if line.relative:
@@ -186,12 +141,10 @@ def _unsure(
         if _is_worse(guess):
             stands = _is_worse(ends[0]) and (ends[1].value or 0) > 0
         else:
-            stands = not any(
-                _is_worse(end) or (end.value and not admits(end.value)) for end in ends
-            )
+            stands = not any(_is_worse(end) or (end.value and not meets(end.value)) for end in ends)
         return None if stands else _UNSURE_ONLINE
     statuses = {
-        _against_line(metric, each, line, admits, rules.strict)["status"] for each in (guess, *ends)
+        _against_line(metric, each, line, meets, rules.strict)["status"] for each in (guess, *ends)
     }
     low, high = figure.bounds or (0, 0)
     spans_band = statuses == {"fail"} and line.min is not None and low < line.min < high
@@ -211,11 +164,6 @@ def withheld(readings: dict[str, MetricResult], reason: str) -> dict[str, Metric
         else reading
         for name, reading in readings.items()
     }
-
-
-def _probe(number: float, line: PassLine) -> Probe:
-    # Rounding keeps 0.3 − 0.2 from missing a line of 0.1 by one bit.
-    return (round(float(number), 12), line.min, line.max, line.strict_min, line.strict_max)
 
 
 def _fit(metric: Metric, line: PassLine, figure: Figure) -> PassLine | None:
@@ -244,10 +192,10 @@ def _undecided(reason: str | None) -> dict[str, Any]:
 
 
 def _against_line(
-    metric: Metric, figure: Estimate, line: PassLine, admits: Admits, strict: bool
+    metric: Metric, figure: Estimate, line: PassLine, meets: Meets, strict: bool
 ) -> dict[str, Any]:
-    low, high = admits(figure.low), admits(figure.high)
-    if not admits(figure.value):
+    low, high = meets(figure.low), meets(figure.high)
+    if not meets(figure.value):
         spans = (
             figure.low is not None
             and figure.high is not None
@@ -271,14 +219,14 @@ def _at_the_end(metric: Metric, line: PassLine) -> bool:
 
 
 def _advice(
-    metric: Metric, figure: Figure, line: PassLine, admits: Admits, strict: bool
+    metric: Metric, figure: Figure, line: PassLine, meets: Meets, strict: bool
 ) -> tuple[int | None, str | None]:
     """How many more cases an offline line needs, and a sentence that says so."""
     # More cases mend neither errors nor a judge.
     if figure.value is None or figure.doubts not in ((), too_few(figure.n)):
         return None, None
     lacking = FEWEST_CASES - figure.n if figure.doubts else 0
-    outcome = _against_line(metric, figure, line, admits, strict)
+    outcome = _against_line(metric, figure, line, meets, strict)
     undecided = outcome["status"] == "inconclusive"
     if lacking and not undecided:
         return lacking, N_("Add {n} more.", n=lacking)
@@ -303,10 +251,10 @@ def _is_worse(worsening: Estimate) -> bool:
     return worsening.low is not None and worsening.low > 0
 
 
-def _against_control(figure: Figure, line: PassLine, admits: Admits) -> dict[str, Any]:
+def _against_control(figure: Figure, line: PassLine, meets: Meets) -> dict[str, Any]:
     worsening = figure.worsening or Estimate()
     if _is_worse(worsening):
         return {"status": "fail", "outcome": "worse"}
-    if worsening.high is not None and admits(worsening.high):
+    if worsening.high is not None and meets(worsening.high):
         return {"status": "pass", "outcome": "better" if worsening.high < 0 else "no worse"}
     return _undecided(shortfall(figure, line.max or 0))

@@ -64,8 +64,7 @@ def guarded(ingest: Any) -> Any:
     def ingest_(*arguments: Any) -> Any:
         import polars as pl
 
-        probe = {"type": "expect_column_values_to_not_be_null", "kwargs": {"column": "a"}}
-        gx.validate(pl.DataFrame({"a": [1]}), [probe])
+        gx.Batch(pl.DataFrame({"a": [1]}))
         done = ingest(*arguments)
         spent["intake peak"] = peak()  # type: ignore[assignment]
         return done

@@ -1,5 +1,6 @@
 import json
 import math
+from pathlib import Path
 
 import polars as pl
 import pytest
@@ -8,13 +9,15 @@ from line_samples import LINES, figure, judge
 from memcheckup.errors import CheckupError, InputError
 from memcheckup.expectations import gx
 from memcheckup.expectations.lines import BETWEEN, load_lines
-from memcheckup.expectations.verdicts import verdict
+from memcheckup.expectations.suites import Expectation, bundled, read_suite
+from memcheckup.expectations.verdicts import read, verdict
 from memcheckup.metrics import offline
 from memcheckup.schema.figure import Figure, too_few
 from memcheckup.schema.rows import ChangeRow, FactRow, MemoryRow, MergeRow, frame
 from memcheckup.settings import load_settings
 from memcheckup.settings.model import LineSettings
 from memcheckup.stats.records import Estimate
+from memcheckup.steps import STEPS
 
 
 def statuses(**figures):
@@ -250,23 +253,39 @@ def test_a_misnamed_file_is_refused(tmp_path):
         edited(tmp_path, between(min_value=0.99), name="write-quality.json")
 
 
-def test_the_bundled_suites_load_whole_in_great_expectations():
-    import great_expectations
+@pytest.mark.parametrize("step", STEPS)
+def test_the_bundled_suites_load_whole_in_great_expectations(step):
+    written = json.loads(bundled(step).read_text())["expectations"]
+    suite = gx.load_suite(read_suite(bundled(step)))
+    assert suite.name == bundled(step).stem
+    assert [each.column for each in suite.expectations] == [e["kwargs"]["column"] for e in written]
 
-    from memcheckup.expectations.lines import bundled
-    from memcheckup.steps import STEPS
 
-    for step in STEPS:
-        written = json.loads(bundled(step).read_text())
-        loaded = great_expectations.ExpectationSuite(**json.loads(bundled(step).read_text()))
-        assert len(loaded.expectations) == len(written["expectations"])
+def test_the_suite_validates_the_table_of_figures():
+    seen = []
+
+    def watched(table, suite):
+        seen.append((table, suite))
+        return gx.validate(table, suite)
+
+    figures = {"retention": figure(0.9, 0.1, unsure=3, bounds=(0.7, 0.9)), "mrr": figure(0.5)}
+    assert read(figures, LINES, LineSettings(), watched)["retention"].unsettled
+    [(table, [expectation])] = seen
+    assert table.columns == ["row", "retention"]
+    rows = dict(table.iter_rows())
+    assert (rows["value"], rows["low"], rows["unsure_least_value"]) == (0.9, 0.8, 0.7)
+    assert (expectation.path, expectation.kwargs["min_value"]) == (bundled("write"), 0.85)
+
+
+def suite_of(*items):
+    return [Expectation(**item, path=Path("own.json"), number=1) for item in items]
 
 
 def test_results_keep_their_order():
     frame = pl.DataFrame({"a": [1.0], "b": [1.0]})
-    bounds = [("a", 2), ("b", 0), ("a", 0), ("b", 3), ("a", 1)]
-    held = gx.validate(frame, [between(column, min_value=low) for column, low in bounds])
-    assert held == [False, True, True, False, True]
+    bounds = [("a", 2), ("b", 0), ("a", 0), ("b", 3), ("a", 1), ("a", 2)]
+    found = gx.validate(frame, suite_of(*(between(name, min_value=low) for name, low in bounds)))
+    assert [each.success for each in found] == [False, True, True, False, True, False]
 
 
 @pytest.mark.parametrize(
@@ -280,4 +299,4 @@ def test_results_keep_their_order():
 )
 def test_the_runner_raises_where_it_could_not_check(values, expectation):
     with pytest.raises(CheckupError):
-        gx.validate(pl.DataFrame({"a": values}), [expectation])
+        gx.validate(pl.DataFrame({"a": values}), suite_of(expectation))

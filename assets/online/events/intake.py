@@ -34,6 +34,7 @@ TimeSpan = tuple[datetime, datetime]
 
 _SPAN = {"first": pl.col("timestamp").min(), "last": pl.col("timestamp").max()}
 _STORED = -1
+_ROWS_WORTH_A_CHECK = 250_000
 _ARRIVING = pl.Schema([*SIGHTINGS.items(), ("origin", pl.Int32())])
 
 
@@ -84,6 +85,8 @@ class Intake:
         self._folder, self._settings, self._check = folder, settings, check
         self._manifest, self._key = prepare(folder)
         self._counts = _Counts()
+        self._unchecked: dict[date, tuple[pl.DataFrame, pl.DataFrame]] = {}
+        """The sightings and the messages of each day that is not written yet."""
         logs, online = settings.logs, settings.online
         self._how = digest(
             logs.model_dump(exclude={"paths"}, exclude_defaults=True),
@@ -109,6 +112,7 @@ class Intake:
             for day in sorted({*arrivals, *(day for one in outdated.values() for day in one.days)}):
                 arrived = pl.concat([_ARRIVING.to_frame(), *arrivals.take(day)])
                 self._rewrite(day, arrived, parsed_files, list(outdated))
+            self._check_and_write()
         self._list_sources(parsed_files)
         before, arms = load_losses(folder, manifest), (settings.online.control, *settings.versions)
         record_losses(folder, manifest, {one.source: one for one in parsed_files}, arms, self._key)
@@ -158,16 +162,23 @@ class Intake:
             texts = rows.filter(pl.col("event_key").is_duplicated()).group_by("event_key")
             seen = texts.agg(pl.col("text").n_unique(), pl.col("origin").max())
             counts.disputed += seen.filter(pl.col("text") > 1, pl.col("origin") > _STORED).height
-        events = events.drop("origin")
-        if self._check:
-            self._check(events)
-        spans = events.group_by("version").agg(**_SPAN)
-        self._manifest.days[day] = Day(
-            file=put(self._folder, f"days/{day}", rows.drop("origin")),
-            events=quick_hash(events),
-            rows=events.height,
-            versions={arm: (first, last) for arm, first, last in sorted(spans.iter_rows())},
-        )
+        self._unchecked[day] = rows.drop("origin"), events.drop("origin")
+        if sum(len(waiting) for waiting, _ in self._unchecked.values()) >= _ROWS_WORTH_A_CHECK:
+            self._check_and_write()
+
+    def _check_and_write(self) -> None:
+        """Each check has a fixed cost, so small days are checked together."""
+        days, self._unchecked = self._unchecked, {}
+        if self._check and days:
+            self._check(pl.concat(events for _, events in days.values()))
+        for day, (rows, events) in days.items():
+            spans = events.group_by("version").agg(**_SPAN)
+            self._manifest.days[day] = Day(
+                file=put(self._folder, f"days/{day}", rows),
+                events=quick_hash(events),
+                rows=events.height,
+                versions={arm: (first, last) for arm, first, last in sorted(spans.iter_rows())},
+            )
 
     def _list_sources(self, parsed_files: Sequence[ParsedLogs]) -> None:
         for at, parsed in enumerate(parsed_files):

@@ -44,7 +44,7 @@ class LogStore:
         self._settings, self._cache = settings, cache
 
     def ingest(self, files: Sequence[Path], check: Check | None = None) -> IngestReport:
-        """Store all of the files or none. `check` sees each day's messages first, and may raise."""
+        """Store all of the files or none. `check` sees the messages first, and may raise."""
         if not files:
             return IngestReport((), (), None, ())
         try:

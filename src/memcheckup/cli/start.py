@@ -24,7 +24,7 @@ _DEMO_LAST_WEEK = date(2026, 11, 23)
 def init(folder: Folder = None, config: NewConfig = None) -> None:
     """Write settings, an adapter, a small suite, the pass lines and a CI workflow into DIR."""
     from memcheckup.cli.report import say
-    from memcheckup.expectations.lines import bundled
+    from memcheckup.expectations.suites import bundled
     from memcheckup.files import write_text
 
     config = _settings_file(folder, config, Path())

@@ -4,6 +4,7 @@ from datetime import UTC, date, datetime, timedelta
 
 import polars as pl
 import pytest
+from line_samples import quick_validate
 from log_samples import label_week
 
 from memcheckup.assets.online.figures import compare as online
@@ -64,12 +65,6 @@ def arm(version, wrong, days=range(7), users=None, marks=lambda tenth: {}, skip=
     ]
 
 
-def within(probes):
-    return [
-        (low is None or x >= low) and (high is None or x <= high) for x, low, high, *_ in probes
-    ]
-
-
 @pytest.fixture
 def judged(models):
     def judged(*talks, now=MONDAY + timedelta(days=30), lost=(), rules=FIFTH):
@@ -78,7 +73,7 @@ def judged(models):
         events = events.with_columns(event_key=pl.int_range(pl.len()).cast(pl.String))
         stored = label_week(events, WEEK, "v1", rules, models, now, dict(lost), buckets=1)
         tables = {name: tallied(name, table.lazy()) for name, table in stored.items()}
-        found = read(online.figures(tables, rules, TESTED), LINES, LineSettings(), within)
+        found = read(online.figures(tables, rules, TESTED), LINES, LineSettings(), quick_validate)
         return found | {"notes": " ".join(notes(tables))}
 
     return judged

@@ -4,6 +4,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from line_samples import quick_validate
 from scipy import stats
 from statsmodels.stats.proportion import confint_proportions_2indep
 
@@ -48,11 +49,10 @@ def planted(probe=lambda turns, at: {}, listing=None, probing="twin"):
 
 
 def judged(tables):
-    def within(probes):
-        return [(lo is None or n >= lo) and (hi is None or n <= hi) for n, lo, hi, *_ in probes]
-
     settings = Settings()
-    found = verdicts.read(figures.figures(tables), load_lines(settings), settings.lines, within)
+    found = verdicts.read(
+        figures.figures(tables), load_lines(settings), settings.lines, quick_validate
+    )
     assert list(found) == [metric.id for metric in METRICS]
     open_lines = {n for n, r in found.items() if r.status in ("fail", "inconclusive") or r.blocking}
     return verdicts.verdict(found.values()), open_lines

@@ -21,6 +21,7 @@ from memcheckup.assets.offline.gate import regression
 from memcheckup.assets.online.figures import compare as online
 from memcheckup.assets.online.figures.tables import arm_of, cases_of, tallied
 from memcheckup.assets.project import Project
+from memcheckup.expectations.lines import PassLines
 from memcheckup.metrics import offline
 from memcheckup.metrics.catalog import OFFLINE_BY_ID
 from memcheckup.resources.judges import answers, facts
@@ -83,7 +84,9 @@ def test_a_line_is_open_only_where_its_unsure_cases_could_turn_it(name, value, b
 
 
 def test_a_line_on_links_is_not_sent_to_a_sheet_that_has_none():
-    lines = {"edge_precision": LINES["retention"]}
+    lines = PassLines(
+        {"edge_precision": LINES.expectations["retention"].with_kwargs(column="edge_precision")}
+    )
     found = judge(lines=lines, edge_precision=figure(0.9, unsure=7, bounds=(0.8, 0.9)))
     reason = found["edge_precision"].reason
     assert 'cases = "unsure"' in reason and "review" not in reason

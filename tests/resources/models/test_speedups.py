@@ -16,7 +16,7 @@ from transformers import AutoConfig, AutoModelForSequenceClassification
 from memcheckup import Memory
 from memcheckup.assets.health_card import cached
 from memcheckup.context import assemble, count_tokens
-from memcheckup.expectations.lines import bundled
+from memcheckup.expectations.suites import bundled
 from memcheckup.resources.judges import corrections
 from memcheckup.resources.judges.scores import score
 from memcheckup.resources.models import inference, neighbours, weights
