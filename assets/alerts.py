@@ -12,6 +12,7 @@ from typing import Concatenate, ParamSpec
 
 from memcheckup import weeks
 from memcheckup.assets.health_card.publish import page_path
+from memcheckup.assets.health_card.render import expectations
 from memcheckup.assets.online.watched import unread_files
 from memcheckup.assets.project import Project
 from memcheckup.display import layout, wording
@@ -19,7 +20,8 @@ from memcheckup.lang import N_, _, commas, current, series, speaking
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.metrics.offline import Tally
 from memcheckup.schema.card import MetricResult, VersionCard
-from memcheckup.steps import STEPS, TITLES, Step
+from memcheckup.schema.expectations import ExpectationResult
+from memcheckup.steps import ASSET_NAMES, STEPS, TITLES, Step
 
 _CRASH = N_("a run that could not finish")
 _NO_LOGS = N_("a week with no logs")
@@ -61,6 +63,12 @@ class Notifier:
                 failing[name] = _failed_line(name, reading, card)
             elif METRICS[name].step in live and reading.status == "pass":
                 passing.add(name)
+        for result in (each for each in card.expectations if each.step in live):
+            key = f"{ASSET_NAMES[result.step]}.{result.name}"
+            if result.status == "pass" or result.warning:
+                passing.add(key)
+            elif result.status == "fail":
+                failing[key] = _failed_expectation(result, card)
         for step, report in card.steps.items():
             key = _errors_in(step)
             if step in live and (doubts := Tally(report.cases, report.errors).doubts):
@@ -92,6 +100,7 @@ class Notifier:
         if live and all(report.state != "unfinished" for report in card.steps.values()):
             passing.add(_CRASH)
         online = any(METRICS[name].step == "online" for name in failing if name in METRICS)
+        online |= any(key.startswith(f"{ASSET_NAMES['online']}.") for key in failing)
         week = card.week if online or live == ["online"] else self._this_week()
         self._report(version, week, failing, passing.__contains__, card)
 
@@ -202,7 +211,16 @@ def _failed_line(name: str, reading: MetricResult, card: VersionCard) -> str:
     text = f"{_named(name, card)} = {wording.with_control(metric, reading)}"
     if reading.line:
         text = wording.noted(text, _("line: {line}", line=wording.line(metric, reading.line)))
-    if not layout.is_simulated(metric.step, card):
+    return _with_simulated(text, metric.step, card)
+
+
+def _failed_expectation(result: ExpectationResult, card: VersionCard) -> str:
+    text = wording.headed(expectations.label(result), expectations.figure(result))
+    return _with_simulated(text, result.step, card)
+
+
+def _with_simulated(text: str, step: Step, card: VersionCard) -> str:
+    if not layout.is_simulated(step, card):
         return text
-    logged = metric.step == "online"
+    logged = step == "online"
     return commas((text, _("on simulated logs") if logged else _("on simulated dialogues")))

@@ -1,6 +1,9 @@
-"""Pass lines as partitioned asset checks. They block nothing: a failed line still gets a card."""
+"""Pass lines and a team's own expectations, as partitioned asset checks.
 
-from collections.abc import Collection, Iterator, Mapping
+They block nothing: a failed check still gets a card.
+"""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 import dagster as dg
 
@@ -10,20 +13,25 @@ from memcheckup.assets.offline.results import read_steps
 from memcheckup.assets.online.results import read_week
 from memcheckup.assets.soak import results as soak
 from memcheckup.display import wording
-from memcheckup.expectations.verdicts import verdict
+from memcheckup.expectations.case_suites import CaseSuite
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.schema.card import MetricResult, Verdict
+from memcheckup.schema.expectations import ExpectationResult, Expectations
 from memcheckup.steps import ASSET_NAMES, Step
 
 # Also covers a line that was added after the definitions were loaded.
 _ALL_LINES = "all_lines"
 
 
-def line_checks(names: Names, step: Step, lined: Collection[str]) -> dg.AssetChecksDefinition:
-    """One check for each of the step's metrics that has a line, and one for them all."""
+def line_checks(
+    names: Names, step: Step, lined: Collection[str], suites: Sequence[CaseSuite]
+) -> dg.AssetChecksDefinition:
+    """One check for each of the step's metrics that has a line, one for each expectation over
+    its cases, and one for them all."""
     partitions = names.version_weeks if step == "online" else names.versions
     described = {m.id: m.definition for m in METRICS.values() if m.step == step and m.id in lined}
-    described[_ALL_LINES] = "Every pass line of this step, and every case that must pass."
+    described |= {e.name: e.description for s in suites if s.step == step for e in s.expectations}
+    described[_ALL_LINES] = "Every pass line and expectation, and every case that must pass."
     asset = names.key(ASSET_NAMES[step])
     specs = [
         dg.AssetCheckSpec(name, asset=asset, description=text, partitions_def=partitions)
@@ -41,11 +49,14 @@ def line_checks(names: Names, step: Step, lined: Collection[str]) -> dg.AssetChe
             found = _judged(run, step)
         if found is None:
             return
-        overall, readings = found
+        overall, readings, expectations = found
+        own = {result.name: result for result in expectations}
         for key in sorted(context.selected_asset_check_keys):
             reading = readings.get(key.name)
             if key.name == _ALL_LINES:
                 yield _result(key, overall, {})
+            elif key.name in own:
+                yield _expectation_result(key, own[key.name])
             # A line that does not apply yields nothing, and Dagster shows its check as skipped.
             elif reading and (reading.blocking or reading.status not in ("not_measured", "info")):
                 yield _result(key, reading.status, _details(key.name, reading))
@@ -53,32 +64,42 @@ def line_checks(names: Names, step: Step, lined: Collection[str]) -> dg.AssetChe
     return check
 
 
-def _judged(run: Execution, step: Step) -> tuple[Verdict, Mapping[str, MetricResult]] | None:
+def _judged(
+    run: Execution, step: Step
+) -> tuple[Verdict, Mapping[str, MetricResult], Expectations] | None:
     """None for a partition that holds nothing."""
     project, version = run.project, run.version
     if step == "online":
         if run.week not in project.log_weeks().get(version, ()):
             return None
-        readings = read_week(project, version, run.week).week.metrics
-        return verdict(readings.values()), readings
+        week = read_week(project, version, run.week).week
+        return week.verdict, week.metrics, week.expectations
     if step == "soak":
         result = soak.result(project, version)
     else:
         result = read_steps(project, version, [step]).get(step)
-    return (result.report.verdict, result.readings) if result else None
+    return (result.report.verdict, result.readings, result.expectations) if result else None
 
 
 def _result(
-    key: dg.AssetCheckKey, status: str, details: dict[str, str | float]
+    key: dg.AssetCheckKey, status: str, details: dict[str, str | float], warning: bool = False
 ) -> dg.AssetCheckResult:
     """Only a pass is green. What is undecided is a warning."""
+    error = status == "fail" and not warning
     return dg.AssetCheckResult(
         asset_key=key.asset_key,
         check_name=key.name,
         passed=status == "pass",
-        severity=dg.AssetCheckSeverity.ERROR if status == "fail" else dg.AssetCheckSeverity.WARN,
+        severity=dg.AssetCheckSeverity.ERROR if error else dg.AssetCheckSeverity.WARN,
         metadata={"status": status, **details},
     )
+
+
+def _expectation_result(key: dg.AssetCheckKey, result: ExpectationResult) -> dg.AssetCheckResult:
+    shown = {"problem", "checked", "missing", "unexpected", "observed"}
+    details = result.model_dump(include=shown, exclude_none=True)
+    details |= {"cases": ", ".join(result.cases)} if result.cases else {}
+    return _result(key, result.status, details, result.warning)
 
 
 def _details(name: str, reading: MetricResult) -> dict[str, str | float]:

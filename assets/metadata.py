@@ -48,7 +48,7 @@ def of_attempt(project: Project, step: Step, attempt: Attempt) -> dict[str, Any]
     stamps = {"fingerprint": attempt.start.fingerprint}
     stamps |= {"suite_hash": attempt.basis.suite_hash} if attempt.basis else {}
     return {
-        "verdict": verdict(readings.values()),
+        "verdict": verdict(readings.values(), project.expectations(step, attempt)),
         **of_readings(readings),
         **of_shapes(shapes, attempt.folder),
         **{name: value for name, value in stamps.items() if value},

@@ -12,7 +12,8 @@ from memcheckup.assets.online.figures.cached import WeekFigures, of_week
 from memcheckup.assets.suite.read import read_suite
 from memcheckup.assets.suite.source import SuiteSource, find_suite
 from memcheckup.errors import InputError, suggest
-from memcheckup.expectations import gx, verdicts
+from memcheckup.expectations import cases, gx, verdicts
+from memcheckup.expectations.case_suites import CaseSuite, load_case_suites, require_runnable
 from memcheckup.expectations.lines import PassLines, load_lines
 from memcheckup.files import digest
 from memcheckup.lang import join
@@ -30,6 +31,7 @@ from memcheckup.resources.store.cache import Cache
 from memcheckup.resources.systems.provider import OwnSystems, Systems
 from memcheckup.resources.systems.spec import SystemSpec, is_replay
 from memcheckup.schema.card import Comparison, MetricResult
+from memcheckup.schema.expectations import Expectations
 from memcheckup.schema.figure import Figure
 from memcheckup.schema.suite import Suite
 from memcheckup.schema.trust import OFFLINE_KINDS, ONLINE_KINDS, JudgeTrust, Kind, Trust
@@ -91,6 +93,10 @@ class Project:
         return load_lines(self.settings)
 
     @cached_property
+    def case_suites(self) -> list[CaseSuite]:
+        return load_case_suites(self.settings)
+
+    @cached_property
     def suite_source(self) -> SuiteSource:
         settings = self.settings
         return find_suite(settings.suite, settings.file.parent, settings.errata, settings.encoding)
@@ -107,6 +113,7 @@ class Project:
             self.recording(version)
         running = bool(versions or suite)
         _ = self.lines, running and self.suite
+        require_runnable(self.case_suites, self.cache)
         self.judges.check(calling=running)
         if suite or not all(is_replay(self.settings, version) for version in versions):
             self.agent.check()
@@ -163,6 +170,14 @@ class Project:
             return self.judge(self.week(attempt).figures)
         found = self.judge_attempt(_figures(step, attempt), attempt)
         return disputes.by_corrected_rates(found, self._corrected(step, attempt), self.judge)
+
+    def expectations(self, step: Step, attempt: Attempt, stale: bool = False) -> Expectations:
+        """The team's own expectations, on a finished attempt's cases."""
+        suites = [suite for suite in self.case_suites if suite.step == step]
+        if not suites:
+            return ()
+        doubted = any(self.doubts(m.id, attempt) for m in METRICS.values() if m.step == step)
+        return cases.check_attempt(suites, attempt, self.cache, stale=stale, trusted=not doubted)
 
     def week(self, attempt: Attempt) -> WeekFigures:
         return of_week(self.cache, attempt, self.settings.online, self.tested)

@@ -6,7 +6,7 @@ cases, the result here is inconclusive.
 
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import asdict
 from functools import partial
@@ -21,18 +21,19 @@ from memcheckup.expectations.suites import Expectation
 from memcheckup.expectations.tables import CASE_TABLES, each_way, flat
 from memcheckup.resources.store.attempts import Attempt
 from memcheckup.resources.store.cache import Cache
-from memcheckup.schema.card import Verdict
 from memcheckup.schema.expectations import ExpectationResult, Problem
 
 _CASES_NAMED = 5
+_UNSCORED = {"error", "hidden"}
 
 
 def check_attempt(
-    suites: Sequence[CaseSuite], attempt: Attempt, cache: Cache, trusted: bool = True
+    suites: Sequence[CaseSuite], attempt: Attempt, cache: Cache, *, stale: bool, trusted: bool
 ) -> tuple[ExpectationResult, ...]:
     """The results of a step's suites on a finished attempt.
 
-    Judges that are not `trusted` decide no expectation that reads their verdicts.
+    A `stale` attempt decides nothing. Judges that are not `trusted` decide no expectation that
+    reads their verdicts.
     """
 
     def check(suite: CaseSuite) -> list[ExpectationResult]:
@@ -47,8 +48,10 @@ def check_attempt(
         basis = attempt.identity, [asdict(each) | {"path": None} for each in suite.expectations]
         found = cache.derived(list[ExpectationResult], name, basis, partial(check, suite))
         for expectation, result in zip(suite.expectations, found, strict=True):
-            doubted = not trusted and _reads_verdicts(suite, expectation)
-            results.append(_undecided(result, "judge") if doubted else result)
+            if stale or (not trusted and _reads_verdicts(suite, expectation)):
+                results.append(_undecided(result, "stale" if stale else "judge"))
+            else:
+                results.append(result)
     return tuple(results)
 
 
@@ -67,103 +70,103 @@ def check_table(suite: CaseSuite, stored: pl.LazyFrame) -> list[ExpectationResul
     return [results[each.name] for each in suite.expectations]
 
 
-def withheld(results: Iterable[ExpectationResult]) -> tuple[ExpectationResult, ...]:
-    """The same results for a stale step, with none decided."""
-    return tuple(_undecided(result, "stale") for result in results)
-
-
-def statuses(results: Iterable[ExpectationResult]) -> list[Verdict]:
-    """The statuses that count towards a verdict. A warning's does not."""
-    return [result.status for result in results if not result.warning]
-
-
 def _check(
     suite: CaseSuite, expectations: Sequence[Expectation], cases: pl.LazyFrame
 ) -> dict[str, ExpectationResult]:
-    stored = cases.collect_schema().names()
+    stored = set(cases.collect_schema())
     declared = flat(CASE_TABLES[suite.step][suite.table].to_frame().lazy()).collect_schema().names()
-    # A result from an earlier release may lack a column.
     read = {each.name: _named(each, declared) for each in expectations}
-    runnable = [each for each in expectations if read[each.name] <= set(stored)]
+    # A result from an earlier release may lack a column.
     results = {each.name: _result(suite, each, "no column") for each in expectations}
-    if not runnable:
-        return results
+    runnable = [each for each in expectations if read[each.name] <= stored]
     # A week of logs can have millions of cases, so only the columns in use are read.
-    # Every table has `error` or `day`, which keeps its rows when no other column is read.
-    wanted = {"error", "hidden", "day"}.union(*read.values())
+    # Every table has `case` or `day`, which keeps its rows where no other column is in use.
+    wanted = {"case", "day"}.union(*read.values())
     whole = any(each.type.startswith("expect_table_column") for each in runnable)
-    table = cases.select(n for n in declared if n in stored and (whole or n in wanted)).collect()
-    with closing(gx.Batch(table)) as batch:
-        for each, outcome in zip(runnable, batch.validate(runnable), strict=True):
-            try:
-                rows = table[batch.selected(each)]
-            except InputError:
-                # It worked on the example rows and not on these. There must still be a card.
-                results[each.name] = _result(suite, each, "not computed")
-            else:
-                named = _case_ids(cases, outcome.unexpected_rows)
-                results[each.name] = _judged(suite, each, outcome, rows, named)
+    columns = [name for name in declared if name in stored and (whole or name in wanted)]
+
+    # An error is counted apart and is never a wrong answer, unless errors are what is asked about.
+    unscored = pl.any_horizontal(False, *(pl.col(n).is_not_null() for n in _UNSCORED & stored))
+    on_all = [each for each in runnable if not each.columns or read[each.name] & _UNSCORED]
+    on_scored = [each for each in runnable if each not in on_all]
+    for group, left_out in ((on_all, pl.lit(False)), (on_scored, unscored)):
+        if group:
+            lost = cases.filter(left_out).select(columns).collect()
+            found = _validate(suite, group, cases.filter(~left_out), columns, lost)
+            results |= {result.name: result for result in found}
     return results
 
 
-def _judged(
+def _validate(
     suite: CaseSuite,
-    expectation: Expectation,
-    outcome: gx.Outcome,
-    rows: pl.DataFrame,
-    cases: tuple[str, ...],
-) -> ExpectationResult:
-    """`rows` are those that meet the expectation's row condition."""
-    columns = expectation.columns
-    skips_nulls = bool(columns) and "null" not in expectation.type
-    empty = pl.all_horizontal(pl.col(columns).is_null()) if skips_nulls else pl.lit(False)
-    skipped = rows.filter(empty)
-    checked = len(rows) - len(skipped)
-    floats = [rows[name] for name in columns if rows.schema[name].is_float()]
-    problem: Problem | None = None
+    expectations: Sequence[Expectation],
+    cases: pl.LazyFrame,
+    columns: Sequence[str],
+    lost: pl.DataFrame,
+) -> Iterator[ExpectationResult]:
+    """`lost` holds the cases that were left out because they could not be scored."""
+    table = cases.select(columns).collect()
+    with closing(gx.Batch(table)) as batch, closing(gx.Batch(lost)) as apart:
+        for each, outcome in zip(expectations, batch.validate(expectations), strict=True):
+            try:
+                rows, errors = table[batch.selected(each)], len(apart.selected(each))
+            except InputError:
+                # It worked on the example rows and not on these. There must still be a card.
+                yield _result(suite, each, "not computed")
+                continue
+            checked = _count_checked(each, rows)
+            yield _result(
+                suite,
+                each,
+                _problem(each, outcome, rows, errors),
+                status="pass" if outcome.success else "fail",
+                checked=checked,
+                missing=len(rows) - checked + errors,
+                unexpected=outcome.unexpected if checked else None,
+                observed=outcome.observed,
+                cases=_case_ids(cases, outcome.unexpected_rows),
+            )
+
+
+def _count_checked(expectation: Expectation, rows: pl.DataFrame) -> int:
+    """Great Expectations skips a row with no value, unless the expectation is about nulls."""
+    if not expectation.columns or "null" in expectation.type:
+        return len(rows)
+    return len(rows.filter(pl.any_horizontal(pl.col(*set(expectation.columns)).is_not_null())))
+
+
+def _problem(
+    expectation: Expectation, outcome: gx.Outcome, rows: pl.DataFrame, errors: int
+) -> Problem | None:
+    """Why the outcome decides nothing. `rows` and `errors` are those that meet the condition."""
+    checked, columns = _count_checked(expectation, rows), expectation.columns
     # A count of rows can fail on no rows. Nothing else is decided by them.
     if not checked and (outcome.success or columns):
-        problem = "no rows"
-    elif not outcome.computed:
-        problem = "not computed"
-    elif outcome.success and not all(column.is_finite().all() for column in floats):
-        problem = "not finite"
-    elif outcome.success and _errors_could_turn(expectation, outcome, checked, skipped):
-        problem = "errors"
-    return _result(
-        suite,
-        expectation,
-        problem,
-        status="pass" if outcome.success else "fail",
-        checked=checked,
-        missing=len(skipped),
-        unexpected=outcome.unexpected if checked else None,
-        observed=outcome.observed,
-        cases=cases,
-    )
-
-
-def _errors_could_turn(
-    expectation: Expectation, outcome: gx.Outcome, checked: int, skipped: pl.DataFrame
-) -> bool:
-    """Whether it would fail if the cases that have no value through an error had broken it."""
-    if outcome.unexpected is None or "error" not in skipped.columns:
-        return False
-    lost = len(skipped.filter(pl.any_horizontal(pl.col("error", "hidden").is_not_null())))
-    mostly = float(expectation.kwargs.get("mostly", 1))
-    return lost > 0 and (checked - outcome.unexpected) / (checked + lost) < mostly
+        return "no rows"
+    if not outcome.computed:
+        return "not computed"
+    if not outcome.success:
+        return None
+    if not all(rows[name].is_finite().all() for name in columns if rows.schema[name].is_float()):
+        return "not finite"
+    if errors and outcome.unexpected is not None:
+        least = (checked - outcome.unexpected) / (checked + errors)
+        return "errors" if least < float(expectation.kwargs.get("mostly", 1)) else None
+    return None
 
 
 def _result(
     suite: CaseSuite, expectation: Expectation, problem: Problem | None, **found: Any
 ) -> ExpectationResult:
+    if problem:
+        found |= {"status": "inconclusive", "problem": problem}
     return ExpectationResult(
         step=suite.step,
         table=suite.table,
         name=expectation.name,
         description=expectation.description,
         warning=expectation.warning,
-        **found | ({"status": "inconclusive", "problem": problem} if problem else {}),
+        **found,
     )
 
 

@@ -67,7 +67,8 @@ class Batch:
 
     def close(self) -> None:
         """Free the rows now. Great Expectations' objects refer to each other, so they live on."""
-        self._frame.drop(columns=self._frame.columns, inplace=True)
+        for name in list(self._frame.columns):
+            del self._frame[name]
 
     def validate(self, expectations: Sequence[Expectation], rows: bool = True) -> list[Outcome]:
         """One outcome for each expectation, in order. Without `rows`, only whether it holds.

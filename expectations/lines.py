@@ -107,7 +107,7 @@ def _require_line(expectation: Expectation, metric: Metric, relative: bool) -> N
             raise ValueError(f"{metric.id} can never reach {bound}. Write a fraction: 0.1 for 10%.")
     if low is not None and high is not None and low > high:
         raise ValueError("min_value is over max_value. Swap them.")
-    if relative and (low is not None or not 0 <= high <= 1):
+    if relative and (low is not None or high is None or not 0 <= high <= 1):
         raise ValueError("a worsening takes only max_value: the margin, as in 0.25 for 25%.")
     strict = [arguments.get(key, False) for key in ("strict_min", "strict_max")]
     if not all(isinstance(flag, bool) for flag in strict):

@@ -14,7 +14,7 @@ def _columns(kind: type[rows.CaseRow]) -> pl.Schema:
 
 
 def _online(**columns: Any) -> pl.Schema:
-    ids = dict.fromkeys(("event_key", "user_id", "session_id"), pl.String)
+    ids: dict[str, Any] = dict.fromkeys(("event_key", "user_id", "session_id"), pl.String)
     return pl.Schema({**ids, "timestamp": pl.Datetime("us", "UTC"), "day": pl.Int8, **columns})
 
 

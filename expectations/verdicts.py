@@ -13,6 +13,7 @@ from memcheckup.metrics.declaration import Metric
 from memcheckup.metrics.shortfall import shortfall
 from memcheckup.metrics.write import FEW_RESTATEMENTS
 from memcheckup.schema.card import MetricResult, PassLine, Verdict
+from memcheckup.schema.expectations import Expectations
 from memcheckup.schema.figure import Figure, too_few
 from memcheckup.settings.model import LineSettings
 from memcheckup.stats import sample_size
@@ -98,10 +99,14 @@ def read(
     return readings
 
 
-def verdict(readings: Iterable[MetricResult]) -> Verdict:
-    """Fail if any line fails. Pass only if some line passes and none is left open."""
+def verdict(readings: Iterable[MetricResult], expectations: Expectations = ()) -> Verdict:
+    """Fail if any line fails. Pass only if some line passes and none is left open.
+
+    One of the team's `expectations` can fail it or leave it open too, unless it is a warning.
+    """
     readings = list(readings)
     statuses = {reading.status for reading in readings}
+    statuses |= {each.status for each in expectations if not each.warning} - {"pass"}
     if "fail" in statuses:
         return "fail"
     open_lines = "inconclusive" in statuses or any(reading.blocking for reading in readings)

@@ -19,6 +19,7 @@ from memcheckup.assets.offline import asset as offline
 from memcheckup.assets.online import asset as online
 from memcheckup.assets.soak import asset as soak
 from memcheckup.assets.suite import asset as suite
+from memcheckup.expectations.case_suites import load_case_suites
 from memcheckup.expectations.lines import load_lines
 from memcheckup.pipelines.jobs import jobs
 from memcheckup.pipelines.resources import opened
@@ -47,6 +48,7 @@ def build_definitions(
     config, names = Path(config).absolute(), Names(prefix, overridden=bool(resources))
     settings = load_settings(config) if config.exists() else None
     lines, defined = load_lines(settings or Settings()), jobs(names)
+    suites = load_case_suites(settings or Settings())
     used = resources_of(names, config, resources or {})
     project = partial(opened, names, used)
     with warnings.catch_warnings():
@@ -54,7 +56,7 @@ def build_definitions(
             warnings.simplefilter("ignore", preview)
         return dg.Definitions(
             assets=[*inputs.specs(names), *(a for each in FEATURES for a in each.assets(names))],
-            asset_checks=[line_checks(names, step, lines) for step in STEPS],
+            asset_checks=[line_checks(names, step, lines, suites) for step in STEPS],
             jobs=[*defined.values()],
             resources=used,
             schedules=[weekly(names, settings, defined["weekly_checkup"], project)]

@@ -80,7 +80,9 @@ def version_card(project: Project, version: str, scope: Scope = EVERYTHING) -> V
     results = {**steps, "soak": soaked} if soaked else steps
     by_step = {step: result.readings for step, result in results.items()}
     problems = {step: result.report.reason for step, result in results.items()}
+    expectations = tuple(each for result in results.values() for each in result.expectations)
     if week:
+        expectations += weeks[week].week.expectations
         by_step["online"], problems["online"] = weeks[week].week.metrics, weeks[week].problem
     # A soak is run seldom, so one of an earlier system is shown and holds nothing up.
     current = by_step.keys() - ({"soak"} if soaked and soaked.report.state == "stale" else set())
@@ -97,6 +99,7 @@ def version_card(project: Project, version: str, scope: Scope = EVERYTHING) -> V
             reasons.append(
                 N_("No pass line could be measured.") if covers else N_("Nothing was measured.")
             )
+        outcomes += [e.status for e in expectations if e.step in covers and not e.warning]
     against = (
         gate.compare(project, version, scope.against, steps, covers) if scope.against else None
     )
@@ -147,6 +150,7 @@ def version_card(project: Project, version: str, scope: Scope = EVERYTHING) -> V
         trust=trust,
         against=against,
         must_pass=required,
+        expectations=expectations,
         system=newest.start.system if newest else None,
         fingerprint=newest.start.fingerprint if newest else None,
         basis=basis,

@@ -14,6 +14,7 @@ from memcheckup.lang import N_
 from memcheckup.metrics import offline
 from memcheckup.resources.store.attempts import Attempt
 from memcheckup.schema.card import Fault, MetricResult, PastRun, StepReport, worst
+from memcheckup.schema.expectations import Expectations
 from memcheckup.stats.records import Estimate
 from memcheckup.steps import OFFLINE_STEPS, Step
 
@@ -41,6 +42,7 @@ class StepResult:
     report: StepReport
     readings: dict[str, MetricResult]
     must_pass: Fault | None = None
+    expectations: Expectations = ()
 
     @cached_property
     def reruns(self) -> list[Attempt]:
@@ -82,7 +84,7 @@ def _result(project: Project, version: str, step: Step, attempt: Attempt) -> Ste
     change = step_stale(project, version, step, attempt)
     stale = WHY_STALE[change] if change else None
     readings, counts = project.readings(step, attempt), offline.tally(attempt.tables)
-    result = finished(project, attempt, readings, counts, stale)
+    result = finished(project, step, attempt, readings, counts, stale)
     if stale or not must_pass.any_marked(step, attempt.tables):
         return result
     trusted = not project.doubts("task_success" if step == "tasks" else "recall_at_k", attempt)
@@ -93,15 +95,18 @@ def _result(project: Project, version: str, step: Step, attempt: Attempt) -> Ste
 
 def finished(
     project: Project,
+    step: Step,
     attempt: Attempt,
     readings: dict[str, MetricResult],
     counts: offline.Tally,
     stale: str | None,
 ) -> StepResult:
     """`stale` is why it may not be shown as current."""
+    expected = project.expectations(step, attempt, bool(stale))
     if stale:
-        return _reported(project, attempt, "stale", stale, withheld(readings, stale), counts)
-    return _reported(project, attempt, "done", None, readings, counts)
+        readings = withheld(readings, stale)
+    state: Literal["done", "stale"] = "stale" if stale else "done"
+    return _reported(project, attempt, state, stale, readings, counts, expected)
 
 
 def unfinished(project: Project, attempt: Attempt) -> StepResult:
@@ -116,10 +121,11 @@ def _reported(
     reason: str | None,
     readings: dict[str, MetricResult],
     counts: offline.Tally,
+    expectations: Expectations = (),
 ) -> StepResult:
     report = StepReport(
         state=state,
-        verdict=verdict(readings.values()),
+        verdict=verdict(readings.values(), expectations),
         reason=reason,
         run_id=attempt.start.run_id,
         time=attempt.start.measured,
@@ -128,4 +134,4 @@ def _reported(
         notes=attempt.end.notes if attempt.end else (),
         rows=project.store.relative(attempt.folder),
     )
-    return StepResult(attempt, report, readings)
+    return StepResult(attempt, report, readings, expectations=expectations)

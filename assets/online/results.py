@@ -101,9 +101,11 @@ def read_week(project: Project, version: str, week: date) -> WeekResult:
         readings, notes = withheld(readings, stale), [stale, *notes]
     judges = (project.judges.trust(kind, attempt.end) for kind in ONLINE_KINDS)
     notes = [*notes, *(judge.sentence for judge in judges if judge.state == "failed")]
+    expectations = project.expectations("online", attempt, bool(stale))
     shown = Week(
-        verdict=verdict(readings.values()),
+        verdict=verdict(readings.values(), expectations),
         metrics=readings,
+        expectations=expectations,
         simulated=found.simulated,
         notes=tuple(notes),
     )

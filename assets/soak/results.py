@@ -30,7 +30,7 @@ def result(project: Project, version: str) -> StepResult | None:
     readings = project.judge_attempt(figures.figures(attempt.tables), attempt)
     change = step_stale(project, version, "soak", attempt)
     stale = _WHY_STALE[change] if change else None
-    return finished(project, attempt, readings, figures.tally(attempt.tables), stale)
+    return finished(project, "soak", attempt, readings, figures.tally(attempt.tables), stale)
 
 
 def curves(found: StepResult) -> Soak | None:

@@ -133,6 +133,16 @@ def test_a_column_that_an_older_result_lacks_leaves_only_its_expectations_open(l
     assert [result.problem for result in found] == ["no column", "no column", None]
 
 
+def test_an_error_breaks_only_an_expectation_about_errors(load):
+    some = between("results_count", min_value=1, mostly=0.5)
+    suite = load(some, expect("column_values_to_be_null", "error"))
+    rows = [{"error": "It timed out.", "results": []}, {"results": []}, *[{"results": [{}]}] * 2]
+    assert [(r.status, r.cases, r.missing) for r in check(suite, rows)] == [
+        ("pass", ("u/q1",), 1),
+        ("fail", ("u/q0",), 0),
+    ]
+
+
 def test_the_fields_of_a_reply_are_columns(load):
     right = expect("column_values_to_be_in_set", "memory_right", value_set=[True])
     rows = [{"memory": {"right": True}}, {"memory": {"right": False}}, {}]

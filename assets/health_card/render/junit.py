@@ -9,10 +9,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from memcheckup.assets.health_card.render import summary
+from memcheckup.assets.health_card.render import expectations, summary
 from memcheckup.display import layout, wording
 from memcheckup.lang import _, commas, sentences, series, translate
 from memcheckup.schema.card import Card, Fault, VersionCard
+from memcheckup.schema.expectations import ExpectationResult
 
 _RESULTS = {"fail": "failure", "inconclusive": "error", "pass": None}
 _TOTALS = {"failures": "failure", "errors": "error", "skipped": "skipped"}
@@ -57,6 +58,7 @@ def _verdict(version: VersionCard) -> str:
 
 def _tests(version: VersionCard) -> list[_Test]:
     tests = [*_lines(version), *_regressions(version), *map(_fault, version.must_pass)]
+    tests += map(_expectation, expectations.counted(version))
     for step, report in version.steps.items():
         if step in version.covers and report.state != "done":
             state = _("This step is {state}.", state=_(report.state))
@@ -114,6 +116,12 @@ def _regressions(version: VersionCard) -> Iterator[_Test]:
 
 def _fault(fault: Fault) -> _Test:
     return _Test(fault.step, fault.kind, fault.status, translate(fault.text), series(fault.cases))
+
+
+def _expectation(result: ExpectationResult) -> _Test:
+    message = wording.headed(expectations.label(result), expectations.figure(result))
+    kind = expectations.mark(result).kind
+    return _Test(result.step, result.name, kind, message, expectations.details(result))
 
 
 def _suite(root: Element, card: Card, name: str, tests: list[_Test], lines: list[str]) -> None:

@@ -3,6 +3,7 @@
 from memcheckup.assets.breakdowns import section as breakdowns
 from memcheckup.assets.experiments import section as experiments
 from memcheckup.assets.health_card.compare import section as comparison
+from memcheckup.assets.health_card.render import expectations
 from memcheckup.assets.offline import structure_section as structure
 from memcheckup.assets.soak import section as soak
 from memcheckup.display.panel import Panel
@@ -12,4 +13,5 @@ from memcheckup.schema.card import Card
 def panels(card: Card, columns: int) -> list[Panel]:
     """No table of versions has more than `columns` of them."""
     sections = (comparison, breakdowns, structure, soak, experiments)
-    return [section.panel(card, columns) for section in sections]
+    own = expectations.panel(card, columns)
+    return [*([own] if own else []), *(section.panel(card, columns) for section in sections)]

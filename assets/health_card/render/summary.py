@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import reduce
 
+from memcheckup.assets.health_card.render import expectations
 from memcheckup.display import layout, wording
 from memcheckup.display.wording import MARKS, Mark
 from memcheckup.lang import N_, _, commas, sentences, series, translate
@@ -151,6 +152,7 @@ def _summary(name: str, version: VersionCard, mixed: bool) -> Summary:
             *map(_fault, version.must_pass),
             *_regressions(version),
             *findings,
+            *_unmet_expectations(version),
             *_unsettled_steps(version),
             *flags,
         ),
@@ -265,8 +267,12 @@ def _tally(kinds: list[str], version: VersionCard) -> str:
     )
     parts += [_("{n:,} not measured", n=unmeasured)] if unmeasured else []
     lines = _("Pass lines: {tally}.", tally=commas(parts)) if parts else ""
+    own = [expectations.mark(result).kind for result in expectations.counted(version)]
+    parts = [_(words, n=own.count(kind)) for kind, words in _TALLIES.items() if kind in own]
+    expected = _("Expectations: {tally}.", tally=commas(parts)) if parts else ""
     flags = len(version.diagnosis.flags)
-    return sentences((lines, wording.sentence(wording.count(flags, "flag")))) if flags else lines
+    flagged = wording.sentence(wording.count(flags, "flag")) if flags else ""
+    return sentences((lines, expected, flagged))
 
 
 def _scope(version: VersionCard, mixed: bool) -> tuple[str, ...]:
@@ -328,6 +334,19 @@ def _regressions(version: VersionCard) -> list[Finding]:
 def _fault(fault: Fault) -> Finding:
     label = _("{head}:", head=wording.title(fault.step))
     return Finding(MARKS[fault.status], label, translate(fault.text).removesuffix(".").rstrip("。"))
+
+
+def _unmet_expectations(version: VersionCard) -> list[Finding]:
+    return [
+        Finding(
+            expectations.mark(result),
+            _("{head}:", head=expectations.label(result)),
+            expectations.figure(result),
+            expectations.details(result),
+        )
+        for result in expectations.counted(version)
+        if result.status != "pass"
+    ]
 
 
 def _unsettled_steps(version: VersionCard) -> list[Finding]:

@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from memcheckup.assets.health_card.render import diagnosis_table, summary
+from memcheckup.assets.health_card.render import diagnosis_table, expectations, summary
 from memcheckup.assets.health_card.render.panels import panels
 from memcheckup.display import layout, wording
 from memcheckup.display.panel import Panel
@@ -60,7 +60,7 @@ def render(card: Card, console: Console, sections: Collection[str] = ()) -> None
         if contrast := summary.contrast(name, version):
             out.comparison(contrast)
     for panel in panels(card, _fitting(console)):
-        if panel.id in sections:
+        if panel.id in (*sections, expectations.ID):
             out.panel(panel)
     out.remarks(card.warnings, (*map(translate, card.notes), *summary.step_notes(card)))
 

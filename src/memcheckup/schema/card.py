@@ -6,6 +6,7 @@ from typing import Literal
 
 from memcheckup.lang import Translatable
 from memcheckup.schema.breakdowns import Breakdowns
+from memcheckup.schema.expectations import Expectations
 from memcheckup.schema.experiments import Experiments
 from memcheckup.schema.figure import Figure
 from memcheckup.schema.leaderboard import Leaderboard
@@ -88,6 +89,7 @@ class Week(Frozen):
 
     verdict: Verdict
     metrics: dict[str, MetricResult]
+    expectations: Expectations = ()
     simulated: bool = False
     notes: tuple[Translatable, ...] = ()
 
@@ -298,6 +300,8 @@ class VersionCard(Frozen):
     against: Comparison | None = None
     must_pass: tuple[Fault, ...] = ()
     """For each covered step, the cases that must pass and did not."""
+    expectations: Expectations = ()
+    """The team's own, over the cases of each step and of `week`. Absent where there are none."""
     system: str | None = None
     fingerprint: str | None = None
     basis: Basis | None = None

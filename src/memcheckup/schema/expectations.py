@@ -1,6 +1,8 @@
 """The results of a team's own expectations over a step's cases. Part of the card's JSON."""
 
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import Field
 
 from memcheckup.stats.records import Frozen
 from memcheckup.steps import Step
@@ -25,10 +27,14 @@ class ExpectationResult(Frozen):
     checked: int = 0
     """The rows that meet its row condition and have a value."""
     missing: int = 0
-    """The rows that meet its row condition and have no value."""
+    """The rows that meet its row condition and have no value, or ended in an error."""
     unexpected: int | None = None
     """The checked rows that break it. None if it is about a whole column or table."""
     observed: float | None = None
     """The number that was compared, such as a column's mean."""
     cases: tuple[str, ...] = ()
     """A few that break it, each as user/case. A case from a log is named by its event key."""
+
+
+Expectations = Annotated[tuple[ExpectationResult, ...], Field(exclude_if=lambda found: not found)]
+"""A field that is left out of the JSON where a team has none."""
