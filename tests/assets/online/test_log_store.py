@@ -242,7 +242,7 @@ def test_a_reader_outlives_an_ingest_that_replaces_its_files(tmp_path, monkeypat
 INGESTS = """
 import os, signal, sys
 from pathlib import Path
-from memcheckup.resources.logs.store import LogStore
+from memcheckup.assets.online.events.store import LogStore
 from memcheckup.settings import Settings
 
 for line in sys.stdin:
