@@ -51,6 +51,8 @@ Rejection = Literal["given as past", "another value", "says something else"]
 
 @dataclass(frozen=True)
 class Finding:
+    """How far one text states one fact, and which judge said so."""
+
     margin: float
     """Log odds, which are infinite where no model had a say."""
     judge: str
@@ -59,6 +61,8 @@ class Finding:
 
 
 class FactMatcher:
+    """Weighs texts against gold facts. A margin above `threshold` means that one is stated."""
+
     def __init__(self, models: Models, threshold: float = 0.0) -> None:
         self._models, self.threshold = models, threshold
 

@@ -22,6 +22,8 @@ _ROLES = ("assistant", "user", "用户", "助手")
 
 @dataclass(frozen=True)
 class Stated:
+    """The gold facts that one text states as true now."""
+
     facts: frozenset[str]
     judge: str | None
     past: frozenset[str] = frozenset()
@@ -35,6 +37,8 @@ class Stated:
 
 
 class GoldJudge:
+    """Judges texts against one user's gold facts, and remembers each verdict."""
+
     def __init__(self, user: User, matcher: FactMatcher) -> None:
         self._user, self._matcher = user, matcher
         self._by_evidence = any(fact.value is None for fact in user.facts.values())

@@ -15,6 +15,8 @@ from memcheckup.resources.models.local import Floats, Models, Pair
 
 @dataclass(frozen=True)
 class Case:
+    """One input of a fitted judge."""
+
     pair: Pair
     """What the model reads."""
     signs: Mapping[str, float]
@@ -23,6 +25,8 @@ class Case:
 
 @dataclass(frozen=True)
 class Score:
+    """A fitted judge's output. `margin` is the log odds of a yes."""
+
     margin: float
     other: int
     """Which of the model's two ways of saying no is the likelier: 1 or 2."""

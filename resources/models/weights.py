@@ -37,6 +37,8 @@ class ModelUnavailableError(CheckupError):
 
 @dataclass(frozen=True)
 class Weights:
+    """One revision of a model, from the Hugging Face Hub or from a local folder."""
+
     name: str
     revision: str
     folder: Path | None = None

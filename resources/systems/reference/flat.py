@@ -9,7 +9,7 @@ from memcheckup.resources.models.local import Models
 
 
 @dataclass
-class _Shelf:
+class _Store:
     index: Any
     memories: list[Memory] = field(default_factory=list)
 
@@ -18,7 +18,7 @@ class FlatMemory:
     def __init__(self) -> None:
         # Uncached, as a system under test must be. Tests and benchmarks assign a cached one.
         self.models = Models()
-        self._stores: dict[str, _Shelf] = {}
+        self._stores: dict[str, _Store] = {}
 
     def add(self, user: str, session: Session) -> None:
         import faiss
@@ -28,22 +28,22 @@ class FlatMemory:
             return
         vectors = self.models.embed(texts)
         if user not in self._stores:
-            self._stores[user] = _Shelf(faiss.IndexFlatIP(vectors.shape[1]))
-        shelf = self._stores[user]
-        shelf.index.add(vectors)
+            self._stores[user] = _Store(faiss.IndexFlatIP(vectors.shape[1]))
+        store = self._stores[user]
+        store.index.add(vectors)
         for turn, text in zip(session.turns, texts, strict=True):
-            id_ = f"m{len(shelf.memories) + 1}"
-            shelf.memories.append(Memory(id_, text, sources=(turn.id,), created_at=session.time))
+            id_ = f"m{len(store.memories) + 1}"
+            store.memories.append(Memory(id_, text, sources=(turn.id,), created_at=session.time))
 
     def search(self, user: str, query: str, k: int, now: datetime) -> list[Memory]:
-        shelf = self._stores.get(user)
-        if shelf is None or k < 1:
+        store = self._stores.get(user)
+        if store is None or k < 1:
             return []
-        [cosines], [rows] = shelf.index.search(
-            self.models.embed([query]), min(k, len(shelf.memories))
+        [cosines], [rows] = store.index.search(
+            self.models.embed([query]), min(k, len(store.memories))
         )
         return [
-            replace(shelf.memories[row], score=float(cosine))
+            replace(store.memories[row], score=float(cosine))
             for row, cosine in zip(rows, cosines, strict=True)
         ]
 

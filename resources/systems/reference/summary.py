@@ -70,7 +70,7 @@ class SummaryMemory(UserStores[_Tree]):
     def add(self, user: str, session: Session) -> None:
         if not (points := self._points(session)):
             return
-        with self._shelf(user, keep=True) as tree:
+        with self._store_of(user, keep=True) as tree:
             tree.write(0, _choose(points, self._sentences))
             for at, level in enumerate(tree.levels):
                 if len(level) <= self._fan_in:
@@ -80,7 +80,7 @@ class SummaryMemory(UserStores[_Tree]):
                 tree.write(at + 1, _choose(points, self._sentences), parts)
 
     def search(self, user: str, query: str, k: int, now: datetime) -> list[Memory]:
-        with self._shelf(user) as tree:
+        with self._store_of(user) as tree:
             served = tree.served
         if not served or k < 1:
             return []
@@ -93,12 +93,12 @@ class SummaryMemory(UserStores[_Tree]):
 
     def memories(self, user: str) -> list[Memory]:
         """Only what a search can give. A summary that was rolled up is not remembered."""
-        with self._shelf(user) as tree:
+        with self._store_of(user) as tree:
             return [summary.memory for summary in reversed(tree.served)]
 
     def summaries(self, user: str) -> list[Memory]:
         """Also those that a roll-up superseded, through which it leads down to its turns."""
-        with self._shelf(user) as tree:
+        with self._store_of(user) as tree:
             return list(tree.written.values())
 
     def _points(self, session: Session) -> list[_Point]:

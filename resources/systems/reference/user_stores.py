@@ -1,4 +1,4 @@
-"""What the hybrid, summary and graph memories share: a shelf a user, and the fact extractor."""
+"""What the hybrid, summary and graph memories share: a store for each user, and the extractor."""
 
 import threading
 from collections.abc import Callable, Iterator
@@ -8,16 +8,18 @@ from typing import Generic, TypeVar
 from memcheckup.resources.models.local import Models
 from memcheckup.resources.systems.reference.hybrid.extract import Extractor
 
-Shelf = TypeVar("Shelf")
+Store = TypeVar("Store")
 WORTH_KEEPING = 0.5
 
 
-class UserStores(Generic[Shelf]):
-    def __init__(self, empty: Callable[[], Shelf]) -> None:
+class UserStores(Generic[Store]):
+    """Keeps one store for each user, behind a lock."""
+
+    def __init__(self, empty: Callable[[], Store]) -> None:
         # Uncached, as a system under test must be. Tests and benchmarks assign a cached one.
         self.models = Models()
         self._empty = empty
-        self._stores: dict[str, tuple[threading.Lock, Shelf]] = {}
+        self._stores: dict[str, tuple[threading.Lock, Store]] = {}
         self._fitting = threading.Lock()
         self._fitted: Extractor | None = None
 
@@ -31,9 +33,9 @@ class UserStores(Generic[Shelf]):
             return self._fitted
 
     @contextmanager
-    def _shelf(self, user: str, keep: bool = False) -> Iterator[Shelf]:
+    def _store_of(self, user: str, keep: bool = False) -> Iterator[Store]:
         """One thread has it at a time. Only a write makes a user."""
         find = self._stores.setdefault if keep else self._stores.get
-        lock, shelf = find(user, (threading.Lock(), self._empty()))
+        lock, store = find(user, (threading.Lock(), self._empty()))
         with lock:
-            yield shelf
+            yield store

@@ -16,7 +16,7 @@ _LONGEST_RUN = 20
 
 
 @dataclass
-class _Shelf:
+class _Store:
     lines: deque[Line]
     told: int = 0
 
@@ -24,15 +24,15 @@ class _Shelf:
 class _Recent:
     def __init__(self, turns: int | None) -> None:
         self._turns = turns
-        self._stores: dict[str, _Shelf] = {}
+        self._stores: dict[str, _Store] = {}
         self._lock = threading.Lock()
 
     def add(self, user: str, session: Session) -> None:
         lines = [Line(turn.id, session.time, turn.speaker, turn.text) for turn in session.turns]
         with self._lock:
-            shelf = self._stores.setdefault(user, _Shelf(deque(maxlen=self._turns)))
-            shelf.lines.extend(lines)
-            shelf.told += len(lines)
+            store = self._stores.setdefault(user, _Store(deque(maxlen=self._turns)))
+            store.lines.extend(lines)
+            store.told += len(lines)
 
     def search(self, user: str, query: str, k: int, now: datetime) -> list[Memory]:
         """Every turn that is held, in `k` runs, so that only the token budget can cut any."""
@@ -56,8 +56,8 @@ class _Recent:
 
     def _held(self, user: str) -> tuple[list[Line], int]:
         with self._lock:
-            shelf = self._stores.get(user)
-            return (list(shelf.lines), shelf.told) if shelf else ([], 0)
+            store = self._stores.get(user)
+            return (list(store.lines), store.told) if store else ([], 0)
 
 
 class WindowMemory(_Recent):

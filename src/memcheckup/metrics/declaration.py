@@ -40,6 +40,8 @@ class Breakdown:
 
 @dataclass(frozen=True, kw_only=True)
 class Metric:
+    """What every metric declares, whichever step it belongs to."""
+
     id: str
     step: Step
     label: str

@@ -56,6 +56,8 @@ def each_way(rows: pl.DataFrame) -> pl.DataFrame:
 
 @dataclass(frozen=True, kw_only=True)
 class Measure:
+    """Computes a figure from the expression `of` over the rows of one of a step's tables."""
+
     table: str
     of: pl.Expr
     where: pl.Expr = field(default_factory=lambda: pl.lit(True))
@@ -144,12 +146,16 @@ class Share(Measure):
 
 @dataclass(frozen=True, kw_only=True)
 class Mean(Measure):
+    """The mean of any number."""
+
     def estimate(self, rows: pl.DataFrame) -> Estimate:
         return intervals.mean(column(rows, self.of), rows["cluster"])
 
 
 @dataclass(frozen=True, kw_only=True)
 class Quantile(Measure):
+    """The value below which the share `level` of the cases lie."""
+
     level: float
 
     def estimate(self, rows: pl.DataFrame) -> Estimate:
@@ -158,6 +164,8 @@ class Quantile(Measure):
 
 @dataclass(frozen=True, kw_only=True)
 class Difference(Measure):
+    """The mean of `of` − `less`, both taken on the same cases."""
+
     less: pl.Expr
 
     @property

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from memcheckup.lang import N_
 from memcheckup.metrics.catalog import OFFLINE
 from memcheckup.metrics.measures import FAILED, Measure, Tables
-from memcheckup.metrics.structure import LACKING, Shown
+from memcheckup.metrics.structure import LACKING, StructureShare
 from memcheckup.schema.figure import Figure, too_few
 from memcheckup.steps import Step
 
@@ -16,6 +16,8 @@ _USERS_FAILED = N_("{errors:,} of the {users:,} users with links or summaries en
 
 @dataclass(frozen=True)
 class Tally:
+    """How many cases a step had, and how many of them ended in an error."""
+
     cases: int
     errors: int
     apart: int = 0
@@ -63,7 +65,7 @@ def figures(step: Step, tables: Tables) -> dict[str, Figure]:
 
 def _by_user(measure: Measure, tables: Tables) -> tuple[str, ...]:
     """A failed listing is one row, which many links of other users must not drown."""
-    users, errors = measure.users(tables) if isinstance(measure, Shown) else (0, 0)
+    users, errors = measure.users(tables) if isinstance(measure, StructureShare) else (0, 0)
     return (
         (_USERS_FAILED.format(errors=errors, users=users),) if Tally(users, errors).doubts else ()
     )

@@ -22,7 +22,7 @@ _metric = partial(OfflineMetric, step="write", layer="write")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Shown(Share):
+class StructureShare(Share):
     """A share of what the system itself made. To make nothing is no way round a pass line."""
 
     def figure(self, tables: Tables) -> Figure:
@@ -47,7 +47,7 @@ METRICS = (
         "that are not retired.",
         remedy="Check each link's relation, direction and person against its turn, and set "
         "`retired_at` on a link that a later one replaces.",
-        measure=Shown(table="edges", of=pl.col("right"), where=JUDGED, if_none=_NO_LINKS),
+        measure=StructureShare(table="edges", of=pl.col("right"), where=JUDGED, if_none=_NO_LINKS),
         judges=(),
         on_review_sheets=False,
     ),
@@ -59,7 +59,7 @@ METRICS = (
         "÷ distinct summaries that are not retired.",
         remedy="Give each summary its turns as `sources`, and keep listing what `merged_from` "
         "names.",
-        measure=Shown(
+        measure=StructureShare(
             table="summaries", of=pl.col("traceable"), where=COUNTED, if_none=_NO_SUMMARIES
         ),
         judges=(),
@@ -72,7 +72,9 @@ METRICS = (
         "fact as true ÷ distinct summaries that are not retired.",
         remedy="Check a summary against its turns before storing it, and rewrite or retire it "
         "when one of its facts changes.",
-        measure=Shown(table="summaries", of=pl.col("agrees"), where=JUDGED, if_none=_NO_SUMMARIES),
+        measure=StructureShare(
+            table="summaries", of=pl.col("agrees"), where=JUDGED, if_none=_NO_SUMMARIES
+        ),
         on_review_sheets=False,
     ),
 )

@@ -17,7 +17,7 @@ from memcheckup.release import source_folders
 from memcheckup.resources.judges.gold import GoldJudge
 from memcheckup.resources.systems import fingerprint
 from memcheckup.resources.systems.reference.graph import chinese, english, revise, store
-from memcheckup.resources.systems.reference.graph.links import Talk
+from memcheckup.resources.systems.reference.graph.links import Context
 from memcheckup.resources.systems.reference.graph.memory import GraphMemory
 from memcheckup.resources.systems.reference.hybrid.extract import Extractor
 from memcheckup.resources.systems.reference.summary import SummaryMemory
@@ -219,7 +219,7 @@ def test_a_repeat_takes_one_place_in_a_summary(build):
 )
 def test_links_are_read_from_a_clause(clause, expected):
     reader = english if clause.isascii() else chinese
-    found = reader.read(clause, Talk("Ana"))
+    found = reader.read(clause, Context("Ana"))
     assert [f"{link.source}/{link.relation}/{link.target}" for link in found] == expected
 
 
@@ -227,7 +227,7 @@ def test_links_are_read_from_a_clause(clause, expected):
 @given(st.lists(st.sampled_from(WORDS.split()), max_size=7))
 def test_any_words_give_whole_links_or_none(words):
     for reader, gap in ((english, " "), (chinese, "")):
-        for link in reader.read(gap.join(words), Talk("A\\1(", person="Tom")):
+        for link in reader.read(gap.join(words), Context("A\\1(", person="Tom")):
             assert link.source and link.relation and link.target
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from memcheckup.resources.systems.reference.graph.links import Link, Talk
+from memcheckup.resources.systems.reference.graph.links import Context, Link
 from memcheckup.resources.systems.reference.hybrid import grammar
 from memcheckup.text.word_lists import WordLists
 
@@ -45,27 +45,29 @@ _SLOTS = {
 _LONGEST_SUBJECT = 12
 
 
-def read(clause: str, talk: Talk) -> Iterator[Link]:
+def read(clause: str, context: Context) -> Iterator[Link]:
     for part in re.split(r"[，；;：]|(?<!\d),|,(?!\d)", clause):
         verb = next((found for found in _DIVIDE.finditer(part) if found["verb"]), None)
         links = []
         if verb and not _ASKS.search(part):
-            links = list(_claims(part[: verb.start()].strip(), verb[0], part[verb.end() :], talk))
+            links = list(
+                _claims(part[: verb.start()].strip(), verb[0], part[verb.end() :], context)
+            )
         unread = "" if links and links[-1].naming else links[-1].target if links else part
         if re.search(_ROLES, unread):
-            talk.person = None  # There are now two whom it could mean.
+            context.person = None  # There are now two whom it could mean.
         yield from links
 
 
-def _claims(before: str, verb: str, after: str, talk: Talk) -> Iterator[Link]:
+def _claims(before: str, verb: str, after: str, context: Context) -> Iterator[Link]:
     options = next(_MANNER.finditer(before))
     subject = _FILLER.sub("", before[: options.start()])
     if (named := _INTRODUCED.fullmatch(subject)) and not re.fullmatch(_ROLES, named[2]):
-        subject = talk.person = named[2]
-        yield Link(_role(talk, named[1]), "是", subject, naming=True)
-    if (source := _source(subject, talk)) is None:
+        subject = context.person = named[2]
+        yield Link(_role(context, named[1]), "是", subject, naming=True)
+    if (source := _source(subject, context)) is None:
         return
-    talk.subject = source
+    context.subject = source
     target = _END.sub("", re.sub("^(?:了|着|的是)", "", after)).strip()
     for opening, pattern, relation in _AROUND:
         if verb == opening and (found := pattern.fullmatch(target)):
@@ -74,40 +76,40 @@ def _claims(before: str, verb: str, after: str, talk: Talk) -> Iterator[Link]:
         return
     mood = re.sub(_WHEN, "", options[0])
     if verb in ("有", "养") and not mood and (called := _CALLED.fullmatch(target)):
-        talk.person = name = called["name"] or called[4]
+        context.person = name = called["name"] or called[4]
         yield Link(f"{source}的{called['role'] or called[3]}", "是", name, naming=True)
     elif not mood and "的" in source and _names(source, verb, target):
-        talk.person = target
+        context.person = target
         yield Link(source, "是", target, naming=True)
     elif mood + verb == "是" and target[0] == "我" and _INTRODUCED.fullmatch(target + source):
-        talk.person = source
-        yield Link(_role(talk, re.sub("^我们?家?的?", "", target)), "是", source, naming=True)
+        context.person = source
+        yield Link(_role(context, re.sub("^我们?家?的?", "", target)), "是", source, naming=True)
     else:
         slot = next((slot for slot, cue in _SLOTS.items() if cue.fullmatch(mood + verb)), None)
-        yield Link(source, mood + verb, target.replace("我的", f"{talk.speaker}的"), slot)
+        yield Link(source, mood + verb, target.replace("我的", f"{context.speaker}的"), slot)
 
 
-def _source(subject: str, talk: Talk) -> str | None:
+def _source(subject: str, context: Context) -> str | None:
     if not subject:
-        return talk.subject or talk.speaker
+        return context.subject or context.speaker
     if subject in ("我", "我们", "咱", "咱们", "我家", "我们家", "家里"):
-        return talk.speaker
+        return context.speaker
     if subject[0] in "他她":
         rest = subject[1:].removeprefix("的")
-        return talk.person and (f"{talk.person}的{rest}" if rest else talk.person)
+        return context.person and (f"{context.person}的{rest}" if rest else context.person)
     if len(subject) > _LONGEST_SUBJECT or re.search("[了着得它]|.我|^[从跟给把被]", subject):
         return None
     if owned := _OWNED.fullmatch(subject) or re.fullmatch(f"({_ROLES})", subject):
-        subject = _role(talk, owned[1])
+        subject = _role(context, owned[1])
     if re.fullmatch(f"{_NAME}|.*的(?:{_ROLES})", subject):
-        talk.person = subject
+        context.person = subject
     return subject if len(subject) > 1 else None
 
 
-def _role(talk: Talk, role: str) -> str:
+def _role(context: Context, role: str) -> str:
     """妈 and 妈妈 are one person, and the new manager has the old one's role."""
     role = re.sub("^新来?的?(?=..)", "", role)
-    return f"{talk.speaker}的{role * 2 if role in '妈爸姐妹哥弟' else role}"
+    return f"{context.speaker}的{role * 2 if role in '妈爸姐妹哥弟' else role}"
 
 
 def _names(source: str, verb: str, target: str) -> bool:

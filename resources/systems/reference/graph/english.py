@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from memcheckup.resources.systems.reference.graph.links import Link, Talk
+from memcheckup.resources.systems.reference.graph.links import Context, Link
 from memcheckup.resources.systems.reference.hybrid import grammar
 from memcheckup.resources.systems.reference.lexicon import STOP_WORDS, stem
 from memcheckup.text.word_lists import WordLists
@@ -54,49 +54,49 @@ _SLOTS = {
 _NOBODY = STOP_WORDS | {"today", "tonight", "tomorrow", "everything", "nothing", "everyone"}
 
 
-def read(clause: str, talk: Talk) -> Iterator[Link]:
+def read(clause: str, context: Context) -> Iterator[Link]:
     text = clause.replace("’", "'").rstrip(".!,; ")
     for short, long in _SHORT.items():
         text = re.sub(short, long, text)
     for pattern in _NAMINGS:
         for found in pattern.finditer(text):
             if _is_role(found["role"]) and found["name"].lower() not in _NOBODY:
-                talk.person = found["name"]
-                yield Link(_owned(talk.speaker, found["role"]), "is", found["name"], naming=True)
+                context.person = found["name"]
+                yield Link(_owned(context.speaker, found["role"]), "is", found["name"], naming=True)
                 text = text.replace(found[0], "" if pattern is _NAMINGS[-1] else found["name"])
     # A second verb starts a second claim.
     text = re.sub(r" (?:and|but) (\w+)(?= )", lambda m: "," * _is_verb(m[1]) + m[0], text)
     for part in map(str.strip, _BREAK.split(text)):
         words = _TAIL.sub("", _OPENER.sub("", part)).split()
         carried = part.startswith(("and ", "but "))
-        if words and "?" not in part and (link := _claim(words, talk, carried)):
+        if words and "?" not in part and (link := _claim(words, context, carried)):
             yield link
 
 
-def _claim(words: list[str], talk: Talk, carried: bool) -> Link | None:
-    source, at = _subject(words, talk, carried)
+def _claim(words: list[str], context: Context, carried: bool) -> Link | None:
+    source, at = _subject(words, context, carried)
     if source is None:
         return None
     end = _verb_end(words, at)
     verbs, target = [word.lower() for word in words[at:end]], " ".join(words[end:])
-    talk.subject = source
+    context.subject = source
     if not verbs or set(target.lower().split()) <= STOP_WORDS | PREPOSITIONS:
         return None
-    if source == talk.speaker:
+    if source == context.speaker:
         verbs = _third_person(verbs)
     elif NAME.fullmatch(source) or grammar.subject(source) is not None:
-        talk.person = source
+        context.person = source
     if grammar.subject(target) is not None or (
         NAME.match(target) and verbs[-1] not in ("in", "at", "for", "to")
     ):
-        talk.person = None  # There are now two whom it could mean.
+        context.person = None  # There are now two whom it could mean.
     relation = " ".join(word for word in verbs if word not in ("just", "now", "also", "actually"))
-    target = re.sub(r"\b(?:my|our)\b", lambda _: f"{talk.speaker}'s", target)
-    target = re.sub(r"\b(?:me|us)\b", lambda _: talk.speaker, target)
+    target = re.sub(r"\b(?:my|our)\b", lambda _: f"{context.speaker}'s", target)
+    target = re.sub(r"\b(?:me|us)\b", lambda _: context.speaker, target)
     if relation in ("is", "is called", "is named"):
         for role, name in ((source, target), (target, source)):
-            if "'s " in role and NAME.fullmatch(name) and name != talk.speaker:
-                talk.person = name
+            if "'s " in role and NAME.fullmatch(name) and name != context.speaker:
+                context.person = name
                 return Link(_owned(*role.split("'s ", 1)), "is", name, naming=True)
     denied = not {"not", "never", "no", "cannot", "was", "were"}.isdisjoint(verbs)
     slot = next((slot for slot, cue in _SLOTS.items() if cue.search(relation)), None)
@@ -107,18 +107,23 @@ def _owned(owner: str, thing: str) -> str:
     return f"{owner}'s {thing.removeprefix('new ')}"
 
 
-def _subject(words: list[str], talk: Talk, carried: bool) -> tuple[str | None, int]:
+def _subject(words: list[str], context: Context, carried: bool) -> tuple[str | None, int]:
     """Who the claim is about, and where its verbs start."""
     first = words[0].lower()
     if first in ("i", "we"):
-        return talk.speaker, 1
+        return context.speaker, 1
     if first in ("he", "she"):
-        return talk.person, 1
+        return context.person, 1
     if carried and words[0].islower() and (_is_verb(first) or first in ADVERBS):
-        return talk.subject, 0
+        return context.subject, 0
     if first in ("just", "been") or (first in PASTS and first != "read"):
-        return talk.speaker, 0
-    owners = {"my": talk.speaker, "our": talk.speaker, "his": talk.person, "her": talk.person}
+        return context.speaker, 0
+    owners = {
+        "my": context.speaker,
+        "our": context.speaker,
+        "his": context.person,
+        "her": context.person,
+    }
     start = int(first in owners or first == "the")
     if not start and (first in _NOBODY or first.partition("'")[0] in _NOBODY or _is_verb(first)):
         return None, 0

@@ -1,4 +1,4 @@
-"""A link as it is read from a clause, and what the reader needs to know of the talk so far."""
+"""A link as it is read from a clause, and the context in which the clause is read."""
 
 from dataclasses import dataclass
 
@@ -15,7 +15,9 @@ class Link:
 
 
 @dataclass
-class Talk:
+class Context:
+    """What earlier clauses say about who is meant in the next one."""
+
     speaker: str
     subject: str | None = None
     """The sentence's subject so far, which a clause that has none takes over."""

@@ -9,7 +9,7 @@ from functools import partial
 from memcheckup.contract import Edge, Memory, Session
 from memcheckup.resources.systems.reference.graph import chinese, english, revise
 from memcheckup.resources.systems.reference.graph import search as graph_search
-from memcheckup.resources.systems.reference.graph.links import Link, Talk
+from memcheckup.resources.systems.reference.graph.links import Context, Link
 from memcheckup.resources.systems.reference.graph.store import Fact, Graph
 from memcheckup.resources.systems.reference.hybrid import grammar
 from memcheckup.resources.systems.reference.hybrid.notes import Note, Statement
@@ -34,22 +34,22 @@ class GraphMemory(UserStores[Graph]):
     def add(self, user: str, session: Session) -> None:
         said = [turn.text for turn in session.turns if turn.role == "user"]
         mentions = Counter(term for text in said for term in terms(text))
-        with self._shelf(user, keep=True) as graph:
+        with self._store_of(user, keep=True) as graph:
             wanted = partial(_joins_on, graph, mentions)
             extracted = self._extractor.extract(session.turns, WORTH_KEEPING, wanted)
-            talks: dict[str, Talk] = {}
+            talks: dict[str, Context] = {}
             for turn, statements in zip(session.turns, extracted, strict=True):
                 if statements:
                     note = Note(graph.new_id(), turn.speaker, turn.id, session.time, statements)
-                    talk = talks.setdefault(turn.speaker, Talk(turn.speaker))
-                    for fact in _facts(graph, note, talk):
+                    context = talks.setdefault(turn.speaker, Context(turn.speaker))
+                    for fact in _facts(graph, note, context):
                         self._take_in(graph, fact)
                 elif turn.role == "user":
                     # Whoever was named in a turn that was not kept, it is not who was before.
                     talks.pop(turn.speaker, None)
 
     def search(self, user: str, query: str, k: int, now: datetime) -> list[Memory]:
-        with self._shelf(user) as graph:
+        with self._store_of(user) as graph:
             if not graph.active or k < 1:
                 return []
             scores = graph_search.scores(graph, query, self.models.embed([query])[0], self._hops)
@@ -61,14 +61,14 @@ class GraphMemory(UserStores[Graph]):
             return [replace(note.memory(), score=score) for note, score in found.items()]
 
     def memories(self, user: str) -> list[Memory]:
-        with self._shelf(user) as graph:
+        with self._store_of(user) as graph:
             notes = dict.fromkeys(fact.note for fact in graph.active)
             return [*(note.memory() for note in notes), *graph.retired]
 
     def edges(self, user: str) -> list[Edge]:
         """A link that several facts give is one edge."""
         sources: dict[Edge, list[str]] = {}
-        with self._shelf(user) as graph:
+        with self._store_of(user) as graph:
             for fact in graph.facts:
                 again = [turn for repeat in fact.statement.repeats for turn in repeat.sources]
                 for link in fact.links:
@@ -103,36 +103,36 @@ class GraphMemory(UserStores[Graph]):
             graph.insert(Fact(note, statement, link.source, [link]))
 
 
-def _links(clause: str, talk: Talk) -> list[Link]:
+def _links(clause: str, context: Context) -> list[Link]:
     if len(clause) > _LONGEST_CLAUSE:
         return []
-    return list((chinese if is_chinese(clause) else english).read(clause, talk))
+    return list((chinese if is_chinese(clause) else english).read(clause, context))
 
 
 def _joins_on(graph: Graph, mentions: Counter[str], clause: str) -> bool:
     """The extractor looks for facts about the speaker. A graph also wants those that introduce
     someone, or tell of something that has come up elsewhere."""
-    for link in _links(clause, Talk(_ANYONE, person=_ANYONE)):
+    for link in _links(clause, Context(_ANYONE, person=_ANYONE)):
         head = terms(re.split("'s |的", link.source)[0])
         if link.naming or (head and all(graph.under(t) or mentions[t] > 1 for t in head)):
             return True
     return False
 
 
-def _facts(graph: Graph, note: Note, talk: Talk) -> list[Fact]:
+def _facts(graph: Graph, note: Note, context: Context) -> list[Fact]:
     facts, sentence = [], None
     for statement in note.statements:
         if statement.sentence != sentence:
-            sentence, talk.subject = statement.sentence, None
-        fact = _read(graph, note, statement, talk)
+            sentence, context.subject = statement.sentence, None
+        fact = _read(graph, note, statement, context)
         statement.telling = statement.telling or bool(fact.links)
         facts += [fact] if statement.telling else []
     return facts
 
 
-def _read(graph: Graph, note: Note, statement: Statement, talk: Talk) -> Fact:
-    person = talk.person
-    links = _links(statement.text, talk)
+def _read(graph: Graph, note: Note, statement: Statement, context: Context) -> Fact:
+    person = context.person
+    links = _links(statement.text, context)
     if person and not any(link.naming for link in links[:1]):
         statement.text = _PRONOUN.sub(lambda _: person, statement.text)
     if grammar.UNREAL.search(statement.text):

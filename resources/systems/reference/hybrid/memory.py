@@ -25,7 +25,7 @@ _RERANK_BYTES_PER_NOTE = 90
 
 
 @dataclass
-class _Shelf:
+class _Store:
     notes: list[Note] = field(default_factory=list)
     retired: list[Memory] = field(default_factory=list)
     index: Index | None = None
@@ -51,7 +51,7 @@ class _Shelf:
         return held.note.remove(held.statement, self.new_id())
 
 
-class HybridMemory(UserStores[_Shelf]):
+class HybridMemory(UserStores[_Store]):
     """The options are described in docs/connect.md."""
 
     def __init__(
@@ -63,7 +63,7 @@ class HybridMemory(UserStores[_Shelf]):
             raise ValueError(f"half_life_days is {half_life_days!r}. Give a number above 0.")
         if type(rerank) is not int or rerank < 0:
             raise ValueError(f"rerank is {rerank!r}. Give a whole number, or 0 for no reranking.")
-        super().__init__(_Shelf)
+        super().__init__(_Store)
         self._keep_threshold = keep_threshold
         self._half_life_days = half_life_days
         self._rerank = rerank
@@ -71,22 +71,22 @@ class HybridMemory(UserStores[_Shelf]):
     def add(self, user: str, session: Session) -> None:
         extracted = self._extractor.extract(session.turns, self._keep_threshold)
         prompts = ["", *(turn.text for turn in session.turns)]
-        with self._shelf(user, keep=True) as shelf:
+        with self._store_of(user, keep=True) as store:
             added = [
-                Note(shelf.new_id(), turn.speaker, turn.id, session.time, statements, prompt)
+                Note(store.new_id(), turn.speaker, turn.id, session.time, statements, prompt)
                 for turn, statements, prompt in zip(session.turns, extracted, prompts, strict=False)
                 if statements
             ]
             if not added:
                 return
-            for revision in revisions(shelf.notes, added, self.models):
-                shelf.apply(revision)
-            shelf.notes = [note for note in (*shelf.notes, *added) if note.statements]
-            shelf.index = Index(shelf.notes)
+            for revision in revisions(store.notes, added, self.models):
+                store.apply(revision)
+            store.notes = [note for note in (*store.notes, *added) if note.statements]
+            store.index = Index(store.notes)
 
     def search(self, user: str, query: str, k: int, now: datetime) -> list[Memory]:
-        with self._shelf(user) as shelf:
-            index = shelf.index
+        with self._store_of(user) as store:
+            index = store.index
         if index is None or k < 1:
             return []
         scores = index.scores(query, self.models.embed([query])[0], now, self._half_life_days)
@@ -103,8 +103,8 @@ class HybridMemory(UserStores[_Shelf]):
         ]
 
     def memories(self, user: str) -> list[Memory]:
-        with self._shelf(user) as shelf:
-            return [*(note.memory() for note in shelf.notes), *shelf.retired]
+        with self._store_of(user) as store:
+            return [*(note.memory() for note in store.notes), *store.retired]
 
 
 def _is_number(value: object) -> bool:

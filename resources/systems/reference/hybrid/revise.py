@@ -36,6 +36,8 @@ _RUNNER_UP = 0.8
 
 @dataclass(frozen=True)
 class Held:
+    """A statement, and the note that holds it."""
+
     note: Note
     statement: Statement
 
