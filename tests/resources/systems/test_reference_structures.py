@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 import yaml
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from memcheckup import Session, Turn
@@ -225,6 +225,7 @@ def test_links_are_read_from_a_clause(clause, expected):
 
 @settings(max_examples=200, derandomize=True, deadline=None)
 @given(st.lists(st.sampled_from(WORDS.split()), max_size=7))
+@example(["she", "just", "Mia"])
 def test_any_words_give_whole_links_or_none(words):
     for reader, gap in ((english, " "), (chinese, "")):
         for link in reader.read(gap.join(words), Context("A\\1(", person="Tom")):

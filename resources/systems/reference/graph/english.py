@@ -91,6 +91,8 @@ def _claim(words: list[str], context: Context, carried: bool) -> Link | None:
     ):
         context.person = None  # There are now two whom it could mean.
     relation = " ".join(word for word in verbs if word not in ("just", "now", "also", "actually"))
+    if not relation:
+        return None
     target = re.sub(r"\b(?:my|our)\b", lambda _: f"{context.speaker}'s", target)
     target = re.sub(r"\b(?:me|us)\b", lambda _: context.speaker, target)
     if relation in ("is", "is called", "is named"):
