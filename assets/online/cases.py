@@ -101,6 +101,22 @@ def label(events: pl.DataFrame, canary: Canary, models: Models, judges: Judges) 
     }
 
 
+def judged_turns(events: pl.DataFrame, judges: Judges) -> pl.DataFrame:
+    """The `turns` table of some users' rows, whatever their weeks and arms."""
+    rows = in_order(events).with_row_index("row")
+    rows = rows.with_columns(
+        pl.col("text").fill_null(""),
+        user=pl.col("user_id").rle_id(),
+        session=pl.col("row").min().over("session_id"),
+        is_user=_IS_USER,
+        day=_TIME.dt.weekday(),
+        arm="version",
+        in_week=True,
+    )
+    repeats = _repeats(rows.filter("is_user"), judges)
+    return _corrections(_as_talks(rows), judges).join(repeats, on="row", how="left")
+
+
 def _arm_of_row(canary: Canary) -> pl.Expr:
     named = {canary.rules.control: "control", canary.version: "canary"}
     return pl.col("version").replace_strict(named, default="other", return_dtype=pl.String)

@@ -24,11 +24,7 @@ _CONTENT = (*_WHO, "timestamp", "text")
 
 def sightings(messages: pl.DataFrame, key: bytes) -> pl.DataFrame:
     """Turn messages into sightings, with keyed hashes in place of user, session and event ids."""
-    rows = messages.with_columns(user_id=_pseudonyms(messages["user_id"], key, b"user"))
-    # A pseudonym has one length, so joining it to anything is unambiguous.
-    sessions = rows["user_id"] + rows["session_id"]
-    rows = rows.with_columns(session_id=_pseudonyms(sessions, key, b"session"))
-    time = pl.col("timestamp")
+    rows, time = with_pseudonyms(messages, key), pl.col("timestamp")
     # Ids are often unique only within a session, and some start again each day.
     which = pl.coalesce(
         pl.format("id {} {}", time.dt.epoch("d"), "event_id"),
@@ -38,6 +34,23 @@ def sightings(messages: pl.DataFrame, key: bytes) -> pl.DataFrame:
     return rows.with_columns(
         event_key=_hashes(names.to_series(), key, b"event"), has_id=pl.col("event_id").is_not_null()
     ).select(SIGHTINGS.names())
+
+
+def with_pseudonyms(rows: pl.DataFrame, key: bytes) -> pl.DataFrame:
+    """The rows with keyed hashes in place of `user_id` and `session_id`."""
+    users = user_pseudonyms(rows["user_id"], key)
+    return rows.with_columns(
+        user_id=users, session_id=session_pseudonyms(users, rows["session_id"], key)
+    )
+
+
+def user_pseudonyms(ids: pl.Series, key: bytes) -> pl.Series:
+    return _pseudonyms(ids, key, b"user")
+
+
+def session_pseudonyms(users: pl.Series, ids: pl.Series | str, key: bytes) -> pl.Series:
+    """`users` are pseudonyms. Those have one length, so joining one to an id is unambiguous."""
+    return _pseudonyms(users + ids, key, b"session")
 
 
 def in_sample(share: float) -> pl.Expr:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import polars as pl
 
+from memcheckup.assets.online.events import own_ids
 from memcheckup.assets.online.events.identity import (
     SIGHTINGS,
     compact,
@@ -87,9 +88,10 @@ class Intake:
         self._counts = _Counts()
         self._unchecked: dict[date, tuple[pl.DataFrame, pl.DataFrame]] = {}
         """The sightings and the messages of each day that is not written yet."""
+        self._ids: list[pl.DataFrame] = []
         logs, online = settings.logs, settings.online
         self._how = digest(
-            logs.model_dump(exclude={"paths"}, exclude_defaults=True),
+            logs.model_dump(exclude={"paths", "keep_ids"}, exclude_defaults=True),
             (online.timezone, online.control, online.canary_share),
             sorted(settings.versions),
             (settings.encoding, REVISION),
@@ -99,8 +101,8 @@ class Intake:
         """Read the files, rewrite the days that they touch, and commit the new manifest."""
         folder, manifest, settings = self._folder, self._manifest, self._settings
         with closing(Spill[date]()) as arrivals:
-            sink, recast = partial(_spill_by_day, arrivals), partial(sightings, key=self._key)
-            parsed_files = read_logs(files, settings, sink, recast)
+            sink = partial(_spill_by_day, arrivals)
+            parsed_files = read_logs(files, settings, sink, self._sightings)
             quarantine = record_rejects(folder, parsed_files)
             for parsed in parsed_files:
                 if parsed.refusal:
@@ -118,6 +120,7 @@ class Intake:
         record_losses(folder, manifest, {one.source: one for one in parsed_files}, arms, self._key)
         losses = pl.concat([before, load_losses(folder, manifest)])
         with locks.held(lock):
+            own_ids.keep(folder, self._ids) if settings.logs.keep_ids else own_ids.forget(folder)
             commit(folder, manifest)
 
         sources = [*outdated.values(), *(manifest.sources[one.source] for one in parsed_files)]
@@ -130,6 +133,11 @@ class Intake:
             quarantine=str(quarantine) if quarantine else None,
             notes=tuple(_notes(parsed_files, self._counts)),
         )
+
+    def _sightings(self, messages: pl.DataFrame) -> pl.DataFrame:
+        if self._settings.logs.keep_ids:
+            self._ids.append(own_ids.own_ids(messages, self._key))
+        return sightings(messages, self._key)
 
     def _rewrite(
         self,

@@ -4,6 +4,7 @@ logs/manifest.json                  replaced in one step; this is the commit
 logs/key                            the secret behind the pseudonyms
 logs/days/<UTC day>/<hash>.parquet  that day's sightings, each with the log files that gave it
 logs/lost/<hash>.parquet            see `losses`
+logs/ids/<hash>.parquet             see `own_ids`
 logs/rejects/, logs/quarantine.csv  see `quarantine`
 """
 
@@ -129,6 +130,12 @@ def prepare(folder: StorePath) -> tuple[Manifest, bytes]:
         with storage.writing(path) as scratch:
             scratch.touch(mode=0o600)
             scratch.write_text(secrets.token_hex(32), encoding="ascii")
+    return manifest, read_key(folder)
+
+
+def read_key(folder: StorePath) -> bytes:
+    """The key of the pseudonyms."""
+    path = folder / "key"
     try:
         key = bytes.fromhex((storage.read(path) or b"").decode("ascii"))
     except ValueError:
@@ -136,4 +143,4 @@ def prepare(folder: StorePath) -> tuple[Manifest, bytes]:
     if len(key) != 32:
         # With a new key, every stored user would be counted as a second person.
         raise CheckupError(f"{path}: the key of the pseudonyms cannot be read. {REBUILD}")
-    return manifest, key
+    return key

@@ -100,6 +100,16 @@ class LogStore:
 
         return self._consistently(read)
 
+    def distinct(self, columns: Sequence[str], keep: pl.Expr) -> pl.DataFrame:
+        """The distinct rows of some columns, over all the stored days. `keep` filters them."""
+
+        def read(manifest: Manifest) -> pl.DataFrame:
+            days = (get(self.folder, day.file, list(columns)) for day in manifest.days.values())
+            kept = (day.filter(keep).unique() for day in days)
+            return pl.concat([EVENTS.to_frame().select(columns), *kept]).unique()
+
+        return self._consistently(read)
+
     def losses(self, start: datetime, end: datetime) -> dict[str | None, int]:
         """How many quarantined rows may be from this time span, by arm. None is an unknown arm."""
         span = start.astimezone(UTC), end.astimezone(UTC)

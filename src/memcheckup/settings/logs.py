@@ -84,6 +84,9 @@ class LogSettings(Strict):
     until it is set."""
     time_format: Name | None = None
     """A strptime pattern, for times that are not recognized without one."""
+    keep_ids: StrictBool = False
+    """Keep your own user and session ids in the private store, for `cases` and `explain`. Without
+    it, the next ingest deletes any that were kept."""
     columns: LogColumns = LogColumns()
     values: LogValues = LogValues()
     defaults: LogDefaults = LogDefaults()
