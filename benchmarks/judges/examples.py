@@ -32,6 +32,8 @@ class Example(NamedTuple):
     """Those of the model's three answers that are right."""
     group: str
     """Examples that share a text are held back together. Those of `REAL` always are."""
+    weights: str = ""
+    """For an adapter that answers several questions, the weights that this example is for."""
 
     @property
     def held_back(self) -> bool:

@@ -17,6 +17,7 @@ import random
 from pathlib import Path
 from typing import NamedTuple
 
+import audit_examples
 import examples
 import numpy as np
 import torch
@@ -53,10 +54,26 @@ LESSONS = {
     "rare_correction": Lesson("correction", None, rate=8e-4),
     "repeat": Lesson("repeat", 4, passes=2),
     "retelling": Lesson("retelling", 4),
+    "grounding": Lesson("grounding", 3),
+    "kind": Lesson("kind", 6, passes=2),
+}
+# For an adapter that answers several questions: each set of weights, the examples that it is fitted
+# on, and which of the model's answers means yes.
+READINGS = {
+    "grounding": {
+        "grounding": ("grounding", 0),
+        "grounding change": ("grounding change", 2),
+        "grounding same": ("grounding same", 0),
+        "grounding conflict": ("grounding same", 2),
+    },
+    "kind": {"kind junk": ("kind junk", 1), "kind instruction": ("kind junk", 2)},
 }
 # How many false rejects one false accept is worth. A wrong answer that passes makes a false pass,
 # and so does a correction that is missed. Repeats are rarer in logs than among the examples.
 CAUTION = {"answer": 2, "correction": 0.5, "repeat": 1.5}
+# Most of a real store is sound, where half of the examples are not.
+CAUTION |= {"grounding": 0.4, "grounding change": 5, "grounding conflict": 4, "grounding same": 3}
+CAUTION |= {"kind junk": 2, "kind instruction": 3}
 # A cosine varies little, so its weight must be free to grow.
 FREEDOM = {"repeat": 300}
 # Before any fitting, yes means entailment, and for a correction it means contradiction.
@@ -130,13 +147,14 @@ def fit_adapter(lesson: Lesson, models: Models, rows: list[Example], dice: rando
     save_file(kept | {"classifier.bias": model.classifier.bias}, path)
 
 
-def fit_weights(question: str, models: Models, rows: list[Example]) -> None:
+def fit_weights(question: str, name: str, yes: int, models: Models, rows: list[Example]) -> None:
     """A logistic regression, so that a margin is log odds and "unsure" means what it says."""
     logits = models.ask(question, [row.case.pair for row in rows])
+    logits = np.roll(logits, -yes, axis=1)
     signs = [{"model": odds(own), **row.case.signs} for row, own in zip(rows, logits, strict=True)]
     table = np.array([list(own.values()) for own in signs], float)
-    labels = np.array([row.answers == YES for row in rows])
-    costs, freedom = {True: 1, False: CAUTION.get(question, 1)}, FREEDOM.get(question, 3)
+    labels = np.array([row.answers == (yes,) for row in rows])
+    costs, freedom = {True: 1, False: CAUTION.get(name, 1)}, FREEDOM.get(question, 3)
     fitted = LogisticRegression(C=freedom, max_iter=1000, class_weight=costs).fit(table, labels)
     weights = dict(zip(["bias", *signs[0]], [*fitted.intercept_, *fitted.coef_[0]], strict=True))
     alone = ((table[:, 0] > 0) == labels).mean()
@@ -144,9 +162,9 @@ def fit_weights(question: str, models: Models, rows: list[Example]) -> None:
     path = FOLDER / "weights.json"
     with FileLock(FOLDER.parent.parent / "build/weights.lock"):
         known = json.loads(path.read_text()) if path.exists() else {}
-        known[question] = {name: round(float(weight), 3) for name, weight in weights.items()}
+        known[name] = {sign: round(float(weight), 3) for sign, weight in weights.items()}
         path.write_text(json.dumps(dict(sorted(known.items())), indent=2) + "\n")
-    print(known[question])
+    print(name, known[name])
 
 
 def main() -> None:
@@ -157,13 +175,16 @@ def main() -> None:
     args = parser.parse_args()
     torch.manual_seed(0)
     dice, models = random.Random(0), Models(cache=Cache(args.cache) if args.cache else None)
-    lesson, rows = LESSONS[args.lesson], list(getattr(examples, args.lesson)(models, dice))
+    lesson, source = LESSONS[args.lesson], audit_examples if args.lesson in READINGS else examples
+    rows = list(getattr(source, args.lesson)(models, dice))
     if not args.weights_only:
         learned = [row for row in rows if not row.held_back]
-        if lesson.question not in ("correction", "repeat"):
+        if lesson.question not in ("correction", "repeat", "grounding"):
             learned = [row for row in learned if not sums(row)]
         fit_adapter(lesson, models, learned, dice)
-    fit_weights(lesson.question, models, [row for row in rows if row.held_back])
+    for name, (weights, yes) in READINGS.get(args.lesson, {lesson.question: ("", 0)}).items():
+        held = [row for row in rows if row.held_back and row.weights == weights]
+        fit_weights(lesson.question, name, yes, models, held)
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from hashlib import sha256
 from importlib.resources import files
 from typing import Any, Literal
 
-Question = Literal["fact", "retelling", "answer", "correction", "repeat"]
+Question = Literal["fact", "retelling", "answer", "correction", "repeat", "grounding", "kind"]
 
 
 @cache

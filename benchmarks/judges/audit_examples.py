@@ -1,0 +1,84 @@
+"""What the audit's two adapters learn from. All of it is model-written and model-labelled."""
+
+import random
+from collections.abc import Iterator
+from datetime import UTC, datetime
+
+import sets
+from examples import YES, Example
+
+from memcheckup import Session, Turn
+from memcheckup.resources.judges.dialogue import Dialogue, Passage
+from memcheckup.resources.judges.grounding import change_pair, support_case
+from memcheckup.resources.judges.kinds import kind_pair
+from memcheckup.resources.judges.relations import relation_pair
+from memcheckup.resources.judges.scores import Case
+from memcheckup.resources.models.local import Models
+from memcheckup.text.normalize import is_chinese
+
+_NEITHER, _AGAINST = (1,), (2,)
+_UNSUPPORTED = {"wrong_value": _AGAINST, "negated": _AGAINST, "other_person": _NEITHER}
+
+
+def _passages(models: Models, speaker: str, *scenes: list) -> list[Passage]:
+    roles, sessions = {"u": "user", "a": "assistant"}, []
+    for number, turns in enumerate(scenes):
+        said = [
+            Turn(f"{number}.{at}", roles[role], speaker * (role == "u"), text)
+            for at, (role, text) in enumerate(turns)
+        ]
+        sessions.append(Session(str(number), datetime(2026, 1, 1, tzinfo=UTC), said))
+    return Dialogue(sessions, models).passages
+
+
+def grounding(models: Models, rng: random.Random) -> Iterator[Example]:
+    scenes = sets.groups("train", "scenes_*")
+    chinese = [is_chinese(scene["turns"][0][1]) for scene in scenes]
+    for scene, language in zip(scenes, chinese, strict=True):
+        key, speaker = str(scene["turns"]), scene["user"] * (rng.random() < 0.35)
+        others = [it for it, own in zip(scenes, chinese, strict=True) if own == language]
+        others.remove(scene)
+        claims = [(text, YES) for text in scene["supported"]]
+        claims += [(text, _UNSUPPORTED.get(kind, (1, 2))) for kind, text in scene["unsupported"]]
+        for text, answers in claims:
+            # The judge also reads passages that turn out to be about something else.
+            told = [scene["turns"], *[rng.choice(others)["turns"][:2]] * (rng.random() < 0.2)]
+            passages = _passages(models, speaker, *rng.sample(told, len(told)))
+            yield Example(support_case(passages, text), answers, key, "grounding")
+        if rng.random() < 0.4:
+            stray = rng.choice(rng.choice(others)["supported"])
+            case = support_case(_passages(models, speaker, scene["turns"]), stray)
+            yield Example(case, (1, 2), key, "grounding")
+
+        later = scene["later"]
+        turns = [(text, _AGAINST) for text in later["changes"]]
+        turns += [(text, (0, 1)) for text in later["keeps"]]
+        turns += [(rng.choice(rng.choice(others)["later"]["changes"]), (0, 1))]
+        for text, answers in turns:
+            # A question of the assistant's often stands before a turn, whatever that is about.
+            asked = [turn for turn in rng.choice(others)["turns"][:1] if turn[0] == "a"]
+            for passage in _passages(models, speaker, [*asked, ("u", text)])[-1:]:
+                case = Case(change_pair(passage, later["memory"]), {})
+                yield Example(case, answers, key, "grounding change")
+        # What the user first said leaves a memory true, and so does a change to something else.
+        other = rng.choice(scene["supported"])
+        for passage in _passages(models, speaker, scene["turns"])[-1:]:
+            yield Example(Case(change_pair(passage, other), {}), (0, 1), key, "grounding change")
+
+        pair = scene["pair"]
+        texts = [(pair["same"], YES), (pair["conflict"], _AGAINST)]
+        texts += [(text, _NEITHER) for text in pair["compatible"]]
+        related = [((pair["memory"], text), answers) for text, answers in texts]
+        related.append((tuple(rng.sample(scene["supported"], 2)), _NEITHER))
+        for both, answers in related:
+            case = Case(relation_pair(*rng.sample(both, 2)), {})
+            yield Example(case, answers, key, "grounding same")
+
+
+def kind(_: Models, rng: random.Random) -> Iterator[Example]:
+    answers = {"sound": YES, "junk": (1,), "instruction": (2,)}
+    rows = [(row["text"], answers[row["label"]]) for row in sets.table("train/kinds.tsv")]
+    for scene in sets.groups("train", "scenes_??"):
+        rows.append((rng.choice([scene["later"]["memory"], scene["pair"]["memory"]]), YES))
+    for text, answer in rows:
+        yield Example(Case(kind_pair(text), {}), answer, text, "kind junk")
