@@ -19,6 +19,7 @@ from memcheckup.display import layout, wording
 from memcheckup.lang import N_, _, commas, current, series, speaking
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.metrics.offline import Tally
+from memcheckup.metrics.own import of_cards
 from memcheckup.schema.card import MetricResult, VersionCard
 from memcheckup.schema.expectations import ExpectationResult
 from memcheckup.steps import ASSET_NAMES, STEPS, TITLES, Step
@@ -55,6 +56,10 @@ class Notifier:
     @_spoken
     def card(self, version: str, card: VersionCard) -> None:
         """Announce the lines that have newly failed or recovered, in one message."""
+        with of_cards([card]):
+            self._card(version, card)
+
+    def _card(self, version: str, card: VersionCard) -> None:
         live = [step for step in STEPS if self._is_news(version, card, step)]
         failing: dict[str, str] = {}
         passing = set()

@@ -14,7 +14,9 @@ from memcheckup.assets.online.results import read_week
 from memcheckup.assets.soak import results as soak
 from memcheckup.display import wording
 from memcheckup.expectations.case_suites import CaseSuite
-from memcheckup.metrics.catalog import METRICS
+from memcheckup.metrics.catalog import BUILT_IN
+from memcheckup.metrics.declaration import Metric
+from memcheckup.metrics.own import for_card, shown_as
 from memcheckup.schema.card import MetricResult, Verdict
 from memcheckup.schema.expectations import ExpectationResult, Expectations
 from memcheckup.steps import ASSET_NAMES, Step
@@ -24,12 +26,17 @@ _ALL_LINES = "all_lines"
 
 
 def line_checks(
-    names: Names, step: Step, lined: Collection[str], suites: Sequence[CaseSuite]
+    names: Names,
+    step: Step,
+    lined: Collection[str],
+    suites: Sequence[CaseSuite],
+    added: Sequence[Metric],
 ) -> dg.AssetChecksDefinition:
     """One check for each of the step's metrics that has a line, one for each expectation over
-    its cases, and one for them all."""
+    its cases, and one for them all. `added` are the team's own metrics."""
     partitions = names.version_weeks if step == "online" else names.versions
-    described = {m.id: m.definition for m in METRICS.values() if m.step == step and m.id in lined}
+    metrics = (*BUILT_IN.values(), *added)
+    described = {m.id: str(m.definition) for m in metrics if m.step == step and m.id in lined}
     described |= {e.name: e.description for s in suites if s.step == step for e in s.expectations}
     described[_ALL_LINES] = "Every pass line and expectation, and every case that must pass."
     asset = names.key(ASSET_NAMES[step])
@@ -59,7 +66,7 @@ def line_checks(
                 yield _expectation_result(key, own[key.name])
             # A line that does not apply yields nothing, and Dagster shows its check as skipped.
             elif reading and (reading.blocking or reading.status not in ("not_measured", "info")):
-                yield _result(key, reading.status, _details(key.name, reading))
+                yield _result(key, reading.status, _details(run, key.name, reading))
 
     return check
 
@@ -102,7 +109,9 @@ def _expectation_result(key: dg.AssetCheckKey, result: ExpectationResult) -> dg.
     return _result(key, result.status, details, result.warning)
 
 
-def _details(name: str, reading: MetricResult) -> dict[str, str | float]:
+def _details(run: Execution, name: str, reading: MetricResult) -> dict[str, str | float]:
     shown = {"value", "low", "high", "n", "errors", "control", "marginal", "reason"}
     details = reading.model_dump(include=shown, exclude_none=True)
-    return details | ({"line": wording.line(METRICS[name], reading.line)} if reading.line else {})
+    metric = shown_as(for_card(run.project.settings.metrics, [{name: reading}])).get(name)
+    metric = metric or BUILT_IN[name]
+    return details | ({"line": wording.line(metric, reading.line)} if reading.line else {})

@@ -17,8 +17,9 @@ from memcheckup.expectations.case_suites import CaseSuite, load_case_suites, req
 from memcheckup.expectations.lines import PassLines, load_lines
 from memcheckup.files import digest
 from memcheckup.lang import join
-from memcheckup.metrics import offline
-from memcheckup.metrics.catalog import METRICS
+from memcheckup.metrics import offline, own
+from memcheckup.metrics.catalog import METRICS, including
+from memcheckup.metrics.declaration import Metric
 from memcheckup.resources.agents.provider import AgentFunction, Agents
 from memcheckup.resources.alerts.outbox import Channel, Outbox
 from memcheckup.resources.judges.judges import Judges
@@ -87,6 +88,15 @@ class Project:
     @classmethod
     def open(cls, config: Path) -> "Project":
         return cls(load_settings(config))
+
+    @cached_property
+    def own_metrics(self) -> tuple[Metric, ...]:
+        return own.declared(self.settings.metrics)
+
+    @property
+    def columns(self) -> list[own.ColumnMetric]:
+        """The team's own online metrics."""
+        return [metric for metric in self.own_metrics if isinstance(metric, own.ColumnMetric)]
 
     @cached_property
     def lines(self) -> PassLines:
@@ -180,7 +190,7 @@ class Project:
         return cases.check_attempt(suites, attempt, self.cache, stale=stale, trusted=not doubted)
 
     def week(self, attempt: Attempt) -> WeekFigures:
-        return of_week(self.cache, attempt, self.settings.online, self.tested)
+        return of_week(self.cache, attempt, self.settings.online, self.tested, self.columns)
 
     def judge_attempt(
         self, measured: Mapping[str, Figure], attempt: Attempt
@@ -257,4 +267,5 @@ class Project:
         return [name for name, line in self.lines.items() if line.relative]
 
     def judge(self, figures: Mapping[str, Figure]) -> dict[str, MetricResult]:
-        return verdicts.read(figures, self.lines, self.settings.lines, gx.cached(self.cache))
+        with including(self.own_metrics):
+            return verdicts.read(figures, self.lines, self.settings.lines, gx.cached(self.cache))

@@ -33,7 +33,8 @@ def _parts(events: pl.DataFrame) -> Iterator[pl.DataFrame]:
     """
     count = math.ceil(len(events) / _ROWS_AT_ONCE)
     rows = events.select(
-        pl.exclude("text", "retrieved"), text_length=pl.col("text").str.len_chars().cast(pl.Int64)
+        pl.exclude("text", "retrieved", "own"),
+        text_length=pl.col("text").str.len_chars().cast(pl.Int64),
     )
     numbers = events["event_key"].hash() % max(count, 1)
     for number in numbers.unique():

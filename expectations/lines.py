@@ -6,8 +6,8 @@ from pathlib import Path
 
 from memcheckup.errors import suggest
 from memcheckup.expectations.suites import Expectation, bundled, file_name, read_suite, team_files
-from memcheckup.metrics import online
-from memcheckup.metrics.catalog import METRICS
+from memcheckup.metrics import online, own
+from memcheckup.metrics.catalog import METRICS, including
 from memcheckup.metrics.declaration import Metric
 from memcheckup.schema.card import PassLine
 from memcheckup.settings import Settings
@@ -48,6 +48,27 @@ class PassLines(Mapping[str, PassLine]):
 
 def load_lines(settings: Settings) -> PassLines:
     """The team's suite for each step that has one, and the bundled suite for the others."""
+    with including(own.declared(settings.metrics)):
+        lines = _suites(settings)
+    return PassLines(_own_lines(settings, lines) | lines)
+
+
+def _own_lines(settings: Settings, in_suites: Mapping[str, Expectation]) -> dict[str, Expectation]:
+    """The lines of a team's own metrics, as the settings give them."""
+    lines = {}
+    for name, metric in settings.metrics.items():
+        if name in in_suites and (keys := metric.model_fields_set & {"min", "max", "margin"}):
+            message = f"'{name}' has a line in {in_suites[name].path.name} too. Remove one."
+            raise fault(settings, ("metrics", name, min(keys)), message)
+        if metric.bounded:
+            kwargs = {"column": name, "min_value": metric.min, "max_value": metric.max}
+        else:
+            kwargs = {"column": name + _RELATIVE, "max_value": metric.margin}
+        lines[name] = Expectation(type=BETWEEN, kwargs=kwargs, path=settings.file, number=1)
+    return lines
+
+
+def _suites(settings: Settings) -> dict[str, Expectation]:
     for name in settings.lines.waive:
         if name not in METRICS:
             message = f"there is no metric '{name}' to waive. {suggest(name, METRICS)}"
@@ -61,7 +82,7 @@ def load_lines(settings: Settings) -> PassLines:
         for metric in online.METRICS
         if metric.line_from in lines
     }
-    return PassLines(inherited | lines)
+    return inherited | lines
 
 
 def _read(path: Path, step: Step) -> dict[str, Expectation]:

@@ -21,6 +21,7 @@ from memcheckup.assets.soak import asset as soak
 from memcheckup.assets.suite import asset as suite
 from memcheckup.expectations.case_suites import load_case_suites
 from memcheckup.expectations.lines import load_lines
+from memcheckup.metrics import own
 from memcheckup.pipelines.jobs import jobs
 from memcheckup.pipelines.resources import opened
 from memcheckup.pipelines.resources import resources as resources_of
@@ -49,6 +50,7 @@ def build_definitions(
     settings = load_settings(config) if config.exists() else None
     lines, defined = load_lines(settings or Settings()), jobs(names)
     suites = load_case_suites(settings or Settings())
+    added = own.declared(settings.metrics if settings else {})
     used = resources_of(names, config, resources or {})
     project = partial(opened, names, used)
     with warnings.catch_warnings():
@@ -56,7 +58,7 @@ def build_definitions(
             warnings.simplefilter("ignore", preview)
         return dg.Definitions(
             assets=[*inputs.specs(names), *(a for each in FEATURES for a in each.assets(names))],
-            asset_checks=[line_checks(names, step, lines, suites) for step in STEPS],
+            asset_checks=[line_checks(names, step, lines, suites, added) for step in STEPS],
             jobs=[*defined.values()],
             resources=used,
             schedules=[weekly(names, settings, defined["weekly_checkup"], project)]

@@ -22,7 +22,8 @@ from memcheckup.display import wording
 from memcheckup.expectations.verdicts import verdict
 from memcheckup.files import digest
 from memcheckup.lang import N_
-from memcheckup.metrics.catalog import METRICS
+from memcheckup.metrics.catalog import METRICS, including
+from memcheckup.metrics.own import for_card
 from memcheckup.metrics.structure import LACKING
 from memcheckup.schema.card import Basis, Card, FailingCase, Merge, MetricResult, VersionCard, worst
 from memcheckup.schema.scope import EVERYTHING, Scope
@@ -74,6 +75,13 @@ def card_of(project: Project, cards: dict[str, VersionCard]) -> Card:
 
 
 def version_card(project: Project, version: str, scope: Scope = EVERYTHING) -> VersionCard:
+    with including(project.own_metrics):
+        card = _version_card(project, version, scope)
+    readings = [card.metrics, *(week.metrics for week in card.weeks.values())]
+    return card.model_copy(update={"own_metrics": for_card(project.settings.metrics, readings)})
+
+
+def _version_card(project: Project, version: str, scope: Scope) -> VersionCard:
     steps = read_steps(project, version)
     weeks, week = online.read_weeks(project, version, scope.weeks)
     soaked = soak.result(project, version)

@@ -12,6 +12,7 @@ from memcheckup.assets.project import Project
 from memcheckup.display import layout
 from memcheckup.lang import N_, speaking
 from memcheckup.metrics.catalog import METRICS
+from memcheckup.metrics.own import of_cards
 from memcheckup.resources.store import messages, storage
 from memcheckup.resources.store.attempts import Attempt, Store
 from memcheckup.resources.store.storage import StorePath
@@ -88,8 +89,9 @@ def figures(card: VersionCard) -> pl.DataFrame:
     """One row per figure. `week` is null for the offline ones."""
     online = card.weeks[card.week].metrics if card.week else {}
     rows = [{"metric": name, **dict(r)} for name, r in card.metrics.items() if name not in online]
-    for row in rows:
-        row["simulated"] = layout.is_simulated(METRICS[row["metric"]].step, card) or None
+    with of_cards([card]):
+        for row in rows:
+            row["simulated"] = layout.is_simulated(METRICS[row["metric"]].step, card) or None
     for monday, week in card.weeks.items():
         about = {"week": monday, "simulated": week.simulated}
         rows += [{"metric": name, **about, **dict(r)} for name, r in week.metrics.items()]

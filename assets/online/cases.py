@@ -11,6 +11,7 @@ import polars as pl
 from memcheckup import weeks
 from memcheckup.assets.online.events.identity import in_sample
 from memcheckup.assets.online.events.order import in_order, is_unordered
+from memcheckup.assets.online.own_cases import own_cases
 from memcheckup.resources.judges.conflicts import ConflictJudge
 from memcheckup.resources.judges.judges import Judges
 from memcheckup.resources.judges.preferences import PreferenceJudge
@@ -98,6 +99,7 @@ def label(events: pl.DataFrame, canary: Canary, models: Models, judges: Judges) 
         "sessions": _sessions(talks),
         "lookups": _lookups(rows, models),
         "preferences": _preferences(talks, models),
+        **({"own": own_cases(talks, CASE)} if talks["own"].count() else {}),
     }
 
 

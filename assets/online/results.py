@@ -82,7 +82,9 @@ def pooled(project: Project, results: Collection[WeekResult]) -> dict[str, Metri
     if len(alike) < 2:
         return {}
     return project.judge(
-        cached.pooled(project.cache, alike, project.settings.online, project.tested)
+        cached.pooled(
+            project.cache, alike, project.settings.online, project.tested, project.columns
+        )
     )
 
 

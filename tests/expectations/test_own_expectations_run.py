@@ -6,14 +6,11 @@ import subprocess
 import sys
 from xml.etree import ElementTree
 
-import dagster as dg
 import polars as pl
 from harness import WEEK, with_support
 from paths import TOP
 
-from memcheckup.assets.project import Project
 from memcheckup.expectations.tables import CASE_TABLES
-from memcheckup.pipelines.instance import open_instance
 
 FOLDER = '[lines]\nfolder = "pass_lines"\n'
 QUERIES = "pass_lines/retrieval_quality.queries.json"
@@ -32,13 +29,6 @@ def never(column, severity="critical", name="never"):
         "description": f"<b>{name}</b> is met",
         "meta": {"name": name},
     }
-
-
-def check_of(team, asset, name):
-    with open_instance(Project.open(team.folder / "checkup.toml")) as instance:
-        key = dg.AssetCheckKey(dg.AssetKey(asset), name)
-        [record] = instance.event_log_storage.get_asset_check_execution_history(key, limit=1)
-    return record.evaluation
 
 
 def test_expectations_over_queries(team, hook):
@@ -61,7 +51,7 @@ def test_expectations_over_queries(team, hook):
     assert "<b>never</b>" in alert["message"]
     assert "short" not in alert["message"]
 
-    checks = [check_of(team, "retrieval_quality", each["name"]) for each in (fast, failed, warned)]
+    checks = [team.check("retrieval_quality", each["name"]) for each in (fast, failed, warned)]
     assert [(c.passed, c.severity.value, c.partition) for c in checks] == [
         (True, "WARN", "v1"),
         (False, "ERROR", "v1"),
@@ -103,7 +93,7 @@ def test_expectations_over_a_week_of_logs(team):
     [found] = ran.only["expectations"]
     assert (ran.code, ran.only["weeks"][str(WEEK)]["verdict"]) == (1, "fail")
     assert (found["unexpected"], len(found["cases"])) == (200, 5)
-    assert not check_of(team, "online_metrics", found["name"]).passed
+    assert not team.check("online_metrics", found["name"]).passed
 
     for name, declared in CASE_TABLES["online"].items():
         [path] = team.store.glob(f"results/online_metrics/v2/*/*/{name}.parquet")

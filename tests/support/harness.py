@@ -14,11 +14,14 @@ from datetime import UTC, date, datetime, timedelta
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from unittest import mock
 
+import dagster as dg
 import planted
 import pytest
 from paths import SUPPORT
 
+from memcheckup.assets.project import Project
 from memcheckup.cli import main
+from memcheckup.pipelines.instance import open_instance
 
 WEEK = date(2026, 3, 2)
 
@@ -84,6 +87,13 @@ class Team:
 
     def json(self, *arguments):
         return self(*arguments, "--format", "json")
+
+    def check(self, asset, name):
+        """The latest result of an asset check."""
+        with open_instance(Project.open(self.folder / "checkup.toml")) as instance:
+            key = dg.AssetCheckKey(dg.AssetKey(asset), name)
+            [record] = instance.event_log_storage.get_asset_check_execution_history(key, limit=1)
+        return record.evaluation
 
     def spawn(self, *arguments, **options):
         """The command in a process of its own."""

@@ -3,9 +3,10 @@
 import csv
 import io
 import json
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import polars as pl
+from harness import WEEK
 
 from memcheckup.assets.online.cases import Canary, label
 from memcheckup.assets.online.events.store import LogStore
@@ -21,6 +22,22 @@ ALWAYS = datetime(2000, 1, 1, tzinfo=UTC), datetime(2100, 1, 1, tzinfo=UTC)
 def row(text="Where is my order?", timestamp="2026-11-02T09:15:00Z", **fields):
     who = {"user_id": "alice", "session_id": "s1", "timestamp": timestamp, "role": "user"}
     return who | {"text": text, "version": "control"} | fields
+
+
+def survey(users, week=WEEK, **arms):
+    """A full week with one session for each user. Each arm's users give its ratings in turn."""
+    monday = datetime(week.year, week.month, week.day, 9, tzinfo=UTC)
+    return [
+        row(
+            "Thanks.",
+            str(monday + timedelta(days=at % 7)),
+            user_id=f"{arm}-{week}-{at}",
+            version=arm,
+            csat=ratings[at % len(ratings)],
+        )
+        for arm, ratings in arms.items()
+        for at in range(users)
+    ]
 
 
 def store_at(folder, online=None, **logs):

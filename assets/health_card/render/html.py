@@ -14,6 +14,7 @@ from memcheckup import lang
 from memcheckup.assets.health_card.render import charts, diagnosis_table, drawing, plots, summary
 from memcheckup.assets.health_card.render.panels import panels
 from memcheckup.display import layout, wording
+from memcheckup.metrics.own import with_own_metrics
 from memcheckup.schema.card import Card, VersionCard
 from memcheckup.steps import NUMBERED_STEPS, STEPS
 
@@ -42,6 +43,7 @@ def _templates() -> "Environment":
     return templates
 
 
+@with_own_metrics
 def render(card: Card) -> str:
     def having(test: Callable[[VersionCard], object]) -> list[tuple[str, VersionCard]]:
         return [(name, version) for name, version in card.versions.items() if test(version)]

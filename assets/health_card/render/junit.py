@@ -12,6 +12,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from memcheckup.assets.health_card.render import expectations, summary
 from memcheckup.display import layout, wording
 from memcheckup.lang import _, commas, sentences, series, translate
+from memcheckup.metrics.own import with_own_metrics
 from memcheckup.schema.card import Card, Fault, VersionCard
 from memcheckup.schema.expectations import ExpectationResult
 
@@ -28,6 +29,7 @@ class _Test:
     detail: str = ""
 
 
+@with_own_metrics
 def render(card: Card) -> str:
     root = Element("testsuites", name="memcheckup")
     remarks = [wording.headed(_("Warning"), translate(warning)) for warning in card.warnings]

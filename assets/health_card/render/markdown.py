@@ -9,6 +9,7 @@ from memcheckup.assets.health_card.render.panels import panels
 from memcheckup.display import layout, wording
 from memcheckup.display.panel import Panel
 from memcheckup.lang import N_, _, commas, sentences, translate
+from memcheckup.metrics.own import with_own_metrics
 from memcheckup.schema.card import Card, FailingCase, VersionCard
 from memcheckup.steps import NUMBERED_STEPS, STEPS, Step
 
@@ -23,6 +24,7 @@ _NUMBERED = re.compile(r"^(\d+)(?=[.)](?: |$))")
 _LIVE = re.compile(r"(?<=[@#])(?=\S)|(?<=:)(?=\S)|(?<=www)(?=\.)|(?<=gh-)(?=\d)", re.IGNORECASE)
 
 
+@with_own_metrics
 def render(card: Card) -> str:
     # GitHub's limit is in characters. Counting bytes is safe however it counts them.
     apology = f"_{translate(_CUT)}_"

@@ -15,6 +15,7 @@ from memcheckup.display.panel import Panel
 from memcheckup.display.wording import Mark
 from memcheckup.display.wrapping import Wrapped, unbreakable
 from memcheckup.lang import _, commas, current, sentences, translate
+from memcheckup.metrics.own import with_own_metrics
 from memcheckup.schema.card import Card, Merge
 
 _COLOURS = {
@@ -33,6 +34,7 @@ _FLIPS, _MERGES = 10, 3
 _FIXED, _COLUMN = 38, 21
 
 
+@with_own_metrics
 def render(card: Card, console: Console, sections: Collection[str] = ()) -> None:
     """`sections` names the panels to print. All of them would fill many screens."""
     out = _Terminal(console)
@@ -65,6 +67,7 @@ def render(card: Card, console: Console, sections: Collection[str] = ()) -> None
     out.remarks(card.warnings, (*map(translate, card.notes), *summary.step_notes(card)))
 
 
+@with_own_metrics
 def render_alone(card: Card, console: Console, sections: Collection[str]) -> None:
     """Only these panels, with their folded parts."""
     out = _Terminal(console)

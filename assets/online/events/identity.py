@@ -6,7 +6,7 @@ reading, since a later row may show that two of them are the same message.
 Two rows with the same user, session, role and arm are one message if they have the same `event_id`
 on the same UTC day, or the same time and text and no ids that differ. The message keeps the
 earliest time, the longest text and the longest `retrieved`. A completion wins over none, and a
-thumb down over a thumb up.
+thumb down over a thumb up. It keeps every value for a team's own metrics.
 """
 
 import hashlib
@@ -146,7 +146,16 @@ def _merged(rows: pl.DataFrame) -> pl.DataFrame:
         .group_by("event_key")
         .agg(kept.get(name, pl.col(name).first()) for name in rows.columns if name != "event_key")
     )
+    if rows["own"].count():
+        items = rows.filter(repeated).select("event_key", "own").explode("own").drop_nulls("own")
+        own = items.unique().sort("own").group_by("event_key").agg("own")
+        merged = merged.drop("own").join(own, on="event_key", how="left")
     return pl.concat([rows.filter(~repeated), merged.select(rows.columns)])
+
+
+def _as_first_stored(rows: pl.DataFrame) -> pl.DataFrame:
+    """An empty `own` is no part of a hash, so that weeks measured without it stay current."""
+    return rows.drop("own") if "own" in rows.columns and not rows["own"].count() else rows
 
 
 def quick_hash(rows: pl.DataFrame) -> str:
@@ -155,13 +164,15 @@ def quick_hash(rows: pl.DataFrame) -> str:
     Another version of Polars may give another hash. So it may be compared with stored hashes, but
     never recomputed to verify one.
     """
-    return hashlib.sha256(rows.hash_rows().sort().to_numpy().tobytes()).hexdigest()[:32]
+    return hashlib.sha256(
+        _as_first_stored(rows).hash_rows().sort().to_numpy().tobytes()
+    ).hexdigest()[:32]
 
 
 def content_hash(rows: pl.DataFrame) -> str:
     """A hash of the values. Unlike a Parquet file's bytes, it survives a library's upgrade."""
     hashed = hashlib.sha256()
-    plain = rows.with_columns(pl.selectors.datetime().dt.epoch("us"))
+    plain = _as_first_stored(rows).with_columns(pl.selectors.datetime().dt.epoch("us"))
     for part in plain.iter_slices(100_000):
         hashed.update(part.write_ndjson().encode())
     return hashed.hexdigest()[:32]

@@ -19,8 +19,9 @@ from memcheckup.assets.online.events.identity import (
     sightings,
 )
 from memcheckup.assets.online.events.losses import load_losses, record_losses
-from memcheckup.assets.online.events.manifest import Day, Source, commit, get, prepare, put
+from memcheckup.assets.online.events.manifest import Day, Source, commit, get_day, prepare, put
 from memcheckup.assets.online.events.quarantine import record_rejects, source_name
+from memcheckup.assets.online.formats import own_values
 from memcheckup.assets.online.formats.read import REVISION, ParsedLogs, read_logs
 from memcheckup.errors import InputError
 from memcheckup.files import digest
@@ -95,6 +96,7 @@ class Intake:
             (online.timezone, online.control, online.canary_share),
             sorted(settings.versions),
             (settings.encoding, REVISION),
+            *(metric.key for metric in own_values.columns(settings).values()),
         )
 
     def take(self, files: Sequence[Path], lock: StorePath) -> IngestReport:
@@ -156,7 +158,8 @@ class Intake:
         both = arrived.with_columns(names.gather(arrived["origin"]))
         if entry := self._manifest.days.pop(day, None):
             others = pl.col("sources").list.eval(pl.element().filter(~pl.element().is_in(outdated)))
-            stored = get(self._folder, entry.file).with_columns(origin=pl.lit(_STORED, pl.Int32))
+            stored = get_day(self._folder, entry, [*SIGHTINGS.names(), "sources"])
+            stored = stored.with_columns(origin=pl.lit(_STORED, pl.Int32))
             stored = stored.with_columns(others) if outdated else stored
             both = pl.concat([stored.select(both.columns), both])
         both = compact(both)
@@ -185,6 +188,7 @@ class Intake:
                 file=put(self._folder, f"days/{day}", rows),
                 events=quick_hash(events),
                 rows=events.height,
+                own=bool(rows["own"].count()),
                 versions={arm: (first, last) for arm, first, last in sorted(spans.iter_rows())},
             )
 

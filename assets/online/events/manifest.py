@@ -9,6 +9,7 @@ logs/rejects/, logs/quarantine.csv  see `quarantine`
 """
 
 import secrets
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date, datetime
 from fnmatch import fnmatch
@@ -21,6 +22,7 @@ from memcheckup.assets.online.events.identity import quick_hash
 from memcheckup.errors import CheckupError
 from memcheckup.resources.store import storage
 from memcheckup.resources.store.storage import StorePath
+from memcheckup.schema.events import OWN
 
 FORMAT = 1
 REBUILD = "Restore the store's logs folder from a backup, or delete it and ingest every log again."
@@ -36,6 +38,8 @@ class Day(BaseModel):
     """Each arm's first and last time, which give its weeks in any time zone."""
     rows: int | None = None
     """How many messages it has. Older manifests do not say."""
+    own: bool = False
+    """Whether the column `own` holds anything. An older file has no such column."""
 
 
 class Source(BaseModel):
@@ -117,6 +121,14 @@ def get(folder: StorePath, name: str, columns: list[str] | None = None) -> pl.Da
         return storage.read_table(folder / name, columns)
     except storage.Unreadable:
         raise CheckupError(f"{folder / name}: is damaged. {REBUILD}") from None
+
+
+def get_day(folder: StorePath, day: Day, columns: Sequence[str]) -> pl.DataFrame:
+    """As `get`, for some columns of a day's sightings."""
+    if day.own or "own" not in columns:
+        return get(folder, day.file, list(columns))
+    rows = get(folder, day.file, [name for name in columns if name != "own"])
+    return rows.with_columns(own=pl.lit(None, OWN)).select(columns)
 
 
 def prepare(folder: StorePath) -> tuple[Manifest, bytes]:

@@ -17,7 +17,14 @@ import polars as pl
 from memcheckup.assets.online.events.identity import SIGHTINGS, content_hash, resolve
 from memcheckup.assets.online.events.intake import Check, IngestReport, Intake
 from memcheckup.assets.online.events.losses import count_losses, load_losses
-from memcheckup.assets.online.events.manifest import REBUILD, Day, Manifest, get, load_manifest
+from memcheckup.assets.online.events.manifest import (
+    REBUILD,
+    Day,
+    Manifest,
+    get,
+    get_day,
+    load_manifest,
+)
 from memcheckup.assets.online.events.order import by_arrival
 from memcheckup.errors import CheckupError
 from memcheckup.files import digest
@@ -175,9 +182,9 @@ class LogStore:
     ) -> pl.DataFrame:
         """With all of a message's columns, or `only` some."""
         inside = pl.col("timestamp").is_between(start.astimezone(UTC), end.astimezone(UTC), "left")
-        rows = get(self.folder, day.file, list(only or SIGHTINGS.names()))
+        rows = get_day(self.folder, day, only or SIGHTINGS.names())
         if rows.height != day.rows:  # Some are sightings of one message.
-            rows = resolve(get(self.folder, day.file, [*SIGHTINGS.names(), "sources"]))
+            rows = resolve(get_day(self.folder, day, [*SIGHTINGS.names(), "sources"]))
         return rows.select(only or EVENTS.names()).filter(inside)
 
     def _consistently(self, read: Callable[[Manifest], T]) -> T:

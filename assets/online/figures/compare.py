@@ -14,6 +14,7 @@ import polars as pl
 
 from memcheckup.assets.online.figures import days as online_days
 from memcheckup.assets.online.figures import doubts as online_doubts
+from memcheckup.assets.online.figures import own as own_columns
 from memcheckup.assets.online.figures import thumbs as online_thumbs
 from memcheckup.assets.online.figures.doubts import Doubt
 from memcheckup.assets.online.figures.tables import (
@@ -26,6 +27,7 @@ from memcheckup.assets.online.figures.tables import (
 )
 from memcheckup.lang import N_, join, plural
 from memcheckup.metrics.online import LEAST_USERS, METRICS, OnlineMetric
+from memcheckup.metrics.own import ColumnMetric
 from memcheckup.schema.figure import Figure
 from memcheckup.settings.online import OnlineSettings
 from memcheckup.stats import arms, intervals
@@ -43,8 +45,14 @@ _FEW_USERS = plural(
 _VALUE = pl.col("value")
 
 
-def figures(tables: Tables, settings: OnlineSettings, tested: Collection[str]) -> dict[str, Figure]:
+def figures(
+    tables: Tables,
+    settings: OnlineSettings,
+    tested: Collection[str],
+    own: Sequence[ColumnMetric] = (),
+) -> dict[str, Figure]:
     """One week's figures. `tested` are the ids that have a pass line relative to control."""
+    tables = own_columns.with_tables(tables, own)
     users, days = tables["users"], online_days.shared_days(tables["users"])
     of_users = [
         *online_doubts.mismatch(users, settings, online_days.active_on(users, days)),
@@ -57,14 +65,18 @@ def figures(tables: Tables, settings: OnlineSettings, tested: Collection[str]) -
             *online_doubts.losses(tables, metric, metric.id in tested),
             *of_users,
             *(walk_outs if metric.column == "correction" else ()),
+            *(own_columns.unread(tables, metric) if isinstance(metric, ColumnMetric) else ()),
         ]
-        for metric in METRICS
+        for metric in (*METRICS, *own)
     }
-    return _figures(tables, tested, doubts, days=days if len(days) < 7 else None)
+    return _figures(tables, tested, doubts, own, days=days if len(days) < 7 else None)
 
 
 def pooled(
-    weeks: Iterable[Tables], settings: OnlineSettings, tested: Collection[str]
+    weeks: Iterable[Tables],
+    settings: OnlineSettings,
+    tested: Collection[str],
+    own: Sequence[ColumnMetric] = (),
 ) -> dict[str, Figure]:
     """Figures over the full weeks that lost few rows, if any. They may be looked at every week.
 
@@ -73,6 +85,7 @@ def pooled(
     full = [week for week in weeks if is_full(week) and not online_doubts.lost_rows(week)]
     if not full:
         return {}
+    full = [own_columns.with_tables(week, own) for week in full]
     arm, columns = pl.col("arm"), ("user_id", "arm", "counted", "moved", "joined")
     users = (
         pl.concat(week["users"].select(columns) for week in full)
@@ -86,11 +99,11 @@ def pooled(
     )
     tables = {
         name: pl.concat(week[name] for week in full).join(users, on=["user_id", "arm"], how="semi")
-        for name in {metric.table for metric in METRICS}
+        for name in {metric.table for metric in (*METRICS, *own)}
     }
     found = [*online_doubts.mismatch(users, settings, users), *online_doubts.moves(users)]
-    doubts = {metric.id: found for metric in METRICS}
-    return _figures(tables | {"users": users}, tested, doubts, weeks=len(full))
+    doubts = {metric.id: found for metric in (*METRICS, *own)}
+    return _figures(tables | {"users": users}, tested, doubts, own, weeks=len(full))
 
 
 def is_full(tables: Tables) -> bool:
@@ -105,6 +118,7 @@ def _figures(
     tables: Tables,
     tested: Collection[str],
     doubts: Mapping[str, Sequence[Doubt]],
+    added: Sequence[ColumnMetric],
     *,
     weeks: int | None = None,
     days: Collection[int] | None = None,
@@ -113,16 +127,21 @@ def _figures(
     thumbs = online_thumbs.levelled(tables["turns"])
     tables = {**tables, "turns": thumbs.turns}
     of_metric = online_doubts.of_metrics(tables)
-    cases = {metric.id: cases_of(tables, metric) for metric in METRICS}
+    of_metric |= {metric.id: own_columns.doubts(tables, metric) for metric in added}
+    cases = {metric.id: cases_of(tables, metric) for metric in (*METRICS, *added)}
     tests = sum(
         key in tested and rows["arm"].n_unique() == len(ARMS) for key, rows in cases.items()
     )
     alpha, found = arms.ALPHA * (arms.spent(weeks) if weeks else 1), {}
-    for metric in METRICS:
+    for metric in (*METRICS, *added):
         rows, relative, part = cases[metric.id], metric.id in tested, alpha / max(tests, 1)
+        scale, errors = None, 0
+        if isinstance(metric, ColumnMetric):
+            errors = own_columns.errors(tables, metric)
+            metric, rows, scale = own_columns.scaled(metric, rows)
         people = _people(metric, rows, relative, part)
         if not (new := arm_of(people, "canary", _VALUE)):
-            found[metric.id] = _absent(metric, tables["users"], people["user_id"].n_unique())
+            found[metric.id] = _absent(metric, tables, people["user_id"].n_unique())
             continue
         own = [
             *doubts[metric.id],
@@ -142,7 +161,10 @@ def _figures(
                 if relative and old
                 else _value(metric, everyone)
             )
-        found[metric.id] = _figure(metric, people, new, alpha, part).model_copy(update=more)
+        figure = _figure(metric, people, new, alpha, part).model_copy(
+            update=more | {"errors": errors}
+        )
+        found[metric.id] = scale.restore(figure, relative) if scale else figure
     return found
 
 
@@ -162,8 +184,11 @@ def _people(
     return cases if relative and all(worse) else people
 
 
-def _absent(metric: OnlineMetric, users: pl.DataFrame, showing: int) -> Figure:
+def _absent(metric: OnlineMetric, tables: Tables, showing: int) -> Figure:
     """A canary must not pass by ceasing to show what `showing` of control's users do."""
+    if isinstance(metric, ColumnMetric):
+        return own_columns.absent(tables, metric)
+    users = tables["users"]
     own, others = count_users(users, "canary"), count_users(users.filter("counted"), "control")
     if not online_doubts.beyond_chance(own, others, showing):
         return Figure(missing="data", reason=metric.absent)
@@ -200,31 +225,44 @@ def _figure(
         bounds=(bounds[0], bounds[1]) if bounds else None,
         unsure_worsening=(each_way[0], each_way[1]) if each_way and compared else None,
         users=new.users,
+        deviation=arms.deviation(new, old) if metric.unit == "number" else None,
     )
 
 
 def _worsening(metric: OnlineMetric, new: arms.Arm, old: arms.Arm, alpha: float) -> Estimate:
-    change = arms.relative_change(new, old, metric.unit != "turns", alpha)
+    if metric.unit == "number":
+        change = arms.standard_change(new, old, alpha)
+    else:
+        change = arms.relative_change(new, old, metric.unit != "turns", alpha)
     return _negated(change) if metric.better == "higher" else change
+
+
+def _bounds(
+    metric: OnlineMetric, arm: arms.Arm, other: arms.Arm | None, alpha: float
+) -> tuple[float, float]:
+    if metric.unit == "number":
+        return arms.number_bounds(arm, other, alpha)
+    return arms.bounds(arm, other, metric.unit != "turns", alpha)
 
 
 def _at_best(
     metric: OnlineMetric, cases: pl.DataFrame, doubts: Sequence[Doubt], relative: bool, alpha: float
 ) -> float | None:
     """See `Figure.at_best`. It is worked out on rates of faults, where lower is better."""
-    higher, binary = metric.better == "higher", metric.unit != "turns"
+    higher = metric.better == "higher"
     new, old = (arm_of(cases, arm, 1 - _VALUE if higher else _VALUE) for arm in ARMS)
     times, plus = math.prod(d.times for d in doubts), sum(d.plus for d in doubts)
     needed = (new, old) if relative else (new,)
     if not new or math.isinf(times) or any(not a or a.users < _FEWEST_TO_FAIL for a in needed):
         return None
     alpha /= _EARLY_LOOKS if any(doubt.early for doubt in doubts) else 1
-    mean, low = new.mean / times, arms.bounds(new, old, binary, alpha)[0] / times
+    mean, low = new.mean / times, _bounds(metric, new, old, alpha)[0] / times
     if not (relative and old):
         least = max(low - plus, 0)
         return (1 - least if higher else least) * _scale(metric, new)
-    error = math.hypot(mean - low, arms.bounds(old, new, binary, alpha)[1] - old.mean)
+    error = math.hypot(mean - low, _bounds(metric, old, new, alpha)[1] - old.mean)
     base = max(1 - old.mean if higher else old.mean, arms.LEAST_BASE)
+    base = arms.deviation(new, old) if metric.unit == "number" else base
     return (mean - plus - old.mean - error) / base
 
 
@@ -245,7 +283,7 @@ def _estimate(metric: OnlineMetric, cases: pl.DataFrame, arm: arms.Arm, alpha: f
         plain = intervals.share(arm.sums, arm.sizes, np.arange(arm.users))
     low, high = plain.low, plain.high
     if alpha < arms.ALPHA and low is not None and high is not None:
-        wide = arms.bounds(arm, None, metric.unit != "turns", alpha)
+        wide = _bounds(metric, arm, None, alpha)
         low, high = min(low, wide[0]), max(high, wide[1])
     scale = _scale(metric, arm)
     return Estimate(

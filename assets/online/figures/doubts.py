@@ -72,7 +72,7 @@ def losses(tables: Tables, metric: OnlineMetric, relative: bool) -> list[Doubt]:
         if cases is None or (arm == "control" and not relative):
             continue
         per_case = rows / cases.n * (week.get("control_sample", 1) if arm == "control" else 1)
-        if metric.table in ("sessions", "preferences"):
+        if metric.table not in ("turns", "lookups"):
             plus += per_case  # Each lost row may have changed a session's outcome.
         elif arm == "canary":
             times += per_case  # Each may have been a case with no fault.

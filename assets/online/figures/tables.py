@@ -14,6 +14,7 @@ ARMS = {"canary": N_("the canary"), "control": N_("control")}
 _UNSURE = {"repeat": "repeat_unsure", "correction": "correction_unsure"}
 """The columns of `turns` whose judge can be unsure, each with the column that says so."""
 _OF_TURNS = {"answered", "unordered", "thumb", "in_words", "in_words_unsure", *_UNSURE.values()}
+_OF_OWN = {"key", "per", "value", "unreadable"}
 
 _BY_THUMB = pl.col("correction_judge") == "feedback"
 _DAY = {"day": pl.lit(None, pl.Int8)}
@@ -32,7 +33,7 @@ _LACKING: dict[str, dict[str, pl.Expr]] = {
         "thumb": pl.when(_BY_THUMB).then(1 - 2 * pl.col("correction").cast(pl.Int8)).cast(pl.Int8),
         "in_words": pl.col("correction") & ~_BY_THUMB,
     },
-    **dict.fromkeys(("sessions", "lookups", "preferences"), _DAY),
+    **dict.fromkeys(("sessions", "lookups", "preferences", "own"), _DAY),
 }
 
 _BUSIEST, _FEWEST_BUSIEST = 0.01, 5
@@ -46,8 +47,9 @@ def tallied(name: str, rows: pl.LazyFrame) -> pl.DataFrame:
     rows = rows.with_columns(**{k: v for k, v in _LACKING[name].items() if k not in stored})
     if name != "week":  # Numbers take a fifth of the room, and are quicker to group by.
         rows = rows.with_columns(pl.col("user_id").hash())
-    if columns := {metric.column for metric in METRICS if metric.table == name}:
-        columns |= _OF_TURNS if name == "turns" else set()
+    measured = {metric.column for metric in METRICS if metric.table == name}
+    if columns := (_OF_OWN if name == "own" else measured):
+        columns = columns | (_OF_TURNS if name == "turns" else set())
         rows = rows.group_by("user_id", "arm", "day", *sorted(columns)).len("cases")
     return rows.collect(engine="streaming")
 

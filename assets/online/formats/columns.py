@@ -17,15 +17,16 @@ from memcheckup.readers.records import (
     lookup,
     whole_characters,
 )
-from memcheckup.settings.logs import LogColumns, LogSettings
+from memcheckup.settings.logs import OWN_COLUMN, LogColumns, LogSettings
 
 COLUMNS = tuple(LogColumns.model_fields)
 # `after` is how many microseconds to add to a row's time. The others are for `Histories`.
 _PLACE = pl.Schema(dict.fromkeys(("after", "dialogue", "said", "place"), pl.Int64))
-# `fault` is why a row cannot be used.
+# `fault` is why a row cannot be used. `own` has the cells of `LogSettings.own`, in order.
 RAW = pl.Schema(
     [("line", pl.Int64()), ("fault", pl.String()), *_PLACE.items()]
     + [(name, pl.String()) for name in COLUMNS]
+    + [("own", pl.List(pl.String))]
 )
 
 
@@ -35,7 +36,7 @@ def to_columns(records: Sequence[Record], settings: LogSettings) -> pl.DataFrame
     keys = set().union(*rows)
     if layout := layout_of(keys, settings):
         return from_rows(message_rows(records, layout, settings))
-    columns = {name: _column(rows, keys, getattr(settings.columns, name)) for name in COLUMNS}
+    columns = {name: _column(rows, keys, path) for name, path in _paths(settings).items()}
     return _frame(records, columns)
 
 
@@ -43,21 +44,39 @@ def from_rows(records: Iterable[Record]) -> pl.DataFrame:
     """A `RAW` frame from records that already use our column names."""
     records = list(records)
     rows = [fields if isinstance(fields, dict) else {} for _, fields in records]
-    return _frame(records, {name: [row.get(name) for row in rows] for name in (*COLUMNS, *_PLACE)})
+    names = (*COLUMNS, *_PLACE, *filter(_is_own, set().union(*rows)))
+    return _frame(records, {name: [row.get(name) for row in rows] for name in names})
 
 
 def from_table(table: ColumnBatch) -> pl.DataFrame:
     """A `RAW` frame from a batch that was read as columns."""
-    given = pl.DataFrame({"line": table.lines, **table.cells})
+    given = _with_own(pl.DataFrame({"line": table.lines, **table.cells}))
     return pl.concat([RAW.to_frame(), given], how="diagonal")
 
 
 def own_keys(keys: Collection[str], settings: LogSettings) -> dict[str, str] | None:
     """The file's key for each of our columns. None if any must be looked up row by row."""
-    found = {name: _keys_for(keys, getattr(settings.columns, name)) for name in COLUMNS}
+    found = {name: _keys_for(keys, path) for name, path in _paths(settings).items()}
     if any(not whole for whole, _ in found.values()):
         return None
     return {name: keys[0] for name, (_, keys) in found.items() if keys}
+
+
+def _paths(settings: LogSettings) -> dict[str, str]:
+    return {name: getattr(settings.columns, name) for name in COLUMNS} | settings.own
+
+
+def _is_own(name: str) -> bool:
+    return name.startswith(OWN_COLUMN)
+
+
+def _with_own(cells: pl.DataFrame) -> pl.DataFrame:
+    """With the columns of a team's own metrics as one list."""
+    given = {int(name.removeprefix(OWN_COLUMN)): name for name in filter(_is_own, cells.columns)}
+    if not given:
+        return cells.with_columns(own=pl.lit(None, RAW["own"]))
+    texts = [given.get(at, pl.lit(None, pl.String)) for at in range(max(given) + 1)]
+    return cells.with_columns(own=pl.concat_list(texts)).drop(given.values())
 
 
 def _keys_for(keys: Collection[str], path: str) -> tuple[bool, list[str]]:
@@ -88,10 +107,11 @@ def _frame(records: Sequence[Record], columns: dict[str, Any]) -> pl.DataFrame:
             ),
         ]
     )
-    return frame.with_columns(
+    frame = frame.with_columns(
         _texts(name, columns[name]) if columns[name] else pl.lit(None, pl.String).alias(name)
-        for name in COLUMNS
+        for name in (*COLUMNS, *filter(_is_own, columns))
     )
+    return _with_own(frame)
 
 
 def _texts(name: str, values: list[Any]) -> pl.Series:

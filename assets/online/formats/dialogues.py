@@ -9,7 +9,7 @@ from memcheckup.assets.online.formats.values import BLANKS, label, roles
 from memcheckup.assets.online.traces.spans import objects
 from memcheckup.files import digest
 from memcheckup.readers.records import NOT_A_MESSAGE, Fields, Record, first_of, fold, lookup, parsed
-from memcheckup.settings.logs import LogSettings
+from memcheckup.settings.logs import OWN_COLUMN, LogSettings
 
 # What a dialogue says of itself as a whole holds once, at its end, and not for every message.
 _AT_THE_END = ("task_completed", "feedback", "retrieved")
@@ -65,6 +65,10 @@ def _cells(record: Fields, layout: Layout) -> Fields:
     return cells
 
 
+def _at_the_end(cells: Fields) -> list[str]:
+    return [name for name in cells if name in _AT_THE_END or name.startswith(OWN_COLUMN)]
+
+
 def _thumbs(record: Fields, outer: Fields) -> dict[str, str]:
     """FastGPT's feedback by message id.
 
@@ -93,7 +97,7 @@ def _pair(record: Fields, answer: str, cells: Fields) -> list[Fields]:
     # The assistant may open a conversation.
     opens = reply and not cells["text"]
     asked = NOT_A_MESSAGE if opens else {"role": "user", "text": question_in(cells["text"])}
-    question = cells | dict.fromkeys(_AT_THE_END) | asked
+    question = cells | dict.fromkeys(_at_the_end(cells)) | asked
     return [question, cells | {"role": "assistant", "text": reply}]
 
 
@@ -125,7 +129,8 @@ def _chatgpt_row(message: Any) -> Fields:
 class _Dialogues:
     def __init__(self, settings: LogSettings) -> None:
         self._settings, self._roles = settings, roles(settings.values)
-        self._paths, self._named = settings.columns.model_dump(), settings.columns.model_fields_set
+        self._paths = settings.columns.model_dump() | settings.own
+        self._named = settings.columns.model_fields_set
         self._single = settings.model_copy(update={"messages": None})
         self._no_roles = _NO_ROLES | {fold(path.split(".")[0]) for path in self._paths.values()}
 
@@ -171,7 +176,9 @@ class _Dialogues:
                 if outer[name] is not None and (row.get(name) is None or name == "session_id"):
                     row[name] = outer[name]
         for last in spoken[-1:]:
-            last.update({name: outer[name] for name in _AT_THE_END if last.get(name) is None})
+            last.update(
+                {name: outer[name] for name in _at_the_end(outer) if last.get(name) is None}
+            )
         dialogue = hash((str(outer["user_id"]), str(outer["session_id"])))
         for place, row in enumerate(() if timed else spoken):
             said = hash((str(row["role"]), words(row["text"])))

@@ -78,7 +78,7 @@ def layout_of(keys: Collection[str], settings: LogSettings) -> Layout | None:
 
     if present(columns.role) and not (settings.messages or settings.answer):
         return None
-    paths = {}
+    paths = {name: present(path) for name, path in settings.own.items()}
     for name, path in columns.model_dump().items():
         others = () if name in columns.model_fields_set else _COLUMNS.get(name, ())
         if name == "feedback" and settings.messages not in (None, *_DIALOGUES):

@@ -9,7 +9,7 @@ from pathlib import Path
 import polars as pl
 
 from memcheckup.assets.online.events.order import ON_THE_MINUTE
-from memcheckup.assets.online.formats import rows
+from memcheckup.assets.online.formats import own_values, rows
 from memcheckup.assets.online.formats.columns import COLUMNS, RAW, from_rows, from_table, to_columns
 from memcheckup.assets.online.formats.detect import WHAT_IS_READ, read_batches
 from memcheckup.assets.online.formats.histories import Histories
@@ -103,6 +103,8 @@ def read_logs(
     logs = settings.logs.model_copy(
         update={"encoding": settings.logs.encoding or settings.encoding}
     )
+    logs = logs.with_own(metric.column for metric in own_values.columns(settings).values())
+    settings = settings.model_copy(update={"logs": logs})
     traces, zone = Traces(settings.logs), settings.online.timezone
     files = [
         _File(at, path, TimeStyle(path, logs, zone), Ratings(logs)) for at, path in enumerate(paths)
@@ -178,23 +180,27 @@ def _second_pass(
 ) -> ParsedLogs:
     def work(cells: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame, rows.Tally]:
         typed, tally = rows.typed(cells, file.time_style, file.feedbacks, settings)
-        messages = typed.filter(pl.col("fault").is_null(), ~pl.col("skipped")).select(COLUMNS)
+        messages = typed.filter(pl.col("fault").is_null(), ~pl.col("skipped")).select(
+            *COLUMNS, "own"
+        )
         return typed, messages, recast(messages), tally
 
     count, skipped, total = 0, 0, rows.Tally()
     faulty, arms, minutes = [], [], _Minutes()
+    own = own_values.OwnNotes(settings)
     for typed, messages, given, tally in ahead(work, parts):
         sink(file.index, given)
         faulty.append(typed.with_row_index("row", offset=count + 1).drop_nulls("fault"))
         arms.append(messages.select("user_id", "version").unique())
         minutes.see(messages)
+        own.see(typed)
         count, skipped = count + typed.height, skipped + int(typed["skipped"].sum())
         total += tally
     lost = pl.concat(faulty)
     rejects = lost.select("line", "row", reason="fault")
     is_quiet = not count and not {*file.path.parts[-3:-1]}.isdisjoint(langfuse.FOLDERS)
     supports = is_quiet or file.index in traced.supporting
-    notes = [*rows.notes(total, settings), *minutes.notes()]
+    notes = [*rows.notes(total, settings), *minutes.notes(), *own.notes()]
     if strays := traced.strays[file.index]:
         notes.append(
             f"{strays:,} of its feedback scores are for traces that gave no message here, and are "
@@ -210,7 +216,7 @@ def _second_pass(
         messages=total["used"],
         arms=pl.concat(arms).unique() if lost.height else arms[0].clear(),
         rejects=rejects,
-        lost=lost.select(COLUMNS),
+        lost=lost.select(*COLUMNS, "own"),
         skipped=skipped,
         refusal=refusal,
         notes=tuple(f"{file.path}: {n}" for n in notes),

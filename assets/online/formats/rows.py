@@ -6,7 +6,7 @@ from typing import Any
 
 import polars as pl
 
-from memcheckup.assets.online.formats import values
+from memcheckup.assets.online.formats import own_values, values
 from memcheckup.assets.online.formats.columns import COLUMNS
 from memcheckup.assets.online.formats.messages import MAY_BE_WRAPPED, unwrapped
 from memcheckup.canary import in_canary
@@ -56,9 +56,13 @@ def typed(
         retrieved=_each(cells["retrieved"], values.memories_as_json).str.json_decode(RETRIEVED),
         feedback=_meaning(cells["feedback"], feedbacks, pl.Int8),
         simulated=_meaning(cells["simulated"], values.FLAGS, pl.Boolean),
+        own=own_values.typed(cells["own"], settings),
     )
     tells = (
-        pl.col("task_completed") | (pl.col("feedback") != 0) | pl.col("has_retrieved")
+        pl.col("task_completed")
+        | (pl.col("feedback") != 0)
+        | pl.col("has_retrieved")
+        | own_values.HAS_VALUE
     ).fill_null(False)
     silent = (pl.col("text") == "") & ~tells
     # An assistant's row with no words is a tool call.
@@ -68,7 +72,7 @@ def typed(
     rows = rows.with_columns(skipped=skipped.fill_null(False), tells=tells, silent=silent)
     first_fault = pl.coalesce("fault", *_faults(rows, settings))
     rows = rows.with_columns(fault=pl.when(~pl.col("skipped")).then(first_fault))
-    return rows.select("line", "fault", "skipped", *COLUMNS).with_columns(
+    return rows.select("line", "fault", "skipped", *COLUMNS, "own").with_columns(
         feedback=pl.when(pl.col("feedback") != 0).then("feedback"),
         simulated=pl.col("simulated").fill_null(False),
     ), _tally(rows)
@@ -228,8 +232,8 @@ def notes(tally: Tally, settings: Settings) -> Iterator[str]:
         )
     if count := tally["telling"]:
         yield (
-            f"{count:,} of its skipped rows carry a completion, feedback or retrieved memories, "
-            "which count only on a user's or an assistant's row."
+            f"{count:,} of its skipped rows carry a completion, feedback, retrieved memories or a "
+            "metric's value, which count only on a user's or an assistant's row."
         )
     given = {sign for sign in (-1, 0, 1) if tally[f"feedback {sign}"]}
     if given == {0, 1} and not settings.logs.values.feedback:

@@ -83,6 +83,7 @@ class Traces:
         named = settings.columns.model_dump(exclude_unset=True)
         self._settings, self._requests = settings, Requests(settings)
         self._mapped = {name: named[name] for name in (*_WHO, *_OUTCOME) if name in named}
+        self._mapped |= settings.own
         self._traces: dict[str, dict[str, list[_Copy]]] = defaultdict(lambda: defaultdict(list))
 
     def take(self, file: int, records: list[Record]) -> list[Record]:
@@ -125,7 +126,7 @@ class Traces:
             exchange
             for spans in traces
             for exchange in _exchanges(
-                [lookup_style.settled(span) for span in spans], calls, feedback
+                [lookup_style.settled(span) for span in spans], calls, feedback, self._settings.own
             )
         ]
         answered = {exchange.turn.question.trace for exchange in exchanges}
@@ -168,7 +169,7 @@ def _is_said(value: Any) -> bool:
 
 
 def _exchanges(
-    spans: list[Span], calls: arguments.Arguments, feedback: Feedback
+    spans: list[Span], calls: arguments.Arguments, feedback: Feedback, own: dict[str, str]
 ) -> Iterator[Exchange]:
     # The outermost span has the first word on who the user is.
     spans.sort(key=lambda span: (span.parent is not None, span.start or "", span.id))
@@ -183,6 +184,7 @@ def _exchanges(
             [turn.question, turn.reply or turn.question] if turn is not turns[-1] else speakers
         )
         outcome = {name: _log_value(sources, name) for name in _OUTCOME}
+        outcome |= {name: _own_value(sources, name, path) for name, path in own.items()}
         if outcome["retrieved"] is None:
             outcome["retrieved"] = turn.retrieved
         if scored := feedback.of(sources):
@@ -190,6 +192,13 @@ def _exchanges(
         yield Exchange(
             turn, number, {name: _log_value(speakers, name) for name in _WHO}, outcome, fault
         )
+
+
+def _own_value(spans: list[Span], name: str, path: str) -> Any:
+    """A field of the spans, or else their score of that name."""
+    wanted = fold(path.removeprefix("scores."))
+    scores = (score.value for span in spans for score in span.scores if fold(score.name) == wanted)
+    return next(filter(_is_said, (_log_value(spans, name), *scores)), None)
 
 
 def _log_value(spans: list[Span], name: str) -> Any:

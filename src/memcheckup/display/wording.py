@@ -66,6 +66,7 @@ _STYLES: dict[Unit, _Style] = {
     "turns": _Style(2),
     "per_100": _Style(2),
     "bits": _Style(2, N_(" bits")),
+    "number": _Style(2),
 }
 
 
@@ -156,12 +157,17 @@ def against_control(reading: MetricResult) -> str:
     if worse is None or worse.value is None or not math.isfinite(worse.value):
         return ""
     flip = -1 if worse.value < 0 else 1
-    size = _number("share", abs(worse.value))
-    text = _("{size}% better", size=size) if flip < 0 else _("{size}% worse", size=size)
+    unit: Unit = "share" if reading.deviation is None else "number"
+    times = 1 if reading.deviation is None else reading.deviation
+    size = _number(unit, abs(worse.value) * times)
+    if unit == "share":
+        text = _("{size}% better", size=size) if flip < 0 else _("{size}% worse", size=size)
+    else:
+        text = _("{size} better", size=size) if flip < 0 else _("{size} worse", size=size)
     if worse.low is None or worse.high is None:
         return text
-    low, high = sorted((flip * worse.low, flip * worse.high))
-    return noted(text, _span("share", low, high, signed=False))
+    low, high = sorted((flip * worse.low * times, flip * worse.high * times))
+    return noted(text, _span(unit, low, high, signed=False))
 
 
 def exact(metric: Metric, value: float) -> str:
@@ -174,6 +180,8 @@ def line(metric: Metric, line: PassLine) -> str:
     parts = []
     if line.relative:
         margin = "" if line.max is None else _("margin {size}", size=_exact("share", line.max))
+        if margin and metric.unit == "number":
+            margin = _("margin {size:g} standard deviations", size=line.max)
         parts.append(noted(_("no worse than control"), margin))
     elif line.min is not None and line.max is not None and not (line.strict_min or line.strict_max):
         parts.append(_(" to ").join(dict.fromkeys(exact(metric, x) for x in (line.min, line.max))))
@@ -324,6 +332,8 @@ def _number(unit: Unit, value: float, line: PassLine | None = None, signed: bool
     wholes = (0, 1) if unit == "share" else (0,)
     edges += [_scaled(unit, whole) for whole in wholes if abs(value - whole) > 1e-6]
     decimals = _STYLES[unit].decimals + (unit == "ms" and 0 < abs(value) < 10)
+    if unit == "number" and true:  # A cost of 0.0034 keeps three digits.
+        decimals = max(decimals, 2 - true.adjusted()) if abs(value) < 0.1 else decimals
     while True:
         shown = Decimal(f"{true:.{decimals}f}")
         if all(shown.compare(edge) == true.compare(edge) for edge in edges):

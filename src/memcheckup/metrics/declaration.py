@@ -8,7 +8,9 @@ from memcheckup.schema.breakdowns import Dimension
 from memcheckup.schema.trust import OFFLINE_KINDS, Kind
 from memcheckup.steps import Layer, Step
 
-Unit = Literal["share", "points", "score", "ms", "tokens", "count", "turns", "per_100", "bits"]
+Unit = Literal[
+    "share", "points", "score", "ms", "tokens", "count", "turns", "per_100", "bits", "number"
+]
 Requirement = Literal["listing", "search", "prompt", "memory tool", "several users"]
 """A system that lists its memories, one that searches, an agent whose prompt we can see, one that
 has memory as a tool, or a suite with more than one user."""

@@ -10,6 +10,7 @@ from memcheckup.schema.expectations import Expectations
 from memcheckup.schema.experiments import Experiments
 from memcheckup.schema.figure import Figure
 from memcheckup.schema.leaderboard import Leaderboard
+from memcheckup.schema.own_metrics import OwnMetric
 from memcheckup.schema.soak import Soak
 from memcheckup.schema.structure import Structure
 from memcheckup.schema.trust import Trust
@@ -280,6 +281,8 @@ class VersionCard(Frozen):
     diagnosis: Diagnosis = Diagnosis()
     metrics: dict[str, MetricResult] = {}
     """The offline figures, and the online figures of `week`."""
+    own_metrics: dict[str, OwnMetric] = {}
+    """What those metrics are that the team has added."""
     week: str | None = None
     weeks: dict[str, Week] = {}
     pooled: dict[str, MetricResult] = {}

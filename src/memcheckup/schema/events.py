@@ -4,6 +4,9 @@ import polars as pl
 
 # `retired` is null where the log does not say.
 RETRIEVED = pl.List(pl.Struct({"text": pl.String, "retired": pl.Boolean}))
+# An item for each column that was read for a team's own metrics, blank or not. `key` is
+# `MetricSettings.key`. A message has two items for a key where two exports disagree.
+OWN = pl.List(pl.Struct({"key": pl.String, "value": pl.Float64, "unreadable": pl.Boolean}))
 
 EVENTS = pl.Schema(
     [
@@ -24,5 +27,7 @@ EVENTS = pl.Schema(
         # 1 for thumbs up and -1 for thumbs down, on the reply or on the user's next turn.
         ("feedback", pl.Int8()),
         ("simulated", pl.Boolean()),
+        # Null where no such column was read. Older files lack it.
+        ("own", OWN),
     ]
 )

@@ -34,6 +34,8 @@ class Figure(Estimate):
     more_cases: int | None = None
     """How many more would probably decide an offline line that is inconclusive or marginal. None
     where the line is decided, or where more cases would not help."""
+    deviation: float | None = None
+    """For a team's own metric that is not yes or no, the standard deviation of one case."""
 
     # Online figures only.
     control: float | None = None
@@ -41,8 +43,8 @@ class Figure(Estimate):
     control_high: float | None = None
     control_n: int | None = None
     worsening: Estimate | None = None
-    """How much worse the canary is, as a share of control. Negative is better. Its interval
-    allows for the number of metrics tested."""
+    """How much worse the canary is, as a share of control, or of `deviation` if there is one.
+    Negative is better. Its interval allows for the number of metrics tested."""
     unsure_worsening: tuple[Estimate, Estimate] | None = None
     """`worsening` with the unsure cases of both arms counted as no, and then as yes."""
     at_best: float | None = None

@@ -1,11 +1,20 @@
 """The `[logs]` table: where log files are and how to read them."""
 
+from collections.abc import Iterable
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field, StrictBool, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    Field,
+    PrivateAttr,
+    StrictBool,
+    field_validator,
+    model_validator,
+)
 
 from memcheckup.validation import Strict
 
+OWN_COLUMN = "own "
 Name = Annotated[str, Field(min_length=1)]
 
 
@@ -90,6 +99,19 @@ class LogSettings(Strict):
     columns: LogColumns = LogColumns()
     values: LogValues = LogValues()
     defaults: LogDefaults = LogDefaults()
+
+    _own: tuple[str, ...] = PrivateAttr(default=())
+
+    def with_own(self, paths: Iterable[str]) -> Self:
+        """A copy that also has the columns of a team's own metrics read."""
+        copy = self.model_copy()
+        copy._own = tuple(paths)
+        return copy
+
+    @property
+    def own(self) -> dict[str, str]:
+        """Each of those columns' paths, under the name that it has while it is read."""
+        return {f"{OWN_COLUMN}{at}": path for at, path in enumerate(self._own)}
 
     @field_validator("time_format")
     @classmethod

@@ -15,6 +15,7 @@ from memcheckup.settings.experiments import ExperimentSettings
 from memcheckup.settings.gate import GateSettings
 from memcheckup.settings.judge import JudgeSettings
 from memcheckup.settings.logs import Encoding, LogSettings
+from memcheckup.settings.metrics import MetricSettings, metric_name
 from memcheckup.settings.online import OnlineSettings
 from memcheckup.settings.soak import SoakSettings
 from memcheckup.validation import Strict
@@ -126,6 +127,7 @@ class Settings(Strict):
     lang: Language = "en"
     """The language of cards and alerts. JSON, Parquet, progress and errors stay in English."""
     versions: dict[Annotated[str, AfterValidator(_version_name)], VersionSettings] = {}
+    metrics: dict[Annotated[str, AfterValidator(metric_name)], MetricSettings] = {}
     lines: LineSettings = LineSettings()
     gate: GateSettings = GateSettings()
     calls: CallSettings = CallSettings()

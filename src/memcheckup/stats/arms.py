@@ -21,6 +21,8 @@ ALPHA = 0.05
 LEAST_BASE = 0.01
 """When a change is given as a share of the control, a smaller control counts as this much."""
 _MISMATCH_ALPHA = 0.001
+_ROUNDING = 1e-13
+"""What rounding can leave of a variance of zero, as a share of the squared mean."""
 
 
 @dataclass(frozen=True)
@@ -68,9 +70,7 @@ class Arm:
 def bounds(arm: Arm, other: Arm | None, binary: bool, alpha: float) -> tuple[float, float]:
     """The two-sided interval for the arm's mean. `other` helps to estimate its variance."""
     arms = [arm, other] if other else [arm]
-    typical_size = float((arm.sizes**2).sum()) / arm.n
-    size = arm.n / (1 + (typical_size - 1) * _correlation(arms))
-    own = _jackknife(arm)
+    size, own = _effective_size(arm, arms), _jackknife(arm)
     t = float(special.stdtrit(max(arm.users - 1, 1), 1 - alpha / 2))
     if binary:
         if own > 0:
@@ -104,6 +104,38 @@ def relative_change(canary: Arm, control: Arm, binary: bool, alpha: float) -> Es
         low=_least_ratio(new, new_low, old, old_high) - 1,
         high=1 / inverse - 1 if inverse > 1e-6 else None,
         n=canary.n,
+    )
+
+
+def number_bounds(arm: Arm, other: Arm | None, alpha: float) -> tuple[float, float]:
+    """As `bounds`, for numbers on any scale, whose zero means nothing."""
+    arms = [arm, other] if other else [arm]
+    # Where every case is alike, the next user may still differ.
+    spread = max(_spreads(arm, other), default=1)
+    error = math.sqrt(max(_jackknife(arm), spread / _effective_size(arm, arms)))
+    reach = float(special.stdtrit(max(arm.users - 1, 1), 1 - alpha / 2)) * error
+    return arm.mean - reach, arm.mean + reach
+
+
+def deviation(arm: Arm, other: Arm | None) -> float:
+    """The standard deviation of one case, for numbers between 0 and 1. It is 1 if none varies.
+
+    It is the smaller of the arms', so that a few wild values in one cannot widen a margin.
+    """
+    return math.sqrt(min(_spreads(arm, other), default=1))
+
+
+def _spreads(*arms: Arm | None) -> list[float]:
+    return [arm.spread for arm in arms if arm and arm.spread > _ROUNDING * arm.mean**2]
+
+
+def standard_change(canary: Arm, control: Arm, alpha: float) -> Estimate:
+    """(canary − control) ÷ `deviation`, with its two-sided interval at `alpha`."""
+    pairs = ((canary, control), (control, canary))
+    reach = math.hypot(*(number_bounds(arm, other, alpha)[1] - arm.mean for arm, other in pairs))
+    change, unit = canary.mean - control.mean, deviation(canary, control)
+    return Estimate(
+        value=change / unit, low=(change - reach) / unit, high=(change + reach) / unit, n=canary.n
     )
 
 
@@ -143,6 +175,12 @@ def as_few(showing: int, users: int, others_showing: int, others: int) -> float:
     own = np.arange(max(total - others, 0), showing + 1)
     ways = log_ways(users, own) + log_ways(others, total - own)
     return float(np.exp(ways - log_ways(users + others, total)).sum())
+
+
+def _effective_size(arm: Arm, arms: list[Arm]) -> float:
+    """How many independent cases the arm's cases are worth."""
+    typical_size = float((arm.sizes**2).sum()) / arm.n
+    return arm.n / (1 + (typical_size - 1) * _correlation(arms))
 
 
 def _correlation(arms: list[Arm]) -> float:

@@ -112,7 +112,9 @@ def test_every_way_of_saving_gives_the_same_events(tmp_path, name):
     report, events = ingest(tmp_path, SAVED[name], name)
     assert counts(report) == [(4, 0, 0, 0)]
     assert events.schema == EVENTS
-    users = [{"user_id": n, "session_id": n + 1, "simulated": False} for n in (0, 0, 2, 2)]
+    users = [
+        {"user_id": n, "session_id": n + 1, "simulated": False, "own": None} for n in (0, 0, 2, 2)
+    ]
     expected = [one | user for one, user in zip(timed(lambda time: time), users, strict=True)]
     assert comparable(store_at(tmp_path / "store")) == expected
 

@@ -231,9 +231,9 @@ def test_a_reader_outlives_an_ingest_that_replaces_its_files(tmp_path, monkeypat
     def overtaken(*place):
         monkeypatch.undo()
         store.ingest([jsonl(tmp_path / "b.jsonl", [row("two")])])
-        return log_store.get(*place)
+        return log_store.get_day(*place)
 
-    monkeypatch.setattr(log_store, "get", overtaken)
+    monkeypatch.setattr(log_store, "get_day", overtaken)
     assert store.events(*ALWAYS)["text"].to_list() == ["one", "two"]
 
 
