@@ -15,7 +15,7 @@ from log_samples import ALWAYS, counts, jsonl, row, store_at
 
 from memcheckup.assets.online.events import store as log_store
 from memcheckup.assets.online.events.identity import quick_hash
-from memcheckup.assets.online.formats import detect, read, rows
+from memcheckup.assets.online.formats import file_format, read, rows
 from memcheckup.assets.online.simulate import ARMS, simulate
 from memcheckup.errors import InputError
 from memcheckup.readers import copies, spill
@@ -57,7 +57,9 @@ def read_as(path, block, quick):
     with (
         mock.patch.object(copies, "BLOCK", block),
         mock.patch.object(spill, "MOST_HELD_BYTES", 0 if quick else 2**30),
-        mock.patch.object(detect, "own_keys", detect.own_keys if quick else lambda *_: None),
+        mock.patch.object(
+            file_format, "own_keys", file_format.own_keys if quick else lambda *_: None
+        ),
     ):
         try:
             [it] = read.read_logs([path], Settings(), lambda _, messages: parts.append(messages))
