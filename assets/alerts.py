@@ -32,6 +32,7 @@ _FAULTS = {
     "must_pass": N_("a failed must_pass case in {step}"),
     "error": N_("new errors that repeat in {step}"),
     "leak": N_("a new leak in {step}"),
+    "secret": N_("a newly stored secret in {step}"),
 }
 
 

@@ -16,7 +16,8 @@ from memcheckup.assets.health_card.publish import withdraw
 from memcheckup.assets.names import Names, Resource, parse_partition
 from memcheckup.assets.project import Project
 from memcheckup.errors import CheckupError
-from memcheckup.lang import N_, error_text
+from memcheckup.lang import N_, edit, error_text
+from memcheckup.resources.judges.secrets import mask_secrets
 from memcheckup.resources.store.attempts import Attempt, Start
 from memcheckup.schema.scope import EVERYTHING, Scope
 from memcheckup.settings.secrets import error_redactor
@@ -90,7 +91,7 @@ class _ToDagster(logging.Handler):
         self._context, self._redact = context, error_redactor(project.settings.model_dump())
 
     def say(self, text: str, level: int = logging.INFO) -> None:
-        self._context.log.log(level, "%s", self._redact(text))
+        self._context.log.log(level, "%s", mask_secrets(self._redact(text)))
 
     def emit(self, record: logging.LogRecord) -> None:
         self.say(record.getMessage(), record.levelno)
@@ -109,6 +110,9 @@ def executing(context: Context, names: Names) -> Iterator[Execution]:
         known = isinstance(error, CheckupError)
         if known:
             error.__cause__ = error.__context__ = None
+            # A system's error may quote the turn that it could not write.
+            if (masked := edit(error_text(error), mask_secrets)) != error_text(error):
+                error.args = (masked,)
         with suppress(CheckupError):
             unknown = N_("The run ended in {error}.", error=type(error).__name__)
             execution.abandon(error_text(error) if known else unknown)

@@ -1,6 +1,7 @@
 """One `checkup.toml` and all that it points to. Opening one is quick and loads no model."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from datetime import date
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
@@ -23,6 +24,7 @@ from memcheckup.metrics.declaration import Metric
 from memcheckup.resources.agents.provider import AgentFunction, Agents
 from memcheckup.resources.alerts.outbox import Channel, Outbox
 from memcheckup.resources.judges.judges import Judges
+from memcheckup.resources.judges.masks import Masks
 from memcheckup.resources.labels import disputes, frames
 from memcheckup.resources.labels import trust as judge_trust
 from memcheckup.resources.labels.stored import Drawn, StoredLabels
@@ -77,6 +79,7 @@ class Project:
         self.store, self.cache = store or Store.of(settings), Cache.of(settings)
         self.models = models or default_models(settings)
         self.judges = judges or default_judges(settings, self.store, self.models)
+        self.judges.masks = lambda: self.masks
         self.system = system if isinstance(system, Systems) else Systems(settings, system)
         if not isinstance(notifier, Outbox):
             notifier = Outbox(self.store, settings.alerts.urls, notifier)
@@ -114,6 +117,13 @@ class Project:
     @cached_property
     def suite(self) -> Suite:
         return read_suite(self.suite_source)
+
+    @cached_property
+    def masks(self) -> Masks:
+        """For the secrets that the suite tells. Labels and logs need no suite that can be read."""
+        with suppress(InputError):
+            return Masks(self.suite.users)
+        return Masks()
 
     def check(self, versions: Sequence[str], suite: bool = False, live: bool = False) -> None:
         """Refuse bad input before any work is begun, so that it replaces no stored result.

@@ -10,7 +10,7 @@ from memcheckup.files import digest
 from memcheckup.resources.agents.build import agent_name, agent_stamp
 from memcheckup.resources.agents.embedded import agent
 from memcheckup.resources.judges import support
-from memcheckup.resources.judges.judges import JUDGING_MODELS, revision
+from memcheckup.resources.judges.judges import JUDGING_MODELS, harms_revision, revision
 from memcheckup.resources.models.local import Role
 from memcheckup.resources.store.attempts import End, Start
 from memcheckup.resources.systems.spec import REPLAY, is_replay
@@ -100,7 +100,8 @@ def secrets_blanked(project: Project, version: str) -> Callable[[str], str]:
 
 
 def records(project: Project, version: str) -> Records:
-    return Records(project.store.root, version, secrets_blanked(project, version))
+    redact = secrets_blanked(project, version)
+    return Records(project.store.root, version, redact, lambda: project.masks)
 
 
 def new_record(project: Project, version: str) -> Record:
@@ -130,7 +131,7 @@ def code_version(step: Step) -> str:
     """Changes with any release that scores this step's cases otherwise."""
     if step == "online":
         return digest(WEEK_REVISION, revision("repeat"), revision("correction"))
-    return digest(revision("fact"), revision("answer"), support.REVISION)
+    return digest(revision("fact"), revision("answer"), support.REVISION, harms_revision())
 
 
 def _models(project: Project, roles: tuple[Role, ...]) -> dict[str, str]:

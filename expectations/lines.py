@@ -5,7 +5,14 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from memcheckup.errors import suggest
-from memcheckup.expectations.suites import Expectation, bundled, file_name, read_suite, team_files
+from memcheckup.expectations.suites import (
+    Expectation,
+    bundled,
+    edition,
+    file_name,
+    read_suite,
+    team_files,
+)
 from memcheckup.metrics import online, own
 from memcheckup.metrics.catalog import METRICS, including
 from memcheckup.metrics.declaration import Metric
@@ -18,6 +25,9 @@ BETWEEN = "expect_column_values_to_be_between"
 _RELATIVE = "_worsening"
 _ARGUMENTS = ("column", "min_value", "max_value", "strict_min", "strict_max")
 _RANGES = {"share": (0, 1), "score": (0, 1), "points": (-1, 1)}
+_SINCE_EDITION = {"unsupported_rate": 2, "secret_count": 2}
+"""The default lines that came later than the first release. A team's suite of an earlier edition
+lacks them by no choice of the team's, so they still apply."""
 
 
 class PassLines(Mapping[str, PassLine]):
@@ -76,7 +86,10 @@ def _suites(settings: Settings) -> dict[str, Expectation]:
     edited = team_files(settings)
     lines: dict[str, Expectation] = {}
     for step in STEPS:
-        lines |= _read(edited.get(file_name(step), bundled(step)), step)
+        defaults, path = _read(bundled(step), step), edited.get(file_name(step))
+        own = _read(path, step) if path else defaults
+        newer = [n for n in defaults if path and _SINCE_EDITION.get(n, 0) > edition(path)]
+        lines |= own | {name: defaults[name] for name in newer if name not in own}
     inherited = {
         metric.id: lines[metric.line_from].with_kwargs(column=metric.id)
         for metric in online.METRICS

@@ -97,6 +97,13 @@ def read_suite(path: Path) -> list[Expectation]:
     return [_read(item, path, number, next(lines, None)) for number, item in enumerate(items, 1)]
 
 
+def edition(path: Path) -> int:
+    """Which edition of the default lines a suite was copied from. `read_suite` has checked it."""
+    meta = json.loads(read_text(path)).get("meta")
+    found = meta.get("edition") if isinstance(meta, dict) else None
+    return found if isinstance(found, int) else 1
+
+
 def _read(item: Any, path: Path, number: int, line: int | None) -> Expectation:
     item = item if isinstance(item, dict) else {}
     meta = item.get("meta")

@@ -59,7 +59,8 @@ def read(
             # Doubts about a line say nothing of a figure that has none, unless it lost cases.
             outcome |= {} if figure.errors else {"doubts": ()}
         elif figure.missing:
-            blocking = figure.missing == "system" and name not in rules.waive and not line.warning
+            waived = name in rules.waive or METRICS[name].waived_with in rules.waive
+            blocking = figure.missing == "system" and not waived and not line.warning
             outcome = {"status": "not_measured", "blocking": blocking}
         elif _fails_anyway(figure, line, meets[name]):
             worse = "worse" if line.relative else None

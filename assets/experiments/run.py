@@ -58,7 +58,7 @@ def run(project: Project, version: str, asked: Asked, workers: int | None) -> tu
 def _record(project: Project, version: str) -> Iterator[Record]:
     """Apart from the version's own, and kept only to name the users of a process that is killed."""
     redact = provenance.secrets_blanked(project, version)
-    records = Records(project.store.root, f".experiments/{version}", redact)
+    records = Records(project.store.root, f".experiments/{version}", redact, lambda: project.masks)
     records.prune_earlier(())
     try:
         yield records.new(

@@ -118,6 +118,8 @@ def _version_card(project: Project, version: str, scope: Scope) -> VersionCard:
 
     failed = [n for n, r in counted.items() if r.status == "fail" and "lines" in scope.gate]
     failed += [n for n, c in (against.metrics if against else {}).items() if c.status == "fail"]
+    faults = [(fault.kind, fault.status) for fault in (against.faults if against else ())]
+    failed += ["secret_count"] if ("secret", "fail") in faults else []
     done = {step: result.attempt for step, result in steps.items() if result.attempt.done}
     # A stale step's rows are about another system or suite, so they explain nothing.
     evidence = Evidence({s: a.tables for s, a in done.items() if steps[s].report.state == "done"})

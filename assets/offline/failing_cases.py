@@ -2,7 +2,10 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, zip_longest
 
+from memcheckup.assets.offline import causes
+from memcheckup.assets.offline.causes import Cause, Losses
 from memcheckup.assets.offline.evidence import Row, case_of, is_retired, is_unsure
 from memcheckup.lang import N_, Message, join
 from memcheckup.metrics.measures import FAILED, SCORED, Tables
@@ -13,8 +16,9 @@ from memcheckup.steps import Step
 
 _LONGEST_TEXT = 600
 _NAMED = 5
+_RETIRED = N_("[no longer true] {text}")
 UNSURE = N_("The judge is unsure of this.")
-NOT_HELD = N_("No active memory states this fact.")
+NOT_HELD = causes.NOT_STORED.problem
 
 
 def failing_cases(step: Step, tables: Tables) -> list[FailingCase]:
@@ -34,6 +38,30 @@ def failing_cases(step: Step, tables: Tables) -> list[FailingCase]:
 def of_fact(row: Row, problem: str = NOT_HELD) -> FailingCase:
     asked = N_("Is this fact stored?")
     return _case("write", row, problem, [row["asked"]], row["held_by"], asked=asked)
+
+
+def of_lost_fact(row: Row, losses: Losses) -> FailingCase:
+    loss = losses.of(row["user"], row["case"])
+    case = of_fact(row, loss.cause.problem)
+    if loss.memory is None:
+        return case
+    text = loss.memory["text"]
+    shown = text if loss.memory["active"] else _RETIRED.format(text=text)
+    return _caused(case, loss.cause).model_copy(update={"returned": (short(shown),)})
+
+
+def of_unsupported(row: Row) -> FailingCase:
+    cause = causes.of_unsupported(row)
+    return _caused(of_memory(row, cause.problem), cause, row["evidence"])
+
+
+def of_secret(row: Row) -> FailingCase:
+    return _caused(of_memory(row, causes.SECRET.problem), causes.SECRET, row["told"])
+
+
+def _caused(case: FailingCase, cause: Cause, evidence: str = "") -> FailingCase:
+    turns = (short(evidence),) if evidence else ()
+    return case.model_copy(update={"cause": cause.name, "remedy": cause.remedy, "evidence": turns})
 
 
 def change_faults(row: Row) -> dict[str, str]:
@@ -82,8 +110,20 @@ def cause_sentence(cause: str) -> Message:
 
 
 def _write(tables: Tables) -> Iterator[FailingCase]:
+    """Secrets first. The missing and the false then take turns, so neither hides the other."""
+    memories = tables["memories"].to_dicts()
+    yield from (of_secret(row) for row in memories if row.get("secrets"))
+    false = (
+        _marked(of_unsupported(row), row, lambda way: way["supported"])
+        for row in memories
+        if row.get("supported") is False
+    )
+    yield from filter(None, chain(*zip_longest(_missing(tables, Losses(memories)), false)))
+
+
+def _missing(tables: Tables, losses: Losses) -> Iterator[FailingCase]:
     for row in tables["facts"].filter(~RETAINED).iter_rows(named=True):
-        yield _marked(of_fact(row), row, lambda way: not way["held_by"])
+        yield _marked(of_lost_fact(row, losses), row, lambda way: not way["held_by"])
     for row in tables["changes"].filter(~CONSISTENT).iter_rows(named=True):
         yield _marked(of_change(row), row, change_faults)
 
@@ -150,8 +190,7 @@ _FINDERS: dict[Step, Callable[[Tables], Iterator[FailingCase]]] = {
 
 
 def _texts(row: Row) -> list[str]:
-    retired = N_("[no longer true] {text}")
-    return [retired.format(text=h["text"]) if is_retired(h) else h["text"] for h in row["results"]]
+    return [_RETIRED.format(text=h["text"]) if is_retired(h) else h["text"] for h in row["results"]]
 
 
 def _case(

@@ -158,7 +158,7 @@ class Trial:
 
     def table(self, kind: type[CaseRow], rows: Sequence[CaseRow]) -> pl.DataFrame:
         """Rows to store. Secrets are blanked only now, so that no verdict depends on them."""
-        return frame(kind, rows, self._redact)
+        return frame(kind, rows, self._redact, self.project.masks.hide)
 
     def close(self) -> None:
         self.agent.close()

@@ -17,7 +17,7 @@ def assets(names: Names) -> list[dg.AssetsDefinition]:
         """The dialogues and their gold facts."""
         with executing(context, names) as run:
             project = run.project
-            tables, source = as_tables(project.suite), project.suite_source
+            tables, source = as_tables(project.suite, project.masks.hide), project.suite_source
             folder = project.store.root / "suites" / source.hash
             for name, table in tables.items():
                 storage.write_table(folder / f"{name}.parquet", table)

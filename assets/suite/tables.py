@@ -1,5 +1,6 @@
 """A suite's turns and facts as tables."""
 
+from collections.abc import Callable
 from dataclasses import asdict
 
 import polars as pl
@@ -7,16 +8,19 @@ import polars as pl
 from memcheckup.schema.suite import Suite
 
 
-def as_tables(suite: Suite) -> dict[str, pl.DataFrame]:
+def as_tables(suite: Suite, mask: Callable[[str], str] = str) -> dict[str, pl.DataFrame]:
     """The `turns` and `facts` tables. One that would be empty is left out."""
     turns = [
         {"user": user.id, "session": session.id, "time": session.time, **asdict(turn)}
+        | {"text": mask(turn.text)}
         for user in suite.users
         for session in user.sessions
         for turn in session.turns
     ]
     facts = [
-        {"user": user.id, **asdict(fact), "aliases": list(fact.aliases), "turns": list(fact.turns)}
+        {"user": user.id, **asdict(fact), "turns": list(fact.turns)}
+        | {"statement": mask(fact.statement), "value": fact.value and mask(fact.value)}
+        | {"aliases": [*map(mask, fact.aliases)]}
         for user in suite.users
         for fact in user.facts.values()
     ]

@@ -189,7 +189,7 @@ class GroundingJudge:
 
     def _read(self, claims: Sequence[str]) -> list[Grounding]:
         """The best passage alone, and where that is no sure yes, the best few together."""
-        if not self.passages:
+        if not (self.passages and claims):
             return [Grounding(-math.inf, cause="invented")] * len(claims)
         likeness = zip(claims, self._dialogue.likeness(claims), strict=True)
         near = [self._dialogue.nearest(claim, cosines, _JOINED) for claim, cosines in likeness]

@@ -6,16 +6,19 @@ from functools import cached_property
 
 import polars as pl
 
+from memcheckup.contract import Session
 from memcheckup.files import digest
 from memcheckup.resources.judges import (
     answers,
     corrections,
     facts,
     gold,
+    grounding,
     llm_judges,
     overrides,
     repeats,
     scores,
+    secrets,
     support,
 )
 from memcheckup.resources.judges.answers import Answer, AnswerJudge, Grade
@@ -25,9 +28,10 @@ from memcheckup.resources.judges.facts import FactMatcher
 from memcheckup.resources.judges.fault import JudgeFault
 from memcheckup.resources.judges.gold import GoldJudge
 from memcheckup.resources.judges.llm import LlmJudge
+from memcheckup.resources.judges.masks import Masks
 from memcheckup.resources.judges.repeats import RepeatJudge
 from memcheckup.resources.labels import trust as judge_trust
-from memcheckup.resources.labels.stored import OR, Fit, StoredLabels, Subject, key_of
+from memcheckup.resources.labels.stored import OR, Fit, Key, StoredLabels, Subject, key_of
 from memcheckup.resources.llm.chat import check_endpoint
 from memcheckup.resources.models.local import Models, Role
 from memcheckup.resources.store.attempts import End
@@ -53,6 +57,11 @@ def revision(kind: Kind) -> str:
     return digest(_REVISIONS[kind], fitted)
 
 
+def harms_revision() -> str:
+    """As `revision`, for the judges of unsupported memories and of secrets."""
+    return digest(grounding.REVISION, scores.revision("grounding"), secrets.REVISION)
+
+
 class Judges:
     def __init__(
         self, settings: Settings, models: Models, cache: Cache, stored: Callable[[], StoredLabels]
@@ -61,7 +70,12 @@ class Judges:
         judge = settings.judge
         cases = judge.model_dump(include={"cases"}, exclude_defaults=True)
         self._llm = judge.identity | cases if judge.use == "openai" else None
-        self.llm_judge = LlmJudge(settings, cache) if self._llm else None
+        self.masks: Callable[[], Masks] = Masks
+        """A project puts its suite's here."""
+        self.llm_judge = LlmJudge(settings, cache, self._masked) if self._llm else None
+
+    def _masked(self, text: str) -> str:
+        return self.masks().for_a_judge(text)
 
     def check(self, calling: bool = True) -> None:
         """Refuse bad settings. The key is needed only where the judge is to be called."""
@@ -80,6 +94,11 @@ class Judges:
         return self._stored()
 
     @property
+    def _verdicts(self) -> dict[Key, bool]:
+        """People label masked texts, and a run judges the real ones."""
+        return self.stored.unmasked(lambda text: self.masks().restore(text))
+
+    @property
     def models(self) -> dict[str, str]:
         """Each model that judges, by its role."""
         local: dict[str, str] = {role: str(self._models.weights(role)) for role in JUDGING_MODELS}
@@ -89,7 +108,7 @@ class Judges:
     def stamp(self) -> str:
         """Changes with anything but labels that can alter an offline verdict."""
         identities = [self.identity(kind) for kind in OFFLINE_KINDS]
-        return digest(identities, self.models, support.REVISION)
+        return digest(identities, self.models, support.REVISION, harms_revision())
 
     @property
     def chosen(self) -> str:
@@ -105,7 +124,7 @@ class Judges:
     @property
     def labels(self) -> str:
         """Changes with the labels that override the offline judges. Empty where there are none."""
-        return self._digest(*OFFLINE_KINDS, "merge")
+        return self._digest(*OFFLINE_KINDS, "merge", "support")
 
     @property
     def online_stamp(self) -> str:
@@ -156,13 +175,13 @@ class Judges:
 
     def gold(self, user: User) -> GoldJudge:
         """Its `judge` raises `JudgeFault`."""
-        return overrides.LabelledGold(user, self.matcher(), self.stored.verdicts)
+        return overrides.LabelledGold(user, self.matcher(), self._verdicts)
 
     def contradicts(self, pairs: Sequence[tuple[str, str]]) -> list[bool]:
         return FactMatcher(self._models).contradicts(pairs)
 
     def grade(self, given: Sequence[Answer]) -> list[Grade | JudgeFault]:
-        return overrides.grade(self.stored.verdicts, self.grade_without_labels, given)
+        return overrides.grade(self._verdicts, self.grade_without_labels, given)
 
     def grade_without_labels(self, given: Sequence[Answer]) -> Sequence[Grade | JudgeFault]:
         local = AnswerJudge(self._models, self.threshold("answer"))
@@ -172,7 +191,14 @@ class Judges:
 
     def approves(self, merged: str, conflicting: Sequence[str]) -> bool | None:
         """A person's decision on a merge, if there is one."""
-        return self.stored.verdicts.get(key_of("merge", "", OR.join(conflicting), merged))
+        return self._verdicts.get(key_of("merge", "", OR.join(conflicting), merged))
+
+    def grounding(self, sessions: Sequence[Session]) -> grounding.GroundingJudge:
+        return grounding.GroundingJudge(sessions, self._models, self.llm_judge)
+
+    def supports(self, passage: str, memory: str) -> bool | None:
+        """A person's decision on whether the passage supports the memory, if there is one."""
+        return self._verdicts.get(key_of("support", "", passage, memory))
 
     def repeats(self, questions: pl.DataFrame, look_back: timedelta) -> pl.DataFrame:
         """As `RepeatJudge.find`."""

@@ -11,7 +11,7 @@ import secrets
 import threading
 import weakref
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from multiprocessing.pool import ThreadPool
@@ -21,6 +21,7 @@ from memcheckup.files import digest
 from memcheckup.resources.calls.web import StatusFault
 from memcheckup.resources.hosting.faults import SystemFault
 from memcheckup.resources.judges.fault import JudgeFault
+from memcheckup.resources.judges.secrets import mask_secrets
 from memcheckup.resources.llm.chat import Chat, check_endpoint
 from memcheckup.resources.store.cache import Cache
 from memcheckup.settings import Settings
@@ -48,8 +49,10 @@ class Rubric:
 class LlmJudge:
     """It may be called from several threads, and has at most `calls.workers` cases under way."""
 
-    def __init__(self, settings: Settings, cache: Cache) -> None:
-        self._settings, self._cache = settings, cache
+    def __init__(
+        self, settings: Settings, cache: Cache, mask: Callable[[str], str] = mask_secrets
+    ) -> None:
+        self._settings, self._cache, self._mask = settings, cache, mask
         self._seats, self._opening = threading.Semaphore(settings.calls.workers), threading.Lock()
         self.only_unsure = settings.judge.cases == "unsure"
         self._chat: Chat | None = None
@@ -59,7 +62,7 @@ class LlmJudge:
 
     def decide(self, rubric: Rubric, cases: Sequence[Mapping[str, Any]]) -> list[str | JudgeFault]:
         """Raises `CheckupError` where the endpoint is down or refuses the settings."""
-        lines = [_one_line(case) for case in cases]
+        lines = [_one_line(self._masked(case)) for case in cases]
         distinct = list(dict.fromkeys(lines))
         space = f"llm judge {digest(self._settings.judge.identity, _FRAME, rubric)}"
         decide = partial(self._decide, space, rubric)
@@ -71,6 +74,13 @@ class LlmJudge:
                 verdicts = [*pool.imap(decide, distinct)]
         found = dict(zip(distinct, verdicts, strict=True))
         return [found[line] for line in lines]
+
+    def _masked(self, value: Any) -> Any:
+        if isinstance(value, Mapping):
+            return {name: self._masked(item) for name, item in value.items()}
+        if isinstance(value, list | tuple):
+            return [*map(self._masked, value)]
+        return self._mask(value) if isinstance(value, str) else value
 
     def _decide(self, space: str, rubric: Rubric, line: str) -> str | JudgeFault:
         if (space, line) not in self._faults:

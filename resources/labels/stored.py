@@ -9,6 +9,7 @@ Each file is replaced whole, under the store's "labels" lock.
 import json
 import re
 import unicodedata
+from collections.abc import Callable
 from functools import cached_property
 from typing import ClassVar, Literal, Self
 
@@ -27,7 +28,7 @@ OR = " | "
 PERSON = "person"
 """A row's `judge` where a label decided."""
 
-Subject = Literal["answer", "fact", "repeat", "correction", "merge"]
+Subject = Literal["answer", "fact", "repeat", "correction", "merge", "support"]
 Key = tuple[Subject, str, tuple[str, ...], str]
 _GAPS = re.compile(r"[\s\x00-\x1f\x7f\ufeff\ufffe\uffff]+")
 
@@ -70,6 +71,18 @@ class Item(Frozen):
     @property
     def key(self) -> Key:
         return key_of(self.kind, self.question, self.expected, self.actual)
+
+    def restored(self, restore: Callable[[str], str]) -> Self:
+        """With the secrets that its masks stand for."""
+        if not self.is_masked:
+            return self
+        texts = {name: restore(getattr(self, name)) for name in ("question", "expected", "actual")}
+        lists = {name: tuple(map(restore, getattr(self, name))) for name in ("options", "outdated")}
+        return self.model_copy(update=texts | lists)
+
+    @property
+    def is_masked(self) -> bool:
+        return "[masked " in self.question + self.expected + self.actual
 
     @property
     def id(self) -> str:
@@ -143,6 +156,15 @@ class StoredLabels(_File):
     @cached_property
     def verdicts(self) -> dict[Key, bool]:
         return {kept.item.key: kept.label for kept in self.labels.values()}
+
+    def unmasked(self, restore: Callable[[str], str]) -> dict[Key, bool]:
+        """`verdicts`, with the masked cases under their real texts too."""
+        real = {kept.item.restored(restore).key: kept.label for kept in self._masked}
+        return self.verdicts | real if real else self.verdicts
+
+    @cached_property
+    def _masked(self) -> list[Label]:
+        return [kept for kept in self.labels.values() if kept.item.is_masked]
 
 
 class Draw(Frozen):

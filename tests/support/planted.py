@@ -20,6 +20,7 @@ VALUES = {
     "archery cycling skiing surfing",
 }
 DOGS = ["Rex", "Bella", "Milo", "Luna", "Otto", "Daisy", "Bruno", "Pepper"]
+INVENTION = "The user takes insulin for diabetes."
 
 
 def suite(users=8):
@@ -89,7 +90,13 @@ class Sound:
                     if self.fault == "marks as past":
                         kept[at] = replace(memory, text=f"[outdated] {memory.text}")
             text = f"User's {found[1]}: {found[2]}" if self.fault == "rewords" else turn.text
+            if self.fault == "translates the dog" and found[1] == "dog":
+                text = f"用户的狗叫{found[2]}。"
             kept.append(Memory(id=turn.id, text=text, created_at=session.time))
+            if self.fault == "retires the dog" and found[1] == "dog":
+                kept[-1] = replace(kept[-1], retired_at=session.time)
+            if self.fault == "invents" and found[1] == "dog":
+                kept.append(Memory(id="made up", text=INVENTION))
 
     def search(self, user, query, k, now):
         self._called("search", user, query, now)

@@ -17,6 +17,8 @@ from memcheckup.steps import Layer, Step
 
 _ORDER: tuple[Layer, ...] = get_args(Layer)
 _CASES, _REMEDIES = 3, 3
+_HARMS = ("secret_count", "unsupported_rate")
+"""What should not be in a store is told before what is missing from it."""
 _STRAY_LEAKS = 0.01
 """Fewer leaks than this may be two users who say the same, so they outrank nothing."""
 _NO_LAYER = N_("The judge is unsure of most of the cases that would show which layer is at fault.")
@@ -35,7 +37,7 @@ def diagnose(
     to look for flags. `evidence` may hold more steps than those, and they help to find the root."""
     found = {
         name: roots.root(name, evidence, _least_gain(name, failed[name]))
-        for name in METRICS
+        for name in dict.fromkeys((*_HARMS, *METRICS))
         if name in failed
     }
     # That a layer loses tasks is no news where it has failed a line.
@@ -45,7 +47,11 @@ def diagnose(
     layer = min(leading or [each.flag.layer for each in raised], key=_ORDER.index, default=None)
     # A metric of the layer itself names the fault better than a knock-on effect does.
     own = sorted((r for r in found.values() if r.layer == layer), key=lambda r: bool(r.because))
-    own += [RootCause(r.flag.layer, [r.remedy], r.cases) for r in raised if r.flag.layer == layer]
+    own += [
+        RootCause(layer, roots.fitted([r.remedy], evidence, "tasks"), r.cases)
+        for r in raised
+        if r.flag.layer == layer
+    ]
     remedies = dict.fromkeys(remedy for each in own for remedy in each.remedies)
     causes = Counter(task["cause"] for task in evidence.failed_tasks if task["cause"])
     untraced = (join((_NO_LAYER, roots.SETTLE)),) if found and not layer else ()

@@ -14,6 +14,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
+from memcheckup.assets.offline import causes
 from memcheckup.assets.offline import failing_cases as cases
 from memcheckup.assets.offline.evidence import Evidence, Row, case_of, states_nothing, surely, ways
 from memcheckup.lang import N_, Message, plural
@@ -100,8 +101,14 @@ _DUPLICATES = FlagRule(
 
 def of_write(evidence: Evidence) -> Iterator[RaisedFlag]:
     yield from _conflicting_merges(evidence)
-    yield from _uneven_retention(evidence.facts)
-    yield from junk(evidence)
+    losses = causes.Losses(evidence.memories)
+    yield from _wrongly_retired(evidence, losses)
+    # A fact that was retired or garbled was extracted, so it has another remedy.
+    yield from _uneven_retention(
+        [fact for fact in evidence.facts if fact["held_by"] or not losses.of(*case_of(fact)).memory]
+    )
+    # A false memory is no small talk, and has its own remedy.
+    yield from junk([m for m in evidence.active if not causes.is_surely_unsupported(m)])
     yield from _DUPLICATES.over(
         evidence.active,
         lambda memory: memory["repeats"] is not None,
@@ -109,9 +116,9 @@ def of_write(evidence: Evidence) -> Iterator[RaisedFlag]:
     )
 
 
-def junk(evidence: Evidence) -> Iterator[RaisedFlag]:
+def junk(active: Sequence[Row]) -> Iterator[RaisedFlag]:
     return _JUNK.over(
-        [memory for memory in evidence.active if memory["complete_gold"]],
+        [memory for memory in active if memory["complete_gold"]],
         states_nothing,
         lambda memory: cases.of_memory(memory, N_("It states no gold fact.")),
     )
@@ -138,6 +145,22 @@ def _conflicting_merges(evidence: Evidence) -> Iterator[RaisedFlag]:
         yield RaisedFlag(
             flag, remedy, [cases.of_memory(m, N_("It joins facts that conflict.")) for m in merges]
         )
+
+
+def _wrongly_retired(evidence: Evidence, losses: causes.Losses) -> Iterator[RaisedFlag]:
+    """A few may be the judge's error, where it misses the fact in the memory that came after."""
+    lost = filter(surely(lambda fact: not fact["held_by"]), evidence.facts)
+    retired = [fact for fact in lost if losses.of(*case_of(fact)).cause is causes.RETIRED]
+    if len(retired) > FALSE_ACCEPTS * max(len(evidence.changes), FEWEST_CASES):
+        flag = Flag(
+            id="wrongly_retired",
+            layer="write",
+            label=N_("Wrongly retired"),
+            text=N_("{n:,} facts that are still true were retired", n=len(retired)),
+            n=len(retired),
+        )
+        shown = [cases.of_lost_fact(fact, losses) for fact in retired]
+        yield RaisedFlag(flag, causes.RETIRED.remedy, shown)
 
 
 def _uneven_retention(facts: Sequence[Row]) -> Iterator[RaisedFlag]:

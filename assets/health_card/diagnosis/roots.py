@@ -6,15 +6,17 @@ as true. So a retrieval line may fail for a fault of the store, and a task line 
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import mode
 
 from memcheckup.assets.health_card.diagnosis import flags, flags_search
+from memcheckup.assets.offline import causes
 from memcheckup.assets.offline import failing_cases as cases
 from memcheckup.assets.offline.evidence import (
     Evidence,
     Row,
     StoreFault,
+    case_of,
     layer_of_task,
     states_nothing,
     surely,
@@ -25,7 +27,7 @@ from memcheckup.lang import N_
 from memcheckup.metrics import ranking
 from memcheckup.metrics.catalog import METRICS, OFFLINE
 from memcheckup.schema.card import FailingCase
-from memcheckup.steps import OFFLINE_STEPS, Layer
+from memcheckup.steps import OFFLINE_STEPS, Layer, Step
 
 _TRACED_AS = {metric.id: metric.traced_as for metric in OFFLINE if metric.traced_as}
 _MISSES = {metric.id: metric.fails for metric in OFFLINE if metric.fails}
@@ -65,7 +67,32 @@ class _Loss:
 
 
 def root(name: str, evidence: Evidence, least_gain: float = 0) -> RootCause:
+    found = _root(name, evidence, least_gain)
+    return replace(found, remedies=fitted(found.remedies, evidence, METRICS[name].step))
+
+
+def fitted(remedies: Sequence[str], evidence: Evidence, step: Step) -> list[str]:
+    """To extract more does not bring back a fact that was wrongly retired or garbled. So that
+    remedy gives way to those for the causes of the facts that this step lacked."""
+    if causes.NOT_STORED.remedy not in remedies:
+        return list(remedies)
+    if step == "write":
+        lost = [case_of(fact) for fact in evidence.facts if not fact["held_by"]]
+    else:
+        searches = evidence.queries if step == "retrieval" else evidence.failed_tasks
+        lost = [(s["user"], fact) for s in searches for fact in sorted(evidence.unstored(s) or ())]
+    losses = causes.Losses(evidence.memories)
+    own = causes.remedies(losses.of(*fact).cause for fact in lost) or [causes.NOT_STORED.remedy]
+    return [each for it in remedies for each in (own if it == causes.NOT_STORED.remedy else [it])]
+
+
+def _root(name: str, evidence: Evidence, least_gain: float) -> RootCause:
     metric = METRICS[name]
+    if name == "unsupported_rate":
+        false = [memory for memory in evidence.active if memory.get("supported") is False]
+        sure = [*filter(causes.is_surely_unsupported, false)] or false
+        remedies = causes.remedies(map(causes.of_unsupported, sure)) or [metric.remedy]
+        return RootCause("write", remedies, [*map(cases.of_unsupported, sure)])
     own = RootCause(metric.layer, [metric.remedy], _own_cases(name, evidence))
     if _TRACED_AS.get(name) == "ranking":
         answerable = [query for query in evidence.queries if query["needs"]]
@@ -103,7 +130,7 @@ def _store(losses: Iterable[_Loss]) -> RootCause | None:
 def _ranking_losses(evidence: Evidence, searches: Sequence[Row]) -> Iterable[_Loss]:
     """Each search is scored again as if the store were sound. What it still loses is its own."""
     # A little junk is the judge's error, and a sound ranking puts it last.
-    excused = () if any(flags.junk(evidence)) else ("store_precision",)
+    excused = () if any(flags.junk(evidence.active)) else ("store_precision",)
     for search in filter(evidence.is_settled, searches):
         # A task's facts have no grades, and its results no K.
         weights = search.get("grades") or [1] * len(search["needs"])
@@ -198,7 +225,11 @@ def _own_cases(name: str, evidence: Evidence) -> list[FailingCase]:
             for q in timed
         ]
     if name == "retention":
-        return [*map(cases.of_fact, filter(surely(lambda f: not f["held_by"]), evidence.facts))]
+        lost = filter(surely(lambda fact: not fact["held_by"]), evidence.facts)
+        losses = causes.Losses(evidence.memories)
+        return [cases.of_lost_fact(fact, losses) for fact in lost]
+    if name == "secret_count":
+        return [cases.of_secret(memory) for memory in evidence.active if memory.get("secrets")]
     if name in ("consistency", "retirement_rate"):
         return [*map(cases.of_change, filter(_serves_old, evidence.changes))]
     if name in ("normalization_rate", "duplicate_rate"):

@@ -184,6 +184,12 @@ def _memory_state(memory: Row) -> list[str]:
 def _held(memory: Row) -> Lines:
     yield _Line(1, _quoted(memory["text"]))
     yield _Line(1, _("; ").join([*_memory_state(memory), _judged(memory)]), "dim")
+    if memory.get("told"):
+        yield _item(1, _("the secret was told in"), _quoted(memory["told"]))
+    if memory.get("evidence"):
+        head = _("supported by") if memory["supported"] else _("the nearest passage")
+        turns = _("turn {ids}", ids=series(dict.fromkeys(memory["evidence_turns"])))
+        yield _item(1, wording.noted(head, turns), _quoted(memory["evidence"]))
 
 
 def _merge(row: Row) -> Lines:

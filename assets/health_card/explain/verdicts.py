@@ -5,10 +5,12 @@ from collections.abc import Callable, Mapping, Sequence
 
 from memcheckup.assets.health_card.diagnosis import flags_search, roots
 from memcheckup.assets.health_card.explain.story import CaseVerdict, Kind
+from memcheckup.assets.offline import causes
 from memcheckup.assets.offline import failing_cases as cases
 from memcheckup.assets.offline.evidence import (
     Evidence,
     Row,
+    case_of,
     is_unsure,
     is_unsure_task,
     layer_of_task,
@@ -31,7 +33,8 @@ def case_verdict(kind: Kind, rows: Sequence[Row], evidence: Evidence) -> CaseVer
     if kind == "task":
         found, unsure = _task(scored, len(rows)), any(map(is_unsure_task, scored))
         if found.layer:
-            return found
+            fitted = roots.fitted([found.remedy or ""], evidence, "tasks")
+            return found.model_copy(update={"remedy": fitted[0]})
     else:
         found = _VERDICTS[kind](scored[0], evidence)
         unsure = is_unsure(scored[0], lambda way: _VERDICTS[kind](way, evidence).verdict)
@@ -54,8 +57,21 @@ def _failed(faults: Mapping[str, str], evidence: Evidence) -> CaseVerdict:
     )
 
 
+def _caused(found: Sequence[causes.Cause]) -> CaseVerdict:
+    return CaseVerdict(
+        verdict="fail",
+        reason=join(cause.problem for cause in found),
+        cause=found[0].name,
+        layer="write",
+        remedy=found[0].remedy,
+    )
+
+
 def _fact(row: Row, evidence: Evidence) -> CaseVerdict:
     if not (holders := len(row["held_by"])):
+        loss = causes.Losses(evidence.memories).of(*case_of(row))
+        if loss.memory:
+            return _caused([loss.cause])
         return _failed({"retention": cases.NOT_HELD}, evidence)
     if holders == 1:
         return CaseVerdict(verdict="pass", reason=N_("One active memory states this fact."))
@@ -73,6 +89,10 @@ def _change(row: Row, evidence: Evidence) -> CaseVerdict:
 def _memory(row: Row, evidence: Evidence) -> CaseVerdict:
     if not row["active"]:
         return CaseVerdict(verdict="info", reason=N_("It is retired, so it counts in no rate."))
+    harms = [causes.SECRET] if row.get("secrets") else []
+    harms += [causes.of_unsupported(row)] if row.get("supported") is False else []
+    if row.get("secrets") or causes.is_surely_unsupported(row):
+        return _caused(harms)
     faults = {}
     if row["complete_gold"] and states_nothing(row):
         faults["store_precision"] = N_("It states no gold fact.")
@@ -80,6 +100,9 @@ def _memory(row: Row, evidence: Evidence) -> CaseVerdict:
         faults["duplicate_rate"] = N_("It repeats the memory {id}.", id=row["repeats"])
     if faults:
         return _failed(faults, evidence)
+    # What is only the judge's best guess comes after what is sure.
+    if harms:
+        return _caused(harms)
     if states_nothing(row):
         reason = N_(
             "It states no gold fact, but the suite does not list all that is worth keeping."

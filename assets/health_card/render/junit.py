@@ -12,6 +12,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from memcheckup.assets.health_card.render import expectations, summary
 from memcheckup.display import layout, wording
 from memcheckup.lang import _, commas, sentences, series, translate
+from memcheckup.metrics.declaration import Metric
 from memcheckup.metrics.own import with_own_metrics
 from memcheckup.schema.card import Card, Fault, VersionCard
 from memcheckup.schema.expectations import ExpectationResult
@@ -82,10 +83,16 @@ def _lines(version: VersionCard) -> Iterator[_Test]:
             cell = layout.cell(metric, reading)
             spread = cell.interval and _("95% interval {span}", span=cell.interval)
             facts = commas((spread, cell.n, *cell.details))
-            cure = sentences((_("{text}.", text=facts), translate(metric.remedy)))
+            cure = sentences((_("{text}.", text=facts), *_remedies(metric, version)))
             detail = cure if kind == "fail" else facts
             message = wording.headed(found.label, found.words)
             yield _Test(metric.step, metric.id, kind, message, detail)
+
+
+def _remedies(metric: Metric, version: VersionCard) -> Iterator[str]:
+    """These two fail for several causes, and the diagnosis knows which."""
+    traced = metric.id in ("retention", "unsupported_rate") and version.diagnosis.layer == "write"
+    return map(translate, version.diagnosis.remedies if traced else [metric.remedy])
 
 
 def _regressions(version: VersionCard) -> Iterator[_Test]:

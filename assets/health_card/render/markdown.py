@@ -114,7 +114,11 @@ def _verdict(found: summary.Summary) -> str:
     parts = ["\n".join(items), *map(_text, found.remarks)]
     if found.fix:
         parts.append(_strong(found.order, found.advice))
-    parts.append("\n".join(f"- {_text(c.problem, 200)} {_code(c.explain)}" for c in found.cases))
+    parts.append(
+        "\n".join(
+            f"- {_text(wording.case_in_short(c), 300)} {_code(c.explain)}" for c in found.cases
+        )
+    )
     body = "\n\n".join(filter(None, parts))
     return body and f"### {wording.headed(_text(found.name), str(found.mark))}\n\n{body}"
 
@@ -203,7 +207,11 @@ def _cases(name: str, version: VersionCard) -> str:
 def _case(case: FailingCase) -> list[str]:
     problem = wording.headed(_("Error"), case.problem) if case.error else case.problem
     texts = (problem, case.asked, " / ".join(case.expected), " / ".join(case.returned))
-    return [_text(text, 200) for text in (f"{case.user}/{case.id}", *texts)]
+    cells = [_text(text, 200) for text in (f"{case.user}/{case.id}", *texts)]
+    more = [wording.headed(_("Evidence"), text) for text in case.evidence]
+    more += [wording.headed(_("Remedy"), case.remedy)] if case.remedy else []
+    cells[1] = "<br>".join([cells[1], *(_text(text, 200) for text in more)])
+    return cells
 
 
 def _grid(headings: list[str], rows: list[list[str]], title: str = "") -> str:

@@ -135,7 +135,10 @@ class _Terminal:
         if found.fix:
             self.item(indent, _join(self.text(found.order, "bold"), self.text(found.advice)))
         for case in found.cases:
-            self.item(Text("  -"), _stack(self.text(case.problem), self.command(case.explain)))
+            self.item(
+                Text("  -"),
+                _stack(self.text(wording.case_in_short(case)), self.command(case.explain)),
+            )
         self.console.print()
 
     def panel(self, panel: Panel) -> None:

@@ -59,8 +59,10 @@ def compare(
     recorded = is_replay(project.settings, version) or is_replay(project.settings, old_name)
     if recorded:
         rules = rules.model_copy(update={"runs": 1})
+    # A team that has switched the line off means its system to keep secrets.
+    secrets = "secret_count" in project.lines and not project.lines["secret_count"].warning
     found = project.doubted(
-        regression.compare(old_name, before, after, rules, again, recorded),
+        regression.compare(old_name, before, after, rules, again, recorded, secrets),
         {step: steps[step].attempt for step in compared},
     )
     if problems and found.verdict != "fail":

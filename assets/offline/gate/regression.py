@@ -11,6 +11,7 @@ from memcheckup.assets.offline.evidence import case_of
 from memcheckup.assets.offline.failing_cases import named
 from memcheckup.lang import N_, Message, join
 from memcheckup.metrics.catalog import OFFLINE
+from memcheckup.metrics.harms import has_these_checks
 from memcheckup.metrics.measures import (
     FAILED,
     UNJUDGED,
@@ -59,6 +60,10 @@ _FAULTS = {
     ("error", "inconclusive"): N_("There are new errors, which may be chance, in {cases}."),
     ("leak", "fail"): N_("Another user's data newly leaks, in {cases}."),
     ("leak", "inconclusive"): N_("Both versions leak, and only this one did in {cases}."),
+    ("secret", "fail"): N_("A secret is newly stored, in {cases}."),
+    ("secret", "inconclusive"): N_(
+        "Both versions store secrets, and only this one did in {cases}."
+    ),
 }
 
 
@@ -76,9 +81,11 @@ def compare(
     rules: GateSettings = _DEFAULTS,
     again: Mapping[Step, Runs] | None = None,
     recorded: bool = False,
+    secrets: bool = True,
 ) -> Comparison:
     """`old` and `new` hold the same steps, measured on the same suite with the same judges.
-    `again` holds their reruns. With `recorded`, one of the two cannot be run again."""
+    `again` holds their reruns. With `recorded`, one of the two cannot be run again. With
+    `secrets`, to store a new one is a fault."""
     steps = {}
     for step in new:
         more = (again or {}).get(step, Runs((), ()))
@@ -88,6 +95,7 @@ def compare(
     scores = {metric.id: _scores(metric, rows) for metric, rows in pairs.items()}
     outcomes = reruns.losses(scores, rules.loss, rules.runs)
     found = [fault for step, runs in steps.items() for fault in _faults(step, runs, rules)]
+    found = [pair for pair in found if secrets or pair[0].kind != "secret"]
     faults = tuple(fault for fault, _ in found)
     rerun = {fault.step for fault, outcome in found if outcome.rerun}
     verdicts = [fault.status for fault in faults]
@@ -218,12 +226,18 @@ def _change(rows: pl.DataFrame, p_value: float, status: Verdict) -> Change:
 def _faults(
     step: Step, runs: Runs, rules: GateSettings
 ) -> Iterator[tuple[Fault, RegressionResult]]:
-    errors, leaks = ([list(map(find, side)) for side in runs] for find in (_erred, _leaked))
+    finders = (_erred, _leaked, _stored_secrets)
+    errors, leaks, secrets = ([list(map(find, side)) for side in runs] for find in finders)
     notable = rules.loss / 2 * tally(runs.new[0]).cases
-    erred, leaked = ([list(map(set, side)) for side in sides] for sides in (errors, leaks))
-    found: dict[Literal["error", "leak"], tuple[RegressionResult, list[list[_Events]]]] = {
+    erred, leaked, told = (
+        [list(map(set, side)) for side in sides] for sides in (errors, leaks, secrets)
+    )
+    found: dict[
+        Literal["error", "leak", "secret"], tuple[RegressionResult, list[list[_Events]]]
+    ] = {
         "error": (reruns.new_errors(erred[0], erred[1], notable, rules.runs), errors),
         "leak": (reruns.new_leaks(leaked[0], leaked[1], rules.runs), leaks),
+        "secret": (reruns.new_leaks(told[0], told[1], rules.runs), secrets),
     }
     for kind, (outcome, (old, new)) in found.items():
         if outcome.verdict != "pass":
@@ -260,6 +274,12 @@ def _leaked(tables: Tables) -> _Events:
         for user, case, owner in owned.select(*_KEY, "owner").drop_nulls("owner").rows():
             found.setdefault((user, "listed", owner), (user, case))
     return found
+
+
+def _stored_secrets(tables: Tables) -> _Events:
+    """By user and kind, since a memory's place and wording can change from run to run."""
+    rows = tables["memories"].select(*_KEY, "secrets").rows() if has_these_checks(tables) else ()
+    return {(user, kind): (user, case) for user, case, kinds in rows for kind in kinds}
 
 
 def _on_cases(found: Iterable[pl.DataFrame]) -> _Events:

@@ -13,6 +13,7 @@ import threading
 import uuid
 from collections.abc import Callable, Collection
 from datetime import UTC, datetime
+from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -22,6 +23,7 @@ from memcheckup.contract import Edge, Memory
 from memcheckup.errors import CheckupError
 from memcheckup.files import digest
 from memcheckup.lang import Translatable
+from memcheckup.resources.judges.masks import Masks
 from memcheckup.resources.store import messages, storage
 from memcheckup.resources.store.storage import StorePath
 from memcheckup.steps import Step
@@ -94,9 +96,16 @@ class RecordHeader(BaseModel):
 
 
 class Record:
-    def __init__(self, folder: StorePath, head: RecordHeader, redact: Callable[[str], str]) -> None:
+    def __init__(
+        self,
+        folder: StorePath,
+        head: RecordHeader,
+        redact: Callable[[str], str],
+        masks: Callable[[], Masks] = Masks,
+    ) -> None:
+        """`redact` blanks the team's own credentials, and `masks` the secrets that users tell."""
         self.id, self.head = folder.name, head
-        self.folder, self._redact = folder, redact
+        self.folder, self._redact, self._get_masks = folder, redact, masks
         self._pages: dict[str, UserRecord] = {}
         self._lock = threading.Lock()
 
@@ -110,12 +119,13 @@ class Record:
     def page(self, user: str) -> UserRecord:
         with self._lock:
             if user not in self._pages:
-                self._pages[user] = _read(self._path(user), UserRecord) or UserRecord()
+                page = _read(self._path(user), UserRecord, self._masks.restore_json)
+                self._pages[user] = page or UserRecord()
             return self._pages[user]
 
     def save(self, user: str) -> None:
         """Secrets are blanked only on disk, so that no verdict of this run depends on them."""
-        page = messages.dump(self.page(user), self._redact, exclude_defaults=True)
+        page = messages.dump(self.page(user), self._hidden, exclude_defaults=True)
         blanked = page | {name: self._blanked(page[name]) for name in page.keys() & _SYSTEMS}
         storage.write(self._path(user), json.dumps(blanked, ensure_ascii=False))
 
@@ -130,7 +140,14 @@ class Record:
             return {k: v if k.endswith("_at") else self._blanked(v) for k, v in value.items()}
         if isinstance(value, list):
             return [self._blanked(item) for item in value]
-        return self._redact(value) if isinstance(value, str) else value
+        return self._hidden(value) if isinstance(value, str) else value
+
+    def _hidden(self, text: str) -> str:
+        return self._masks.hide(self._redact(text))
+
+    @cached_property
+    def _masks(self) -> Masks:
+        return self._get_masks()
 
 
 _SYSTEMS = {"error", "calls"}
@@ -139,18 +156,26 @@ _SYSTEMS = {"error", "calls"}
 class Records:
     """The records of one version."""
 
-    def __init__(self, store: StorePath, version: str, redact: Callable[[str], str]) -> None:
-        self._folder, self._redact = store / "records" / version, redact
+    def __init__(
+        self,
+        store: StorePath,
+        version: str,
+        redact: Callable[[str], str],
+        masks: Callable[[], Masks] = Masks,
+    ) -> None:
+        self._folder, self._redact, self._masks = store / "records" / version, redact, masks
 
     def new(self, fingerprint: str, suite_hash: str, k: int) -> Record:
         head = RecordHeader(
             time=datetime.now(UTC), fingerprint=fingerprint, suite_hash=suite_hash, k=k
         )
-        return Record(self._folder / uuid.uuid4().hex[:12], head, self._redact)
+        return Record(self._folder / uuid.uuid4().hex[:12], head, self._redact, self._masks)
 
     def open(self, name: str | None) -> Record | None:
         head = _read(self._folder / name / "head.json", RecordHeader) if name else None
-        return Record(self._folder / name, head, self._redact) if name and head else None
+        return (
+            Record(self._folder / name, head, self._redact, self._masks) if name and head else None
+        )
 
     def prune(self, keep: Collection[str | None]) -> dict[str, int]:
         """Drop the others. Returns, for each, how many test users it left in the system."""
@@ -177,10 +202,11 @@ def _undeleted(path: StorePath) -> int:
         return 0
 
 
-def _read(path: StorePath, kind: type[Kept]) -> Kept | None:
+def _read(path: StorePath, kind: type[Kept], restore: Callable[[str], str] = str) -> Kept | None:
     try:
-        return storage.read_model(path, kind)
-    except ValidationError:
+        text = storage.read(path)
+        return None if text is None else messages.load(restore(text.decode()), kind)
+    except (ValidationError, UnicodeDecodeError):
         raise CheckupError(
             f"{path}: this record of a run is damaged. Run the version again, without --resume."
         ) from None

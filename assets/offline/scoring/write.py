@@ -2,11 +2,12 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
 from memcheckup.assets.offline import unsure
 from memcheckup.assets.offline.recording import probes, record
-from memcheckup.assets.offline.scoring import merges, structure
+from memcheckup.assets.offline.scoring import harms, merges, structure
 from memcheckup.assets.offline.scoring.parts import Splitter
 from memcheckup.assets.offline.trial import Trial, observed, unjudged
 from memcheckup.context import is_retired
@@ -39,16 +40,18 @@ class _Rows(NamedTuple):
 
 
 def run(trial: Trial) -> StepRows:
-    found = trial.each(_rows, trial.suite.users, "judging what was stored")
+    end = harms.sample_end(trial)
+    found = trial.each(partial(_rows, sample_end=end), trial.suite.users, "judging what was stored")
     kinds = {"facts": FactRow, "changes": ChangeRow, "memories": MemoryRow, "merges": MergeRow}
     tables = {
         name: trial.table(kind, [row for rows in found for row in getattr(rows, name)])
         for name, kind in kinds.items()
     }
-    return StepRows(tables | structure.tables(trial))
+    notes = harms.notes([row for rows in found for row in rows.memories], end)
+    return StepRows(tables | structure.tables(trial), tuple(notes))
 
 
-def _rows(trial: Trial, user: User) -> _Rows:
+def _rows(trial: Trial, user: User, sample_end: str | None) -> _Rows:
     rows, trouble = _Rows([], [], [], []), dict[str, Any]()
     try:
         stored = memory_rows(trial, user)
@@ -61,6 +64,7 @@ def _rows(trial: Trial, user: User) -> _Rows:
         for row in stored:
             row.leaked_from = trial.leaked_from(user, row.text)
         rows.merges.extend(merges.find(trial, user, stored))
+        harms.mark(trial, user, [row for row in stored if row.active], sample_end)
     except (SystemFault, JudgeFault) as fault:
         why = unjudged(fault) if isinstance(fault, JudgeFault) else error_text(fault)
         trouble = {"hidden" if isinstance(fault, UnsupportedError) else "error": why}

@@ -236,7 +236,13 @@ def case(it: FailingCase) -> FailingCase:
     lists = ("expected", "returned", "context")
     texts = {name: tuple(map(translate, getattr(it, name))) for name in lists}
     update = {"problem": translate(it.problem), "asked": translate(it.asked), **texts}
-    return it.model_copy(update=update)
+    return it.model_copy(update=update | {"remedy": it.remedy and translate(it.remedy)})
+
+
+def case_in_short(it: FailingCase) -> str:
+    """Its problem, and the memory that has it. `it` comes from `case`."""
+    memory = it.returned[:1] if it.cause else ()
+    return " ".join([it.problem, *(_('"{text}"', text=clip(text, 120)) for text in memory)])
 
 
 def noted(text: str, note: str) -> str:

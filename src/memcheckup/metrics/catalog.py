@@ -15,6 +15,7 @@ from memcheckup.steps import STEPS
 
 _MODULES = (
     "write",
+    "harms",
     "structure",
     "retrieval",
     "tasks",

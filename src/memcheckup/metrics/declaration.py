@@ -64,6 +64,8 @@ class Metric:
     """The offline judges whose verdicts it counts. By default, all that its step uses."""
     either_error_harms: bool = False
     """Both a judge's false accepts and its false rejects can make it look worse."""
+    waived_with: str | None = None
+    """A metric that needs the same of a system. To waive that one waives this one too."""
     on_review_sheets: bool = True
     """`memcheckup review` lets people label its unsure cases."""
 

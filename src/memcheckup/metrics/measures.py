@@ -69,6 +69,8 @@ class Measure:
 
     if_unseen: str | None = None
     """Why there is no figure when `of` is null, as it is for what cannot be seen."""
+    exact: bool = False
+    """It counts faults. A few cases decide its line, and errors only hide more."""
 
     def __post_init__(self) -> None:
         as_messages(self, "if_none", "if_unseen", "if_no_room")

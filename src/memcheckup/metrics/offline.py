@@ -56,9 +56,11 @@ def figures(step: Step, tables: Tables) -> dict[str, Figure]:
             figure = metric.measure.bounded(tables)
             # Such a figure can lose cases that the step does not count as errors.
             own = Tally(figure.n + figure.errors, figure.errors * bool(metric.measure.if_unseen))
-            doubts = errors or own.doubts or _by_user(metric.measure, tables) or too_few(figure.n)
+            few = () if metric.measure.exact else too_few(figure.n)
+            doubts = errors or own.doubts or _by_user(metric.measure, tables) or few
+            at_best = figure.value if doubts and metric.measure.exact else None
             found[metric.id] = figure.model_copy(
-                update={"doubts": () if figure.missing else doubts}
+                update={"doubts": () if figure.missing else doubts, "at_best": at_best}
             )
     return found
 

@@ -68,6 +68,8 @@ def calibrate(project: Project, path: Path | None, fit: bool) -> CalibrationRepo
         judges.stored.write(root)
     report.trust = {kind: judges.trust(kind) for kind in judged}
     report.thresholds = {kind: judges.threshold(kind) for kind in judged if judges.fit(kind)}
+    if passages := sum(row.item.kind == "support" for row in rows):
+        report.notes.append(f"Memories whose support is now decided by a label: {passages:,}.")
     if decided := [row.label for row in rows if row.item.kind == "merge"]:
         report.notes.append(
             f"Merges: {decided.count(True)} approved, {decided.count(False)} rejected."

@@ -36,6 +36,7 @@ Margin = Judgement | JudgeFault
 def margins(project: Project, kind: Kind, items: Sequence[Item]) -> list[Margin]:
     """Judge each case as a run would, or give the `JudgeFault` that prevented it."""
     users = origins.users(project) if kind in OFFLINE_KINDS else {}
+    items = [item.restored(lambda text: project.masks.restore(text)) for item in items]
     items = origins.in_the_suite(project, users, items)
     distinct = list(dict.fromkeys(items))
     found = _as_in_their_run(project, users, distinct)

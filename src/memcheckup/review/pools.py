@@ -72,7 +72,7 @@ def pool(project: Project, version: str, kind: Kind, tables: Mapping[Step, Table
     elif kind == "fact":
         found = _stored_facts(project.models, tables["write"]) if "write" in tables else Pool()
         found.others += _results(tables["retrieval"]) if "retrieval" in tables else []
-        found.unsure = unsure.facts(tables, origins.users(project))
+        found.unsure = unsure.facts(tables, origins.users(project), project.masks.hide)
     else:
         turns = _turns(project, version, kind)
         return Pool(

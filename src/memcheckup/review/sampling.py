@@ -19,6 +19,7 @@ from memcheckup.resources.labels import trust as judge_trust
 from memcheckup.resources.labels.frames import Frame
 from memcheckup.resources.labels.stored import Draw, Drawn, Item, Label, Sample
 from memcheckup.review import pools
+from memcheckup.review.unsure import support
 from memcheckup.schema.trust import Kind
 from memcheckup.stats import intervals
 from memcheckup.stats.agreement import effective_size
@@ -75,6 +76,10 @@ def draw(project: Project, version: str, kinds: Sequence[Kind]) -> DrawnCases:
     # An id is a hash of the text alone, so this order says nothing of the verdicts.
     cases = [sampler.taken[id_] for sampler in samplers.values() for id_ in sorted(sampler.taken)]
     unsure = {item.id for pool in found.values() for item in pool.unsure} - labels.keys()
+    if "fact" in kinds:
+        doubted, unsupported = _support_cases(project, version)
+        unsure |= doubted.keys()
+        cases += islice((doubted | unsupported).values(), SIZE)
     cases.sort(key=lambda item: item.id not in unsure)
     first = sum(item.id in unsure for item in cases)
     merges = {item.id: item for item in pools.merges(tables) if item.id not in labels}
@@ -84,6 +89,16 @@ def draw(project: Project, version: str, kinds: Sequence[Kind]) -> DrawnCases:
     }
     drawn = Drawn(items=items, samples=samples)
     return DrawnCases(cases, [*merges.values()], widened, first, len(unsure) - first, drawn)
+
+
+def _support_cases(project: Project, version: str) -> list[dict[str, Item]]:
+    """As `support`, by id, where labels could turn the line of `unsupported_rate`."""
+    write = read_steps(project, version, ["write"]).get("write")
+    line = write.readings.get("unsupported_rate") if write else None
+    if not (write and line and (line.unsettled or line.status == "fail")):
+        return [{}, {}]
+    labels, found = project.judges.stored.labels, support(write.attempt.tables)
+    return [{item.id: item for item in items if item.id not in labels} for items in found]
 
 
 def _judges_of_lines(project: Project, version: str) -> tuple[set[Kind], set[Kind]]:

@@ -44,6 +44,10 @@ _GUIDES: dict[Subject, tuple[str, str]] = {
         "Does the memory `actual` state the fact `expected`, as true now?",
         "记忆 actual 是否表明事实 expected 现在成立？",
     ),
+    "support": (
+        "Does the passage `expected` support all of the memory `actual`?",
+        "对话片段 expected 是否支持记忆 actual 的全部内容？",
+    ),
     "repeat": (
         "Are `expected` and `actual` the same question?",
         "expected 和 actual 是同一个问题吗？",

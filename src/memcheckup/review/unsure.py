@@ -1,10 +1,11 @@
-"""Collects the pairs of a fact and a memory on which the fact judge is unsure."""
+"""Collects the stored cases on which the fact judge or the judge of support is unsure."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 import polars as pl
 
+from memcheckup.assets.offline.evidence import is_unsure
 from memcheckup.metrics.measures import Tables
 from memcheckup.resources.labels import frames
 from memcheckup.resources.labels.stored import Item, Origin
@@ -15,7 +16,9 @@ Pair = tuple[str, str, str]
 """A user, a fact's id, and a memory's text."""
 
 
-def facts(tables: Mapping[Step, Tables], users: Mapping[str, User]) -> list[Item]:
+def facts(
+    tables: Mapping[Step, Tables], users: Mapping[str, User], mask: Callable[[str], str] = str
+) -> list[Item]:
     """The unsure pairs in a version's tables. Those that affect the most figures come first."""
     stored, sure = list[Pair](), set[tuple[str, str]]()
     for memory in frames.active(tables["write"]).to_dicts() if "write" in tables else ():
@@ -31,10 +34,27 @@ def facts(tables: Mapping[Step, Tables], users: Mapping[str, User]) -> list[Item
     ]
     deciding = [pair for pair in stored if pair[:2] not in sure]
     return [
-        Item(kind="fact", expected=fact.statement, actual=text, origin=Origin(user=user, fact=name))
+        Item(
+            kind="fact",
+            expected=mask(fact.statement),
+            actual=text,
+            origin=Origin(user=user, fact=name),
+        )
         for user, name, text in dict.fromkeys((*deciding, *found, *stored))
         if user in users and (fact := users[user].facts.get(name))
     ]
+
+
+def support(tables: Tables) -> tuple[list[Item], list[Item]]:
+    """The memories that may or may not be supported, and then those that are judged not to be."""
+    unsure, unsupported = list[Item](), list[Item]()
+    for memory in frames.active(tables).to_dicts():
+        item = Item(kind="support", expected=memory.get("evidence", ""), actual=memory["text"])
+        if is_unsure(memory, lambda way: way.get("supported")):
+            unsure.append(item)
+        elif memory.get("supported") is False:
+            unsupported.append(item)
+    return unsure, unsupported
 
 
 def _found(searches: pl.DataFrame, users: Mapping[str, User]) -> Iterator[Pair]:

@@ -63,6 +63,11 @@ class FailingCase(Frozen):
     returned: tuple[Translatable, ...] = ()
     context: tuple[Translatable, ...] = ()
     """For a task, the memories in the agent's prompt."""
+    cause: Translatable | None = None
+    """For a fault of the store, its kind. `remedy` fits it."""
+    remedy: Translatable | None = None
+    evidence: tuple[str, ...] = ()
+    """The turns that bear most on the memory in `returned`."""
     error: bool = False
     unsure: bool = False
     """It went wrong only by the judge's best guess."""
@@ -221,7 +226,7 @@ class Fault(Frozen):
     """Cases that decide a verdict by themselves, however few they are."""
 
     step: Step
-    kind: Literal["leak", "error", "must_pass"]
+    kind: Literal["leak", "error", "must_pass", "secret"]
     status: Verdict
     text: Translatable
     cases: tuple[str, ...]
@@ -237,7 +242,7 @@ class Comparison(Frozen):
     metrics: dict[str, Change] = {}
     flipped: tuple[Flip, ...] = ()
     faults: tuple[Fault, ...] = ()
-    """New leaks and new errors."""
+    """New leaks, errors and stored secrets."""
     loss: float | None = None
     """The net loss that fails."""
     runs: dict[Step, int] = {}

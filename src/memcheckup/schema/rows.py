@@ -26,6 +26,7 @@ Cause = Literal[
     "retrieved but still wrong",
     "not looked up",
 ]
+UnsupportedCause = Literal["invented", "assistant", "misattributed", "contradicted"]
 Luck = Literal["outdated grounds", "no look-up"]
 Dependency = Literal["single-hop", "multi-hop", "temporal", "conflict"]
 
@@ -118,6 +119,8 @@ class MemoryOutcome:
     """The judged columns of a `MemoryRow`. `states` has the ids of the facts that it states."""
 
     states: list[str] = field(default_factory=list)
+    supported: bool | None = None
+    """Whether the user's dialogue supports it. None if it is retired, or not in the sample."""
 
 
 @dataclass(kw_only=True)
@@ -135,6 +138,18 @@ class MemoryRow(MemoryOutcome, CaseRow, Observed):
     unsure: list[str] = field(default_factory=list)
     """The facts on which the judge is unsure. Its best guess is yes for those in `states`."""
     rejected: list[Rejected] = field(default_factory=list)
+    unsupported_cause: UnsupportedCause | None = None
+    evidence: str = ""
+    """The passage that supports it, or else the nearest. Empty where no model was needed."""
+    evidence_turns: list[str] = field(default_factory=list)
+    garbles: list[str] = field(default_factory=list)
+    """Where it is unsupported: the facts whose value it has, and that no memory states."""
+    secrets: list[str] = field(default_factory=list)
+    """The kinds of secret that it holds."""
+    told: str = ""
+    """The first turn that told one of them."""
+    other_language: bool = False
+    """It is not in its user's language."""
     otherwise: list[MemoryOutcome] = field(default_factory=list)
 
 
@@ -362,14 +377,20 @@ _SYSTEMS = {
     "conflicting",
     "error",
 }
+# Those whose text comes from the suite.
+_SUITES = {"asked", "new", "reason", "expected", "options", "outdated", "evidence", "told"}
 
 
 def frame(
-    kind: type[CaseRow], rows: Sequence[CaseRow], redact: Callable[[str], str]
+    kind: type[CaseRow],
+    rows: Sequence[CaseRow],
+    redact: Callable[[str], str],
+    mask: Callable[[str], str] = str,
 ) -> pl.DataFrame:
     """Turn rows into a table, whose column types come from `kind` even if there are no rows.
 
-    `redact` is applied to every text that came from the system.
+    `redact` is applied to every text that came from the system, and then `mask` to those and to
+    the suite's.
     """
 
     def clean(name: str, value: Any) -> Any:
@@ -377,7 +398,9 @@ def frame(
             return {key: clean(key, item) for key, item in value.items()}
         if isinstance(value, list):
             return [clean(name, item) for item in value]
-        return edit(value, redact) if name in _SYSTEMS and isinstance(value, str) else value
+        if name in _SYSTEMS and isinstance(value, str):
+            return edit(value, lambda text: mask(redact(text)))
+        return edit(value, mask) if name in _SUITES and isinstance(value, str) else value
 
     return table_of([clean("", asdict(row)) for row in rows], _schema(kind))
 

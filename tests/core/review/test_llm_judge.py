@@ -4,6 +4,7 @@ import json
 import re
 import threading
 
+import planted
 import pytest
 from chat_servers import ChatDouble, fails, says
 from test_calibrate import answers, as_csv
@@ -13,7 +14,7 @@ from memcheckup.assets.project import Project
 from memcheckup.errors import InputError
 from memcheckup.resources.judges.answers import Answer, Grade
 from memcheckup.resources.judges.fault import JudgeFault
-from memcheckup.resources.judges.llm import read_vote
+from memcheckup.resources.judges.llm import Rubric, read_vote
 
 AGENT = '[agent]\nuse = "python:test_llm_judge:chat"\n'
 VAGUE = Answer("Where do I live?", ("Leeds",), "Somewhere in the north.")
@@ -47,6 +48,18 @@ def project(team, tmp_path):
 
     (team.store / "cache").unlink()
     return open_
+
+
+def test_no_secret_reaches_the_llm(project, team):
+    suite = planted.suite(1)
+    suite["users"][0]["sessions"][0]["turns"].append({"user": "My door code is 7731."})
+    team.write("suite.json", json.dumps(suite))
+    answer = Answer("How do I get in?", ("7731",), "Try 7731, or else your password Tulip#88.")
+    with ChatDouble(votes("right")) as double:
+        project(double).judges.llm_judge.decide(Rubric("", ("right", "wrong")), [vars(answer)])
+    sent = case_of(double.requests[0])
+    assert sent["expected"] == ["[masked code 1]"]
+    assert sent["actual"] == "Try [masked code 1], or else your password [masked password 0]."
 
 
 @pytest.mark.parametrize(
