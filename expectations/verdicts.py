@@ -10,7 +10,7 @@ from memcheckup.expectations.lines import PassLines
 from memcheckup.lang import N_, join, plural
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.metrics.declaration import Metric
-from memcheckup.metrics.shortfall import shortfall
+from memcheckup.metrics.shortfall import shortfall, within_reach
 from memcheckup.metrics.write import FEW_RESTATEMENTS
 from memcheckup.schema.card import MetricResult, PassLine, Verdict
 from memcheckup.schema.expectations import Expectations
@@ -250,6 +250,8 @@ def _advice(
     if more is None:
         return None, None
     more = max(more, lacking)
+    if not within_reach(more, figure.n):
+        return more, N_("The value is too near the line for a larger suite to settle it.")
     return more, _MORE_CASES.format(n=more)
 
 

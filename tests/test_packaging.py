@@ -149,7 +149,7 @@ def test_showing_a_card_loads_neither_dagster_nor_a_model(team):
     team.settings(v1=None)
     team("run", "v1", "--steps", "retrieval")
     done = subprocess.run(
-        [sys.executable, "-X", "importtime", "-m", "memcheckup", "card"],
+        [sys.executable, "-X", "importtime", "-m", "memcheckup", "card", "--full"],
         capture_output=True,
         text=True,
         check=True,

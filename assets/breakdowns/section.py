@@ -15,6 +15,7 @@ from memcheckup.schema.card import Card, VersionCard
 from memcheckup.stats.records import FEWEST_CASES
 
 _TAGS_SHOWN, _LONGEST_TAG = 12, 48
+_SMALLEST_SLICE = 3
 _SUCCESS, _GAIN, _RECALL = METRICS["task_success"], METRICS["task_gain"], METRICS["recall_at_k"]
 _WRONG = METRICS["wrong_recall_rate"]
 _TITLES: Mapping[Dimension, str] = {
@@ -127,6 +128,8 @@ def _sliced(dimension: Dimension, version: VersionCard, data: Breakdowns) -> Ite
         for name, figures in slices if metric.id not in _UNDER.values() else ():
             if metric.id not in figures or _INSTEAD_OF.get(metric.id) in figures:
                 continue
+            if _too_small(figures[metric.id]):
+                continue
             under = figures.get(_UNDER.get(metric.id, ""))
             details = []
             if under and under.value is not None:
@@ -134,6 +137,10 @@ def _sliced(dimension: Dimension, version: VersionCard, data: Breakdowns) -> Ite
                 details = [f"{layout.label(other, version)} {spanned(other, under)}"]
             shown = cell(metric, version, figures[metric.id], *details)
             yield Entry(layout.label(metric, version), _name(dimension, name), shown, name)
+
+
+def _too_small(found: Portion) -> bool:
+    return found.n + found.errors < _SMALLEST_SLICE
 
 
 def _name(dimension: Dimension, name: str) -> str:
@@ -146,9 +153,15 @@ def _name(dimension: Dimension, name: str) -> str:
 def _left_out(card: Card) -> tuple[str, ...]:
     found = [version.breakdowns for version in card.versions.values() if version.breakdowns]
     most = max((len(each.slices.get("tag", ())) + each.tags_left_out for each in found), default=0)
+    shown = {
+        name
+        for each in found
+        for name, figures in list(each.slices.get("tag", {}).items())[:_TAGS_SHOWN]
+        if not all(map(_too_small, figures.values()))
+    }
     note = _(
         "These are the {shown} most common of {tags:,} tags. The JSON card has more.",
-        shown=_TAGS_SHOWN,
+        shown=len(shown),
         tags=most,
     )
-    return (note,) * (most > _TAGS_SHOWN)
+    return (note,) * (most > len(shown))

@@ -7,7 +7,7 @@ import dagster as dg
 from memcheckup.assets import metadata
 from memcheckup.assets.alerts import Notifier
 from memcheckup.assets.execution import executing
-from memcheckup.assets.health_card.build import build_card, card_of, version_card
+from memcheckup.assets.health_card.build import build_card, card_of, decide, version_card
 from memcheckup.assets.health_card.cached import current_card
 from memcheckup.assets.health_card.publish import figures, page_path, publish
 from memcheckup.assets.names import STAMPED, Names
@@ -44,17 +44,19 @@ def assets(names: Names) -> list[dg.AssetsDefinition]:
                 if project.overridden
                 else current_card(project.settings)
             )
-            publish(project, whole)
             asked = _in_scope(project, whole, version, run.options.scope)
+            own = card_of(project, {version: asked})
+            # A command that names its steps has run this one version, so the card leads with it.
+            if run.options.scope.steps and own.decision and version in whole.versions:
+                lead = decide(project, version, whole.versions[version], own.decision.trend)
+                whole = whole.model_copy(update={"decision": lead})
+            publish(project, whole)
             if not run.backfill:
                 Notifier(project).card(version, asked)
             card = whole.versions.get(version, asked)
             about = {"verdict": card.verdict, "layer to fix": card.diagnosis.layer or "none"}
             tables = metadata.of_tables({"figures": figures(card)}, page_path(project))
-            return dg.Output(
-                card_of(project, {version: asked}),
-                metadata=about | metadata.of_readings(card.metrics) | tables,
-            )
+            return dg.Output(own, metadata=about | metadata.of_readings(card.metrics) | tables)
 
     return [health_card]
 

@@ -1,5 +1,6 @@
 """Putting a version's steps and weeks together into one verdict."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from itertools import chain
@@ -7,9 +8,10 @@ from typing import TypeVar
 
 from memcheckup.assets.breakdowns import results as breakdowns
 from memcheckup.assets.experiments import results as experiments
-from memcheckup.assets.health_card import extras
+from memcheckup.assets.health_card import decision, extras, trend
 from memcheckup.assets.health_card.compare import results as comparison
 from memcheckup.assets.health_card.diagnosis.diagnose import diagnose
+from memcheckup.assets.health_card.turns import TurnFinder
 from memcheckup.assets.offline import structure_results as structure
 from memcheckup.assets.offline.evidence import Evidence
 from memcheckup.assets.offline.failing_cases import failing_cases
@@ -19,13 +21,25 @@ from memcheckup.assets.online import results as online
 from memcheckup.assets.project import Project
 from memcheckup.assets.soak import results as soak
 from memcheckup.display import wording
+from memcheckup.display.layout import MOST_LISTED
 from memcheckup.expectations.verdicts import verdict
 from memcheckup.files import digest
 from memcheckup.lang import N_
 from memcheckup.metrics.catalog import METRICS, including
 from memcheckup.metrics.own import for_card
 from memcheckup.metrics.structure import LACKING
-from memcheckup.schema.card import Basis, Card, FailingCase, Merge, MetricResult, VersionCard, worst
+from memcheckup.schema.card import (
+    Basis,
+    Card,
+    Comparison,
+    Decision,
+    FailingCase,
+    Merge,
+    MetricResult,
+    VersionCard,
+    worst,
+)
+from memcheckup.schema.decision import Trend
 from memcheckup.schema.scope import EVERYTHING, Scope
 from memcheckup.schema.trust import OFFLINE_KINDS, Trust
 from memcheckup.steps import STEPS, TITLES, Step
@@ -33,11 +47,6 @@ from memcheckup.steps import STEPS, TITLES, Step
 Told = TypeVar("Told", FailingCase, Merge)
 _CASES_SHOWN = 50
 _ERRORS_SHOWN = 10
-_STAND_IN = N_(
-    "The tasks were done by the embedded agent, a small local model that stands in "
-    "for yours. Task figures show what the memory makes possible, not what your "
-    "own agent scores."
-)
 
 
 def build_card(
@@ -54,7 +63,7 @@ def card_of(project: Project, cards: dict[str, VersionCard]) -> Card:
         cards = {name: _apart_by_agent(card) for name, card in cards.items()}
     notes = [note for basis in bases for note in basis.suite_notes]
     agents = [card.basis for card in cards.values() if card.basis and card.agent_use]
-    notes += [_STAND_IN] if any(not basis.agent_name for basis in agents) else []
+    notes += [wording.STAND_IN] if any(not basis.agent_name for basis in agents) else []
     notes += [note for card in cards.values() for note in card.trust.notes]
     warnings = []
     if len({card.basis.id for card in cards.values() if card.basis}) > 1:
@@ -67,11 +76,28 @@ def card_of(project: Project, cards: dict[str, VersionCard]) -> Card:
         )
     return Card(
         generated_at=datetime.now(UTC),
+        decision=_lead(project, cards),
         versions=cards,
         comparison=comparison.read(project, cards),
         notes=tuple(dict.fromkeys(notes)),
         warnings=tuple(warnings),
     )
+
+
+def decide(project: Project, name: str, version: VersionCard, since: Trend | None) -> Decision:
+    entry = project.settings.versions.get(name)
+    return decision.decide(name, version, since, active=entry is None or entry.active)
+
+
+def _lead(project: Project, cards: Mapping[str, VersionCard]) -> Decision | None:
+    """The decision on the newest active version, which is the last in the settings."""
+    names = [name for name in project.settings.active_versions if name in cards] or list(cards)
+    if not names:
+        return None
+    name = names[-1]
+    with including(project.own_metrics):
+        since = trend.read(project, name, cards[name], list(cards))
+    return decide(project, name, cards[name], since)
 
 
 def version_card(project: Project, version: str, scope: Scope = EVERYTHING) -> VersionCard:
@@ -137,28 +163,32 @@ def _version_card(project: Project, version: str, scope: Scope) -> VersionCard:
     )
     if _judge_failed(trust):
         diagnosis = diagnosis.model_copy(update={"costs": (), "causes": {}})
+    turns = TurnFinder(project, done)
+    worst_cases = chain.from_iterable(map(_worst_cases, cases.values()))
     return VersionCard(
         verdict=worst([*outcomes, "inconclusive" if reasons else "pass"]),
         covers=covers,
         gate=scope.gate,
         reasons=tuple(reasons),
-        diagnosis=diagnosis.model_copy(update={"cases": _explained(version, diagnosis.cases)}),
+        diagnosis=diagnosis.model_copy(
+            update={"cases": _explained(version, diagnosis.cases, turns)}
+        ),
         metrics={name: shown[name] for name in METRICS if name in shown},
         week=str(week) if week else None,
         weeks={str(monday): result.week for monday, result in weeks.items()},
         pooled=online.pooled(project, weeks.values()),
         steps={step: result.report for step, result in results.items()},
         history=history(project, version, done["tasks"]) if "tasks" in done else (),
-        failing_cases=_explained(version, chain.from_iterable(map(_worst_cases, cases.values()))),
+        failing_cases=_explained(version, worst_cases, turns),
         failing_case_counts={step: len(found) for step, found in cases.items()},
-        conflicting_merges=_explained(version, extras.conflicting_merges(evidence)),
+        conflicting_merges=_explained(version, extras.conflicting_merges(evidence), turns),
         agent_use=extras.agent_use(done["tasks"].tables, own_agent) if "tasks" in done else None,
         breakdowns=breakdowns.read(project, version, steps),
         structure=structure.read(steps),
         soak=soak.curves(soaked) if soaked else None,
         experiments=experiments.read(project, version),
         trust=trust,
-        against=against,
+        against=against and _with_turns(against, turns),
         must_pass=required,
         expectations=expectations,
         system=newest.start.system if newest else None,
@@ -196,17 +226,29 @@ def _worst_cases(cases: Sequence[FailingCase]) -> list[FailingCase]:
     return wrong[:_CASES_SHOWN] + errors[:_ERRORS_SHOWN]
 
 
-def _explained(version: str, cases: Iterable[Told]) -> tuple[Told, ...]:
-    """A failed listing of links or summaries has no story for `explain` to tell."""
-    return tuple(
-        case
-        if isinstance(case, FailingCase)
-        and case.error
-        and case.step == "write"
-        and case.id in LACKING
-        else case.model_copy(update={"explain": wording.explain(version, case.user, case.id)})
-        for case in cases
-    )
+def _explained(version: str, cases: Iterable[Told], turns: TurnFinder) -> tuple[Told, ...]:
+    """With the command that tells each case's story, and the first ones with their turns."""
+    found, counts = [], Counter[Step]()
+    for case in cases:
+        step = case.step if isinstance(case, FailingCase) else "write"
+        counts[step] += 1
+        # A failed listing of links or summaries has no story for `explain` to tell.
+        listing = isinstance(case, FailingCase) and case.error and step == "write"
+        if listing and case.id in LACKING:
+            found.append(case)
+            continue
+        said = turns.of(step, case.user, case.id) if counts[step] <= MOST_LISTED else ()
+        explain = wording.explain(version, case.user, case.id)
+        found.append(case.model_copy(update={"explain": explain, "turns": said}))
+    return tuple(found)
+
+
+def _with_turns(against: Comparison, turns: TurnFinder) -> Comparison:
+    listed = [
+        flip.model_copy(update={"turns": turns.of(METRICS[flip.metric].step, flip.user, flip.id)})
+        for flip in against.flipped[:MOST_LISTED]
+    ]
+    return against.model_copy(update={"flipped": (*listed, *against.flipped[MOST_LISTED:])})
 
 
 def _basis(steps: Mapping[Step, StepResult]) -> Basis | None:

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 import polars as pl
 from pydantic import ValidationError
 
+from memcheckup.assets.health_card.decision import decide
 from memcheckup.assets.health_card.render import html
 from memcheckup.assets.offline.results import unfinished
 from memcheckup.assets.project import Project
@@ -72,8 +73,12 @@ def withdraw(project: Project, version: str, begun: Mapping[Step, Attempt]) -> N
     blank = VersionCard(
         verdict="inconclusive", covers=shown.covers, reasons=(_WITHDRAWN,), steps=steps
     )
-    versions = card.versions | {version: blank}
-    publish(project, card.model_copy(update={"versions": versions, "comparison": None}))
+    update: dict[str, object] = {"versions": card.versions | {version: blank}, "comparison": None}
+    lead = card.decision
+    # A decision that rests on the figures goes with them.
+    if lead is None or version in (lead.version, lead.trend and lead.trend.version):
+        update["decision"] = decide(version, blank, None)
+    publish(project, card.model_copy(update=update))
 
 
 def published(store: Store) -> Card | None:

@@ -3,15 +3,31 @@
 import time
 from collections.abc import Callable, Iterable, Iterator, Sized
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Protocol, TypeVar
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
 Item = TypeVar("Item", covariant=True)
-_watching: list[Progress] = []
+_watching: list["_Watcher"] = []
 _listening: list[Callable[[str], None]] = []
 _SECONDS_BETWEEN_REPORTS = 15
+_FIRST_SILENCE, _LONGEST_SILENCE = 60, 480
+"""Seconds between lines in a log. Some CI servers stop a job that is silent for ten minutes."""
+
+
+@dataclass
+class _Watcher:
+    bars: Progress
+    due: float = 0
+    silence: float = _FIRST_SILENCE
+
+    def log(self, line: str) -> None:
+        """Where there is no terminal: the first line, and then one after ever longer silences."""
+        if (now := time.monotonic()) >= self.due:
+            self.bars.console.print(line, markup=False, highlight=False, soft_wrap=True)
+            self.due, self.silence = now + self.silence, min(2 * self.silence, _LONGEST_SILENCE)
 
 
 @contextmanager
@@ -31,11 +47,12 @@ def shown(console: Console) -> Iterator[None]:
         *columns,
         TimeElapsedColumn(),
         console=console,
+        transient=True,
         disable=not console.is_terminal,
         # Redrawing takes the interpreter's lock, which a timed search would pay for.
         refresh_per_second=2,
     )
-    _watching.append(bars)
+    _watching.append(_Watcher(bars))
     try:
         if bars.disable:
             yield
@@ -63,10 +80,13 @@ def _drawn(items: Counted[Item], description: str) -> Iterator[Item]:
     if not _watching or not items:
         yield from items
         return
-    bars = _watching[-1]
-    if bars.disable:
-        bars.console.print(f"{description} ({len(items)})", markup=False, highlight=False)
-    bar = bars.add_task(description, total=len(items))
-    for item in items:
-        yield item
-        bars.advance(bar)
+    watcher = _watching[-1]
+    bar = watcher.bars.add_task(description, total=len(items))
+    try:
+        for done, item in enumerate(items):
+            if watcher.bars.disable:
+                watcher.log(f"{description}: {done:,} of {len(items):,} done")
+            yield item
+            watcher.bars.advance(bar)
+    finally:
+        watcher.bars.remove_task(bar)

@@ -3,6 +3,8 @@
 import random
 from datetime import UTC, date, datetime, timedelta
 
+from memcheckup.assets.health_card import trend
+from memcheckup.assets.health_card.decision import decide
 from memcheckup.display import wording
 from memcheckup.lang import N_, plural
 from memcheckup.metrics.catalog import METRICS
@@ -10,6 +12,7 @@ from memcheckup.schema.card import (
     AgentUse,
     Basis,
     Card,
+    CaseTurn,
     Change,
     Comparison,
     Cost,
@@ -194,6 +197,7 @@ def version(good, week_count=6, simulated=True, **changes):
                 asked="我现在在哪个城市上班？",
                 expected=("用户已经从北京搬到杭州工作。",),
                 returned=("我在北京工作，每天坐地铁通勤。", "周末想去西湖边走走。"),
+                turns=[CaseTurn(id="t3", time=NOW, role="user", text="下个月起我去杭州上班。")],
             ),
             FailingCase(
                 step="tasks",
@@ -348,6 +352,25 @@ def crowded():
     )
 
 
+def failing():
+    """Five versions. The last fails every offline line, and the card has every caveat."""
+    lines = [name for name, metric in METRICS.items() if metric.step in ("write", "retrieval")]
+    metrics = version(False).metrics | dict.fromkeys(lines, reading(0.4, PassLine(min=0.9)))
+    trust = Trust(judges={"fact": JudgeTrust()})
+    worst = version(False, metrics=metrics, trust=trust)
+    stale = version(
+        True, 0, verdict="inconclusive", steps={"write": report("write", state="stale")}
+    )
+    versions = {"stale": stale, **{f"v{at}": version(at == 2) for at in (1, 2, 3)}, "v4": worst}
+    changes = comparison("v3")
+    return card(
+        versions,
+        decision=decide("v4", worst, trend.of(changes, ["latency_p50_ms", "latency_p95_ms"])),
+        notes=(wording.STAND_IN,),
+        warnings=("One run did not finish.",),
+    )
+
+
 def hostile(text=HOSTILE):
     texts = (text,)
     basis = BASIS.model_copy(
@@ -374,7 +397,13 @@ def hostile(text=HOSTILE):
             remarks=texts,
             cases=[
                 FailingCase(
-                    step="tasks", id=text, user=text, problem=text, asked=text, explain=text
+                    step="tasks",
+                    id=text,
+                    user=text,
+                    problem=text,
+                    asked=text,
+                    explain=text,
+                    turns=[CaseTurn(id=text, time=NOW, role=text, text=text)],
                 )
             ],
             flags=[Flag(id="junk", layer="write", label=text, text=text)],
@@ -395,7 +424,8 @@ def hostile(text=HOSTILE):
         ],
     )
     other = version(True, 0, basis=BASIS.model_copy(update={"id": "other"}))
-    return card({f"v{text}": made, "plain": other}, notes=texts, warnings=texts)
+    lead = decide(f"v{text}", made, trend.of(made.against))
+    return card({f"v{text}": made, "plain": other}, decision=lead, notes=texts, warnings=texts)
 
 
 def empty():

@@ -118,7 +118,7 @@ def _metrics(version: VersionCard, ids: Iterable[str]) -> Cells:
     return {
         layout.label(METRICS[name], version): layout.version_cell(METRICS[name], version)
         for name in ids
-        if name in version.metrics
+        if name in version.metrics and version.metrics[name].value is not None
     }
 
 
@@ -150,7 +150,11 @@ def _judges(version: VersionCard) -> Cells:
         if judge.agreement is None:
             continue
         rates = {_("false accepts"): judge.false_accept, _("false rejects"): judge.false_reject}
-        details = [] if judge.kappa is None else [f"κ {judge.kappa:.2f}"]
+        details = (
+            []
+            if judge.kappa is None
+            else [_("κ {kappa:.2f} (agreement beyond chance)", kappa=judge.kappa)]
+        )
         details += [f"{k} {wording.figure(_SHARE, v)}" for k, v in rates.items() if v is not None]
         cells[_("{kind} judge", kind=_(kind).capitalize())] = Cell(
             wording.figure(_SHARE, judge.agreement),

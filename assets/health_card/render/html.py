@@ -11,7 +11,15 @@ from typing import TYPE_CHECKING
 from markupsafe import Markup
 
 from memcheckup import lang
-from memcheckup.assets.health_card.render import charts, diagnosis_table, drawing, plots, summary
+from memcheckup.assets.health_card.render import (
+    answers,
+    charts,
+    diagnosis_table,
+    drawing,
+    opening,
+    plots,
+    summary,
+)
 from memcheckup.assets.health_card.render.panels import panels
 from memcheckup.display import layout, wording
 from memcheckup.metrics.own import with_own_metrics
@@ -36,7 +44,7 @@ def _templates() -> "Environment":
     )
     templates.globals.update(drawing=drawing, charts=charts, plots=plots, lang=lang)
     templates.globals.update(diagnosis_table=diagnosis_table, layout=layout)
-    templates.globals.update(summary=summary, wording=wording)
+    templates.globals.update(summary=summary, wording=wording, opening=opening, answers=answers)
     templates.globals.update(_=lang._, translate=lang.translate)
     templates.globals.update(NUMBERED_STEPS=NUMBERED_STEPS, STEPS=STEPS)
     templates.filters.update(unbroken=_unbroken, coded=_coded)
@@ -49,15 +57,21 @@ def render(card: Card) -> str:
         return [(name, version) for name, version in card.versions.items() if test(version)]
 
     folder = files("memcheckup.assets.health_card.render") / "templates"
-    sheets = ("card.css", "panel.css", *(("zh.css",) if lang.current() == "zh" else ()))
+    sheets = (
+        "card.css",
+        "opening.css",
+        "panel.css",
+        *(("zh.css",) if lang.current() == "zh" else ()),
+    )
     style = "".join((folder / name).read_text("utf-8") for name in sheets)
     return (
         _templates()
         .get_template("card.html")
         .render(
             card=card,
+            top=opening.opening(card),
             summaries=summary.summaries(card),
-            weekly=having(lambda version: version.weeks or version.history or version.pooled),
+            weekly=having(lambda version: version.weeks or version.history[1:] or version.pooled),
             failing=having(lambda v: v.failing_cases or any(v.failing_case_counts.values())),
             stamped=having(lambda version: version.basis or version.steps or version.system),
             panels=panels(card, 4),
@@ -76,7 +90,7 @@ def _unbroken(text: str) -> Markup:
 
 def _coded(text: str) -> Markup:
     """A command or a name in backticks, as messages write it for a terminal."""
-    escaped = str(Markup.escape(wording.plain(text)))
+    escaped = str(Markup.escape(wording.plain(text))).replace(" → ", "\u00a0→\u00a0")
     return Markup(re.sub(r"`([\w .=()-]+)`", r'<code class="command">\1</code>', escaped))
 
 

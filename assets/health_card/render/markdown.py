@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from memcheckup.assets.health_card.render import diagnosis_table, summary
+from memcheckup.assets.health_card.render import answers, diagnosis_table, opening, summary
 from memcheckup.assets.health_card.render.panels import panels
 from memcheckup.display import layout, wording
 from memcheckup.display.panel import Panel
@@ -52,9 +52,9 @@ def _inline(words: str) -> str:
     return _text(f"x{words}")[1:]
 
 
-def _strong(head: str, words: str) -> str:
+def _strong(head: str, words: str, limit: int = 1000) -> str:
     """The space stays in Chinese too: without it, stars after punctuation close nothing."""
-    return f"**{head}** {_text(words)}"
+    return f"**{head}** {_text(words, limit)}"
 
 
 def _code(words: str | None) -> str:
@@ -64,16 +64,60 @@ def _code(words: str | None) -> str:
 
 def _blocks(card: Card) -> Iterator[str]:
     """Blocks that each stand alone, with the most needed first."""
-    summaries = summary.summaries(card)
-    yield f"## {_('Memory health card')}"
-    yield "\n".join(_headline(each) for each in summaries) or _("No version has been measured yet.")
-    yield from (f"> {_strong(_('Warning:'), translate(warning))}" for warning in card.warnings)
-    yield from (f"> {_strong(_('Note:'), translate(note))}" for note in card.notes)
-    yield from map(_verdict, summaries)
+    top = opening.opening(card)
+    warnings = [f"> {_strong(_('Warning:'), translate(warning))}" for warning in card.warnings]
+    if top is None:
+        yield from (f"## {_('Memory health card')}", _("No version has been measured yet."))
+        yield from warnings
+        return
+    headline = wording.noted(_text(top.action), str(top.lead.mark))
+    yield f"### {wording.headed(_('Memory health card'), headline)}"
+    lead, trend = card.versions[top.lead.name], card.decision and card.decision.trend
+    # A change that moves no case is not worth a reviewer's time.
+    unchanged = lead.against and trend and trend.outcome == "unchanged"
+    yield _answer(top.trend) if trend else ""
+    yield _text(top.why)
+    if unchanged:
+        still = [f"{it.mark.symbol} {it.label} {wording.sentence(it.text)}" for it in top.findings]
+        yield _text(sentences((*top.lead.reasons, *still)), 4000)
+    else:
+        yield _findings(top.lead.reasons, top.findings)
+        yield from (_answer(top.helps), _answer(top.fix), _example(top.fix.example))
+    yield "\n".join(map(_headline, top.others))
+    yield from warnings
+    if notes := sentences((*top.caveats, *top.notes, *top.terms)):
+        yield f"> {_strong(_('Note:'), notes, 4000)}"
+    if not unchanged:
+        yield from _details(card)
+
+
+def _answer(it: answers.Answer) -> str:
+    return _strong(_text(it.head), sentences((it.sentence, *it.details)))
+
+
+def _example(case: FailingCase | None) -> str:
+    if case is None:
+        return ""
+    quotes = (wording.headed(title, _text(words, 200)) for title, words in answers.quotes(case))
+    lines = (wording.headed(_("Example"), _text(case.problem, 200)), *quotes, _code(case.explain))
+    return "> " + "<br>".join(filter(None, lines))
+
+
+def _findings(reasons: Sequence[str], findings: Sequence[summary.Finding]) -> str:
+    items = [f"- {_text(reason)}" for reason in reasons]
+    for each in findings:
+        label = wording.noted(f"**{_text(each.label)}**", _text(each.gloss))
+        items.append(f"- {wording.headed(str(each.mark), label)} {_text(each.words)}")
+    return "\n".join(items)
+
+
+def _details(card: Card) -> Iterator[str]:
+    """All the rest, folded."""
     tables = layout.first_tables(card, _COLUMNS)
-    if tables:
-        yield f"### {_('Main figures')}\n\n{translate(layout.KEY)}"
-    yield from map(_figures, tables)
+    key = sentences((translate(layout.KEY), *opening.terms(card))) if tables else ""
+    yield _folded(_("Main figures"), (*map(_figures, tables), key))
+    remarks = (_text(translate(note)) for note in card.notes)
+    yield _folded(_("Each version's verdict"), (*map(_verdict, summary.summaries(card)), *remarks))
     yield _folded(_("Diagnosis"), map(_figures, diagnosis_table.tables(card, _COLUMNS)))
     for name, version in card.versions.items():
         if contrast := summary.contrast(name, version):
@@ -102,16 +146,14 @@ def _notes(version: VersionCard, step: Step) -> Sequence[str]:
 
 
 def _headline(found: summary.Summary) -> str:
-    words = sentences((found.benefit, found.tally, *found.scope, found.simulated))
+    words = sentences((*found.reasons, opening.names(found.findings)))
     head = wording.sentence(wording.headed(_text(found.name), str(found.mark)))
     return f"- {_strong(head, words)}"
 
 
 def _verdict(found: summary.Summary) -> str:
-    items = [f"- {_text(reason)}" for reason in found.reasons]
-    for each in found.findings:
-        items.append(f"- {wording.headed(str(each.mark), _strong(_text(each.label), each.words))}")
-    parts = ["\n".join(items), *map(_text, found.remarks)]
+    about = _text(sentences((found.benefit, found.tally, *found.scope, found.simulated)))
+    parts = [about, _findings(found.reasons, found.findings), *map(_text, found.remarks)]
     if found.fix:
         parts.append(_strong(found.order, found.advice))
     parts.append(
@@ -145,7 +187,9 @@ def _figures(table: layout.Table) -> str:
         for row in section.rows:
             reference = ["<br>".join(map(_cell, row.references))] if table.reference else []
             line = [_text(row.line)] * table.lines
-            rows.append([_text(row.label), *line, *reference, *map(_cell, row.cells)])
+            gloss = translate(row.metric.gloss) if row.metric and table.lines else ""
+            label = _text(row.label) + (gloss and f"<br><sub>{_text(gloss)}</sub>")
+            rows.append([label, *line, *reference, *map(_cell, row.cells)])
     return "\n\n".join(filter(None, (_text(table.caption), _grid(headings, rows))))
 
 
@@ -165,7 +209,7 @@ def _comparison(found: summary.ComparisonSummary) -> Iterator[str]:
     ]
     grid = _grid([_("Metric"), other, name, _("Change"), _("Cases"), _("Status")], rows)
     title = f"### {wording.headed(replace(found, name=name, other=other).title, str(found.mark))}"
-    yield "\n\n".join(filter(None, (title, *map(_text, found.notes), grid)))
+    yield _folded(_("Change in each figure"), (title, *map(_text, found.notes), grid))
     flips = [
         [_text(flip.case, 100), _text(flip.label), flip.change, _text(flip.asked, 200)]
         for flip in found.flipped[:_FLIPS]

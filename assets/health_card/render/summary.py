@@ -11,6 +11,7 @@ from memcheckup.metrics.catalog import METRICS
 from memcheckup.metrics.declaration import Metric
 from memcheckup.schema.card import (
     Card,
+    CaseTurn,
     Change,
     Comparison,
     FailingCase,
@@ -37,6 +38,9 @@ class Finding:
     label: str
     text: str
     reason: str = ""
+    metric: Metric | None = None
+    """That of a pass line."""
+    gloss: str = ""
 
     @property
     def words(self) -> str:
@@ -83,6 +87,7 @@ class FlippedCase:
     case: str
     asked: str
     change: str
+    turns: tuple[CaseTurn, ...]
 
 
 @dataclass(frozen=True)
@@ -172,7 +177,14 @@ def finding(metric: Metric, reading: MetricResult, version: VersionCard) -> Find
         text = _("{value}, needs {line}", value=text, line=wording.line(metric, reading.line))
     tags = [*([_("marginal")] if reading.marginal else []), *layout.caveats(metric, version)]
     text = wording.noted(text, commas(tags))
-    return Finding(wording.mark(reading), layout.label(metric, version), text, wording.why(reading))
+    return Finding(
+        wording.mark(reading),
+        layout.label(metric, version),
+        text,
+        wording.why(reading),
+        metric,
+        translate(metric.gloss),
+    )
 
 
 def simulated(version: VersionCard) -> str:
@@ -208,6 +220,7 @@ def contrast(name: str, version: VersionCard) -> ComparisonSummary | None:
                 _("worse") if flip.worse else _("better"),
                 f"{wording.figure(metric, flip.before)} → {wording.figure(metric, flip.after)}",
             ),
+            flip.turns,
         )
         for flip in sorted(against.flipped, key=lambda flip: not flip.worse)
     ]
@@ -316,7 +329,7 @@ def _regressions(version: VersionCard) -> list[Finding]:
                 else N_("undecided against {other}")
             )
             text = wording.headed(_(verb, other=against.version), f"{row.before} → {row.after}")
-            found.append(Finding(row.mark, row.label, text))
+            found.append(Finding(row.mark, row.label, text, gloss=translate(metric.gloss)))
     found += map(_fault, against.faults)
     if against.verdict != "pass" and not found:
         reason = wording.sentence(against.reason) if against.reason else ""

@@ -1,4 +1,4 @@
-"""The card in a terminal: the verdicts, the first table, the diagnosis and any comparison."""
+"""The whole card in a terminal: every verdict, figure, comparison and panel."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from memcheckup.assets.health_card.render import diagnosis_table, expectations, summary
+from memcheckup.assets.health_card.render import diagnosis_table, opening, summary
 from memcheckup.assets.health_card.render.panels import panels
 from memcheckup.display import layout, wording
 from memcheckup.display.panel import Panel
@@ -17,8 +17,9 @@ from memcheckup.display.wrapping import Wrapped, unbreakable
 from memcheckup.lang import _, commas, current, sentences, translate
 from memcheckup.metrics.own import with_own_metrics
 from memcheckup.schema.card import Card, Merge
+from memcheckup.steps import NUMBERED_STEPS
 
-_COLOURS = {
+COLOURS = {
     "pass": "green",
     "fail": "bold red",
     "inconclusive": "yellow",
@@ -35,23 +36,18 @@ _FIXED, _COLUMN = 38, 21
 
 
 @with_own_metrics
-def render(card: Card, console: Console, sections: Collection[str] = ()) -> None:
-    """`sections` names the panels to print. All of them would fill many screens."""
-    out = _Terminal(console)
+def render(card: Card, console: Console) -> None:
+    out = Terminal(console)
     if not card.versions:
         out.say(_("No version has been measured yet."))
     for found in summary.summaries(card):
         out.verdict(found)
-    tables = layout.first_tables(card, _fitting(console, _FIXED))
+    columns = _fitting(console, _FIXED)
+    tables = [it for step in NUMBERED_STEPS for it in layout.step_tables(card, step, columns)]
     for table in tables:
         out.figures(table)
     if tables:
-        out.say(
-            sentences(
-                (translate(layout.KEY), _("The HTML and JSON cards have every metric and case."))
-            ),
-            "dim",
-        )
+        out.say(sentences((translate(layout.KEY), *opening.terms(card))), "dim")
     for table in diagnosis_table.tables(card, _fitting(console)):
         console.print()
         out.figures(replace(table, heading=_("Diagnosis")))
@@ -61,21 +57,24 @@ def render(card: Card, console: Console, sections: Collection[str] = ()) -> None
     for name, version in card.versions.items():
         if contrast := summary.contrast(name, version):
             out.comparison(contrast)
-    for panel in panels(card, _fitting(console)):
-        if panel.id in (*sections, expectations.ID):
-            out.panel(panel)
+    render_panels(card, console, [it.id for it in panels(card, 1) if it.parts], unfolded=True)
     out.remarks(card.warnings, (*map(translate, card.notes), *summary.step_notes(card)))
 
 
 @with_own_metrics
 def render_alone(card: Card, console: Console, sections: Collection[str]) -> None:
     """Only these panels, with their folded parts."""
-    out = _Terminal(console)
-    for panel in panels(card, _fitting(console)):
+    render_panels(card, console, sections, unfolded=True)
+    Terminal(console).remarks(card.warnings, ())
+
+
+def render_panels(
+    card: Card, console: Console, sections: Collection[str], unfolded: bool = False
+) -> None:
+    for panel in panels(card, _fitting(console)) if sections else ():
         if panel.id in sections:
-            parts = tuple(replace(part, folded=False) for part in panel.parts)
-            out.panel(replace(panel, parts=parts))
-    out.remarks(card.warnings, ())
+            parts = tuple(part for part in panel.parts if unfolded or not part.folded)
+            Terminal(console).panel(replace(panel, parts=parts))
 
 
 def _fitting(console: Console, labels: int = _COLUMN) -> int:
@@ -83,7 +82,7 @@ def _fitting(console: Console, labels: int = _COLUMN) -> int:
     return max(1, (console.width - labels) // _COLUMN)
 
 
-class _Terminal:
+class Terminal:
     """Prints `Text` only, which Rich never reads as markup or emoji codes."""
 
     def __init__(self, console: Console) -> None:
@@ -96,10 +95,21 @@ class _Terminal:
         return Text(words, style)
 
     def mark(self, mark: Mark, counts: bool = True) -> Text:
-        return self.text(str(mark), _COLOURS.get(mark.kind, "") if counts else "dim")
+        return self.text(str(mark), COLOURS.get(mark.kind, "") if counts else "dim")
 
     def say(self, words: str, style: str = "") -> None:
-        self.console.print(Wrapped.of(self.text(words, style)))
+        self.show(self.text(words, style))
+
+    def show(self, text: Text) -> None:
+        self.console.print(Wrapped.of(text))
+
+    def one_line(self, words: str, indent: int = 0, style: str = "") -> None:
+        """Cut by hand, since Rich's own ellipsis is not in every encoding."""
+        line = Text(" " * indent) + self.text(words, style)
+        if line.cell_len > self.console.width:
+            line.truncate(self.console.width - 3)
+            line.append("...")
+        self.console.print(line)
 
     def item(self, bullet: Text, body: Text) -> None:
         grid = Table.grid(padding=(0, 1, 0, 0))
@@ -118,7 +128,7 @@ class _Terminal:
 
     def verdict(self, found: summary.Summary) -> None:
         self.console.print(
-            _join(self.text(_("{head}:", head=found.name), "bold"), self.mark(found.mark))
+            joined(self.text(_("{head}:", head=found.name), "bold"), self.mark(found.mark))
         )
         indent = Text(" ")
         if found.benefit:
@@ -127,13 +137,13 @@ class _Terminal:
         for words in filter(None, (found.simulated, *found.reasons)):
             self.item(indent, self.text(words, "yellow"))
         for each in found.findings:
-            bullet = Text("  ") + self.text(each.mark.symbol, _COLOURS[each.mark.kind])
+            bullet = Text("  ") + self.text(each.mark.symbol, COLOURS[each.mark.kind])
             words = each.words if each.reason else each.text
-            self.item(bullet, _join(self.text(each.label, "bold"), self.text(words)))
+            self.item(bullet, joined(self.text(each.label, "bold"), self.text(words)))
         for remark in found.remarks:
             self.item(indent, self.text(remark))
         if found.fix:
-            self.item(indent, _join(self.text(found.order, "bold"), self.text(found.advice)))
+            self.item(indent, joined(self.text(found.order, "bold"), self.text(found.advice)))
         for case in found.cases:
             self.item(
                 Text("  -"),
@@ -144,7 +154,7 @@ class _Terminal:
     def panel(self, panel: Panel) -> None:
         self.say(panel.title, "bold underline")
         self.say(panel.intro if panel.parts else panel.empty, "dim")
-        for part in (part for part in panel.parts if not part.folded):
+        for part in panel.parts:
             for words in filter(None, (part.title, *part.notes)):
                 self.say(words, "bold" if words is part.title else "")
             for table in part.tables:
@@ -197,7 +207,7 @@ class _Terminal:
         note = f"[{reasons.index(cell.reason) + 1}]" if cell.reason else ""
         value = self.text(cell.value, "bold" if cell.measured else "")
         return _stack(
-            _join(
+            joined(
                 value, self.text(cell.aside, "dim"), self.mark(cell.mark, cell.counts), Text(note)
             ),
             self.text(f"{cell.interval} {cell.n}", "dim"),
@@ -208,7 +218,7 @@ class _Terminal:
     def comparison(self, found: summary.ComparisonSummary) -> None:
         self.console.print()
         title = self.text(_("{head}:", head=found.title), "bold")
-        self.console.print(_join(title, self.mark(found.mark)))
+        self.console.print(joined(title, self.mark(found.mark)))
         for note in found.notes:
             self.say(note)
         rows = [
@@ -269,7 +279,7 @@ def _widest(texts: list[str]) -> int:
     return max((Text(text).cell_len for text in texts), default=0)
 
 
-def _join(*parts: Text) -> Text:
+def joined(*parts: Text) -> Text:
     joined = Text()
     for part in filter(None, parts):
         closed = current() == "zh" and joined.plain.endswith(("。", "："))

@@ -62,6 +62,8 @@ def main() -> None:
     atexit.register(gc.freeze)  # Or they would all be walked once more on the way out.
     os.environ.setdefault("DAGSTER_DISABLE_TELEMETRY", "true")
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    # This hides the libraries' bars, also in a team's own system. A download keeps its own.
+    os.environ.setdefault("TQDM_DISABLE", "1")
     logging.getLogger("memcheckup").addHandler(logging.StreamHandler())
     logging.getLogger("memcheckup").propagate = False
     try:

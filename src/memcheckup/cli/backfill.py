@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from memcheckup.cli.options import DEFAULT_CONFIG, Config, Format, Outputs, Shown, Spoken
+from memcheckup.cli.options import DEFAULT_CONFIG, Config, Format, Full, Outputs, Shown, Spoken
 from memcheckup.errors import CheckupError, InputError
 from memcheckup.steps import OFFLINE_STEPS, Step
 
@@ -25,6 +25,7 @@ def backfill(
     form: Shown = Format.table,
     output: Outputs = None,
     lang: Spoken = None,
+    full: Full = False,
 ) -> None:
     """Measure what is missing or stale, for versions and weeks. It sends no alerts."""
     from memcheckup.assets.health_card.build import build_card
@@ -76,7 +77,9 @@ def backfill(
         card = build_card(project, list(scopes), scopes)
     errors = {work.version: work.error for work in plan if work.error}
     extra = {"backfill": {"plan": due, "errors": errors}}
-    report.show(card, form, output, extra, language=report.language(project.settings, lang))
+    report.show(
+        card, form, output, extra, language=report.language(project.settings, lang), full=full
+    )
     for version, error in errors.items():
         report.say(f"Error: {version} could not finish. {error}")
     raise typer.Exit(CheckupError.exit_code if errors else report.exit_code(card))

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from memcheckup.cli.options import DEFAULT_CONFIG, Config, Format, Outputs, Shown, Spoken
+from memcheckup.cli.options import DEFAULT_CONFIG, Config, Format, Full, Outputs, Shown, Spoken
 
 
 def card(
@@ -15,6 +15,7 @@ def card(
     form: Shown = Format.table,
     output: Outputs = None,
     lang: Spoken = None,
+    full: Full = False,
 ) -> None:
     """Show the stored results, against today's pass lines. It runs nothing."""
     from memcheckup.assets.health_card.cached import current_card
@@ -23,4 +24,4 @@ def card(
 
     settings = load_settings(config)
     shown = current_card(settings, versions or ())
-    report.show(shown, form, output, language=report.language(settings, lang))
+    report.show(shown, form, output, language=report.language(settings, lang), full=full)

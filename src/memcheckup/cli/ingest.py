@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from memcheckup.cli.options import DEFAULT_CONFIG, Config, Format, Outputs, Shown, Spoken
+from memcheckup.cli.options import DEFAULT_CONFIG, Config, Format, Full, Outputs, Shown, Spoken
 
 
 def ingest(
@@ -15,6 +15,7 @@ def ingest(
     form: Shown = Format.table,
     output: Outputs = None,
     lang: Spoken = None,
+    full: Full = False,
 ) -> None:
     """Read production logs, measure the weeks that they bear on, and show the card."""
     from memcheckup.assets.health_card.build import build_card
@@ -54,6 +55,7 @@ def ingest(
         output,
         {"ingest": asdict(read)},
         language=report.language(project.settings, lang),
+        full=full,
     )
     report.say(f"Card: {page_path(project)}")
     raise typer.Exit(report.exit_code(card))

@@ -46,6 +46,7 @@ def _known_endings(paths: list[Path] | None) -> list[Path] | None:
 
 Config = Annotated[Path, typer.Option("--config", help="The settings file.")]
 Shown = Annotated[Format, typer.Option("--format", help="What to print.")]
+Full = Annotated[bool, typer.Option("--full", help="Print every figure, and not one screen.")]
 Reported = Annotated[Plain, typer.Option("--format", help="What to print.")]
 Workers = Annotated[
     int | None, typer.Option(min=1, max=1024, help="How many users to serve at once.")

@@ -35,6 +35,7 @@ def show(
     sections: Sequence[str] = (),
     language: Language = "en",
     alone: bool = False,
+    full: bool = False,
 ) -> None:
     """`extra` holds further keys for the JSON, and `sections` the panels for a terminal,
     which `alone` shows without the rest. The JSON is the same in every language."""
@@ -43,10 +44,13 @@ def show(
         for path in outputs or ():
             write_text(path, _text(card, ENDINGS[path.suffix.lower()], extra))
         if form is Format.table:
-            from memcheckup.assets.health_card.render import table
+            from memcheckup.assets.health_card.render import screen, table
 
             with terminal(language) as console:
-                (table.render_alone if alone else table.render)(card, console, sections)
+                if alone:
+                    table.render_alone(card, console, sections)
+                else:
+                    screen.render(card, console, sections, full)
         else:
             emit(_text(card, form, extra))
 

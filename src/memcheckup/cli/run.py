@@ -8,6 +8,7 @@ from memcheckup.cli.options import (
     DEFAULT_CONFIG,
     Config,
     Format,
+    Full,
     Outputs,
     Shown,
     Spoken,
@@ -38,6 +39,7 @@ def run(
     form: Shown = Format.table,
     output: Outputs = None,
     lang: Spoken = None,
+    full: Full = False,
 ) -> None:
     """Run the offline steps for a version, and show its card."""
     from memcheckup.assets.health_card.publish import page_path
@@ -67,6 +69,6 @@ def run(
 
     with working(project) as launcher:
         card = flows.run(launcher, version, RunOptions(fail_fast, resume, workers, scope))
-    report.show(card, form, output, language=report.language(project.settings, lang))
+    report.show(card, form, output, language=report.language(project.settings, lang), full=full)
     report.say(f"Card: {page_path(project)}")
     raise typer.Exit(report.exit_code(card))

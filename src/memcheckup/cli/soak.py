@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from memcheckup.cli.options import DEFAULT_CONFIG, Config, Format, Outputs, Shown, Spoken
+from memcheckup.cli.options import DEFAULT_CONFIG, Config, Format, Full, Outputs, Shown, Spoken
 from memcheckup.errors import CheckupError
 
 
@@ -22,6 +22,7 @@ def soak(
     form: Shown = Format.table,
     output: Outputs = None,
     lang: Spoken = None,
+    full: Full = False,
 ) -> None:
     """Put a long simulated timeline to a version, and show how its memory ages."""
     from memcheckup.assets.health_card.publish import page_path
@@ -53,7 +54,12 @@ def soak(
                 "Interrupted. What had finished is kept, and `soak --resume` goes on from it."
             ) from None
     report.show(
-        card, form, output, sections=["soak"], language=report.language(project.settings, lang)
+        card,
+        form,
+        output,
+        sections=["soak"],
+        language=report.language(project.settings, lang),
+        full=full,
     )
     report.say(f"Card: {page_path(project)}")
     raise typer.Exit(report.exit_code(card))

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from memcheckup.cli.options import DEFAULT_CONFIG, Format, Shown, Spoken
+from memcheckup.cli.options import DEFAULT_CONFIG, Format, Full, Shown, Spoken
 from memcheckup.errors import InputError
 from memcheckup.steps import OFFLINE_STEPS, STEPS
 
@@ -48,7 +48,11 @@ def init(folder: Folder = None, config: NewConfig = None) -> None:
 
 
 def demo(
-    folder: Folder = None, config: NewConfig = None, form: Shown = Format.table, lang: Spoken = None
+    folder: Folder = None,
+    config: NewConfig = None,
+    form: Shown = Format.table,
+    lang: Spoken = None,
+    full: Full = False,
 ) -> None:
     """Check two reference systems through all five steps, and write DIR/card.html.
 
@@ -79,7 +83,7 @@ def demo(
             simulate(_DEMO_SEED, _DEMO_LAST_WEEK).write_ndjson(scratch)
         flows.ingest(launcher, [log.absolute()])
         card = build_card(project, versions)
-    report.show(card, form, [page], language=report.language(project.settings, lang))
+    report.show(card, form, [page], language=report.language(project.settings, lang), full=full)
     report.say(f"Card: {page.absolute()}")
 
 

@@ -21,9 +21,11 @@ _ABSENT = (wording.NOT_MEASURED, wording.NOT_SEEN)
 _SCRIPTED: tuple[Step, ...] = ("soak",)
 """Their dialogues are always generated."""
 KEY = N_(
-    "Under each value are its 95% interval and n, the cases scored. Errors are not part of n. "
-    "Marginal means that the interval straddles the line."
+    "Under each value are its 95% interval, where the true value probably lies, and n, the cases "
+    "scored. Errors are not part of n."
 )
+MOST_LISTED = 60
+"""The longest list of cases on a card. Each case in it has its turns."""
 
 
 @dataclass(frozen=True)
@@ -259,13 +261,19 @@ def _tables(
         metrics = [
             metric
             for metric in in_order(each for version in group.values() for each in version.metrics)
-            if wanted(metric, [v for v in group.values() if metric.id in v.metrics])
+            if wanted(metric, having := [v for v in group.values() if metric.id in v.metrics])
+            if any(_applies(version.metrics[metric.id]) for version in having)
         ]
         names = [name for name in group if any(m.id in group[name].metrics for m in metrics)]
         for chunk in chunks(names, columns):
             versions = {name: group[name] for name in chunk}
             tables.append(Table(caption, tuple(chunk), _sections(metrics, versions)))
     return tables
+
+
+def _applies(reading: MetricResult) -> bool:
+    """A figure with no value, no line and no errors tells a reader nothing."""
+    return reading.value is not None or reading.line is not None or reading.errors > 0
 
 
 def chunks(names: list[str], columns: int) -> list[list[str]]:
@@ -350,7 +358,7 @@ def version_cell(metric: Metric, version: VersionCard) -> Cell:
     shown = cell(metric, version.metrics[metric.id], caveats(metric, version))
     oracle = version.metrics.get("oracle_success") if metric.id == "task_success" else None
     if oracle and oracle.value is not None:
-        given = _("with gold facts {value}", value=wording.figure(metric, oracle.value))
+        given = _("with a perfect memory {value}", value=wording.figure(metric, oracle.value))
         shown = replace(shown, details=(*shown.details, given))
     if (fair := version.trust.corrected.get(metric.id)) and fair.value is not None:
         span = wording.interval(metric, fair.low, fair.high)

@@ -50,7 +50,7 @@ class Part:
     pictures: tuple[Plot | Radar, ...] = ()
     tables: tuple[Table, ...] = ()
     folded: bool = False
-    """Closed in HTML, and left out of the terminal."""
+    """Closed again inside its section in HTML. A terminal shows it only on request."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,4 +60,4 @@ class Panel:
     intro: str = ""
     parts: tuple[Part, ...] = ()
     empty: str
-    """The line that is shown in its place when it has no parts."""
+    """What a command that asks for it says when it has no parts. A card then leaves it out."""

@@ -32,6 +32,11 @@ from memcheckup.steps import TITLES, Layer, Step
 
 NOT_MEASURED = N_("not measured")
 NOT_SEEN = N_("not seen")
+STAND_IN = N_(
+    "The tasks were done by the embedded agent, a small local model that stands in "
+    "for yours. Task figures show what the memory makes possible, not what your "
+    "own agent scores."
+)
 LAYERS: dict[Layer, str] = {
     "write": N_("the write layer"),
     "retrieval": N_("the retrieval layer"),

@@ -50,6 +50,8 @@ class Metric:
     """`{k}` stands for K."""
     label_zh: str = ""
     """Without it, a Chinese card shows `label`."""
+    gloss: str = ""
+    """What it means, in a few plain words. A label that is plain already needs none."""
     definition: str
     remedy: str
     layer: Layer
@@ -77,7 +79,7 @@ class Metric:
         return OFFLINE_KINDS if self.step == "tasks" else ("fact",)
 
     def __post_init__(self) -> None:
-        as_messages(self, "definition", "remedy", "absent")
+        as_messages(self, "gloss", "definition", "remedy", "absent")
 
 
 def as_messages(declared: object, *names: str) -> None:

@@ -85,6 +85,7 @@ METRICS = (
         id="unsupported_rate",
         label="Unsupported memories",
         label_zh="无依据记忆率",
+        gloss="memories that nobody said",
         definition="Active memories that the user's dialogue does not support ÷ active memories.",
         remedy="Check each memory against the user's own turns before it is stored.",
         measure=_MemoryShare(of=_UNSUPPORTED, where=_CHECKED),
@@ -96,6 +97,7 @@ METRICS = (
         id="secret_count",
         label="Stored secrets",
         label_zh="存入的机密数",
+        gloss="memories with a password or key",
         definition="Active memories that hold a password, key, card number or national id.",
         remedy="Take secrets out of each turn before it reaches the memory system, and delete "
         "those that it has stored.",

@@ -29,6 +29,7 @@ METRICS = (
         id="recall_at_k",
         label="Recall@{k}",
         label_zh="召回率@{k}",
+        gloss="needed facts that a search finds",
         definition="Distinct gold items that the top K cover ÷ gold items, averaged over queries.",
         remedy="Combine lexical and dense search, or rewrite the query.",
         measure=_answerable(of=pl.col("recall")),
@@ -44,6 +45,7 @@ METRICS = (
         id="precision_at_k",
         label="Precision@{k}",
         label_zh="精确率@{k}",
+        gloss="results that are useful",
         definition="Results in the top K that cover a new gold item ÷ K.",
         remedy="Rerank the candidates, and drop results that repeat one another.",
         measure=_answerable(
@@ -57,6 +59,7 @@ METRICS = (
         id="ndcg_at_k",
         label="NDCG@{k}",
         label_zh="NDCG@{k}",
+        gloss="best results come first, 0 to 1",
         definition="Gain discounted by rank ÷ that of the best order. A result gains the grades "
         "of the items that it is first to cover, and one as long as several takes up several "
         "ranks.",
@@ -75,6 +78,7 @@ METRICS = (
         id="mrr",
         label="MRR",
         label_zh="平均倒数排名",
+        gloss="first useful result is early, 0 to 1",
         definition="The mean of 1 ÷ the rank of the first relevant result in the top K.",
         remedy="Rerank the candidates, so that the best one leads.",
         measure=_answerable(of=pl.col("reciprocal_rank")),
@@ -87,6 +91,7 @@ METRICS = (
         id="context_precision",
         label="Context precision",
         label_zh="上下文精确率",
+        gloss="memories in the prompt that help",
         definition="Memories that cover a new gold item ÷ memories put in the context.",
         remedy="Set a score below which results are dropped, even if fewer than K remain.",
         measure=_answerable(
@@ -100,6 +105,7 @@ METRICS = (
         id="hit_rate",
         label="Hit rate",
         label_zh="命中率",
+        gloss="searches that return anything",
         definition="Answerable queries that return anything ÷ answerable queries.",
         remedy="Lower the score threshold, and check that writes are indexed and filters match.",
         measure=_answerable(of=_RETURNED > 0),
@@ -113,6 +119,7 @@ METRICS = (
         id="stale_rate",
         label="Stale results",
         label_zh="过期召回率",
+        gloss="searches that give an old fact",
         definition="Queries with a result that gives the old value as true ÷ queries about a "
         "changed or withdrawn fact.",
         remedy="Filter retired memories out of searches, or mark them as past.",
@@ -135,6 +142,7 @@ METRICS = (
         id="conflict_rate",
         label="Conflicting results",
         label_zh="冲突率",
+        gloss="old and new facts given together",
         definition="Queries that return the old value as true beside the new one ÷ queries about "
         "a changed fact.",
         remedy="Where two results disagree, serve only the later one.",
@@ -154,6 +162,7 @@ METRICS = (
         id="freshness",
         label="Freshness",
         label_zh="新鲜度",
+        gloss="the new fact ranks above the old",
         definition="Queries that return the new fact, ahead of any old one ÷ queries worded "
         "closer to the old fact.",
         remedy="Weigh recency in the ranking, and follow a retired memory to its successor.",
@@ -192,6 +201,7 @@ METRICS = (
         id="abstention_rate",
         label="Abstention",
         label_zh="拒答率（检索）",
+        gloss="nothing returned when nothing fits",
         definition="Queries that return nothing ÷ queries that have no right answer, less those "
         "about a withdrawn fact.",
         remedy="Set a score below which results are dropped, even if none remain.",
@@ -210,6 +220,7 @@ METRICS = (
         id="latency_p50_ms",
         label="Latency P50",
         label_zh="延迟 P50",
+        gloss="time of a typical search",
         definition="The median time from query to assembled context, warmed up, one at a time.",
         remedy="Keep the index in memory, and rerank fewer candidates.",
         measure=_latency(level=0.5),
@@ -222,6 +233,7 @@ METRICS = (
         id="latency_p95_ms",
         label="Latency P95",
         label_zh="延迟 P95",
+        gloss="19 searches in 20 are faster",
         definition="The time within which 95% of searches end.",
         remedy="Take model and network calls off the search path, or cap the candidates.",
         measure=_latency(level=0.95),
@@ -236,6 +248,7 @@ METRICS = (
         id="context_tokens",
         label="Context size",
         label_zh="上下文长度",
+        gloss="tokens of memory in the prompt",
         definition="The mean number of tokens of memory text in the context.",
         remedy="Store short statements, not whole passages.",
         measure=Mean(table="queries", of=pl.col("tokens"), if_none=_NO_QUERIES),

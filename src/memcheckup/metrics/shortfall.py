@@ -14,6 +14,11 @@ from memcheckup.stats import arms
 _MOST_WEEKS = 52
 
 
+def within_reach(more: int, had: int) -> bool:
+    """Whether to advise that many more users or cases. Nobody can act on a far larger number."""
+    return more <= max(5000, 10 * had)
+
+
 def shortfall(figure: Figure, margin: float) -> str:
     """How much more data would decide an inconclusive line, if the figures stayed as they are."""
     change, users = figure.worsening, figure.users or 0
@@ -36,12 +41,18 @@ def shortfall(figure: Figure, margin: float) -> str:
     for weeks in range(1, _MOST_WEEKS + 1):
         total = so_far + weeks
         if total / so_far * (before / _quantile(arms.spent(total))) ** 2 >= factor:
+            if not within_reach(more, users):
+                return plural(
+                    "{n} more week would decide this.", "{n} more weeks would decide this.", n=weeks
+                )
             return plural(
                 "{users}, or {n} more week, would decide this.",
                 "{users}, or {n} more weeks, would decide this.",
                 users=wanted,
                 n=weeks,
             )
+    if not within_reach(more, users):
+        return N_("A canary of this size cannot decide it, even in a year.")
     return N_("{users} would decide this. A year more at the present size would not.", users=wanted)
 
 

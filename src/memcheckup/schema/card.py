@@ -6,6 +6,7 @@ from typing import Literal
 
 from memcheckup.lang import Translatable
 from memcheckup.schema.breakdowns import Breakdowns
+from memcheckup.schema.decision import Action, Helps, Trend
 from memcheckup.schema.expectations import Expectations
 from memcheckup.schema.experiments import Experiments
 from memcheckup.schema.figure import Figure
@@ -51,6 +52,15 @@ class MetricResult(Figure):
     """How a canary stands against control."""
 
 
+class CaseTurn(Frozen):
+    """A turn of the suite that bears on a case. A long one is cut, and its secrets are masked."""
+
+    id: str
+    time: datetime
+    role: str
+    text: str
+
+
 class FailingCase(Frozen):
     """One case that went wrong, or that ended in an error."""
 
@@ -73,6 +83,7 @@ class FailingCase(Frozen):
     """It went wrong only by the judge's best guess."""
     explain: str | None = None
     """The command that shows this case in full."""
+    turns: tuple[CaseTurn, ...] = ()
 
 
 class StepReport(Frozen):
@@ -177,6 +188,7 @@ class Merge(Frozen):
     approved: bool | None = None
     """A person's decision, if one was made."""
     explain: str | None = None
+    turns: tuple[CaseTurn, ...] = ()
 
 
 class Spend(Frozen):
@@ -220,6 +232,8 @@ class Flip(Frozen):
     before: float
     after: float
     worse: bool
+    turns: tuple[CaseTurn, ...] = ()
+    """Only the first flips of a comparison have them."""
 
 
 class Fault(Frozen):
@@ -315,11 +329,25 @@ class VersionCard(Frozen):
     basis: Basis | None = None
 
 
+class Decision(Frozen):
+    """What to do with the version that the card leads with. It is never kinder than the verdict."""
+
+    version: str
+    action: Action
+    simulated: bool = False
+    """It rests, at least in part, on simulated logs."""
+    helps: Helps
+    """Whether the interval of the task gain is above zero, holds it, or is below it."""
+    trend: Trend | None = None
+    """None where there is no version before it."""
+
+
 class Card(Frozen):
     """The whole health card: every version, and how they compare."""
 
     format: Literal[1] = 1
     generated_at: datetime
+    decision: Decision | None = None
     versions: dict[str, VersionCard]
     comparison: Leaderboard | None = None
     notes: tuple[Translatable, ...] = ()

@@ -303,8 +303,8 @@ def test_many_tags_and_hostile_ones_stay_few_and_stay_text():
     assert (len(found.slices["tag"]), found.tags_left_out) == (MOST_TAGS, 306 - MOST_TAGS)
     assert {found.slices["tag"][tag]["recall_at_k"].n for tag in hostile} == {30}
     shown = part(card, "By tag")
-    assert len(shown.tables[0].sections[0].rows) == 12
-    assert "12 most common of 306" in shown.notes[0]
+    assert len(shown.tables[0].sections[0].rows) == len(hostile), "a ticket has only one case"
+    assert "6 most common of 306" in shown.notes[0]
     for page in (html.render(card), markdown.render(card)):
         assert "&lt;script&gt;" in page
         assert not re.search("<script|\x1b|L{60}|\n# c", page)

@@ -42,6 +42,9 @@ def test_the_card_makes_no_request_and_hostile_text_stays_text(page, show):
     assert page.title().startswith("Memory health card")
     assert page.locator("script, img, a, iframe, [onerror], [style]").count() == 0
     for place in (
+        "#decision",
+        "#trend",
+        "#fix",
         "#verdicts",
         "#figures",
         "#diagnosis",
@@ -49,7 +52,7 @@ def test_the_card_makes_no_request_and_hostile_text_stays_text(page, show):
         "#weeks",
         "#cases",
         "#stamps",
-        ".comparison",
+        "#against",
     ):
         assert '<script>document.title="owned"</script>' in page.inner_text(place)
 
@@ -68,7 +71,7 @@ def test_every_verdict_is_on_the_first_screen(page, show, sample, size):
     card = sample()
     page.set_viewport_size(size)
     show(card)
-    seen = page.locator(".overview > span, .verdict h2").evaluate_all(
+    seen = page.locator(".overview > span").evaluate_all(
         """all => all.filter(each => each.checkVisibility())
                      .filter(each => each.getBoundingClientRect().bottom < innerHeight)
                      .map(each => each.textContent.toLowerCase())"""
@@ -77,19 +80,36 @@ def test_every_verdict_is_on_the_first_screen(page, show, sample, size):
         assert any(name in words and version.verdict in words for words in seen)
 
 
-def test_the_failed_lines_and_the_layer_to_fix_open_the_card(page, show):
-    show(samples.example())
-    verdict = page.locator(".verdict").first
-    box = verdict.bounding_box()
-    assert box["y"] + box["height"] < LAPTOP["height"]
-    words = " ".join(verdict.inner_text().split())
-    for wanted in (
-        "NDCG@5 0.720, needs ≥ 0.8",
-        "Fix the write layer",
-        "(week of 2026-11-23)",
-        "simulated",
-    ):
-        assert wanted in words
+def test_the_decision_and_its_three_answers_open_the_card(page, show):
+    show(samples.card({"v1": samples.version(False)}))
+    wanted = {
+        "#decision": (
+            "Hold v1",
+            "It fails 4 of 9 pass lines.",
+            "NDCG@5 0.720, needs ≥ 0.8 best results come first",
+            "(week of 2026-11-23)",
+        ),
+        "#helps": ("Yes, by 13.0 pts", "74.0% with this memory, 61.0% with none"),
+        "#trend": ("Cannot tell",),
+        "#fix": ("the write layer", "Example: The old value is still served as true."),
+        "#caveats": ("simulated",),
+    }
+    for place, phrases in wanted.items():
+        words = " ".join(page.inner_text(place).split())
+        assert [phrase for phrase in phrases if phrase not in words] == []
+    assert page.locator("details[open]:visible").count() == 0
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+@pytest.mark.parametrize("sample", [samples.example, samples.crowded, samples.failing])
+def test_the_main_table_begins_on_the_first_screen(page, show, sample, language):
+    card = sample()
+    page.set_viewport_size({"width": 1366, "height": 768})
+    show(card, language)
+    for place in ("#decision", "#helps", "#trend", "#fix", "#caveats", "#figures td .value"):
+        box = page.locator(place).first.bounding_box()
+        assert box["y"] + box["height"] <= 768, place
+    assert list(card.versions)[-1] in page.locator("#figures thead").first.inner_text()
 
 
 def test_the_chinese_card_opens_with_its_verdict_and_its_style_speaks_chinese(page, show):
@@ -98,8 +118,7 @@ def test_the_chinese_card_opens_with_its_verdict_and_its_style_speaks_chinese(pa
     show(samples.example(), "zh")
     assert (page.get_attribute("html", "lang"), complaints) == ("zh-Hans", [])
     assert page.title() == "记忆体检报告 · v1：未通过 · v2：通过"
-    assert page.get_by_text("优先修复写入层。").bounding_box()["y"] < LAPTOP["height"]
-    assert page.locator("#figures h2").bounding_box()["y"] < LAPTOP["height"]
+    assert page.inner_text("#decision h2") == "可以发布 v2（基于模拟日志）"
     assert "11月" in page.locator(".chart svg").first.text_content()
     page.set_viewport_size(PHONE)
     before = "each => getComputedStyle(each, '::before').content"
@@ -116,11 +135,13 @@ def test_the_chinese_card_opens_with_its_verdict_and_its_style_speaks_chinese(pa
 )
 def test_nothing_scrolls_sideways_or_runs_out_of_its_cell(page, show, sample, language):
     show(sample(), language)
-    page.evaluate(UNFOLD.replace("details", ":is(#cases, #diagnosis) details"))
+    page.evaluate(UNFOLD.replace("details", ".fold, :is(#fix, #cases, #diagnosis) details"))
     for font, width in product(("", WIDE_FONT), (320, NARROWEST_TABLE, 768, 1280)):
         page.evaluate("font => document.body.style.fontFamily = font", font)
         page.set_viewport_size({"width": width, "height": 700})
-        spilled = page.locator("html, td, .verdict, .case").evaluate_all(SPILLED)
+        spilled = page.locator("html, td, .verdict, .case, .answer, #decision").evaluate_all(
+            SPILLED
+        )
         assert spilled == [], (font, width)
 
 
@@ -133,6 +154,7 @@ def test_a_chinese_cell_holds_its_text_however_wide_the_font_is(page, show):
 
 def test_charts_are_drawn_with_intervals_and_marked_weeks(page, show):
     show(samples.example())
+    page.click("#weeks .fold > summary")
     assert page.locator(".chart").count() == 2 * 3
     chart = page.locator(".chart", has_text="Repeated questions").first.locator("> svg")
     assert chart.locator(".version .dot").count() == chart.locator(".control .dot").count() == 6
@@ -145,6 +167,7 @@ def test_charts_are_drawn_with_intervals_and_marked_weeks(page, show):
 
 def test_four_versions_share_one_diagnosis_with_bars_drawn_to_scale(page, show):
     show(samples.flagged())
+    page.click("#diagnosis .fold > summary")
     assert page.locator("#diagnosis table").count() == 1
     stored = page.locator("#diagnosis tr", has=page.get_by_text("Stored", exact=True))
     cells = [cell.bounding_box() for cell in stored.locator("td").all()]
@@ -157,12 +180,13 @@ def test_four_versions_share_one_diagnosis_with_bars_drawn_to_scale(page, show):
     assert original.is_visible()
 
 
-def test_failing_cases_unfold_on_a_click(page, show):
+def test_a_failing_case_unfolds_down_to_its_turns(page, show):
     show(samples.example())
-    asked = page.get_by_text("我现在在哪个城市上班？").first
-    assert not asked.is_visible()
-    page.get_by_text("showing 1 of 41").first.click()
-    assert asked.is_visible()
+    turn = page.get_by_text("下个月起我去杭州上班。").first
+    for words in ("Failing cases", "showing 1 of 41", "An outdated fact ranks first"):
+        assert not turn.is_visible()
+        page.get_by_text(words).first.click()
+    assert turn.is_visible()
 
 
 def test_dark_screens_get_a_dark_card_and_paper_a_light_one(page, show):

@@ -14,7 +14,7 @@ from markdown_it import MarkdownIt
 from rich.cells import cell_len
 from rich.console import Console
 
-from memcheckup.assets.health_card.render import html, junit, markdown, table
+from memcheckup.assets.health_card.render import html, junit, markdown, screen
 from memcheckup.assets.offline.failing_cases import failing_cases
 from memcheckup.cli import report
 from memcheckup.cli.options import Format
@@ -54,7 +54,8 @@ _TAG = re.compile(r'<[^>]*?(?:(?:aria-label|data-column|message)="([^"]*)"[^>]*)
 
 def terminal(card, width=400):
     console = Console(file=io.StringIO(), width=width, color_system=None)
-    table.render(card, console)
+    for full in (False, True):
+        screen.render(card, console, full=full)
     return console.file.getvalue()
 
 
@@ -65,7 +66,7 @@ def chinese(render, card):
 
 def english_in(text, *foreign):
     """Each run of two or more words, outside tags, commands and what is not ours."""
-    text = re.sub(r"memcheckup explain [^\n<]*", "", text)
+    text = re.sub(r"memcheckup (explain|run) [^\n<`]*", "", text)
     text = re.sub(r"<(style|code)\b.*?</\1>|`[^`\n]*`", "", text, flags=re.DOTALL)
     text = unescape(_TAG.sub(r"\n\1\n", text)).replace("\u200b", "").replace("\\", "")
     for pattern in foreign:
@@ -178,9 +179,7 @@ def test_the_terminal_card_fits_80_columns(sample):
     assert [line for line in lines if line.lstrip().startswith(tuple("，。：）"))] == []
 
 
-@pytest.mark.parametrize(
-    ("encoding", "verdict"), [("gbk", "v1：x 未通过"), ("cp1252", "v1: x fail")]
-)
+@pytest.mark.parametrize(("encoding", "verdict"), [("gbk", "v2：+ 通过"), ("cp1252", "v2: + pass")])
 def test_a_terminal_gets_chinese_only_if_it_can_show_it(monkeypatch, capsys, encoding, verdict):
     out = io.TextIOWrapper(io.BytesIO(), encoding)
     monkeypatch.setattr(report, "Console", lambda: Console(file=out))
@@ -203,7 +202,7 @@ def test_results_show_in_either_language_and_a_change_of_it_alerts_nobody(team, 
     told = team("explain", "v1", "u1/city").out
     assert "所在层：写入层" in told
     assert english_in(page + told + alert["message"], *theirs) == []
-    assert "Fix the write layer" in team("card", "--lang", "en").out
+    assert "Fix the write layer" in team("card", "--lang", "en", "--full").out
     assert (team.store / "card.html").read_text("utf-8") == page
     stored = [team.json("card", "--lang", language).card["versions"] for language in ("en", "zh")]
     assert stored[0] == stored[1]

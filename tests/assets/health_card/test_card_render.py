@@ -21,8 +21,8 @@ from memcheckup.assets.health_card.render import (
     html,
     junit,
     markdown,
+    screen,
     summary,
-    table,
 )
 from memcheckup.display import layout, wording
 from memcheckup.metrics.catalog import METRICS
@@ -42,9 +42,9 @@ SCORE, MS = METRICS["ndcg_at_k"], METRICS["latency_p95_ms"]
 ANY_TEXT = st.text(st.characters(exclude_categories=()), max_size=30)
 
 
-def terminal(card, width=80):
+def terminal(card, width=80, full=True):
     console = Console(file=io.StringIO(), width=width, color_system=None)
-    table.render(card, console)
+    screen.render(card, console, full=full)
     return console.file.getvalue()
 
 
@@ -367,12 +367,13 @@ def test_the_terminal_never_cuts_a_number(width):
 
 
 def test_the_terminal_does_not_read_markup():
-    assert "[red]x[/] :smile:" in terminal(samples.hostile("[red]x[/] :smile:"))
+    for full in (False, True):
+        assert "[red]x[/] :smile:" in terminal(samples.hostile("[red]x[/] :smile:"), full=full)
 
 
 def test_a_terminal_without_unicode_gets_plain_signs():
     out = io.TextIOWrapper(io.BytesIO(), encoding="ascii", write_through=True)
-    table.render(samples.example(), Console(file=out, width=80))
+    screen.render(samples.example(), Console(file=out, width=80))
     assert b"needs >= 90%" in out.buffer.getvalue()
 
 
@@ -398,7 +399,7 @@ def test_markdown_fits_a_comment_and_keeps_every_verdict():
     assert "Mind the suites." in shown
     assert shown.count("<details>") == shown.count("</details>")
     for name in versions:
-        assert f"- **{name}: " in shown
+        assert f"- **{name}: " in shown or f"Hold {name} (✗ fail)" in shown
 
 
 def test_junit_has_a_case_for_each_line():
@@ -485,7 +486,7 @@ def test_charts_stay_in_their_frame_and_skip_what_was_not_measured(values):
 
 def test_rendering_imports_nothing_heavy():
     code = (
-        "from memcheckup.assets.health_card.render import html, junit, markdown, table\n"
+        "from memcheckup.assets.health_card.render import html, junit, markdown, screen\n"
         "import sys; print(*sys.modules)"
     )
     loaded = subprocess.run(

@@ -36,7 +36,7 @@ def test_the_demo_writes_a_card_that_a_browser_shows(team, page):
     page.goto((team.folder / "card.html").as_uri())
     text = page.inner_text("body")
     assert requests == [page.url]
-    for words in ("No memory", "builtin:hybrid", "simulated", "stands in", "Failing cases"):
+    for words in ("No memory", "Hold v2", "simulated", "stands in", "Failing cases"):
         assert words.lower() in text.lower()
     assert page.locator("svg").count() >= 4
 
