@@ -4,6 +4,7 @@ python benchmarks/judges/audit.py [written] [real_stores] [qmemory] [locomo] [--
 """
 
 import json
+import random
 from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime
@@ -14,6 +15,8 @@ from common import arguments
 
 from memcheckup import Memory, Session, Turn
 from memcheckup.assets.audit.examine import KINDS, examine
+
+Store = tuple[list[str], list[Session]]
 
 
 def written(args, language: str) -> None:
@@ -53,11 +56,59 @@ def _sessions(turns: list[dict]) -> Iterator[Session]:
         yield Session(name, datetime.fromisoformat(own[0]["timestamp"]), said)
 
 
+def real_stores(part: str) -> Iterator[Store]:
+    """What mem0, LangMem and an agent's own tool stored. Their dialogues were not published."""
+    for system in ("mem0", "langmem", "agent"):
+        users = sets.public(f"real_stores/{system}.json")
+        for user in users[:2] if part == "dev" else users[2:]:
+            yield [row["content"] for row in user["all_memories_after"]], []
+
+
+def qmemory(part: str) -> Iterator[Store]:
+    """The memories that its searches returned, against the dialogues."""
+    for name in ["locomo"] if part == "dev" else ["qmemory-chinese"]:
+        questions = sets.public("qmemory/results.json")[name]
+        texts = sorted({text for question in questions for text in question["memories"]})
+        turns = [
+            {"session_id": it["id"], "timestamp": it["metadata"]["timestamp"]}
+            | {"role": message["role"], "text": message["content"]}
+            for it in sets.public(f"qmemory/{name}_standard.json")["sessions"]
+            for message in it["messages"]
+        ]
+        yield _some(texts, part), sorted(_sessions(turns), key=lambda session: session.time)
+
+
+def locomo(part: str) -> Iterator[Store]:
+    """The observations that an LLM wrote of one conversation."""
+    user, observed = sets.observations(part)[0]
+    yield _some([text for text, _ in observed], part), list(user.sessions)
+
+
+def _some(texts: list[str], part: str) -> list[str]:
+    kept = random.Random(0).sample(range(len(texts)), min(len(texts), 50 if part == "dev" else 120))
+    return [texts[at] for at in sorted(kept)]
+
+
+def unlabelled(args, name: str, stores: Iterator[Store]) -> None:
+    """It prints every finding, for someone to read."""
+    seen = Counter()
+    for texts, sessions in stores:
+        memories = [Memory(str(at), text) for at, text in enumerate(texts)]
+        for each in examine(memories, sessions, args.models):
+            seen[each.kind or "sound"] += 1
+            if each.kind:
+                found = each.suspicions[each.kind]
+                print(f"  {each.kind} {found.margin:.1f}: {each.memory.text} | {found.evidence}")
+    print(f"{name}: {seen.total()} memories, {dict(seen.most_common())}", flush=True)
+
+
 def main() -> None:
     args = arguments(__doc__)
-    if "written".startswith(args.names):
-        for language in ("en", "zh"):
-            written(args, language)
+    for language in ("en", "zh") if "written".startswith(args.names) else ():
+        written(args, language)
+    for source in (real_stores, qmemory, locomo):
+        if source.__name__.startswith(args.names):
+            unlabelled(args, source.__name__, source(args.part))
 
 
 if __name__ == "__main__":
