@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import polars as pl
@@ -17,9 +18,10 @@ from memcheckup.assets.online.formats.layouts import layout_of
 from memcheckup.assets.online.formats.ratings import Ratings
 from memcheckup.assets.online.traces import langfuse
 from memcheckup.assets.online.traces.convert import TraceRows, Traces
+from memcheckup.assets.online.traces.scratch import scratch_space
 from memcheckup.errors import suggest
 from memcheckup.readers.copies import copy_of
-from memcheckup.readers.records import NOT_A_MESSAGE, Batch, fold
+from memcheckup.readers.records import NOT_A_MESSAGE, Batch, batched, fold
 from memcheckup.readers.spill import Spill
 from memcheckup.readers.times import TimeStyle
 from memcheckup.settings import Settings
@@ -104,13 +106,13 @@ def read_logs(
         update={"encoding": settings.logs.encoding or settings.encoding}
     )
     logs = logs.with_own(metric.column for metric in own_values.columns(settings).values())
-    settings = settings.model_copy(update={"logs": logs})
-    traces, zone = Traces(settings.logs), settings.online.timezone
+    settings, zone = settings.model_copy(update={"logs": logs}), settings.online.timezone
     files = [
         _File(at, path, TimeStyle(path, logs, zone), Ratings(logs)) for at, path in enumerate(paths)
     ]
     histories = Histories()
-    with closing(Spill[int]()) as spill:
+    with closing(Spill[int]()) as spill, scratch_space() as scratch:
+        traces = Traces(settings.logs, scratch)
         for file in files:
             with copy_of(file.path) as (copy, file.content):
                 batches = read_batches(copy, file.path, logs)
@@ -122,14 +124,16 @@ def read_logs(
                     if file.is_hopeless:
                         break
         traced = traces.rows()
-        spans = [rows.tidied(from_rows(traced.rows.pop(f.index, ())), settings) for f in files]
         for file in files:
-            file.see(spans[file.index])
+            for batch in batched(traced.of(file.index)):
+                file.see(cells := rows.tidied(from_rows(batch.records), settings))
+                spill.add(file.index + len(files), cells)
+        empty = rows.tidied(from_rows(()), settings)
         results = []
         for file in files:
             file.feedbacks = file.ratings.meanings([one.ratings for one in files])
             new = (_without(histories.repeated(part), part) for part in spill.take(file.index))
-            parts = _interleaved(new, spans[file.index])
+            parts = _interleaved(new, spill.take(file.index + len(files)), empty)
             results.append(_second_pass(file, parts, traced, settings, sink, recast))
     return results
 
@@ -152,22 +156,25 @@ def _columns(file: _File, batch: Batch, traces: Traces, settings: Settings) -> p
     return raw.sort("line", maintain_order=True) if plain else raw
 
 
-def _interleaved(parts: Iterable[pl.DataFrame], spans: pl.DataFrame) -> Iterator[pl.DataFrame]:
+def _interleaved(
+    plain: Iterable[pl.DataFrame], spans: Iterable[pl.DataFrame], empty: pl.DataFrame
+) -> Iterator[pl.DataFrame]:
     """Merge the messages from traces among the others, in line order.
 
     It yields at least one part, so that a file with no rows still has its columns.
     """
-    given = False
-    for part in (part for part in parts if part.height):
-        due = spans["line"] <= part["line"].max()
-        yield (
-            pl.concat([part, spans.filter(due)]).sort("line", maintain_order=True)
-            if due.any()
-            else part
-        )
-        spans, given = spans.filter(~due), True
-    if spans.height or not given:
-        yield spans.sort("line", maintain_order=True)
+    streams = filter(len, plain), filter(len, spans)
+    heads = [next(stream, empty) for stream in streams]
+    while all(map(len, heads)):
+        due = pl.col("line") <= min(head.select(pl.max("line")).item() for head in heads)
+        rests = [head.filter(~due) for head in heads]
+        yield pl.concat(head.filter(due) for head in heads).sort("line", maintain_order=True)
+        heads = [
+            rest if len(rest) else next(stream, empty)
+            for rest, stream in zip(rests, streams, strict=True)
+        ]
+    yield max(heads, key=len)
+    yield from chain(*streams)
 
 
 def _second_pass(

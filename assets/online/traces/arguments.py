@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from memcheckup.assets.online.formats.messages import ARGUMENT, ID_LIKE, ChatMessage
 from memcheckup.assets.online.traces.spans import Span
@@ -28,19 +29,21 @@ class Arguments:
     It is at the same position in every call, though a single call may mislead.
     """
 
-    def __init__(self, traces: Iterable[Sequence[Span]]) -> None:
-        calls: dict[_Function, list[tuple[list[str], list[str]]]] = defaultdict(list)
-        for span, likely, _ in (call for spans in traces for call in _calls(spans)):
+    def __init__(self) -> None:
+        self._habits: dict[_Function, _Habit] = defaultdict(_Habit)
+
+    def see(self, spans: Sequence[Span]) -> None:
+        """Learn from one trace. Every trace comes here before any goes to `settled`."""
+        for span, likely, _ in _calls(spans):
             given = said(span.asked, ARGUMENT)
-            calls[span.name, len(given)].append((given, likely))
-        self._places = {function: _place(seen) for function, seen in calls.items()}
+            self._habits[span.name, len(given)].see(given, likely)
 
     def settled(self, spans: Sequence[Span]) -> tuple[list[Span], set[str]]:
         """One trace's spans with their messages chosen, and the ids of those that stay unclear."""
         changed, unclear = {}, set()
         for span, texts, has_prompt in _calls(spans):
             given = said(span.asked, ARGUMENT)
-            if (place := self._places[span.name, len(given)]) is not None:
+            if (place := self._habits[span.name, len(given)].place) is not None:
                 texts = [given[place]]
             unclear |= {span.id} if len(texts) > 1 else set()
             history = [message for message in span.asked if message.role != ARGUMENT]
@@ -63,19 +66,32 @@ def _calls(spans: Sequence[Span]) -> Iterator[tuple[Span, list[str], bool]]:
         yield span, _likeliest(list(given), prompts), bool(prompts)
 
 
-def _place(calls: list[tuple[list[str], list[str]]]) -> int | None:
-    """The message's position, by a vote of the calls. None if they are too few or disagree."""
-    if len(calls) < _ENOUGH:
-        return None
-    columns = list(zip(*(given for given, _ in calls), strict=True))
-    # What never changes is an instruction or a setting.
-    varied = [at for at, texts in enumerate(columns) if len(set(texts)) > 1]
-    votes = Counter[int]()
-    for given, likely in calls:
-        places = [at for at in varied if given[at] in likely]
-        votes.update(places if len(places) == 1 else ())
-    least = max(len(calls), votes.total() + 1) / 2
-    return next((at for at, count in votes.items() if count >= least), None)
+class _Habit:
+    """What all the calls of one function show."""
+
+    def __init__(self) -> None:
+        self._first: list[str] = []
+        self._varied = set[int]()
+        """What never changes is an instruction or a setting."""
+        self._likely = Counter[frozenset[int]]()
+        """How many calls had their likeliest arguments at these positions."""
+
+    def see(self, given: list[str], likely: list[str]) -> None:
+        self._first = self._first or given
+        self._varied.update(at for at, text in enumerate(given) if text != self._first[at])
+        self._likely[frozenset(at for at, text in enumerate(given) if text in likely)] += 1
+
+    @cached_property
+    def place(self) -> int | None:
+        """The message's position, by a vote of the calls. None if they are too few or disagree."""
+        if (calls := self._likely.total()) < _ENOUGH:
+            return None
+        votes = Counter[int]()
+        for likely, count in self._likely.items():
+            if len(places := likely & self._varied) == 1:
+                votes[min(places)] += count
+        least = max(calls, votes.total() + 1) / 2
+        return next((at for at, count in votes.items() if count >= least), None)
 
 
 def _likeliest(texts: list[str], prompts: list[str]) -> list[str]:

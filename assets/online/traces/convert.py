@@ -1,5 +1,8 @@
 """Turns traces into log rows.
 
+Spans wait on disk, and only one trace is in memory at a time. What can be learned only from all of
+them, such as a prompt's template, takes a pass of its own.
+
 To add a tracing format, write its module and list it in `_FORMATS`.
 """
 
@@ -7,20 +10,16 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from importlib import import_module
-from typing import Any
+from itertools import count, filterfalse
+from typing import Any, NamedTuple
 
 from memcheckup.assets.online.formats.messages import UNREADABLE
-from memcheckup.assets.online.traces import arguments, lookups
-from memcheckup.assets.online.traces.exchanges import (
-    CUT,
-    Exchange,
-    drop_false_sessions,
-    drop_templates,
-    without_repeats,
-)
+from memcheckup.assets.online.traces import arguments, lookups, templates
+from memcheckup.assets.online.traces.exchanges import CUT, Exchange, FalseSessions, without_repeats
 from memcheckup.assets.online.traces.requests import Requests
 from memcheckup.assets.online.traces.scores import Feedback
-from memcheckup.assets.online.traces.side_calls import without_side_calls
+from memcheckup.assets.online.traces.scratch import Scratch, Sorted
+from memcheckup.assets.online.traces.side_calls import SideCalls
 from memcheckup.assets.online.traces.spans import Span, TraceFormat
 from memcheckup.assets.online.traces.turns import turns_of
 from memcheckup.readers.records import NOT_A_MESSAGE, Fields, Record, fold, lookup
@@ -48,22 +47,58 @@ _FLAGS_DIFFER = (
 )
 
 
-@dataclass(frozen=True)
-class _Copy:
+class _Copy(NamedTuple):
+    """A span as one line of a file shows it."""
+
     file: int
     line: int
+    arrival: int
+    """How many spans were read before it."""
     span: Span
+
+
+class _Trace(NamedTuple):
+    """What is kept of a trace while its exchanges are worked on."""
+
+    name: str
+    arrival: int
+    places: list[tuple[int, int, str]]
+    """The file, line and id of each copy of a span."""
+    cut: str | None
+    """The span that cannot be read, if that left the trace with no turn."""
+
+
+class _Given(NamedTuple):
+    """A row, with the span that shows it."""
+
+    trace: str
+    span: str
+    order: tuple[float | str, ...]
+    row: Fields | str
+
+
+class _Line(NamedTuple):
+    """The rows of one copy of a span."""
+
+    file: int
+    line: int
+    arrival: int
+    rows: list[Fields | str]
 
 
 @dataclass
 class TraceRows:
     """The rows that the traces gave. Files are keyed by their index in the ingest."""
 
-    rows: dict[int, list[Record]] = field(default_factory=lambda: defaultdict(list))
+    lines: Sorted[_Line]
     supporting: set[int] = field(default_factory=set)
     """The files that are useful even if they give no message."""
     strays: Counter[int] = field(default_factory=Counter)
     """How many feedback scores are for traces that gave no message in this ingest."""
+
+    def of(self, file: int) -> Iterator[Record]:
+        """In the order of the file's lines."""
+        return ((one.line, row) for one in self.lines.group(file) for row in one.rows)
 
 
 def is_trace(fields: Fields) -> bool:
@@ -79,12 +114,13 @@ def may_be_traces(keys: Iterable[str]) -> bool:
 class Traces:
     """Gathers spans from any number of files, and then reads each trace as a whole."""
 
-    def __init__(self, settings: LogSettings) -> None:
+    def __init__(self, settings: LogSettings, scratch: Scratch) -> None:
         named = settings.columns.model_dump(exclude_unset=True)
         self._settings, self._requests = settings, Requests(settings)
         self._mapped = {name: named[name] for name in (*_WHO, *_OUTCOME) if name in named}
         self._mapped |= settings.own
-        self._traces: dict[str, dict[str, list[_Copy]]] = defaultdict(lambda: defaultdict(list))
+        self._scratch, self._arrivals = scratch, count()
+        self._copies = Sorted[_Copy](scratch, lambda copy: (copy.span.trace,))
 
     def take(self, file: int, records: list[Record]) -> list[Record]:
         """Keep the records that are traces, and return the others."""
@@ -99,7 +135,7 @@ class Traces:
                 continue
             for span in known.spans(fields, self._mapped):
                 if span.trace:
-                    self._traces[span.trace][span.id].append(_Copy(file, line, span))
+                    self._copies.add(_Copy(file, line, next(self._arrivals), span))
                 else:
                     others.append((line, "the span has no trace id. Export it with its ids."))
         return others
@@ -118,37 +154,83 @@ class Traces:
 
         Each row is credited to its span's file and line.
         """
-        traces = [[_fullest(same) for same in one.values()] for one in self._traces.values()]
-        every = [span for spans in traces for span in spans]
-        lookup_style, feedback = lookups.LookUpStyle(every), Feedback(every, self._settings)
-        calls = arguments.Arguments(traces)
-        exchanges = [
-            exchange
-            for spans in traces
-            for exchange in _exchanges(
-                [lookup_style.settled(span) for span in spans], calls, feedback, self._settings.own
-            )
-        ]
-        answered = {exchange.turn.question.trace for exchange in exchanges}
-        exchanges = without_side_calls(exchanges)
-        drop_false_sessions(exchanges)
-        drop_templates(exchanges)
-        given: dict[tuple[str, str], list[Fields | str]] = defaultdict(list)
-        for exchange in without_repeats(exchanges):
+        found = TraceRows(Sorted(self._scratch, lambda one: (one.file, one.line, one.arrival)))
+        traces = Sorted[_Trace](self._scratch, lambda trace: (trace.name,))
+        given = Sorted[_Given](self._scratch, lambda one: (one.trace, *one.order))
+        exchanges = _conversation(self._exchanges(traces, found), self._scratch)
+        for exchange in without_repeats(exchanges, self._scratch):
             for span, row in exchange.rows():
-                given[span.trace, span.id].append(row)
-        cut = {span.trace: span.id for span in every if UNREADABLE in span.asked}
-        given |= {key: [CUT] for key in cut.items() if key[0] not in answered}
-        found = TraceRows()
-        for copy in (c for one in self._traces.values() for same in one.values() for c in same):
-            span = copy.span
-            rows = given.get((span.trace, span.id), [NOT_A_MESSAGE])
-            found.rows[copy.file] += [(copy.line, row) for row in rows]
-            if given or (span.scores and span.kind == "other"):
-                found.supporting.add(copy.file)
-            if span.trace not in answered:
-                found.strays[copy.file] += any(map(feedback.counts, span.scores))
+                given.add(_Given(span.trace, span.id, exchange.order, row))
+        files, any_cut = set[int](), False
+        for trace in traces:
+            rows: dict[str, list[Fields | str]] = defaultdict(list)
+            for one in given.group(trace.name):
+                rows[one.span].append(one.row)
+            if trace.cut is not None:
+                rows[trace.cut], any_cut = [CUT], True
+            for file, line, span_id in trace.places:
+                found.lines.add(
+                    _Line(file, line, trace.arrival, rows.get(span_id, [NOT_A_MESSAGE]))
+                )
+                files.add(file)
+        if given or any_cut:
+            found.supporting |= files
         return found
+
+    def _exchanges(self, traces: Sorted[_Trace], found: TraceRows) -> Iterator[Exchange]:
+        """Every trace's exchanges. The trace goes to `traces`, and its scores count in `found`."""
+        lookup_style, calls = lookups.LookUpStyle(), arguments.Arguments()
+        feedback = Feedback(self._settings)
+        for _, spans in self._traces():
+            for learner in (lookup_style, calls, feedback):
+                learner.see(spans)
+        for copies, spans in self._traces():
+            settled, first = [lookup_style.settled(span) for span in spans], copies[0]
+            exchanges = [
+                *_exchanges_of(settled, first.arrival, calls, feedback, self._settings.own)
+            ]
+            cut = [span.id for span in spans if UNREADABLE in span.asked and not exchanges]
+            places = [(copy.file, copy.line, copy.span.id) for copy in copies]
+            traces.add(_Trace(first.span.trace, first.arrival, places, cut[-1] if cut else None))
+            for file, _, _, span in copies:
+                if span.scores and span.kind == "other":
+                    found.supporting.add(file)
+                if not exchanges:
+                    found.strays[file] += any(map(feedback.counts, span.scores))
+            yield from exchanges
+        self._copies.clear()
+
+    def _traces(self) -> Iterator[tuple[list[_Copy], list[Span]]]:
+        """Each trace's copies of spans, and the spans that they merge into."""
+        for copies in self._copies.groups():
+            by_id = defaultdict(list)
+            for copy in copies:
+                by_id[copy.span.id].append(copy)
+            alike = by_id.values()
+            yield [copy for same in alike for copy in same], [*map(_fullest, alike)]
+
+
+def _conversation(exchanges: Iterable[Exchange], scratch: Scratch) -> Iterator[Exchange]:
+    """The exchanges that users saw, with no made-up session and no template."""
+    held, side_calls = Sorted[Exchange](scratch, lambda _: (0,)), SideCalls(scratch)
+    for one in exchanges:
+        held.add(one)
+        side_calls.see(one)
+    side_calls.learn()
+    sessions, prompts = FalseSessions(scratch), templates.Templates(scratch)
+    for one in filterfalse(side_calls.has, held):
+        sessions.see(one)
+        # Spans with the same name are assumed to use the same template.
+        prompts.see(one.turn.question.name, one.asked)
+    prompts.learn()
+    are_false = sessions.found()
+    for one in filterfalse(side_calls.has, held):
+        if are_false and one.turn.question.unnamed:
+            one.who["session_id"] = None
+        one.words = prompts.users_words(one.turn.question.name, one.asked)
+        one.fault = one.fault or (None if one.words else templates.UNCLEAR)
+        yield one
+    held.clear()
 
 
 def _fullest(copies: list[_Copy]) -> Span:
@@ -168,8 +250,12 @@ def _is_said(value: Any) -> bool:
     return value is not None and value != ""
 
 
-def _exchanges(
-    spans: list[Span], calls: arguments.Arguments, feedback: Feedback, own: dict[str, str]
+def _exchanges_of(
+    spans: list[Span],
+    arrival: int,
+    calls: arguments.Arguments,
+    feedback: Feedback,
+    own: dict[str, str],
 ) -> Iterator[Exchange]:
     # The outermost span has the first word on who the user is.
     spans.sort(key=lambda span: (span.parent is not None, span.start or "", span.id))
@@ -189,9 +275,8 @@ def _exchanges(
             outcome["retrieved"] = turn.retrieved
         if scored := feedback.of(sources):
             outcome["feedback"] = scored
-        yield Exchange(
-            turn, number, {name: _log_value(speakers, name) for name in _WHO}, outcome, fault
-        )
+        who = {name: _log_value(speakers, name) for name in _WHO}
+        yield Exchange(turn, arrival, number, who, outcome, fault)
 
 
 def _own_value(spans: list[Span], name: str, path: str) -> Any:

@@ -1,12 +1,12 @@
 """Pairs each user's turn with its reply, which several traces may have had a part in."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from memcheckup.assets.online.formats.messages import UNREADABLE
-from memcheckup.assets.online.traces import templates
+from memcheckup.assets.online.traces.scratch import Counts, Scratch, Sorted, short_key
 from memcheckup.assets.online.traces.spans import Span
 from memcheckup.assets.online.traces.turns import TraceTurn, said
 from memcheckup.files import digest
@@ -26,6 +26,8 @@ class Exchange:
     """
 
     turn: TraceTurn
+    arrival: int
+    """How many spans were read before the first of its trace."""
     number: int
     """Its place in its trace."""
     who: Fields
@@ -37,6 +39,11 @@ class Exchange:
     @property
     def asked(self) -> str:
         return self.words or said(self.turn.question.asked, "user")[-1]
+
+    @property
+    def order(self) -> tuple[float, str, int, str, int]:
+        call = self.turn.question
+        return seconds(call.start), call.start or "", len(call.asked), call.trace, self.number
 
     def rows(self) -> Iterator[tuple[Span, Fields | str]]:
         """Its messages, each with the span that shows it."""
@@ -69,66 +76,64 @@ class Exchange:
         return digest(opening[0].text, said(opening, "assistant")[-1:])
 
 
-def drop_templates(exchanges: Sequence[Exchange]) -> None:
-    """Find the user's own words in prompts that were made from a template.
-
-    Spans with the same name are assumed to use the same template.
-    """
-    by_name = defaultdict(list)
-    for one in exchanges:
-        by_name[one.turn.question.name].append(one)
-    for alike in by_name.values():
-        found = templates.users_words({one.asked for one in alike})
-        for one in (one for one in alike if one.asked in found):
-            one.words = found[one.asked]
-            one.fault = one.fault or (None if one.words else templates.UNCLEAR)
-
-
-def drop_false_sessions(exchanges: Sequence[Exchange]) -> None:
-    """Clear session ids that a gateway made up, one for every request, when it was given none.
+class FalseSessions:
+    """Finds session ids that a gateway made up, one for every request, when it was given none.
 
     The sign is that a request's previous question was usually logged under another id.
     """
-    requests = [one for one in exchanges if one.turn.question.unnamed]
-    calls = [
-        (as_text(one.who["user_id"]), as_text(one.who["session_id"]), *asked[-2:])
-        for one in requests
-        if (asked := said(one.turn.question.asked, "user"))
-    ]
-    anywhere = Counter((user, asked[-1]) for user, _, *asked in calls)
-    in_session = Counter((user, session, asked[-1]) for user, session, *asked in calls)
-    kept = Counter[bool]()
-    for user, session, before, question in (call for call in calls if len(call) == 4):
-        itself = before == question
-        if anywhere[user, before] > itself:
-            kept[in_session[user, session, before] > itself] += 1
-    for one in requests if kept[False] > kept[True] else ():
-        one.who["session_id"] = None
+
+    def __init__(self, scratch: Scratch) -> None:
+        self._anywhere, self._in_session = Counts(scratch), Counts(scratch)
+        self._follow_ups = Sorted[tuple[str | None, str | None, bytes, bool]](
+            scratch, lambda _: (0,)
+        )
+
+    def see(self, exchange: Exchange) -> None:
+        call = exchange.turn.question
+        if not call.unnamed:
+            return
+        user, session = as_text(exchange.who["user_id"]), as_text(exchange.who["session_id"])
+        *earlier, question = map(short_key, said(call.asked, "user")[-2:])
+        self._anywhere.add((user, question))
+        self._in_session.add((user, session, question))
+        for before in earlier:
+            self._follow_ups.add((user, session, before, before == question))
+
+    def found(self) -> bool:
+        """Whether the requests that were seen have such ids."""
+        kept = Counter[bool]()
+        for user, session, before, itself in self._follow_ups:
+            if self._anywhere[user, before] > itself:
+                kept[self._in_session[user, session, before] > itself] += 1
+        return kept[False] > kept[True]
 
 
-def without_repeats(exchanges: Sequence[Exchange]) -> list[Exchange]:
+def without_repeats(exchanges: Iterable[Exchange], scratch: Scratch) -> Iterator[Exchange]:
     """Merge the calls that belong to one turn.
 
     Where each model call is its own trace, a retry or a tool's result sends the question again. The
     user asked it once, and saw the last reply.
     """
-    kept: list[Exchange] = []
-    latest: dict[tuple[str | None, ...], tuple[Exchange, Span]] = {}
-    for one in sorted(exchanges, key=_order):
-        call = one.turn.question
-        key = (
-            as_text(one.who["user_id"]),
-            as_text(one.who["session_id"]),
-            *said(call.asked, "user"),
-        )
-        first, before = latest.get(key, (one, call))
-        if not _goes_on(before, call):
-            kept.append(first := one)
-        elif one.turn.reply:
-            first.turn.reply, first.turn.end = one.turn.reply, one.turn.end
-        first.outcome |= {name: value for name, value in one.outcome.items() if value is not None}
-        latest[key] = first, call
-    return kept
+    by_question = Sorted[Exchange](scratch, lambda one: (_question(one), *one.order))
+    for one in exchanges:
+        by_question.add(one)
+    for alike in by_question.groups():
+        first = before = next(alike)
+        for one in alike:
+            if not _goes_on(before.turn.question, one.turn.question):
+                yield first
+                first = one
+            elif one.turn.reply:
+                first.turn.reply, first.turn.end = one.turn.reply, one.turn.end
+            first.outcome |= {name: it for name, it in one.outcome.items() if it is not None}
+            before = one
+        yield first
+    by_question.clear()
+
+
+def _question(exchange: Exchange) -> bytes:
+    who = as_text(exchange.who["user_id"]), as_text(exchange.who["session_id"])
+    return short_key(*who, *said(exchange.turn.question.asked, "user"))
 
 
 def _goes_on(before: Span, call: Span) -> bool:
@@ -140,11 +145,6 @@ def _goes_on(before: Span, call: Span) -> bool:
     return resent or (
         len(call.asked) > len(before.asked) and not (last.role == "user" and last.text)
     )
-
-
-def _order(exchange: Exchange) -> tuple[float, str, int, str]:
-    call = exchange.turn.question
-    return seconds(call.start), call.start or "", len(call.asked), call.trace
 
 
 def seconds(time: str | None) -> float:

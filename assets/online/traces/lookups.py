@@ -69,8 +69,10 @@ def _inside(fields: dict[str, Any]) -> LookUpResult:
 class LookUpStyle:
     """Learns, from all the traces, how each named look-up records a hit and a miss."""
 
-    def __init__(self, spans: Iterable[Span]) -> None:
+    def __init__(self) -> None:
         self._seen: dict[str, set[tuple[bool, bool]]] = defaultdict(set)
+
+    def see(self, spans: Iterable[Span]) -> None:
         for span in spans:
             if span.found:
                 self._seen[span.name].add((bool(span.found.results), span.found.sure))

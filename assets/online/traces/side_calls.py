@@ -1,9 +1,11 @@
 """Removes model calls that look like turns but that no user saw, such as memory extraction."""
 
-from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections import deque
+from collections.abc import Container, Iterable, Iterator
+from itertools import chain
 
 from memcheckup.assets.online.traces.exchanges import SAME_TURN, Exchange, seconds
+from memcheckup.assets.online.traces.scratch import Counts, Scratch, Sorted
 from memcheckup.assets.online.traces.turns import said
 from memcheckup.readers.records import as_text, parsed
 
@@ -18,15 +20,16 @@ class _Call:
     def __init__(self, exchange: Exchange) -> None:
         question, reply = exchange.turn.question, exchange.turn.reply
         first = question.asked[0]
-        self.exchange, self.time = exchange, seconds(question.start)
-        self.job, self.asked = first.text[:_OPENING], exchange.asked
+        self.time, self.job, self.asked = seconds(question.start), _job(exchange), exchange.asked
+        user = as_text(exchange.who["user_id"])
+        self.order = user, self.time, self.job, exchange.arrival, exchange.number
         self.has_history = bool(said(question.asked, "assistant"))
         self.has_instructions = first.role == "skip" or len(first.text) > _OPENING
         self.reply = said(reply.answered, "assistant")[-1] if reply else ""
         bare = self.reply.removeprefix("```json").rstrip("`")
         self.gives_data = isinstance(parsed(bare), dict | list)
 
-    def serves(self, turn: "_Call", conversations: Collection[str]) -> bool:
+    def serves(self, turn: "_Call", conversations: Container[str]) -> bool:
         """Whether this call works on `turn`: it returns data where that has words, or quotes it."""
         if self.job == turn.job or abs(self.time - turn.time) > SAME_TURN:
             return False
@@ -34,21 +37,46 @@ class _Call:
             return False
         quotes = len(turn.asked.encode()) >= _SHORTEST_QUOTE and turn.asked in self.asked
         # Where neither has a history, only a quoted reply shows which is the conversation.
-        is_known = turn.job in conversations or turn.reply in self.asked
-        return self.gives_data or (quotes and is_known)
+        return self.gives_data or (
+            quotes and (turn.job in conversations or turn.reply in self.asked)
+        )
 
 
-def without_side_calls(exchanges: Sequence[Exchange]) -> list[Exchange]:
-    """Drop each job that never has a history, and mostly works on another job's turns."""
-    calls = [_Call(one) for one in exchanges]
-    conversations = {call.job for call in calls if call.has_history}
-    by_user = defaultdict(list)
-    for call in sorted(calls, key=lambda call: (call.time, call.job)):
-        by_user[as_text(call.exchange.who["user_id"])].append(call)
-    votes = defaultdict(list)
-    for own in by_user.values():
-        for at, call in enumerate(own):
-            near = own[max(at - _NEAR, 0) : at + _NEAR + 1]
-            votes[call.job].append(any(call.serves(turn, conversations) for turn in near))
-    side = {job for job, cast in votes.items() if 2 * sum(cast) > len(cast) > 1} - conversations
-    return [call.exchange for call in calls if call.job not in side]
+class SideCalls:
+    """Finds each job that never has a history, and mostly works on another job's turns.
+
+    Pass every exchange to `see`, and then `learn`.
+    """
+
+    def __init__(self, scratch: Scratch) -> None:
+        self._calls = Sorted[_Call](scratch, lambda call: call.order)
+        self._conversations, self._jobs, self._serving = (Counts(scratch) for _ in range(3))
+
+    def see(self, exchange: Exchange) -> None:
+        self._calls.add(call := _Call(exchange))
+        self._jobs.add(call.job)
+        if call.has_history:
+            self._conversations.add(call.job)
+
+    def learn(self) -> None:
+        for own in self._calls.groups():
+            for call, near in _with_neighbours(own):
+                if any(call.serves(turn, self._conversations) for turn in near):
+                    self._serving.add(call.job)
+        self._calls.clear()
+
+    def has(self, exchange: Exchange) -> bool:
+        job = _job(exchange)
+        return 2 * self._serving[job] > self._jobs[job] > 1 and job not in self._conversations
+
+
+def _job(exchange: Exchange) -> str:
+    return exchange.turn.question.asked[0].text[:_OPENING]
+
+
+def _with_neighbours(calls: Iterable[_Call]) -> Iterator[tuple[_Call, Iterator[_Call]]]:
+    near = deque[_Call | None]([None] * 2 * _NEAR, maxlen=2 * _NEAR + 1)
+    for latest in chain(calls, [None] * _NEAR):
+        near.append(latest)
+        if call := near[_NEAR]:
+            yield call, filter(None, near)

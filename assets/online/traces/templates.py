@@ -4,9 +4,10 @@ If the template were left in, every question would look like a repeat of the las
 """
 
 import re
-from collections import Counter
-from collections.abc import Collection
+from collections.abc import Iterable
 from itertools import groupby
+
+from memcheckup.assets.online.traces.scratch import Counts, Scratch, Sorted
 
 UNCLEAR = (
     "the trace shows only a prompt made from a template, and not which part of it the user wrote. "
@@ -28,22 +29,56 @@ _ENOUGH = 5
 _SHORTEST_LINE = 20
 
 
-def users_words(prompts: Collection[str]) -> dict[str, str | None]:
-    """Map each templated prompt to the user's words in it, or to None if they cannot be found.
+class Templates:
+    """Learns the template of each source of prompts. Pass every prompt to `see`, then `learn`."""
 
-    `prompts` are the distinct prompts of one source.
-    """
-    lines = Counter(line for one in prompts if "\n" in one for line in set(_lines(one)))
-    fixed = {
-        line
-        for line, count in lines.items()
-        if 2 * count > len(prompts) >= _ENOUGH
-        and (len(line.encode()) >= _SHORTEST_LINE or _HEADING.match(line))
-    }
-    labelled = {one: words for one in prompts if (words := _after_label(one, fixed))}
-    if 2 * len(labelled) > len(prompts):
-        return {**labelled}
-    return {one: _between(one, fixed) for one in prompts if not fixed.isdisjoint(_lines(one))}
+    def __init__(self, scratch: Scratch) -> None:
+        self._seen, self._sizes, self._lines = Counts(scratch), Counts(scratch), Counts(scratch)
+        self._prompts = Sorted[tuple[str, str]](scratch, lambda pair: pair[:1])
+        self._fixed: dict[str, set[str]] = {}
+        """The lines of each source's template."""
+        self._labelled = Counts(scratch)
+        """The sources in which most prompts put a label before the user's words."""
+
+    def see(self, source: str, prompt: str) -> None:
+        if (source, prompt) not in self._seen:
+            self._seen.add((source, prompt))
+            self._sizes.add(source)
+            self._prompts.add((source, prompt))
+            for line in _telling_lines(prompt):
+                self._lines.add((source, line))
+
+    def learn(self) -> None:
+        for source, prompt in self._prompts:
+            for line in _telling_lines(prompt):
+                if line in self._fixed.get(source, ()):
+                    continue
+                if 2 * self._lines[source, line] > self._sizes[source] >= _ENOUGH:
+                    self._fixed.setdefault(source, set()).add(line)
+        for prompts in self._prompts.groups():
+            labelled = 0
+            for source, prompt in prompts:
+                labelled += bool(_after_label(prompt, self._fixed.get(source, set())))
+            if 2 * labelled > self._sizes[source]:
+                self._labelled.add(source)
+        self._prompts.clear()
+
+    def users_words(self, source: str, prompt: str) -> str | None:
+        """All of the prompt if it is from no template, and None if the words cannot be found."""
+        fixed = self._fixed.get(source, set())
+        if source in self._labelled:
+            return _after_label(prompt, fixed) or prompt
+        return prompt if fixed.isdisjoint(_lines(prompt)) else _between(prompt, fixed)
+
+
+def _telling_lines(prompt: str) -> Iterable[str]:
+    """The distinct lines that could show a template."""
+    lines = set(_lines(prompt)) if "\n" in prompt else ()
+    return (
+        one
+        for one in lines
+        if len(one.encode(errors="replace")) >= _SHORTEST_LINE or _HEADING.match(one)
+    )
 
 
 def _lines(text: str) -> list[str]:
