@@ -13,7 +13,7 @@ from typing import Concatenate, ParamSpec
 from memcheckup import weeks
 from memcheckup.assets.health_card.publish import page_path
 from memcheckup.assets.health_card.render import expectations
-from memcheckup.assets.online.watched import unread_files
+from memcheckup.assets.online.watched import all_read
 from memcheckup.assets.project import Project
 from memcheckup.display import layout, wording
 from memcheckup.lang import N_, _, commas, current, series, speaking
@@ -123,10 +123,10 @@ class Notifier:
     def logs(self, weekly: bool) -> None:
         """Report on the week just ended. Only by the weekly run must its rows have come."""
         project, week = self._project, weeks.last_ended(self._project.settings.online.timezone)
-        by_week = project.logs.weeks()
+        by_week, logs = project.logs.weeks(), project.settings.logs
         arms, before = (by_week.get(w, frozenset()) for w in (week, week - timedelta(days=7)))
         failing: dict[str, str] = {}
-        if weekly and not arms and (by_week or project.settings.logs.paths):
+        if weekly and not arms and (by_week or logs.paths or logs.sql):
             failing[_NO_LOGS] = _("No log rows arrived for this week.")
         for name in project.settings.active_versions if weekly and arms else ():
             if name in before - arms:
@@ -135,7 +135,7 @@ class Notifier:
         logged = {_NO_LOGS, *(_NO_LOGS_FOR.format(name=name) for name in arms)} if arms else ()
 
         def passing(key: str) -> bool:
-            return not unread_files(project) if key == _CRASH else key in logged
+            return all_read(project) if key == _CRASH else key in logged
 
         self._report(None, week, failing, passing, arms=arms)
 

@@ -9,6 +9,7 @@ import dagster as dg
 
 from memcheckup.assets import staleness
 from memcheckup.assets.names import Names, partition_key
+from memcheckup.assets.online.sources.due_weeks import recent
 from memcheckup.assets.project import Project
 from memcheckup.errors import CheckupError
 
@@ -59,6 +60,6 @@ def observe(
 
 
 def observe_all(project: Project, names: Names, instance: dg.DagsterInstance) -> None:
-    names.register(instance, project.versions(), project.logs.weeks())
+    names.register(instance, project.versions(), {*project.logs.weeks(), *recent(project.settings)})
     logged = [(name, week) for name, weeks in project.log_weeks().items() for week in weeks]
     observe(project, names, instance, [*((v, None) for v in project.settings.versions), *logged])

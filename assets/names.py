@@ -89,11 +89,13 @@ def parse_partition(key: str) -> tuple[str, date | None]:
     version, _, week = key.partition("|")
     if not is_version_name(version):
         raise InputError(f"'{version}' is not a version name, which is {VERSION_NAME_RULE}.")
-    if not week:
-        return version, None
+    return version, parse_week(week) if week else None
+
+
+def parse_week(week: str) -> date:
     try:
         if (monday := date.fromisoformat(week)).weekday() == 0:
-            return version, monday
+            return monday
     except ValueError:
         pass
     raise InputError(f"'{week}' is not a week. Name its Monday, as in 2026-11-02.")

@@ -82,7 +82,8 @@ once, so `failing_cases.*` has the keys of `diagnosis.cases.*`.
 
 ## Other JSON
 
-`ingest` adds its row counts as `ingest`. `backfill` adds `backfill`, with its `plan` and `errors`.
+`ingest` adds its row counts as `ingest`. `backfill` adds `backfill`, with its `plan`, its `errors`
+and the weeks to `fetch` from the database.
 
 `doctor` gives `verdict`, `seconds`, `error`, `checks` (each with `status`, `finding` and `cure`)
 and `metrics` (`allowed` and `not_measured`).

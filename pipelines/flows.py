@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import date
 from pathlib import Path
 
 from memcheckup.assets import provenance, staleness
@@ -40,9 +41,9 @@ def run(launcher: Launcher, version: str, options: RunOptions) -> Card:
     return launcher.measure(version, steps, options)
 
 
-def ingest(launcher: Launcher, files: Sequence[Path]) -> IngestReport:
-    """Log files, every week that they bear on, and the cards."""
-    report = launcher.logs(files)
+def ingest(launcher: Launcher, files: Sequence[Path], weeks: Sequence[date] = ()) -> IngestReport:
+    """Log files or weeks of the database, every week that they bear on, and the cards."""
+    report = launcher.logs(files, weeks)
     logged = affected(launcher.project, report.weeks)
     due = [pair for pair in logged if staleness.week_due(launcher.project, *pair)]
     for version, week in track(due, "weeks of logs"):

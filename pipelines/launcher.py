@@ -57,9 +57,15 @@ class Launcher:
     def week(self, version: str, week: date, backfill: bool = False) -> None:
         self._run("online_checkup", version, week, backfill=backfill)
 
-    def logs(self, files: Sequence[Path]) -> IngestReport:
-        ops = {"log_files": {"config": {"paths": [*map(str, files)], "all_or_none": True}}}
-        report: IngestReport = self._run("read_logs", None, ops=ops).output_for_node("log_files")[0]
+    def logs(
+        self, files: Sequence[Path], weeks: Sequence[date] = (), backfill: bool = False
+    ) -> IngestReport:
+        """Read these files, or these weeks of the database."""
+        config = {"paths": [*map(str, files)], "weeks": [*map(str, weeks)], "all_or_none": True}
+        done = self._run(
+            "read_logs", None, backfill=backfill, ops={"log_files": {"config": config}}
+        )
+        report: IngestReport = done.output_for_node("log_files")
         return report
 
     def _run(

@@ -12,7 +12,8 @@ from memcheckup.assets.alerts import Notifier
 from memcheckup.assets.execution import is_backfill
 from memcheckup.assets.names import Names
 from memcheckup.assets.online.asset import LogFiles
-from memcheckup.assets.online.watched import watched_files
+from memcheckup.assets.online.sources.ledger import stamp
+from memcheckup.assets.online.watched import changed_urls, watched_files, watched_urls
 from memcheckup.files import digest
 from memcheckup.pipelines import follow_up
 from memcheckup.pipelines.instance import COMMAND_TAG, bury_killed_runs
@@ -24,6 +25,8 @@ _SECONDS_BETWEEN_LOOKS = 15
 _SECONDS_BETWEEN_RETRIES = 300
 # A file that changed more recently than this may still be being written.
 _SECONDS_TO_SETTLE = 5
+# A file behind a URL that is still unread is asked for again, as its connection may have dropped.
+_SECONDS_TO_ASK_AGAIN = 3600
 
 
 def sensors(
@@ -51,18 +54,24 @@ def sensors(
     def new_logs(context: dg.SensorEvaluationContext) -> dg.RunRequest | dg.SkipReason:
         """Ingests the files under `logs.paths` that are new or have changed."""
         with opened(context.instance) as project:
-            settings = project.settings
-        seen, settled = set(json.loads(context.cursor or "[]")), {}
-        how = (
-            settings.logs.model_dump(exclude={"paths"}),
-            settings.online.model_dump(exclude={"control_sample"}),
-        )
+            settings, now = project.settings, int(time.time())
+            remote = changed_urls(project, watched_urls(settings))
+        # Each file's mark, and for a URL the time at which it was asked for.
+        seen = dict(entry.partition(" ")[::2] for entry in json.loads(context.cursor or "[]"))
+        kept, new = [], []
         for file in watched_files(settings):
             stat = file.stat()
             if not 0 <= time.time() - stat.st_mtime < _SECONDS_TO_SETTLE:
-                settled[digest(file, stat.st_size, stat.st_mtime_ns, how)] = str(file)
-        context.update_cursor(json.dumps(sorted(settled)))
-        if new := [file for mark, file in settled.items() if mark not in seen]:
+                kept.append(mark := stamp(settings, file, stat.st_size, stat.st_mtime_ns))
+                new += [] if mark in seen else [str(file)]
+        for url in remote:
+            asked = int(seen.get(mark := stamp(settings, url.name, url.mark), 0))
+            if now - asked >= _SECONDS_TO_ASK_AGAIN:
+                new.append(url.name)
+                asked = now
+            kept.append(f"{mark} {asked}")
+        context.update_cursor(json.dumps(sorted(kept)))
+        if new:
             op = names.key("log_files").to_python_identifier()
             return dg.RunRequest(run_config=dg.RunConfig(ops={op: LogFiles(paths=new)}))
         return dg.SkipReason("No new log files.")

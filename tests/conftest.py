@@ -6,6 +6,7 @@ from pathlib import Path
 import planted
 import pytest
 import quick_dagster
+import servers
 from harness import Hook, Team
 from hypothesis import HealthCheck, settings
 
@@ -86,6 +87,21 @@ def team(tmp_path, shared_cache, dagster_home, capfd, monkeypatch, request):
             str(tmp_path)
         ):
             del sys.modules[name]
+
+
+@pytest.fixture(scope="session")
+def s3(tmp_path_factory):
+    """The options that reach an S3 server on loopback. No client looks elsewhere for keys."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("AWS_EC2_METADATA_DISABLED", "true")
+        with servers.s3(tmp_path_factory.mktemp("s3")) as options:
+            yield options
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with servers.postgres() as url:
+        yield url
 
 
 @pytest.fixture

@@ -1,9 +1,7 @@
 """Step 4: log files into the store, each version's week out of it, and that week's metrics."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from datetime import date
-from pathlib import Path
 
 import dagster as dg
 
@@ -11,14 +9,16 @@ from memcheckup import weeks
 from memcheckup.assets import inputs, metadata, provenance, staleness
 from memcheckup.assets.alerts import Notifier
 from memcheckup.assets.execution import executing
-from memcheckup.assets.names import Names
+from memcheckup.assets.names import Names, parse_week
 from memcheckup.assets.online import snapshot
 from memcheckup.assets.online.cases import Canary
 from memcheckup.assets.online.events.intake import IngestReport
 from memcheckup.assets.online.measure import measure_week
-from memcheckup.assets.online.watched import affected, unread_files
+from memcheckup.assets.online.sources import due_weeks
+from memcheckup.assets.online.sources.reading import Reading
+from memcheckup.assets.online.watched import affected
 from memcheckup.assets.project import Project
-from memcheckup.errors import CheckupError
+from memcheckup.errors import InputError
 from memcheckup.expectations.events import check_events
 from memcheckup.schema.events import EVENTS
 
@@ -29,7 +29,10 @@ _COUNTS = ("rows", "new", "duplicates", "quarantined", "skipped")
 
 class LogFiles(dg.Config):
     paths: list[str] = []
-    """Empty for those under `logs.paths` that have not been read."""
+    """Files or URLs. Dagster stores this, so put a URL that has a secret in `logs.paths`."""
+    weeks: list[str] = []
+    """Mondays of weeks to read from `[logs.sql]`. With no paths and no weeks, all that is new is
+    read from both."""
     all_or_none: bool = False
     """Otherwise the sound files go in, even if others cannot be read."""
     weekly: bool = False
@@ -44,17 +47,26 @@ def assets(names: Names, upstream: Sequence[dg.AssetDep] = ()) -> list[dg.Assets
         """Log rows, checked and pseudonymized. Each is stored once, however often it is read."""
         with executing(context, names) as run:
             project = run.project
-            files = list(map(Path, config.paths)) or unread_files(project)
-            reports, error = _ingest(project, files, config.all_or_none)
-            read = {week for report in reports for week in report.weeks}
+            reading = _read(project, config)
+            read = set(reading.report.weeks)
             if config.weekly:
                 read.add(weeks.last_ended(project.settings.online.timezone))
             names.register(context.instance, project.log_weeks(), project.logs.weeks())
             inputs.observe(project, names, context.instance, affected(project, read))
-            Notifier(project).logs(config.weekly)
-            yield dg.Output(reports, metadata=_described(project, reports, read))
-            if error:
-                raise error
+            if reading.reached_all and not run.backfill:
+                Notifier(project).logs(config.weekly)
+            yield dg.Output(reading.report, metadata=_described(project, reading.report, read))
+            if reading.error:
+                raise reading.error
+
+    def fetch_lacking(context: dg.AssetExecutionContext, project: Project, week: date) -> None:
+        reading = Reading(project, check_events)
+        reading.weeks(due_weeks.lacking(project, [week]))
+        if read := reading.report.weeks:
+            names.register(context.instance, project.log_weeks(), project.logs.weeks())
+            inputs.observe(project, names, context.instance, affected(project, read))
+        if reading.error:
+            raise reading.error
 
     @dg.asset(
         **names.asset("online_events", uses=["store"], deps=["logged_week"]),
@@ -64,6 +76,9 @@ def assets(names: Names, upstream: Sequence[dg.AssetDep] = ()) -> list[dg.Assets
         """One week's users in a version's canary and in control, and the files of their rows."""
         with executing(context, names) as run:
             project, version, week = run.project, run.version, run.week
+            # Someone chose this partition in the UI. Commands and sensors read their logs first.
+            if "dagster/backfill" in context.run.tags or week not in project.logs.weeks():
+                fetch_lacking(context, project, week)
             if week not in project.log_weeks().get(version, ()):
                 return metadata.not_applicable()
             taken, users = snapshot.write(project, version, week)
@@ -107,24 +122,20 @@ def assets(names: Names, upstream: Sequence[dg.AssetDep] = ()) -> list[dg.Assets
     return [log_files, online_events, online_metrics]
 
 
-def _ingest(
-    project: Project, files: Sequence[Path], all_or_none: bool
-) -> tuple[list[IngestReport], CheckupError | None]:
-    """Together if they can be, since a trace may span files."""
-    try:
-        return [project.logs.ingest(files, check_events)], None
-    except CheckupError as error:
-        if all_or_none:
-            raise
-        reports = []
-        for file in files if len(files) > 1 else ():
-            with suppress(CheckupError):
-                reports.append(project.logs.ingest([file], check_events))
-        return reports, error
+def _read(project: Project, config: LogFiles) -> Reading:
+    reading, asked = Reading(project, check_events), [*map(parse_week, config.weeks)]
+    if asked and not project.settings.logs.sql:
+        raise InputError("`weeks` are read from a database. Add [logs.sql], or name files.")
+    if config.paths and config.all_or_none:
+        reading.all_or_none(config.paths)
+    elif config.paths or not asked:
+        reading.files(config.paths)
+    reading.weeks(asked if asked or config.paths else due_weeks.by_default(project))
+    return reading
 
 
-def _described(project: Project, reports: Sequence[IngestReport], read: set[date]) -> dict:
-    files = [file for report in reports for file in report.files]
+def _described(project: Project, report: IngestReport, read: set[date]) -> dict:
+    files = report.files
     totals = {name: sum(getattr(file, name) for file in files) for name in _COUNTS}
     stored = metadata.of_shapes({"events": (EVENTS, totals["new"])}, project.logs.folder)
     return stored | totals | {"files": len(files), WEEKS_READ: sorted(map(str, read))}

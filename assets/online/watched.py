@@ -1,32 +1,46 @@
 """The log files that `logs.paths` points to, for the sensor and the schedule."""
 
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Collection, Iterable, Sequence
 from datetime import date, timedelta
-from pathlib import Path
+from pathlib import Path, PurePath
+from typing import TypeVar
 
-from memcheckup.assets.online.events.files import find_logs
+from memcheckup.assets.online.events.files import files_of
 from memcheckup.assets.online.events.manifest import load_manifest
+from memcheckup.assets.online.sources import due_weeks
+from memcheckup.assets.online.sources.faults import expanded
+from memcheckup.assets.online.sources.ledger import load_ledger, stamp
+from memcheckup.assets.online.sources.remote import Remote, list_url
+from memcheckup.assets.online.sources.urls import is_url
 from memcheckup.assets.online.traces.langfuse import FOLDERS
 from memcheckup.assets.project import Project
-from memcheckup.errors import InputError
+from memcheckup.errors import CheckupError, InputError
 from memcheckup.readers.copies import content_of
 from memcheckup.settings import Settings
 
+Place = TypeVar("Place", bound=PurePath)
 _HEAD = 4096
 _PERIODS = 8
 
 
 def watched_files(settings: Settings) -> list[Path]:
     """A folder that is still empty is no fault here: a week with no logs has its own alert."""
-    files = []
-    for pattern in settings.logs.paths:
-        with suppress(InputError):
-            files += find_logs([pattern], settings.file.parent)
-    return [file for file in dict.fromkeys(files) if not _just_rotated(file)]
+    local = (pattern for pattern in _patterns(settings) if not is_url(pattern))
+    files = (file for pattern in local for file in files_of(pattern, settings.file.parent))
+    return [file for file in dict.fromkeys(files) if not just_rotated(file)]
 
 
-def _just_rotated(file: Path) -> bool:
+def watched_urls(settings: Settings) -> list[Remote]:
+    """As `watched_files`, for those behind URLs. It reads only listings."""
+    urls = filter(is_url, _patterns(settings))
+    return [*{file.name: file for url in urls for file in list_url(url, settings)}.values()]
+
+
+def _patterns(settings: Settings) -> list[str]:
+    return [*expanded(settings, ("logs", "paths"), settings.logs.paths)]
+
+
+def just_rotated(file: Path) -> bool:
     """A new log file has no rows yet, and at most a header."""
     try:
         with file.open("rb") as opened:
@@ -46,6 +60,34 @@ def unread_files(project: Project) -> list[Path]:
     return list(dict.fromkeys([*unread, *_traces_before(unread, files)]))
 
 
+def changed_urls(project: Project, listed: Sequence[Remote]) -> list[Remote]:
+    """The files that were not read as they are now, with today's settings."""
+    read = load_ledger(project).files if listed else {}
+    return [file for file in listed if read.get(file.name) != stamp(project.settings, file.mark)]
+
+
+def unread_urls(
+    project: Project, listed: Sequence[Remote], among: Collection[str] | None = None
+) -> list[Remote]:
+    """The changed files, of those named in `among`, and any that they must be read with."""
+    changed = (file.name for file in changed_urls(project, listed))
+    unread = [PurePath(name) for name in changed if among is None or name in among]
+    wanted = {*unread, *_traces_before(unread, [PurePath(file.name) for file in listed])}
+    return [file for file in listed if PurePath(file.name) in wanted]
+
+
+def all_read(project: Project) -> bool:
+    """Whether every source is known to have nothing left that the weekly run would have to read."""
+    try:
+        if unread_files(project) or changed_urls(project, watched_urls(project.settings)):
+            return False
+    except CheckupError:
+        return False
+    return all(
+        week in due_weeks.read_whole(project) for week in due_weeks.recent(project.settings)[-1:]
+    )
+
+
 def affected(project: Project, read: Iterable[date]) -> list[tuple[str, date]]:
     """The versions' weeks on which new rows in these weeks can bear.
 
@@ -56,10 +98,10 @@ def affected(project: Project, read: Iterable[date]) -> list[tuple[str, date]]:
     return [(version, week) for version, found in logged for week in sorted(found & near)]
 
 
-def _traces_before(unread: list[Path], files: list[Path]) -> list[Path]:
+def _traces_before(unread: list[Place], files: list[Place]) -> list[Place]:
     """Langfuse files a score under the period in which it was given, which may be after its
     trace's. So new scores are read with the files that came just before them."""
-    found = set()
+    found = set[Place]()
     for scores in (file for file in unread if file.parent.name == "scores"):
         for folder in (scores.parent.with_name(name) for name in FOLDERS if name != "scores"):
             earlier = sorted(f for f in files if f.parent == folder and f.name <= scores.name)

@@ -21,6 +21,7 @@ NAMES = (
     "workers",
     "ranking",
     "logs",
+    "traces",
     "varied",
     "start",
 )

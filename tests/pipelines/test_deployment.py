@@ -34,18 +34,6 @@ def only_loopback(monkeypatch):
 
 
 @pytest.fixture(scope="module")
-def s3(tmp_path_factory):
-    with servers.s3(tmp_path_factory.mktemp("s3")) as options:
-        yield options
-
-
-@pytest.fixture(scope="module")
-def postgres():
-    with servers.postgres() as url:
-        yield url
-
-
-@pytest.fixture(scope="module")
 def dask(tmp_path_factory):
     with servers.dask(tmp_path_factory.mktemp("dask")) as running:
         yield running

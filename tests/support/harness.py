@@ -119,6 +119,11 @@ class Team:
         return path
 
 
+def stored_bytes(folder):
+    """All that is in a folder's files, for a search for secrets."""
+    return b"".join(path.read_bytes() for path in folder.rglob("*") if path.is_file())
+
+
 def with_support():
     """The environment for a process that imports the systems in this folder."""
     paths = filter(None, (str(SUPPORT), os.environ.get("PYTHONPATH")))

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
@@ -36,6 +37,8 @@ TimeSpan = tuple[datetime, datetime]
 
 _SPAN = {"first": pl.col("timestamp").min(), "last": pl.col("timestamp").max()}
 _STORED = -1
+# The settings under `[logs]` that do not change what a row means.
+_NO_BEARING: dict[str, Any] = {"paths": True, "options": True, "keep_ids": True, "sql": {"url"}}
 _ROWS_WORTH_A_CHECK = 250_000
 _ARRIVING = pl.Schema([*SIGHTINGS.items(), ("origin", pl.Int32())])
 
@@ -92,7 +95,7 @@ class Intake:
         self._ids: list[pl.DataFrame] = []
         logs, online = settings.logs, settings.online
         self._how = digest(
-            logs.model_dump(exclude={"paths", "keep_ids"}, exclude_defaults=True),
+            logs.model_dump(exclude=_NO_BEARING, exclude_defaults=True),
             (online.timezone, online.control, online.canary_share),
             sorted(settings.versions),
             (settings.encoding, REVISION),

@@ -36,7 +36,7 @@ class Feedback:
     def _meanings(self) -> dict[str, dict[str, int]]:
         # Whoever gave no feedback has no score, so 0 is a thumb down.
         thumbs, own = feedbacks(self._words) | {"0": -1}, labelled(self._words.feedback)
-        found = {}
+        found: dict[str, dict[str, int]] = {}
         for name, values in self._given.items():
             scale = {} if is_other_scale(values, own) else thumbs
             meanings = {**(thumbs | STARS if is_stars(name, values) else scale), **own}

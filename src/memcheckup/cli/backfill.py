@@ -30,17 +30,25 @@ def backfill(
     """Measure what is missing or stale, for versions and weeks. It sends no alerts."""
     from memcheckup.assets.health_card.build import build_card
     from memcheckup.assets.online.results import canaries
+    from memcheckup.assets.online.sources import due_weeks
     from memcheckup.assets.project import Project
     from memcheckup.cli import report
     from memcheckup.cli.work import working
     from memcheckup.pipelines import backfills
     from memcheckup.schema.scope import Scope
 
-    span = _span(weeks) if weeks is not None else None
+    span = week_span(weeks) if weeks is not None else None
     project = Project.open(config)
+    fetch = due_weeks.lacking(project, due_weeks.in_span(project, span)) if span else []
+    if fetch and not dry_run:
+        project.check([])
+        # First, since the rows say which versions and weeks there are.
+        with working(project, alerts=False) as launcher:
+            for file in launcher.logs((), fetch, backfill=True).files:
+                report.say(f"{file.path}: {file.rows:,} rows, {file.quarantined:,} quarantined")
     names = project.versions(versions or ())
     project.check([], suite=any(name in project.settings.versions for name in names))
-    if not names:
+    if not (names or (fetch and dry_run)):
         raise InputError.at(config, None, "there are no versions. Add one, or ingest some logs.")
     plan = backfills.plan_backfill(project, names, span)
     due = [
@@ -56,10 +64,12 @@ def backfill(
     lines = [
         f"{d['version']}: {d.get('step') or 'week of ' + d['week']} ({d['reason']})" for d in due
     ]
+    fetched = [*map(str, fetch)]
     if dry_run:
         errors = {work.version: work.error for work in plan if work.error}
         lines += [f"{version} cannot be run: {error}" for version, error in errors.items()]
-        whole = {"format": 1, "backfill": {"plan": due, "errors": errors}}
+        lines += [f"logs.sql: week of {week} (to be read first)" for week in fetch]
+        whole = {"format": 1, "backfill": {"plan": due, "errors": errors, "fetch": fetched}}
         text = "\n".join(map(report.plain, lines)) or "Nothing is missing or stale."
         report.emit(json.dumps(whole, indent=1) if form is Format.json else text)
         return
@@ -76,7 +86,7 @@ def backfill(
                 scopes[name] = Scope((*steps, "online") if among else steps, among)
         card = build_card(project, list(scopes), scopes)
     errors = {work.version: work.error for work in plan if work.error}
-    extra = {"backfill": {"plan": due, "errors": errors}}
+    extra = {"backfill": {"plan": due, "errors": errors, "fetch": fetched}}
     report.show(
         card, form, output, extra, language=report.language(project.settings, lang), full=full
     )
@@ -85,7 +95,7 @@ def backfill(
     raise typer.Exit(CheckupError.exit_code if errors else report.exit_code(card))
 
 
-def _span(text: str) -> tuple[date, date]:
+def week_span(text: str) -> tuple[date, date]:
     """The Mondays of the first and last weeks. Either end may be left open."""
     first, dots, last = (part.strip() for part in text.partition(".."))
     try:

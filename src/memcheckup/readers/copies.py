@@ -31,6 +31,31 @@ _SAMPLE = 2**20
 _MAY_CONTINUE = bytes(range(0x30, 0x100))
 
 
+class Fetched(type(Path())):  # type: ignore[misc]
+    """A local copy of a log that lives elsewhere.
+
+    It opens as the copy and prints as its source, so errors, reports and the store name the source.
+    """
+
+    _source = mark = content = ""
+
+    @classmethod
+    def of(cls, copy: Path, source: str, mark: str = "", content: str = "") -> "Fetched":
+        """`mark` changes with the source. `content` stands for the hash of the copy's bytes."""
+        made = cls(copy)
+        made._source, made.mark, made.content = source, mark, content
+        return made
+
+    def __str__(self) -> str:
+        return self._source or self.__fspath__()
+
+    def __fspath__(self) -> str:
+        return str(super().__str__())
+
+    def resolve(self, strict: bool = False) -> "Fetched":
+        return self
+
+
 def unpacked(path: Path) -> Iterator[bytes]:
     """The file's bytes in blocks, decompressed if it is a gzip file."""
     try:
@@ -69,7 +94,7 @@ def copy_of(path: Path) -> Iterator[tuple[IO[bytes], str]]:
             hashed.update(block)
             copy.write(block)
         copy.seek(0)
-        yield copy, hashed.hexdigest()
+        yield copy, (isinstance(path, Fetched) and path.content) or hashed.hexdigest()
 
 
 def line(file: IO[bytes]) -> bytes:

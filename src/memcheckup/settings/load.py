@@ -15,7 +15,7 @@ from memcheckup.validation import Location, first_fault
 
 # These hold credentials. They are expanded where they are used, so that `card` works without
 # them and the settings object never holds a secret from the environment.
-_EXPANDED_ON_USE = ("options", "urls", "api_key", "headers", "postgres")
+_EXPANDED_ON_USE = ("options", "urls", "api_key", "headers", "postgres", "paths", "url")
 
 
 def load_settings(path: Path) -> Settings:

@@ -1,7 +1,7 @@
 """The `[logs]` table: where log files are and how to read them."""
 
 from collections.abc import Iterable
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     AfterValidator,
@@ -12,6 +12,7 @@ from pydantic import (
     model_validator,
 )
 
+from memcheckup.settings.sql import SqlSettings
 from memcheckup.validation import Strict
 
 OWN_COLUMN = "own "
@@ -80,7 +81,10 @@ class LogDefaults(Strict):
 
 class LogSettings(Strict):
     paths: tuple[str, ...] = ()
-    """Files, folders or globs that the log sensor and the schedule watch."""
+    """Files, folders, globs or URLs that the log sensor and the schedule watch."""
+    options: dict[str, dict[str, Any]] = {}
+    """What fsspec needs for each kind of URL, as in `options.s3.endpoint_url`."""
+    sql: SqlSettings | None = None
     messages: Name | None = None
     """Where a record holds its list of messages, if each record is a whole dialogue."""
     answer: Name | None = None
@@ -112,6 +116,13 @@ class LogSettings(Strict):
     def own(self) -> dict[str, str]:
         """Each of those columns' paths, under the name that it has while it is read."""
         return {f"{OWN_COLUMN}{at}": path for at, path in enumerate(self._own)}
+
+    @field_validator("options", mode="before")
+    @classmethod
+    def _by_protocol(cls, options: Any) -> Any:
+        if isinstance(options, dict) and not all(isinstance(it, dict) for it in options.values()):
+            raise ValueError("should have a table for each kind of URL, such as [logs.options.s3]")
+        return options
 
     @field_validator("time_format")
     @classmethod
