@@ -47,6 +47,7 @@ from memcheckup.steps import STEPS, TITLES, Step
 Told = TypeVar("Told", FailingCase, Merge)
 _CASES_SHOWN = 50
 _ERRORS_SHOWN = 10
+_SESSIONS = N_("To list the sessions that failed, run: {command}")
 
 
 def build_card(
@@ -165,6 +166,10 @@ def _version_card(project: Project, version: str, scope: Scope) -> VersionCard:
         diagnosis = diagnosis.model_copy(update={"costs": (), "causes": {}})
     turns = TurnFinder(project, done)
     worst_cases = chain.from_iterable(map(_worst_cases, cases.values()))
+    if live := [name for name in failed if METRICS[name].step == "online"]:
+        options = ("--week", str(week), "--metric", ",".join(live))
+        pointer = _SESSIONS.format(command=wording.command("cases", version, options=options))
+        diagnosis = diagnosis.model_copy(update={"remarks": (*diagnosis.remarks, pointer)})
     return VersionCard(
         verdict=worst([*outcomes, "inconclusive" if reasons else "pass"]),
         covers=covers,

@@ -24,12 +24,12 @@ _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 Cells = dict[str, str | None]
 
 
-def check_target(path: Path) -> None:
+def check_target(path: Path, cure: str = "Choose another name.") -> None:
     """Refuse a path that already exists, or whose ending is not a suite format."""
     if path.suffix.lower() not in _ENDINGS:
         raise InputError.at(path, None, "end the name with .xlsx, .csv or .yaml.")
     if path.exists() or path.is_symlink():
-        raise InputError.at(path, None, "this exists, and may hold edits. Choose another name.")
+        raise InputError.at(path, None, f"this exists, and may hold edits. {cure}")
 
 
 def write_suite(suite: SuiteFile, path: Path) -> None:
@@ -41,8 +41,10 @@ def write_suite(suite: SuiteFile, path: Path) -> None:
         content = suite.model_dump(mode="json", exclude_defaults=True)
         raw = yaml.safe_dump(content, allow_unicode=True, sort_keys=False, width=100).encode()
     else:
-        table = _table(suite)
-        raw = _as_csv(table) if path.suffix.lower() == ".csv" else _as_xlsx(table, path)
+        table = table_of(suite)
+        # Without the mark, Excel reads UTF-8 as the machine's own code page.
+        is_csv = path.suffix.lower() == ".csv"
+        raw = as_csv(table).encode("utf-8-sig") if is_csv else _as_xlsx(table, path)
     created = False
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -56,7 +58,8 @@ def write_suite(suite: SuiteFile, path: Path) -> None:
         raise CheckupError(f"{path}: cannot be written ({error.strerror}). {cure}") from None
 
 
-def _table(suite: SuiteFile) -> list[list[str]]:
+def table_of(suite: SuiteFile) -> list[list[str]]:
+    """The suite as a spreadsheet's rows, the header first."""
     about: Cells = {"kind": "suite", "text": suite.description}
     about |= {"complete_gold": _yes(suite.complete_gold), "draft": _yes(suite.draft)}
     rows = [about] if any((suite.description, suite.complete_gold, suite.draft)) else []
@@ -123,12 +126,20 @@ def _yes(flag: bool) -> str | None:
     return "yes" if flag else None
 
 
-def _as_csv(table: Sequence[Sequence[str]]) -> bytes:
+def as_csv(table: Sequence[Sequence[str]], separator: str = ",", newline: str = "\r\n") -> str:
     text = io.StringIO()
     rows = ([f"'{cell}" if GUARDED.match(cell) else cell for cell in row] for row in table)
-    csv.writer(text).writerows(rows)
-    # Without the mark, Excel reads UTF-8 as the machine's own code page.
-    return text.getvalue().encode("utf-8-sig")
+    csv.writer(text, delimiter=separator, lineterminator=newline).writerows(rows)
+    return text.getvalue()
+
+
+def for_workbook(table: Sequence[Sequence[str]], path: Path) -> list[list[str]]:
+    """The texts as a workbook's cells can hold them."""
+    if any(len(text) >= MAX_CELL_CHARACTERS for row in table for text in row):
+        raise InputError.at(path, None, "a text is too long for a cell. Write YAML instead.")
+    # A text cell runs no formula, so only an apostrophe that reading would drop needs another.
+    guarded = ([f"'{it}" if it[:1] == "'" and GUARDED.match(it) else it for it in r] for r in table)
+    return [[_NOT_XML.sub("\ufffd", text) for text in row] for row in guarded]
 
 
 def _as_xlsx(table: Sequence[Sequence[str]], path: Path) -> bytes:
@@ -147,18 +158,14 @@ def _as_xlsx(table: Sequence[Sequence[str]], path: Path) -> bytes:
     wrapped, bold = Alignment(wrap_text=True, vertical="top"), Font(bold=True)
 
     def cell(text: str, heading: bool) -> Any:
-        made = WriteOnlyCell(sheet, _NOT_XML.sub("\ufffd", text))
+        made = WriteOnlyCell(sheet, text)
         made.data_type, made.number_format, made.alignment = "s", "@", wrapped
         if heading:
             made.font = bold
         return made
 
-    if any(len(text) >= MAX_CELL_CHARACTERS for row in table for text in row):
-        raise InputError.at(path, None, "a text is too long for a cell. Write YAML instead.")
-    for row in table:
-        # A text cell runs no formula, so only an apostrophe that reading would drop needs another.
-        guarded = (f"'{text}" if text[:1] == "'" and GUARDED.match(text) else text for text in row)
-        sheet.append([cell(text, row is table[0]) if text else None for text in guarded])
+    for at, row in enumerate(for_workbook(table, path)):
+        sheet.append([cell(text, not at) if text else None for text in row])
     raw = io.BytesIO()
     book.save(raw)
     return raw.getvalue()

@@ -62,7 +62,7 @@ class LlmJudge:
 
     def decide(self, rubric: Rubric, cases: Sequence[Mapping[str, Any]]) -> list[str | JudgeFault]:
         """Raises `CheckupError` where the endpoint is down or refuses the settings."""
-        lines = [_one_line(self._masked(case)) for case in cases]
+        lines = [one_line(self._masked(case)) for case in cases]
         distinct = list(dict.fromkeys(lines))
         space = f"llm judge {digest(self._settings.judge.identity, _FRAME, rubric)}"
         decide = partial(self._decide, space, rubric)
@@ -154,7 +154,7 @@ def read_vote(reply: str, code: str, verdicts: Sequence[str]) -> str:
     return verdict
 
 
-def _one_line(case: Mapping[str, Any]) -> str:
+def one_line(case: Mapping[str, Any]) -> str:
     """Servers read a chat template's tokens, such as <|im_end|> and [INST], even inside text."""
     line = json.dumps(case, ensure_ascii=False)
     risky = r"<(?![\s\d=])|\[(?=/?[A-Z_]+\])|[\x85\u2028\u2029\ud800-\udfff]"

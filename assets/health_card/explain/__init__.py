@@ -1,1 +1,1 @@
-"""`memcheckup explain`: what was said, stored, retrieved and answered for one case."""
+"""`memcheckup cases` and `explain`: the failing cases, and the story of each."""

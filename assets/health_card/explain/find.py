@@ -28,6 +28,10 @@ _OTHER_SUITE = N_("What was stored cannot be shown: the write step ran on anothe
 _NO_SUITE = N_("The store's copy of the suite is gone or damaged, so the turns cannot be shown.")
 
 
+class UnknownCase(InputError):
+    """No offline case has that name."""
+
+
 def explain(project: Project, version: str, name: str) -> Explanation:
     steps = read_steps(project, version)
     user, case = _find(version, steps, name)
@@ -72,13 +76,13 @@ def _find(version: str, steps: Steps, name: str) -> tuple[str, str]:
     if not known:
         gaps = gaps if steps else []
         words = [f"{version} has no stored cases.", *gaps, f"Run `memcheckup run {version}`."]
-        raise InputError(" ".join(words))
+        raise UnknownCase(" ".join(words))
     theirs = [whole[pair] for pair in known if pair[0] == name]
     bare = [case for _, case in known]
     hint = suggest(name, set(theirs or (whole.values() if "/" in name else bare)))
     # Such a note may say that only a sample of the tasks was set.
     gaps += steps["tasks"].report.notes if "tasks" in steps else ()
-    raise InputError(" ".join([f"{version} has no case '{name}'.", hint, *gaps]))
+    raise UnknownCase(" ".join([f"{version} has no case '{name}'.", hint, *gaps]))
 
 
 def _why_no_rows(steps: Steps, step: Step) -> str | None:

@@ -1,18 +1,13 @@
 """A case's story in a terminal."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
 
-from rich.console import Console
-from rich.text import Text
-
+from memcheckup.assets.health_card.explain.lines import Line, Lines, item, quoted, section
 from memcheckup.assets.health_card.explain.story import Explanation, FactHistory, Story, SuiteTurn
 from memcheckup.assets.offline.evidence import Row, is_retired
 from memcheckup.display import wording
-from memcheckup.display.wrapping import Wrapped
 from memcheckup.lang import N_, _, commas, current, sentences, series, translate
 
-_LONGEST_TEXT = 600
 _COLOURS = {"pass": "bold green", "fail": "bold red", "error": "bold yellow"}
 _ARMS = {
     "baseline": N_("with no memory"),
@@ -31,63 +26,40 @@ _KINDS = {
 }
 
 
-class _Line(NamedTuple):
-    depth: int
-    words: str
-    style: str = ""
-
-
-Lines = Iterator[_Line]
-
-
-def render(explanation: Explanation, console: Console) -> None:
-    """Prints `Text` only, which Rich never reads as markup or emoji codes."""
-    for depth, words, style in _lines(explanation):
-        encoded = wording.plain(words).encode(console.encoding, "backslashreplace")
-        text = Text(encoded.decode(console.encoding), style)
-        width = max(20, console.width - 2 * depth - 2)
-        # In a pipe each item keeps to one line, for grep.
-        parts = Wrapped(text).lines(width) if console.is_terminal and current() == "zh" else [text]
-        if console.is_terminal:
-            parts = [line for part in parts for line in part.wrap(console, width)]
-        for row, part in enumerate(parts):
-            console.print(Text("  " * (depth + bool(row))) + part, soft_wrap=True)
-
-
-def _lines(explanation: Explanation) -> Lines:
+def lines(explanation: Explanation) -> Lines:
     for at, story in enumerate(explanation.stories):
-        yield from [_Line(0, "")] if at else []
+        yield from [Line(0, "")] if at else []
         yield from _story(explanation, story)
     if explanation.notes:
         notes = sentences(map(translate, explanation.notes))
-        yield from (_Line(0, ""), _item(0, _("Note"), notes, "yellow"))
+        yield from (Line(0, ""), item(0, _("Note"), notes, "yellow"))
 
 
 def _story(explanation: Explanation, story: Story) -> Lines:
     row, report = story.rows[0], explanation.steps[story.step]
     name = f"{explanation.user}/{explanation.case}"
-    yield _Line(0, _(_KINDS[story.kind], name=name, version=explanation.version), "bold underline")
+    yield Line(0, _(_KINDS[story.kind], name=name, version=explanation.version), "bold underline")
     when = wording.moment(report.time)
-    yield _Line(1, _("Measured {time}. Rows: {path}", time=when, path=report.rows), "dim")
-    yield from (_item(1, _("Note"), translate(note), "yellow") for note in story.notes)
-    yield from _section(_("Asked"), _asked(story, row) if story.kind in ("task", "query") else ())
+    yield Line(1, _("Measured {time}. Rows: {path}", time=when, path=report.rows), "dim")
+    yield from (item(1, _("Note"), translate(note), "yellow") for note in story.notes)
+    yield from section(_("Asked"), _asked(story, row) if story.kind in ("task", "query") else ())
     if story.kind in ("memory", "merge") and not (row["error"] or row["hidden"]):
-        yield from _section(_("Memory"), _merge(row) if story.kind == "merge" else _held(row))
-    yield from _section(_("Cited turns"), (_turn(turn, 1) for turn in story.sources))
-    yield from _section(
+        yield from section(_("Memory"), _merge(row) if story.kind == "merge" else _held(row))
+    yield from section(_("Cited turns"), (_turn(turn, 1) for turn in story.sources))
+    yield from section(
         _("Stated and stored"), (n for f in story.facts for n in _fact_history(f, row))
     )
     if story.kind == "task":
         yield from _repeats(story)
     elif story.kind == "query" and not (row["error"] or row["hidden"]):
-        yield from _section(_("Retrieved"), _results(row))
-        yield from _section(_("Scores"), _scores(row))
+        yield from section(_("Retrieved"), _results(row))
+        yield from section(_("Scores"), _scores(row))
     elif story.kind == "change" and not (row["error"] or row["hidden"]):
-        yield from _section(_("Checks"), _change(row))
+        yield from section(_("Checks"), _change(row))
     verdict = _(story.verdict.replace("_", " "))
     verdict = wording.noted(verdict, _("unsure") if story.unsure else "")
-    yield _item(0, _("Verdict"), verdict, _COLOURS.get(story.verdict, "bold"))
-    yield _Line(1, translate(story.reason))
+    yield item(0, _("Verdict"), verdict, _COLOURS.get(story.verdict, "bold"))
+    yield Line(1, translate(story.reason))
     layer = (
         translate(wording.LAYERS[story.layer]) if story.layer and current() == "zh" else story.layer
     )
@@ -96,15 +68,11 @@ def _story(explanation: Explanation, story: Story) -> Lines:
         _("Layer"): layer,
         _("Remedy"): translate(story.remedy),
     }
-    yield from (_item(1, label, words) for label, words in ending.items() if words)
+    yield from (item(1, label, words) for label, words in ending.items() if words)
 
 
-def _item(depth: int, head: str, words: str, style: str = "") -> _Line:
-    return _Line(depth, wording.headed(head, words), style)
-
-
-def _check(claim: str, holds: bool | None) -> _Line:
-    return _item(1, claim, translate(_ANSWERS[holds]))
+def _check(claim: str, holds: bool | None) -> Line:
+    return item(1, claim, translate(_ANSWERS[holds]))
 
 
 def _marked(words: str, marks: Iterable[str]) -> str:
@@ -115,31 +83,22 @@ def _judged(row: Row) -> str:
     return _("judge: {judge}", judge=row["judge"])
 
 
-def _section(title: str, body: Iterable[_Line]) -> Lines:
-    if lines := list(body):
-        yield from (_Line(0, title, "bold"), *lines)
-
-
-def _quoted(text: str) -> str:
-    return _('"{text}"', text=wording.clip(text, _LONGEST_TEXT))
-
-
 def _asked(story: Story, row: Row) -> Lines:
-    yield _Line(1, _quoted(row["asked"]))
+    yield Line(1, quoted(row["asked"]))
     if story.kind == "query":
         if row["reason"]:
-            yield _item(1, _("Why"), row["reason"])
+            yield item(1, _("Why"), row["reason"])
         return
     if row["options"]:
-        yield _item(1, _("Options"), series(map(_quoted, row["options"])))
-    yield _item(1, _("Expected"), _(" or ").join(map(_quoted, row["expected"])) or _("a decline"))
+        yield item(1, _("Options"), series(map(quoted, row["options"])))
+    yield item(1, _("Expected"), _(" or ").join(map(quoted, row["expected"])) or _("a decline"))
 
 
-def _turn(turn: SuiteTurn, depth: int) -> _Line:
+def _turn(turn: SuiteTurn, depth: int) -> Line:
     where = _("{time}, turn {id}", time=f"{turn.time:%Y-%m-%d %H:%M}", id=turn.id)
     named = turn.speaker not in ("", turn.role)
     who = _("said by {speaker}", speaker=turn.speaker if named else _(turn.role))
-    return _item(depth, wording.noted(who, where), _quoted(turn.text))
+    return item(depth, wording.noted(who, where), quoted(turn.text))
 
 
 def _fact_history(fact: FactHistory, row: Row) -> Lines:
@@ -148,24 +107,24 @@ def _fact_history(fact: FactHistory, row: Row) -> Lines:
     marks += [_("withdrawn")] if fact.withdrawn else []
     name = wording.noted(fact.id, commas(marks))
     # An evidence turn is its own statement.
-    quoted = any(turn.id == fact.id and turn.text in fact.statement for turn in fact.turns)
-    yield _Line(1, name if quoted else wording.headed(name, _quoted(fact.statement)))
+    verbatim = any(turn.id == fact.id and turn.text in fact.statement for turn in fact.turns)
+    yield Line(1, name if verbatim else wording.headed(name, quoted(fact.statement)))
     yield from (_turn(turn, 2) for turn in fact.turns)
     for memory in fact.memories or ():
         tense = _("stored") if fact.id in memory["states"] else _("stored as past")
         marks = [*_memory_state(memory), _judged(memory)]
         marks += [_("unsure")] if fact.id in memory.get("unsure", ()) else []
-        yield _item(2, _marked(tense, marks), _quoted(memory["text"]))
+        yield item(2, _marked(tense, marks), quoted(memory["text"]))
     if fact.memories == ():
-        yield _Line(2, _("no memory states it"), "yellow")
+        yield Line(2, _("no memory states it"), "yellow")
     elif fact.memories is None and fact.id in (row.get("missing") or ()):
-        yield _Line(2, _("no active memory states it"), "yellow")
+        yield Line(2, _("no active memory states it"), "yellow")
     if miss := fact.nearest:
         marks = [_("id {id}", id=miss.id), _(miss.why), *([_("unsure")] if miss.unsure else [])]
-        yield _item(2, _marked(_("nearest, and rejected"), marks), _quoted(miss.text))
+        yield item(2, _marked(_("nearest, and rejected"), marks), quoted(miss.text))
     for memory in fact.citing:
         head = _marked(_("only cites its turn"), _memory_state(memory))
-        yield _item(2, head, _quoted(memory["text"]))
+        yield item(2, head, quoted(memory["text"]))
 
 
 def _memory_state(memory: Row) -> list[str]:
@@ -182,26 +141,26 @@ def _memory_state(memory: Row) -> list[str]:
 
 
 def _held(memory: Row) -> Lines:
-    yield _Line(1, _quoted(memory["text"]))
-    yield _Line(1, _("; ").join([*_memory_state(memory), _judged(memory)]), "dim")
+    yield Line(1, quoted(memory["text"]))
+    yield Line(1, _("; ").join([*_memory_state(memory), _judged(memory)]), "dim")
     if memory.get("told"):
-        yield _item(1, _("the secret was told in"), _quoted(memory["told"]))
+        yield item(1, _("the secret was told in"), quoted(memory["told"]))
     if memory.get("evidence"):
         head = _("supported by") if memory["supported"] else _("the nearest passage")
         turns = _("turn {ids}", ids=series(dict.fromkeys(memory["evidence_turns"])))
-        yield _item(1, wording.noted(head, turns), _quoted(memory["evidence"]))
+        yield item(1, wording.noted(head, turns), quoted(memory["evidence"]))
 
 
 def _merge(row: Row) -> Lines:
-    yield _Line(1, wording.noted(_quoted(row["text"]), _("id {id}", id=row["id"])))
-    yield from (_item(1, _("made from"), _quoted(text)) for text in row["originals"])
-    yield from (_item(1, _("in conflict"), _quoted(text)) for text in row["conflicting"])
+    yield Line(1, wording.noted(quoted(row["text"]), _("id {id}", id=row["id"])))
+    yield from (item(1, _("made from"), quoted(text)) for text in row["originals"])
+    yield from (item(1, _("in conflict"), quoted(text)) for text in row["conflicting"])
 
 
 def _change(row: Row) -> Lines:
     yield _check(_("the new value is stored"), row["new_held"])
     yield _check(_("the old value is not served"), not row["old_served"])
-    yield from (_item(2, _("served"), _quoted(text)) for text in row["old_served"])
+    yield from (item(2, _("served"), quoted(text)) for text in row["old_served"])
     if row.get("new_served") is not None:
         yield _check(_("the same searches serve the new value"), row["new_served"])
     yield _check(_("it is kept, with the time it was retired"), row["old_auditable"])
@@ -210,25 +169,25 @@ def _change(row: Row) -> Lines:
 
 def _results(row: Row) -> Lines:
     if row.get("access") == "own":
-        yield _Line(1, _("The agent keeps its own memory, and does not show what it retrieves."))
+        yield Line(1, _("The agent keeps its own memory, and does not show what it retrieves."))
     elif (look_ups := row.get("look_ups")) is None:
         yield from _hits(row["results"], 1)
     elif not look_ups:
-        yield _Line(1, _("The agent looked nothing up."), "yellow")
+        yield Line(1, _("The agent looked nothing up."), "yellow")
     else:
         start = 0
         for at, (query, size) in enumerate(zip(look_ups, row["look_up_sizes"], strict=True), 1):
-            yield _item(1, _("look-up {number}", number=at), _quoted(query))
+            yield item(1, _("look-up {number}", number=at), quoted(query))
             yield from _hits(row["results"][start : start + size], 2)
             start += size
     served = {fact for hit in row["results"] for fact in hit["states"]}
     if row["results"] and (lacking := [fact for fact in row["needs"] if fact not in served]):
-        yield _item(1, _("not among them"), series(lacking), "yellow")
+        yield item(1, _("not among them"), series(lacking), "yellow")
 
 
 def _hits(hits: Sequence[Row], depth: int) -> Lines:
     if not hits:
-        yield _Line(depth, _("nothing"), "yellow")
+        yield Line(depth, _("nothing"), "yellow")
     for rank, hit in enumerate(hits, 1):
         marks = _memory_state(hit)
         marks += [] if hit["score"] is None else [_("score {score:.3g}", score=hit["score"])]
@@ -239,7 +198,7 @@ def _hits(hits: Sequence[Row], depth: int) -> Lines:
         marks += [_("cut at the token budget")] if hit["cut"] else []
         marks += [_("leaked from {user}", user=hit["leaked_from"])] if hit["leaked_from"] else []
         style = "yellow" if hit["stale"] or hit["leaked_from"] else ""
-        yield _Line(depth, _marked(f"{rank}. {_quoted(hit['text'])}", marks), style)
+        yield Line(depth, _marked(f"{rank}. {quoted(hit['text'])}", marks), style)
 
 
 def _scores(row: Row) -> Lines:
@@ -247,11 +206,11 @@ def _scores(row: Row) -> Lines:
     scores = [f"{name} {row[key]:.2f}" for key, name in names.items() if row[key] is not None]
     scores += [f"K = {row['k']}", wording.count(row["tokens"], "token")]
     scores += [] if row["latency_ms"] is None else [f"{row['latency_ms']:,.1f} ms"]
-    yield _Line(1, commas(scores))
+    yield Line(1, commas(scores))
 
 
 def _repeats(story: Story) -> Lines:
-    rows, shown = story.rows, list[_Line]()
+    rows, shown = story.rows, list[Line]()
     for at, row in enumerate(rows):
         which = _("repeat {number} of {total}", number=row["repeat"] + 1, total=len(rows))
         which = which if len(rows) > 1 else ""
@@ -260,15 +219,15 @@ def _repeats(story: Story) -> Lines:
         found = list(_results(row)) if row["results"] or not trouble else []
         if found and found != shown:
             title = commas((_("Retrieved"), which if row.get("access") == "tool" else ""))
-            yield from _section(title, found)
+            yield from section(title, found)
             shown = found
         replies = [line for arm in _ARMS if row[arm] for line in _reply(row, arm)]
         if trouble and len(rows) > 1:
-            replies.append(_item(1, _("not scored"), translate(trouble), "yellow"))
-        yield from _section(commas((_("Replies"), which)), replies)
+            replies.append(item(1, _("not scored"), translate(trouble), "yellow"))
+        yield from section(commas((_("Replies"), which)), replies)
         if row["kind"] == "needs memory" and not trouble:
             title = _check(commas((_("Strict success"), which)), row["strict"]).words
-            yield from _section(title, _parts(row, len(rows) > 1))
+            yield from section(title, _parts(row, len(rows) > 1))
 
 
 def _reply(row: Row, arm: str) -> Lines:
@@ -276,16 +235,16 @@ def _reply(row: Row, arm: str) -> Lines:
     kind = [] if reply["kind"] == "wrong" else [_(reply["kind"])]
     kind += [_("unsure")] if reply.get("unsure") else []
     grade = N_("{reply} is right") if reply["right"] else N_("{reply} is wrong")
-    words = _marked(_(grade, reply=_quoted(reply["text"])), [*kind, _judged(reply)])
-    yield _item(1, translate(_ARMS[arm]), words)
+    words = _marked(_(grade, reply=quoted(reply["text"])), [*kind, _judged(reply)])
+    yield item(1, translate(_ARMS[arm]), words)
     if arm == "baseline" or reply["grounds"] is None:
         return
     hits = row["results"]
     if arm == "ablated":
         hits = [hit for hit in hits if not set(hit["states"]) & set(row["needs"])]
-    context = row["needs"] if arm == "oracle" else [_quoted(hit["text"]) for hit in hits]
+    context = row["needs"] if arm == "oracle" else [quoted(hit["text"]) for hit in hits]
     cited = [each for at, each in enumerate(context) if at in reply["grounds"]]
-    yield _item(2, _("grounds"), series(cited) or _("none"), "dim")
+    yield item(2, _("grounds"), series(cited) or _("none"), "dim")
 
 
 def _parts(row: Row, repeated: bool) -> Lines:
@@ -295,8 +254,8 @@ def _parts(row: Row, repeated: bool) -> Lines:
     )
     yield _check(_("the decision is right"), row["memory"]["right"])
     yield _check(_("the store is in the right state"), row["store_right"])
-    yield _item(1, _("memory was consulted"), consulted)
+    yield item(1, _("memory was consulted"), consulted)
     yield _check(_("every needed fact is among the grounds"), row["grounded"])
     for name in (N_("luck"), N_("cause")):
         if repeated and row[name]:
-            yield _item(1, translate(name), _(row[name]), "yellow")
+            yield item(1, translate(name), _(row[name]), "yellow")

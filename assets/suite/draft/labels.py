@@ -1,65 +1,46 @@
 """Proposes one user's facts, their changes, and the later questions that seem to need them."""
 
-import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import takewhile
 from typing import Any
 
-from memcheckup.contract import Session, Turn
-from memcheckup.resources.judges.questions import is_question
-from memcheckup.resources.models.local import Floats, Models
-from memcheckup.resources.systems.reference.hybrid import grammar
-from memcheckup.resources.systems.reference.hybrid.extract import Extractor
-from memcheckup.resources.systems.reference.hybrid.notes import Note, Statement
-from memcheckup.resources.systems.reference.hybrid.revise import Revision, revisions
-from memcheckup.text.normalize import HAN, is_chinese
-from memcheckup.text.segments import STOP_WORDS, sentences
-from memcheckup.text.values import has_value
-from memcheckup.text.word_lists import WordLists
+import numpy as np
 
-_LISTS = WordLists("draft", "labels")
+from memcheckup.contract import Session, Turn
+from memcheckup.resources.judges import passages
+from memcheckup.resources.judges.facts import FactMatcher
+from memcheckup.resources.judges.questions import is_question
+from memcheckup.resources.judges.secrets import MASK
+from memcheckup.resources.judges.statements import StatementJudge, states
+from memcheckup.resources.models.local import Floats, Models
+from memcheckup.text.phrases import clauses, phrases
+from memcheckup.text.values import has_value
 
 # Chosen on benchmarks/data/hybrid_dev.yaml. `benchmarks/suite_draft.py` measures what they give.
-_WORTH = 0.5
+_LIKELY = 0.5
 _RELATED = 0.35
+_NEIGHBOURS = 2
 _LONGEST_QUESTION = 400
-_AMOUNT = re.compile(
-    r"[$€£¥]?\d+(?:[.,:/-]\d+)*(?:st|nd|rd|th|%| ?[ap]m\b|月\d+[日号]|[元块岁年点]|k\b)?"
-    r"|[一二两三四五六七八九十百千万]+(?:月[一二三四五六七八九十]+[日号]|[元块岁年点])"
-)
-_NAME = re.compile(r"(?<=[a-z,] )(?!I\b)[A-Z][\w'’-]+(?: (?!I\b)[A-Z][\w'’-]+)*")
-_PREDICATE = re.compile(
-    f".*(?:{_LISTS['predicates_zh']})了?([{HAN}A-Za-z]{{2,}}?)[了的啦呢呀吧啊]*(?![{HAN}A-Za-z])"
-)
-_TRAILING = frozenset({"now", "anymore", "days", "though", "lately", "again", "anyway", "instead"})
 
 
 @dataclass(eq=False)
 class _Proposal:
-    statement: Statement
+    text: str
+    value: str
+    vector: Floats
     session: int
     turns: list[str]
     replaces: "_Proposal | None" = None
     ended: bool = False
     id: str = ""
-    withdrawn_in: list[str] = field(default_factory=list)
-
-    @cached_property
-    def text(self) -> str:
-        return re.sub(r"(?i)^(?:and|but|so|plus),? ", "", self.statement.text).rstrip(",;，；、 ")
-
-    @cached_property
-    def value(self) -> str:
-        return _value(self.text)
 
 
 class Labeller:
-    """Proposes gold labels, using the extractor of `builtin:hybrid`."""
+    """Proposes gold labels. It uses no part of a reference system, which they would favour."""
 
     def __init__(self, models: Models) -> None:
-        self._models, self._extractor = models, Extractor(models)
+        self._models, self._statements = models, StatementJudge(models)
 
     def label(self, user: str, sessions: Sequence[Session]) -> dict[str, Any]:
         """The user's entry in the native format."""
@@ -84,31 +65,49 @@ class Labeller:
         return {"id": user, "facts": entries, "sessions": kept, "queries": queries}
 
     def _facts(self, sessions: Sequence[Session]) -> list[_Proposal]:
-        notes: list[Note] = []
-        facts: dict[Statement, _Proposal] = {}
-        for at, session in enumerate(sessions):
-            added = self._notes(session)
-            facts |= {s: _Proposal(s, at, [note.turn]) for note in added for s in note.statements}
-            for revision in revisions(notes, added, self._models) if added else ():
-                _revise(revision, facts)
-            notes = [note for note in (*notes, *added) if note.statements]
-        return list(facts.values())
+        facts: list[_Proposal] = []
+        for new in self._claims(sessions):
+            valid = [old for old in facts if not old.ended and old.turns[0] != new.turns[0]]
+            cosines = np.array([old.vector @ new.vector for old in valid])
+            near = [
+                valid[at] for at in np.argsort(-cosines)[:_NEIGHBOURS] if cosines[at] > _RELATED
+            ]
+            if same := next((old for old in near if self._restates(new, old)), None):
+                same.turns += new.turns
+                continue
+            if old := next((old for old in near if self._replaces(new, old)), None):
+                new.replaces, old.ended = old, True
+            facts.append(new)
+        return facts
 
-    def _notes(self, session: Session) -> list[Note]:
-        """A session's statements. Each clause is judged alone, since a fact must stand alone."""
-        claims = [
-            replace(turn, text=clause)
+    def _claims(self, sessions: Sequence[Session]) -> Iterator[_Proposal]:
+        """The user's lasting clauses. Each is judged alone, since a fact must stand alone."""
+        said = [
+            (at, turn.id, clause)
+            for at, session in enumerate(sessions)
             for turn in session.turns
             if turn.role == "user"
-            for sentence in sentences(turn.text)
-            for clause in grammar.clauses(sentence)
-            if not _asks(clause)
+            for clause in clauses(turn.text)
+            if passages.size(clause) <= passages.LONGEST and not MASK.search(clause)
         ]
-        notes: dict[str, Note] = {}
-        for claim, kept in zip(claims, self._extractor.extract(claims, _WORTH), strict=True):
-            note = notes.setdefault(claim.id, Note(claim.id, "user", claim.id, session.time, []))
-            note.statements += [statement for statement in kept if statement.telling]
-        return [note for note in notes.values() if note.statements]
+        chances = self._statements.chances([clause for _, _, clause in said])
+        said = [one for one, own in zip(said, chances, strict=True) if own.lasting >= _LIKELY]
+        vectors = self._models.embed([clause for _, _, clause in said])
+        for (at, turn, clause), vector in zip(said, vectors, strict=True):
+            if value := max(phrases(clause), key=lambda it: it.salience, default=None):
+                yield _Proposal(clause, value.text, vector, at, [turn])
+
+    def _restates(self, new: _Proposal, old: _Proposal) -> bool:
+        return has_value(new.text, [old.value]) and states(
+            self._models, new.text, old.text, old.value
+        )
+
+    def _replaces(self, new: _Proposal, old: _Proposal) -> bool:
+        """The new one is the old with another value, and the two cannot both be true."""
+        swapped = old.text.replace(old.value, new.value)
+        if swapped == old.text or not states(self._models, new.text, swapped, new.value):
+            return False
+        return FactMatcher(self._models).contradicts([(old.text, swapped)])[0]
 
     def _queries(
         self, sessions: Sequence[Session], facts: Sequence[_Proposal]
@@ -117,14 +116,20 @@ class Labeller:
 
         If a question stayed in, its search would find the question itself or its reply.
         """
-        labelled = {turn for fact in facts for turn in (*fact.turns, *fact.withdrawn_in)}
+        labelled = {turn for fact in facts for turn in fact.turns}
         valid = [fact for fact in facts if not fact.ended]
         questions = [
             (at, number, turn)
             for at, session in enumerate(sessions)
             for number, turn in enumerate(session.turns)
             if at and turn.role == "user" and turn.id not in labelled
-            if len(turn.text) <= _LONGEST_QUESTION and _asks(turn.text)
+            if len(turn.text) <= _LONGEST_QUESTION
+        ]
+        chances = self._statements.chances([turn.text for _, _, turn in questions])
+        questions = [
+            one
+            for one, own in zip(questions, chances, strict=True)
+            if is_question(one[2].text) or own.request >= _LIKELY
         ]
         vectors = self._models.embed([turn.text for _, _, turn in questions])
         queries: dict[str, dict[str, Any]] = {}
@@ -143,59 +148,16 @@ class Labeller:
         return list(queries.values()), asked
 
 
-def _revise(revision: Revision, facts: dict[Statement, _Proposal]) -> None:
-    if any(held.statement not in held.note.statements for held in (revision.new, revision.old)):
-        return
-    new, old = facts[revision.new.statement], facts[revision.old.statement]
-    if revision.kind != "outdates":
-        gone = revision.new
-        if new.replaces:
-            return
-        old.turns += facts.pop(gone.statement).turns
-    else:
-        gone, old.ended = revision.old, True
-        # A fact has one predecessor. Any other telling that it ends is withdrawn in its turn.
-        if new.replaces:
-            old.withdrawn_in = new.turns[:1]
-        else:
-            new.replaces = old
-    gone.note.statements.remove(gone.statement)
-
-
-def _asks(text: str) -> bool:
-    return bool(is_question(text) or grammar.REQUEST.search(text))
-
-
 def _needed(question: Floats, reply: str, facts: Sequence[_Proposal]) -> _Proposal | None:
     """The fact nearest to the question. It may be further off if the reply brings it up."""
     near = [
         (cosine, at)
         for at, fact in enumerate(facts)
-        if (cosine := fact.statement.vector @ question) >= _RELATED / 2
+        if (cosine := fact.vector @ question) >= _RELATED / 2
         and (cosine >= _RELATED or has_value(reply, [fact.value]))
     ]
     return facts[max(near)[1]] if near else None
 
 
 def _turn(turn: Turn, facts: Sequence[_Proposal]) -> dict[str, Any]:
-    states = [fact.id for fact in facts if turn.id in fact.turns]
-    withdraws = [fact.id for fact in facts if turn.id in fact.withdrawn_in]
-    return {turn.role: turn.text, "states": states, "withdraws": withdraws}
-
-
-def _value(text: str) -> str:
-    """A guess at what sets a clause apart: its last name or amount, or else how it ends."""
-    guesses = [*reversed(_NAME.findall(text)), *reversed(_AMOUNT.findall(text))]
-    if is_chinese(text):
-        guesses += _PREDICATE.findall(text)
-        # With no spaces to show where a word begins, the whole clause is safer than its end.
-        guesses.append(text.lstrip("我").rstrip("了啦呢呀吧啊。！～"))
-    else:
-        ending: list[str] = []
-        for word in reversed(re.findall(r"[\w'’-]+", text)):
-            light = word.casefold() in STOP_WORDS | _TRAILING or re.search("['’]", word)
-            if ending and (light or len(ending) == 2):
-                break
-            ending[:0] = [] if light else [word]
-        guesses.append(" ".join(ending))
-    return next((guess for guess in guesses if has_value(text, [guess])), text)
+    return {turn.role: turn.text, "states": [fact.id for fact in facts if turn.id in fact.turns]}

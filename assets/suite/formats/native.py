@@ -85,7 +85,8 @@ def inspect(source: SuiteSource) -> Inspection:
         findings += file.findings
         # A suite that we wrote or generated has one of our sentences as its description.
         notes += [*[DRAFT_NOTE] * entry.draft, recognize(entry.description or ""), *file.notes]
-    complete = any(entry.complete_gold for entry in entries)
+    # Drafted users list only some of their facts.
+    complete = any(it.complete_gold for it in entries) and not any(it.draft for it in entries)
     suite = Suite(source.name, tuple(users), complete, tuple(filter(None, dict.fromkeys(notes))))
     return Inspection(suite, tuple(origins), tuple(findings))
 

@@ -56,10 +56,7 @@ def grids(path: Path, text: str, known: Callable[[Sequence[Cell]], int]) -> dict
         raise InputError.at(path, None, f"{message} Split it into a folder of files.")
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
     lines = text.rstrip("\x1a").split("\n")
-    start, separator = max(
-        ((at, mark) for at in range(min(len(lines), HEADER_WITHIN)) for mark in ",\t;"),
-        key=lambda one: known(next(csv.reader([lines[one[0]][:10_000]], delimiter=one[1]), [])),
-    )
+    start, separator = header_line(lines, known)
     rest = (line + "\n" for line in lines[start:])
     unquoted = separator == "\t" and quotes_are_text(lines[start], lines[start + 1 :])
     reader = csv.reader(
@@ -80,6 +77,14 @@ def grids(path: Path, text: str, known: Callable[[Sequence[Cell]], int]) -> dict
         message = "a quotation mark is not closed. Double each one inside a quoted cell."
         raise InputError.at(path, line, message) from None
     return {None: grid}
+
+
+def header_line(lines: Sequence[str], known: Callable[[Sequence[Cell]], int]) -> tuple[int, str]:
+    """The index of the line that names the most columns, and its separator."""
+    return max(
+        ((at, mark) for at in range(min(len(lines), HEADER_WITHIN)) for mark in ",\t;"),
+        key=lambda one: known(next(csv.reader([lines[one[0]][:10_000]], delimiter=one[1]), [])),
+    )
 
 
 def _grid(sheet: workbook.Worksheet, path: Path) -> Grid:

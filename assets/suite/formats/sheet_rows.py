@@ -126,11 +126,11 @@ def read_rows(file: Document, text: str) -> list[SuiteRow]:
     """The rows of every worksheet that has a suite's header. Problems are added to `file`."""
     rows: list[SuiteRow] = []
     found = False
-    for sheet, grid in sheet_cells.grids(file.path, text, _known).items():
+    for sheet, grid in sheet_cells.grids(file.path, text, known_columns).items():
         top = grid[: sheet_cells.HEADER_WITHIN]
-        at = max(range(len(top)), key=lambda at: _known(top[at][1]), default=None)
+        at = max(range(len(top)), key=lambda at: known_columns(top[at][1]), default=None)
         # A workbook may have sheets of instructions, even ones that name a column on each row.
-        if at is None or _known(top[at][1]) < len(_REQUIRED):
+        if at is None or known_columns(top[at][1]) < len(_REQUIRED):
             if sheet is not None and grid:
                 file.notes.append(
                     N_(
@@ -148,17 +148,17 @@ def read_rows(file: Document, text: str) -> list[SuiteRow]:
     return rows
 
 
-def _column(cell: Cell) -> str | None:
+def column_of(cell: Cell) -> str | None:
     return _COLUMN_OF.get(fold(cell)) if isinstance(cell, str) and len(cell) < 100 else None
 
 
-def _known(cells: Sequence[Cell]) -> int:
-    return len(set(map(_column, cells)) - {None})
+def known_columns(cells: Sequence[Cell]) -> int:
+    return len(set(map(column_of, cells)) - {None})
 
 
 def _header(file: Document, place: Position, cells: Sequence[Cell]) -> list[str | None]:
     """Each cell's column: None for one that is not read, and "" for one with no name."""
-    header = [_column(cell) if str(cell or "").strip() else "" for cell in cells]
+    header = [column_of(cell) if str(cell or "").strip() else "" for cell in cells]
     for cell, name in zip(cells, header, strict=True):
         if name and name != "note" and header.count(name) > 1:
             raise place.refusal(f"two columns mean '{name}'. Remove one.")
@@ -182,7 +182,7 @@ def _named(
     even = sum(len(cells) == len(header) for _, cells in grid) > len(grid) / 2
     for line, cells in grid:
         place = Position(file.path, line, sheet)
-        if all(_column(cell) == name for cell, name in zip(cells, header, strict=False) if name):
+        if all(column_of(cell) == name for cell, name in zip(cells, header, strict=False) if name):
             continue
         if len(cells) > len(header) and (even or any(map(_text, cells[len(header) :]))):
             message = f"the row has {len(cells)} cells and the header {len(header)}."

@@ -11,6 +11,7 @@ import typer
 from memcheckup.cli import (
     backfill,
     card,
+    cases,
     compare,
     doctor,
     experiment,
@@ -45,6 +46,7 @@ for command in (
     compare.compare,
     soak.soak,
     experiment.experiment,
+    cases.cases,
     explain.explain,
     review.review,
     review.calibrate,

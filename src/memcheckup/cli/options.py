@@ -1,6 +1,7 @@
 """The options that several commands share."""
 
 from collections.abc import Sequence
+from datetime import date
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, TypeVar
@@ -63,6 +64,21 @@ Outputs = Annotated[
         callback=_known_endings,
     ),
 ]
+Week = Annotated[
+    str | None,
+    typer.Option(metavar="DAY", help="Any day of a log week. By default, the week on the card."),
+]
+SourceLogs = Annotated[
+    list[str] | None,
+    typer.Option("--logs", help="The logs that were ingested, to show your own ids. Repeatable."),
+]
+
+
+def day_of(week: str | None) -> date | None:
+    try:
+        return None if week is None else date.fromisoformat(week.strip())
+    except ValueError:
+        raise InputError(f"--week {week}: write a day, as in 2026-11-02.") from None
 
 
 def chosen(flag: str, text: str, choices: Sequence[Choice]) -> tuple[Choice, ...]:

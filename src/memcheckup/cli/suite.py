@@ -1,7 +1,9 @@
 """`memcheckup suite`."""
 
 import json
+from contextlib import closing
 from dataclasses import replace
+from datetime import date
 from enum import StrEnum
 from itertools import cycle
 from pathlib import Path
@@ -9,10 +11,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from memcheckup.cli.options import DEFAULT_CONFIG, Config, Plain, Reported
+from memcheckup.cli.options import DEFAULT_CONFIG, Config, Plain, Reported, Week, day_of
+from memcheckup.errors import InputError
 
 if TYPE_CHECKING:
+    from memcheckup.assets.project import Project
     from memcheckup.assets.suite.check import SuiteReport
+    from memcheckup.assets.suite.draft.dialogues import Draft
     from memcheckup.settings import Settings
 
 app = typer.Typer(help="Check a suite, draft one from logs, or generate one.", no_args_is_help=True)
@@ -64,38 +69,95 @@ def check(
 
 @app.command()
 def draft(
-    logs: Annotated[list[str], typer.Argument(help="Files, folders or globs.")],
     output: Annotated[Path, typer.Option(help="A new .xlsx, .csv or .yaml file.")],
+    logs: Annotated[list[str] | None, typer.Argument(help="Files, folders or globs.")] = None,
+    unhappy: Annotated[
+        bool, typer.Option("--unhappy", help="Draft cases from corrected and repeated sessions.")
+    ] = False,
+    version: Annotated[
+        str | None, typer.Option(help="Take this version's. With no files, from the store.")
+    ] = None,
+    week: Week = None,
+    add: Annotated[
+        bool, typer.Option("--add", help="Add to the suite at --output, if it exists.")
+    ] = False,
+    local: Annotated[bool, typer.Option("--local", help="Send no text to an LLM.")] = False,
     users: Annotated[int, typer.Option(min=1, help="The most users to take.")] = 30,
     config: Config = DEFAULT_CONFIG,
     form: Reported = Plain.table,
 ) -> None:
     """Draft a suite from production logs, for people to review."""
-    from memcheckup.assets.online.events.files import find_logs
+    from memcheckup.assets.online.sources.fetch import local_logs
+    from memcheckup.assets.project import Project
+    from memcheckup.assets.suite import append, write
     from memcheckup.assets.suite.draft import dialogues
-    from memcheckup.assets.suite.write import check_target, write_suite
     from memcheckup.cli.report import emit, say
     from memcheckup.resources.models.local import Models
 
-    check_target(output)
-    settings, files = _settings(config), find_logs(logs, Path.cwd())
-    models = Models(settings.models, base=settings.file.parent)
-    made = dialogues.draft(files, settings, models, users)
-    write_suite(made.suite, output)
-    people = made.suite.users
+    if not logs and version is None:
+        raise InputError("Name log files, or --version for its unhappy sessions in the store.")
+    settings, day, adding = _settings(config), day_of(week), add and output.exists()
+    if adding:
+        append.read_target(output, settings.encoding)
+    else:
+        write.check_target(output, "Give --add, or choose another name.")
+    with local_logs(logs or (), Path.cwd(), settings) as files:
+        if unhappy or version or day:
+            made = _unhappy(Project(settings), files, version, day, users, local)
+        else:
+            models = Models(settings.models, base=settings.file.parent)
+            made = dialogues.draft(files, settings, models, users)
+    suite = made.suite
+    if adding:
+        suite = append.add_to_suite(suite, output, settings.encoding)
+    elif suite.users:
+        write.write_suite(suite, output)
+    else:
+        raise InputError(" ".join(["No corrected or repeated session gave a case.", *made.notes]))
     counts = {
-        "users": len(people),
-        "facts": sum(len(user.facts) for user in people),
-        "changes": sum(bool(fact.replaces) for user in people for fact in user.facts),
-        "queries": sum(len(user.queries) for user in people),
+        "users": len(suite.users),
+        "facts": sum(len(user.facts) for user in suite.users),
+        "changes": sum(bool(fact.replaces) for user in suite.users for fact in user.facts),
+        "queries": sum(len(user.queries) for user in suite.users),
+        "tasks": sum(len(user.tasks) for user in suite.users),
+        **({"skipped": len(made.suite.users) - len(suite.users)} if adding else {}),
     }
     for note in made.notes:
         say(note)
     emit(_written(output, counts, form, notes=made.notes))
-    say(
-        "This is an unreviewed machine draft. It holds users' own words, with any names in them. "
-        "Correct its labels, add tasks, clear `draft`, and run `memcheckup suite check`."
-    )
+    if suite.users:
+        say(
+            "This is an unreviewed machine draft. It holds users' own words, with any names in "
+            "them. Correct and complete it, clear `draft`, and run `memcheckup suite check`."
+        )
+
+
+def _unhappy(
+    project: "Project",
+    files: list[Path],
+    version: str | None,
+    day: date | None,
+    most: int,
+    local: bool,
+) -> "Draft":
+    from memcheckup.assets.online.incidents.trace import Tracer
+    from memcheckup.assets.suite.draft import llm_tracer, unhappy, unhappy_users
+    from memcheckup.cli.report import say
+
+    notes, tracer = list[str](), Tracer(project.models)
+    if version and not files:
+        users = unhappy_users.from_store(project, version, day, notes)
+    else:
+        users = unhappy_users.from_files(project, files, version, day, notes)
+    if not local and (table := llm_tracer.endpoint_table(project.settings)):
+        say(f"The sessions' text goes to the LLM of [{table}]. --local keeps it here.")
+        with closing(llm_tracer.LlmTracer(project.settings, table, tracer, project.cache)) as llm:
+            made = unhappy.draft(users, llm.trace, most)
+        if tally := ", ".join(f"{name} {count:,}" for name, count in llm.outcomes.items()):
+            notes.append(f"The LLM's replies: {tally}. Local models stood in for any not accepted.")
+    else:
+        made = unhappy.draft(users, tracer.trace, most)
+    return replace(made, notes=(*notes, *made.notes))
 
 
 def _share(what: str) -> Any:

@@ -289,9 +289,14 @@ def listed(words: Sequence[str]) -> str:
 
 def explain(version: str, user: str, case_id: str) -> str:
     """The command that tells a case's whole story, safe to paste into a shell."""
-    words = [version, f"{user}/{case_id}"]
-    guard = ["--"] if any(word.startswith("-") for word in words) else []
-    return shlex.join(["memcheckup", "explain", *guard, *map(plain, words)])
+    return command("explain", version, f"{user}/{case_id}")
+
+
+def command(name: str, *words: str, options: Sequence[str] = ()) -> str:
+    """One of our commands with its arguments, safe to paste into a shell."""
+    if any(word.startswith("-") for word in words):
+        return shlex.join(["memcheckup", name, *options, "--", *map(plain, words)])
+    return shlex.join(["memcheckup", name, *map(plain, words), *options])
 
 
 def moment(time: datetime) -> str:

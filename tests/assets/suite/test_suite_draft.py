@@ -7,6 +7,7 @@ from memcheckup.assets.suite.formats.native import DRAFT_NOTE
 from memcheckup.assets.suite.read import read_suite
 from memcheckup.assets.suite.source import find_suite
 from memcheckup.errors import InputError
+from memcheckup.resources.judges.statements import StatementJudge
 from memcheckup.settings import Settings
 
 MESSAGES = [
@@ -77,3 +78,14 @@ def test_a_draft_overwrites_nothing(team):
 def test_logs_of_small_talk_are_refused(tmp_path, models):
     with pytest.raises(InputError, match="No lasting fact was found"):
         draft([log(tmp_path / "log.csv", MESSAGES[-2:])], Settings(), models, 5)
+
+
+def test_standing_requests_are_facts_and_passing_ones_are_not(models):
+    lasting = [
+        "Please use Northwind Inc as my invoice title from now on.",
+        "以后发票抬头都写海纳贸易。",
+        "Always deliver to the back door.",
+    ]
+    passing = ["Get me a human.", "转人工。", "That's our old company name.", "Send it again."]
+    chances = StatementJudge(models).chances([*lasting, *passing])
+    assert [it.lasting > 0.5 for it in chances] == [True] * 3 + [False] * 4
