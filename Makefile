@@ -1,6 +1,8 @@
 PYTHON ?= python3.11
 BIN := .venv/bin
 READY := .venv/.ready
+CPU_TORCH := $(shell grep '^torch==' requirements.lock)+cpu
+TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
 
 # The tests start many processes, and each would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
@@ -40,9 +42,14 @@ lock:
 		| sed -e 's/+cpu$$//' -e '/^uvloop/s/$$/ ; sys_platform != "win32"/'; } > .venv/requirements.lock
 	mv .venv/requirements.lock requirements.lock
 
+# PyPI's Torch for Linux brings 3 GB of CUDA. The configured index is asked for the CPU build first.
 # Most of the installed files are never imported, so each is compiled at its first use.
 $(READY): requirements.lock pyproject.toml
 	$(PYTHON) -m venv .venv
+	[ "$$(uname)" != Linux ] \
+		|| $(BIN)/pip install --quiet --no-compile --no-deps $(CPU_TORCH) 2> /dev/null \
+		|| $(BIN)/pip install --quiet --no-compile --no-deps $(CPU_TORCH) --index-url $(TORCH_INDEX) \
+		|| echo "Torch's CPU build was not found, so the CUDA build is installed."
 	$(BIN)/pip install --quiet --no-compile --requirement requirements.lock
 	$(BIN)/pip install --quiet --no-deps --no-build-isolation --editable .
 	touch $@
