@@ -22,8 +22,9 @@ _DEMO_LAST_WEEK = date(2026, 11, 23)
 
 
 def init(folder: Folder = None, config: NewConfig = None) -> None:
-    """Write settings, an adapter, a small suite, the pass lines and a CI workflow into DIR."""
+    """Write settings, an adapter, a small suite and the pass lines into DIR, and a CI workflow."""
     from memcheckup.cli.report import say
+    from memcheckup.cli.workflow import workflow_for
     from memcheckup.expectations.suites import bundled
     from memcheckup.files import write_text
 
@@ -34,15 +35,17 @@ def init(folder: Folder = None, config: NewConfig = None) -> None:
         "suite.yaml": _bundled("starter/suite.yaml"),
         "suite.schema.json": _bundled("suite.schema.json"),
         **{f"pass_lines/{bundled(s).name}": bundled(s).read_text("utf-8") for s in STEPS},
-        ".github/workflows/memcheckup.yml": _bundled("starter/workflow.yml"),
     }
-    for name, text in contents.items():
-        path = config.parent / name
+    workflow = workflow_for(config)
+    paths = {config.parent / name: text for name, text in contents.items()}
+    for path, text in (paths | {workflow.path: workflow.text}).items():
         if path.exists():
             say(f"Kept {path}, which was already there.")
         else:
             write_text(path, text)
             say(f"Wrote {path}")
+    for note in workflow.notes:
+        say(note)
     say(f"Next: put your system in my_memory.py, then: memcheckup doctor v2 --config {config}")
     say(f"When it is clear: memcheckup run v2 --config {config}")
 

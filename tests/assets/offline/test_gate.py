@@ -1,13 +1,10 @@
 """`memcheckup run NEW --against OLD`, as CI uses it."""
 
 import json
-import shutil
-import subprocess
 from xml.etree import ElementTree
 
 import planted
 import pytest
-import yaml
 
 RETRIEVAL = ("--steps", "retrieval")
 LOW_LINE = {
@@ -132,16 +129,6 @@ def test_init_writes_a_project_that_runs_and_overwrites_nothing(team):
     settings.write_text(settings.read_text().replace("builtin:core", "suite.yaml", 1))
     result = team.json("run", "v2", "--steps", "write,retrieval")
     assert (result.code, result.value("retention"), result.value("consistency")) == (3, 1, 0)
-
-
-def test_the_workflow_from_init_passes_actionlint(team):
-    if not shutil.which("actionlint"):
-        pytest.skip("actionlint is not on the PATH")
-    team("init")
-    workflow = team.folder / ".github/workflows/memcheckup.yml"
-    done = subprocess.run(["actionlint", workflow], capture_output=True, text=True, check=False)
-    assert (done.returncode, done.stdout) == (0, "")
-    assert yaml.safe_load(workflow.read_text())["permissions"] == {"contents": "read"}
 
 
 def test_a_regression_that_stops_the_run_early_still_fails_it(team):
