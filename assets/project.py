@@ -18,7 +18,7 @@ from memcheckup.expectations.case_suites import CaseSuite, load_case_suites, req
 from memcheckup.expectations.lines import PassLines, load_lines
 from memcheckup.files import digest
 from memcheckup.lang import join
-from memcheckup.metrics import offline, own
+from memcheckup.metrics import cost, offline, own
 from memcheckup.metrics.catalog import METRICS, including
 from memcheckup.metrics.declaration import Metric
 from memcheckup.resources.agents.provider import AgentFunction, Agents
@@ -44,9 +44,9 @@ from memcheckup.steps import OFFLINE_STEPS, Step
 
 
 @lru_cache(maxsize=64)
-def _figures(step: Step, attempt: Attempt) -> dict[str, Figure]:
+def _figures(step: Step, attempt: Attempt, prices: cost.Prices | None) -> dict[str, Figure]:
     """One command reads the same result for its checks, its metadata and several cards."""
-    return offline.figures(step, attempt.tables)
+    return offline.figures(step, cost.priced(attempt.tables, prices))
 
 
 def default_models(settings: Settings) -> Models:
@@ -188,7 +188,9 @@ class Project:
         """A finished attempt's figures, from its rows, against today's pass lines."""
         if step == "online":
             return self.judge(self.week(attempt).figures)
-        found = self.judge_attempt(_figures(step, attempt), attempt)
+        entry = self.settings.versions.get(attempt.folder.parent.name)
+        figures = _figures(step, attempt, entry.prices if entry else None)
+        found = self.judge_attempt(figures, attempt)
         return disputes.by_corrected_rates(found, self._corrected(step, attempt), self.judge)
 
     def expectations(self, step: Step, attempt: Attempt, stale: bool = False) -> Expectations:

@@ -25,6 +25,8 @@ from memcheckup.schema.card import Basis
 from memcheckup.settings.secrets import masked
 from memcheckup.steps import OFFLINE_STEPS, Step
 
+_NOT_THE_SYSTEM = {"active", "input_price", "output_price"}
+
 
 class Change(Enum):
     """What has changed since a result was measured."""
@@ -168,7 +170,7 @@ def _end_of(project: Project, week: date) -> datetime:
 def _fingerprint_now(project: Project, version: str, newest: Attempt) -> str | None:
     """A store can be read where the system's code or keys are not, as when CI hands it on."""
     entry, then = project.settings.versions.get(version), newest.start.settings["version"]
-    now = masked(entry.model_dump(mode="json", exclude={"active"})) if entry else {}
+    now = masked(entry.model_dump(mode="json", exclude=_NOT_THE_SYSTEM)) if entry else {}
     if any(then.get(key) != value for key, value in now.items() if key != "options"):
         return None
     same_options = now.get("options", then["options"]) == then["options"]

@@ -26,6 +26,7 @@ CASE_TABLES: dict[Step, dict[str, pl.Schema]] = {
         "merges": _columns(rows.MergeRow),
         "edges": _columns(structure_rows.EdgeRow),
         "summaries": _columns(structure_rows.SummaryRow),
+        "writes": _columns(rows.WriteRow),
     },
     "retrieval": {"queries": _columns(rows.QueryRow)},
     "tasks": {"tasks": _columns(rows.TaskRow)},

@@ -100,7 +100,15 @@ def test_installed_it_runs_beside_a_teams_own_assets(source, wheel, repository, 
 
 
 def test_the_public_names():
-    assert memcheckup.__all__ == ["Edge", "Memory", "MemorySystem", "Session", "Turn", "in_canary"]
+    assert memcheckup.__all__ == [
+        "Edge",
+        "Memory",
+        "MemorySystem",
+        "Session",
+        "Turn",
+        "Usage",
+        "in_canary",
+    ]
 
 
 def imports():

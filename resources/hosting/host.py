@@ -47,7 +47,15 @@ elif not TYPE_CHECKING:
 
 _UTC = timezone.utc  # noqa: UP017
 _LISTING = ("search", "memories", "summaries")
-_OPTIONAL = (*_LISTING, "edges", "wait_until_indexed", "delete_user", "answer", "close")
+_OPTIONAL = (
+    *_LISTING,
+    "edges",
+    "wait_until_indexed",
+    "take_usage",
+    "delete_user",
+    "answer",
+    "close",
+)
 
 
 class Host:
@@ -98,6 +106,8 @@ class Host:
             return self._run(lambda: _memories(method, self._finish(target(*arguments))))
         if method == "edges":
             return self._run(lambda: _edges(self._finish(target(*arguments))))
+        if method == "take_usage":
+            return self._run(lambda: _usages(self._finish(target(*arguments))))
         result = self._run(target, *arguments)
         if method == "answer" and not isinstance(result, str):
             raise SystemFault(f"answer() returned {type(result).__name__}. Return a str.")
@@ -213,6 +223,30 @@ def _edges(result: Any) -> list[Any]:
     return copies
 
 
+def _usages(result: Any) -> list[Any] | None:
+    from memcheckup import Usage
+
+    if result is None:
+        return None
+    copies = []
+    for item in result if isinstance(result, (list, tuple)) else [result]:
+        if not all(hasattr(item, field.name) for field in dataclasses.fields(Usage)):
+            kind = type(item).__name__
+            raise SystemFault(f"take_usage() returned a {kind}. Return a list of Usage.")
+        parts = [_amount(part) for part in (item.tokens_in, item.tokens_out, item.cost)]
+        tokens_in, tokens_out = (None if part is None else round(part) for part in parts[:2])
+        copies.append(Usage(tokens_in, tokens_out, parts[2]))
+    return copies
+
+
+def _amount(value: Any) -> float | None:
+    if value is None:
+        return None
+    if isinstance(value, bool) or not hasattr(value, "__float__") or not 0 <= float(value) < 1e12:
+        raise SystemFault(f"take_usage() gave {value!r:.40} as an amount. Give a number from 0 up.")
+    return float(value)
+
+
 def _ids(value: Any) -> tuple[str, ...]:
     if value is None or (isinstance(value, str) and not value):
         return ()
@@ -247,7 +281,7 @@ def loads(line: str) -> Any:
     import memcheckup
 
     def untagged(value: dict[str, Any]) -> Any:
-        for tag in ("Edge", "Memory", "Session", "Turn"):
+        for tag in ("Edge", "Memory", "Session", "Turn", "Usage"):
             if f"${tag}" in value:
                 fields = value[f"${tag}"].items()
                 plain = {k: tuple(v) if isinstance(v, list) else v for k, v in fields}

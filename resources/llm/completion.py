@@ -70,9 +70,13 @@ def read_completion(body: Any, tools_offered: bool) -> Completion:
     again = {"role": "assistant", "content": content}
     again |= {key: message[key] for key in _HANDED_BACK if message.get(key)}
     called = {"tool_calls": [*map(_as_sent, raw, calls)]} if calls else {}
+    return Completion(text, calls, *tokens_of(body), again | called)
+
+
+def tokens_of(body: Mapping[str, Any]) -> tuple[int | None, int | None]:
+    """The input and output tokens that a response's body reports."""
     usage = body["usage"] if isinstance(body.get("usage"), dict) else {}
-    tokens = (token_count(usage.get(key)) for key in ("prompt_tokens", "completion_tokens"))
-    return Completion(text, calls, next(tokens), next(tokens), again | called)
+    return token_count(usage.get("prompt_tokens")), token_count(usage.get("completion_tokens"))
 
 
 def token_count(value: Any) -> int | None:

@@ -9,7 +9,7 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from memcheckup.contract import Edge, Memory, Session
+from memcheckup.contract import Edge, Memory, Session, Usage
 from memcheckup.errors import CheckupError
 from memcheckup.lang import N_, edit, error_text
 from memcheckup.resources.calls.breaker import redacted_error
@@ -80,7 +80,15 @@ class Driver:
         return wanted
 
     def add(self, user: str, session: Session) -> None:
-        self._call("add", user, session)
+        self.timed_add(user, session)
+
+    def timed_add(self, user: str, session: Session) -> float:
+        """Returns the seconds that the write took."""
+        return self._call("add", user, session)[1]
+
+    def take_usage(self, user: str) -> list[Usage] | None:
+        calls = self._call("take_usage", user)[0]
+        return None if calls is None else list(calls)
 
     def search(self, user: str, query: str, k: int, now: datetime) -> list[Memory]:
         return self.timed_search(user, query, k, now)[0]

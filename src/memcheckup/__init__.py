@@ -4,6 +4,6 @@ The names in `__all__` are the whole Python API. Every submodule is internal.
 """
 
 from memcheckup.canary import in_canary
-from memcheckup.contract import Edge, Memory, MemorySystem, Session, Turn
+from memcheckup.contract import Edge, Memory, MemorySystem, Session, Turn, Usage
 
-__all__ = ["Edge", "Memory", "MemorySystem", "Session", "Turn", "in_canary"]
+__all__ = ["Edge", "Memory", "MemorySystem", "Session", "Turn", "Usage", "in_canary"]

@@ -72,6 +72,15 @@ class Edge:
     retired_at: datetime | None = None
 
 
+@dataclass(frozen=True)
+class Usage:
+    """What one call to a model spent. `cost` is in any currency, and None means not known."""
+
+    tokens_in: int | None = None
+    tokens_out: int | None = None
+    cost: float | None = None
+
+
 class MemorySystem(Protocol):
     """A memory system under test. Any method may be `async`.
 
@@ -82,6 +91,8 @@ class MemorySystem(Protocol):
     - `summaries(user)`: the summaries, as `Memory`s. Each names what it sums up: turns in
       `sources`, or other summaries and memories in `merged_from`.
     - `wait_until_indexed(user)`: returns once everything added can be searched.
+    - `take_usage(user)`: a `Usage` for each model call made for the user since it was last called.
+      An empty list says that there was none, and None that it is not known.
     - `delete_user(user)`: removes a user that the run created, after the last step.
     - `close()`: the last call of the run.
     - `answer(user, prompt, options, now, memory)`: the reply of an agent that keeps this memory

@@ -113,7 +113,7 @@ def test_old_code_runs_from_git_and_from_another_environment(team):
     steps = ("--steps", "write,retrieval")
     old, new, apart = (team.json("run", name, *steps) for name in ("old", "new", "apart"))
     assert (old.value("mrr"), new.value("mrr")) == (0.5, 1)
-    quality = [name for name in new.only["metrics"] if not name.startswith("latency")]
+    quality = [name for name in new.only["metrics"] if "latency" not in name]
     assert [apart.value(name) for name in quality] == [new.value(name) for name in quality]
     team("run", "lost").assert_refused("checkup.toml, line", "git cannot find this ref")
 

@@ -70,7 +70,7 @@ def rows(team):
     """Every stored offline row, but for its time."""
     store = Project.open(team.folder / "checkup.toml").store
     return {
-        name: table.drop("latency_ms", strict=False).to_dicts()
+        name: table.drop("latency_ms", "indexing_ms", strict=False).to_dicts()
         for step in ("write", "retrieval", "tasks")
         for name, table in store.current(step, "v1").tables.items()
     }

@@ -217,7 +217,7 @@ def _own_cases(name: str, evidence: Evidence) -> list[FailingCase]:
             surely(lambda query: query["needs"] and query["ndcg"] < 1), evidence.queries
         )
         return [cases.of_query(query) for query in sorted(missed, key=lambda q: q["ndcg"])]
-    if METRICS[name].unit == "ms":
+    if METRICS[name].unit == "ms" and METRICS[name].step == "retrieval":
         timed = [query for query in evidence.queries if query["latency_ms"] is not None]
         timed.sort(key=lambda query: -query["latency_ms"])
         return [

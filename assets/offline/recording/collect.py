@@ -18,6 +18,7 @@ from memcheckup.progress import track
 from memcheckup.resources.calls.retries import Outage
 from memcheckup.resources.calls.user_pool import UserPool
 from memcheckup.resources.systems.driver import Driver
+from memcheckup.stats.records import FEWEST_CASES
 from memcheckup.steps import OFFLINE_STEPS, Step
 
 # The fewest from which a 95th percentile gets an upper bound.
@@ -52,7 +53,9 @@ class Collector:
         elif not all(visit.finished for visit in visits):
             connection = self._live.get()[0]
             earlier = connection.failures
-            if (gone := self._load(visits)) and "retrieval" in steps:
+            if (
+                gone := self._load(visits, time_some="write" in steps and not self._order)
+            ) and "retrieval" in steps:
                 notes.setdefault("retrieval", []).append(_LEAKS_UNSEEN.format(n=gone))
             due = [visit for visit in visits if not visit.finished]
             if self._order:
@@ -98,10 +101,11 @@ class Collector:
     def _linked(self, driver: Driver) -> tuple[Connection, Loader]:
         settings, pool = self._trial.settings, UserPool(driver.workers(self._trial.workers))
         stranger, now = new_id(self._record), self._users[0].asked_at
+        entry = settings.version(self._trial.version)
         connection = Connection(driver, pool, settings.calls.retries, stranger, now)
-        return connection, Loader(connection, self._record, settings.k)
+        return connection, Loader(connection, self._record, settings.k, entry)
 
-    def _load(self, visits: Sequence[UserCalls]) -> int:
+    def _load(self, visits: Sequence[UserCalls], time_some: bool) -> int:
         """Write the users, so that all are present during any search. Returns how many are not."""
         connection, loader = self._live.get()
         # One that has nothing to be asked is written too: its data is what could leak.
@@ -112,12 +116,17 @@ class Collector:
         held = connection.pool.each(began, lambda visit: loader.survived(visit.user), what)
         kept = {visit for visit, survived in zip(began, held, strict=True) if survived}
 
-        def write(visit: UserCalls) -> None:
+        def write(visit: UserCalls, timed: bool = connection.pool.workers == 1) -> None:
             visit.forget()
-            loader.write(visit.user)
+            loader.write(visit.user, timed)
 
+        unwritten = [visit for visit in due if visit not in kept]
+        if time_some and connection.pool.workers > 1:
+            for visit in track(_timed_alone(unwritten), f"{self._trial.version}: timing writes"):
+                write(visit, timed=True)
+                unwritten.remove(visit)
         what = f"{self._trial.version}: writing sessions, by user"
-        connection.pool.each([visit for visit in due if visit not in kept], write, what)
+        connection.pool.each(unwritten, write, what)
         self._present |= {visit.user.id for visit in due if not visit.page.error}
         # A finished user is not called again. A store that kept the others has kept it too.
         gone = [v for v in done if not (v.page.error or v.user.id in self._present)]
@@ -164,6 +173,17 @@ class Collector:
                 raise _Vanished(N_("After a fault the system had lost a user's memories."))
             visit.page.unsure = False
             self._record.save(visit.user.id)
+
+
+def _timed_alone(visits: Sequence[UserCalls]) -> list[UserCalls]:
+    """Users with enough sessions for a line, after the first. Writes can be slow, so a quarter of
+    the users at most."""
+    chosen, sessions = [], 0
+    for visit in sorted(visits, key=lambda it: digest(it.user.id))[: max(1, len(visits) // 4)]:
+        if sessions <= FEWEST_CASES:
+            chosen.append(visit)
+            sessions += len(visit.user.sessions)
+    return chosen
 
 
 @contextmanager

@@ -13,6 +13,7 @@ from contextlib import suppress
 from datetime import datetime
 from typing import Generic, TypeVar
 
+from memcheckup.assets.offline.recording.meter import Meter
 from memcheckup.contract import Memory
 from memcheckup.lang import N_
 from memcheckup.resources.calls.retries import Outage, retrying
@@ -37,7 +38,7 @@ class Connection:
     ) -> None:
         """`stranger` is a user with no data, whom a probe asks about."""
         self.driver, self.pool, self.retries = driver, pool, retries
-        self.failures = 0
+        self.failures, self.meter = 0, Meter(driver)
         self._allowed, self._faults_pass = retries, False
         self._stranger, self._now = stranger, now
         self._slowest_search = 0.0

@@ -1,6 +1,7 @@
 """Giving a system a user's sessions, and taking the user out again."""
 
 import logging
+import time
 import uuid
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -9,13 +10,15 @@ from functools import partial
 
 from memcheckup.assets.offline.recording.connection import Connection
 from memcheckup.assets.offline.recording.exactly_once import ExactlyOnce, write_failed
-from memcheckup.assets.offline.recording.record import Record
+from memcheckup.assets.offline.recording.record import Record, Write
 from memcheckup.contract import Memory, Session
 from memcheckup.files import digest
 from memcheckup.lang import error_text
 from memcheckup.resources.calls.retries import Outage
 from memcheckup.resources.hosting.faults import SystemFault, UnsupportedError
+from memcheckup.resources.systems.adapters import traits
 from memcheckup.schema.suite import User
+from memcheckup.settings.model import VersionSettings
 
 _log = logging.getLogger(__name__)
 
@@ -60,12 +63,20 @@ def cleaning_up(record: Record) -> Iterator[list[str]]:
 
 
 class Loader:
-    def __init__(self, connection: Connection, record: Record, k: int) -> None:
+    def __init__(
+        self, connection: Connection, record: Record, k: int, entry: VersionSettings | None = None
+    ) -> None:
         self._connection, self._driver = connection, connection.driver
         self._record, self._k, self._once = record, k, ExactlyOnce(connection)
+        self._waits_each_time = bool(entry and traits.queues_writes(entry))
+        self._waits_blindly = bool(entry and traits.waits_blindly(entry))
+        self._warm = False
 
-    def write(self, user: User) -> None:
-        """Write all the user's sessions under a new id. A failure is kept on the user's page."""
+    def write(self, user: User, timed: bool = False) -> None:
+        """Write all the user's sessions under a new id. A failure is kept on the user's page.
+
+        `timed` says that no other call is under way.
+        """
         page = self._record.page(user.id)
         page.witness = None
 
@@ -80,7 +91,7 @@ class Loader:
             take_new_id()
             try:
                 self._once.write_user(
-                    lambda: self._write_sessions(page.made[-1], user), take_new_id
+                    lambda: self._write_sessions(page.made[-1], user, timed), take_new_id
                 )
                 page.witness = sorted(self._held(page.made[-1], user) or ())
             except SystemFault as fault:
@@ -109,18 +120,42 @@ class Loader:
         self._record.save(user.id)
         return faults
 
-    def _write_sessions(self, made: str, user: User) -> None:
+    def _write_sessions(self, made: str, user: User, timed: bool) -> None:
         before: Snapshot | None = None
+        writes = self._record.page(user.id).writes = {}
         for last, session in zip((None, *user.sessions), user.sessions, strict=False):
             earlier, before = before, self._snapshot(made)
             proof = before if last and earlier and before and before.shows(last, earlier) else None
+            failures, is_last = self._connection.failures, session is user.sessions[-1]
             try:
-                send = partial(self._driver.add, made, session)
-                self._once.add(session, send, partial(self._is_unchanged, made, proof))
-                if session is user.sessions[-1]:
-                    self._connection.optional("wait_until_indexed", made)
+                adding = self._add(made, session, proof)
+                waiting = self._wait(made) if is_last or self._waits_each_time else None
             except SystemFault as fault:
                 raise write_failed(session, fault) from None
+            meter = self._connection.meter
+            write = Write(usage=meter.take_checked(made) if is_last else meter.take(made))
+            # The first write may load a model, and a second try may have less left to do.
+            if timed and self._warm and self._connection.failures == failures:
+                write.milliseconds = adding
+                write.indexing_milliseconds = waiting if is_last else None
+            writes[session.id], self._warm = write, True
+
+    def _add(self, made: str, session: Session, proof: Snapshot | None) -> float:
+        """Returns the milliseconds of the try that worked."""
+        seconds = 0.0
+
+        def send() -> None:
+            nonlocal seconds
+            seconds = self._driver.timed_add(made, session)
+
+        self._once.add(session, send, partial(self._is_unchanged, made, proof))
+        return seconds * 1000
+
+    def _wait(self, made: str) -> float | None:
+        """Returns the milliseconds until all was indexed, where the system can tell."""
+        started = time.perf_counter()
+        told = self._connection.optional("wait_until_indexed", made) and not self._waits_blindly
+        return (time.perf_counter() - started) * 1000 if told else None
 
     def _is_unchanged(self, made: str, before: Snapshot | None) -> bool:
         return before is not None and self._snapshot(made) == before

@@ -19,7 +19,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from memcheckup.contract import Edge, Memory
+from memcheckup.contract import Edge, Memory, Usage
 from memcheckup.errors import CheckupError
 from memcheckup.files import digest
 from memcheckup.lang import Translatable
@@ -67,6 +67,16 @@ class Call(BaseModel):
     tokens_in: int | None = None
     tokens_out: int | None = None
     look_ups: list[LookUp] = []
+    usage: Usage | None = None
+    """What the system spent on a query's search."""
+
+
+class Write(BaseModel):
+    """What writing one session took. The times are only of calls with no other under way."""
+
+    milliseconds: float | None = None
+    indexing_milliseconds: float | None = None
+    usage: Usage | None = None
 
 
 class UserRecord(BaseModel):
@@ -81,6 +91,8 @@ class UserRecord(BaseModel):
     unsure: bool = False
     """Calls were made after a fault, and the user's memories have not been seen since."""
     calls: dict[str, Call] = {}
+    writes: dict[str, Write] = {}
+    """By session, under the id that is in use."""
     unasked: Translatable | None = None
     """Of a recorded run, which cannot be asked more: why a search that it lacks is not measured."""
 

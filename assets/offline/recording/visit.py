@@ -94,7 +94,7 @@ class UserCalls:
     def time(self, connection: Connection, query: Query) -> None:
         """One search, made while nothing else is under way."""
         if (name := key("retrieval", query.id)) not in self.page.calls:
-            self.page.calls[name] = self._search(query.text, connection, timed=True)
+            self.page.calls[name] = self._query(query, connection, timed=True)
 
     def _wanted(self) -> dict[str, Callable[[Connection], Call]]:
         """In order. Tasks come last, since an agent with its own memory may write to it."""
@@ -144,8 +144,11 @@ class UserCalls:
         except SystemFault as fault:
             return Call(error=_LISTING_FAILED[method].format(fault=fault))
 
-    def _query(self, query: Query, connection: Connection) -> Call:
-        return self._search(query.text, connection, timed=connection.pool.workers == 1)
+    def _query(self, query: Query, connection: Connection, timed: bool = False) -> Call:
+        user = self.page.made[-1]
+        connection.meter.take(user)  # What earlier calls spent is not this one's.
+        call = self._search(query.text, connection, timed or connection.pool.workers == 1)
+        return call.model_copy(update={"usage": connection.meter.take_checked(user)})
 
     def _search(self, text: str, connection: Connection, timed: bool = False) -> Call:
         k, budget = self._trial.settings.k, self._trial.settings.token_budget

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from memcheckup.assets.offline import unsure
 from memcheckup.assets.offline.recording.record import LISTING, Call, key
+from memcheckup.assets.offline.scoring.cost import spending
 from memcheckup.assets.offline.scoring.parts import Splitter
 from memcheckup.assets.offline.scoring.write import memory_rows
 from memcheckup.assets.offline.trial import Trial, unjudged
@@ -80,6 +81,7 @@ def _row(trial: Trial, user: User, splitter: Splitter, query: Query, search: Cal
     row = QueryRow(
         **trial.case(user, query.id, query.text, [*query.needs, *query.avoid]),
         **trial.traits(user, query),
+        **spending(search.usage),
         tags=list(query.tags),
         error=search.error,
         hidden=search.hidden,

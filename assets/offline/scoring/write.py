@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from memcheckup.assets.offline import unsure
 from memcheckup.assets.offline.recording import probes, record
-from memcheckup.assets.offline.scoring import harms, merges, structure
+from memcheckup.assets.offline.scoring import cost, harms, merges, structure
 from memcheckup.assets.offline.scoring.parts import Splitter
 from memcheckup.assets.offline.trial import Trial, observed, unjudged
 from memcheckup.context import is_retired
@@ -48,7 +48,7 @@ def run(trial: Trial) -> StepRows:
         for name, kind in kinds.items()
     }
     notes = harms.notes([row for rows in found for row in rows.memories], end)
-    return StepRows(tables | structure.tables(trial), tuple(notes))
+    return StepRows(tables | structure.tables(trial) | cost.tables(trial), tuple(notes))
 
 
 def _rows(trial: Trial, user: User, sample_end: str | None) -> _Rows:

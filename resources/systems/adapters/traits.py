@@ -14,6 +14,16 @@ def separates_users(entry: VersionSettings) -> bool:
     return entry.system in ("http", "mcp") and (filters or "preset" in entry.options)
 
 
+def queues_writes(entry: VersionSettings) -> bool:
+    """Whether the adapter's `add` begins by waiting until the write before it is indexed."""
+    return entry.system == "mem0" and "api_key" in entry.options
+
+
+def waits_blindly(entry: VersionSettings) -> bool:
+    """Whether its wait for indexing is a time from the settings, and so no measurement."""
+    return entry.system in ("http", "mcp") and bool(entry.options.get("settle"))
+
+
 def embeds_by_default(entry: VersionSettings) -> bool:
     """Whether turns are embedded by memcheckup's own model, and not by one that the team chose."""
     options = entry.options

@@ -8,7 +8,8 @@ from contextlib import contextmanager
 from typing import Any
 
 from memcheckup.resources.hosting.faults import SystemFault, Transient, as_fault
-from memcheckup.resources.llm.completion import Completion, EmptyReply, read_completion
+from memcheckup.resources.llm.completion import Completion, EmptyReply, read_completion, tokens_of
+from memcheckup.resources.systems.adapters.ledger import note_reply
 
 
 class _Escape(BaseException):
@@ -63,8 +64,13 @@ class Watched:
 
 
 def checked_completion(reply: Any, tools_offered: bool = False) -> Completion:
-    """Parse a reply of OpenAI's client. Raises a fault if it is cut off, refused or empty."""
+    """Parse a reply of OpenAI's client. Raises a fault if it is cut off, refused or empty.
+
+    Its tokens are noted first, since a reply that is of no use is paid for too.
+    """
     body = reply.model_dump(warnings=False) if hasattr(reply, "model_dump") else reply
+    if isinstance(body, dict) and body.get("choices"):
+        note_reply(*tokens_of(body))
     try:
         return read_completion(body, tools_offered)
     except EmptyReply as empty:

@@ -1,6 +1,7 @@
 """Works out which offline metrics a system supports, from the methods that it was seen to have."""
 
 from memcheckup.doctor.examination import Examination
+from memcheckup.metrics import cost
 from memcheckup.metrics.catalog import OFFLINE
 from memcheckup.metrics.structure import LACKING
 
@@ -8,10 +9,13 @@ _USE_ITS_OWN = ' To have it answer the tasks, set use = "system" under [agent].'
 
 
 def reasons(exam: Examination) -> dict[str, str | None]:
-    """For each offline metric, why this system does not support it. None if it does."""
+    """For each offline metric, why this system does not support it. None if it does.
+
+    What it spends is left out, since only a run shows that.
+    """
     own_agent = exam.settings.agent.use == "system"
     found: dict[str, str | None] = {}
-    for metric in OFFLINE:
+    for metric in (metric for metric in OFFLINE if metric not in cost.METRICS):
         searches = metric.step == "retrieval" or (metric.step == "tasks" and not own_agent)
         if (method := metric.measure.table) in LACKING:
             found[metric.id] = LACKING[method] if method in exam.lacks else None

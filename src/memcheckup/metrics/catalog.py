@@ -18,6 +18,7 @@ _MODULES = (
     "harms",
     "structure",
     "retrieval",
+    "cost",
     "tasks",
     "online",
     "soak",

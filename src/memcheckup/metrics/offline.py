@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from memcheckup.lang import N_
 from memcheckup.metrics.catalog import OFFLINE
+from memcheckup.metrics.cost import WRITES
 from memcheckup.metrics.measures import FAILED, Measure, Tables
 from memcheckup.metrics.structure import LACKING, StructureShare
 from memcheckup.schema.figure import Figure, too_few
@@ -41,7 +42,7 @@ def tally(tables: Tables) -> Tally:
     """The suite's cases. Stored memories count only where there are none, or else a system could
     dilute its errors by storing more. Links and summaries count only where they failed."""
     apart = sum(len(tables[name].filter(FAILED)) for name in LACKING if name in tables)
-    tables = {name: rows for name, rows in tables.items() if name not in LACKING}
+    tables = {name: rows for name, rows in tables.items() if name not in (*LACKING, WRITES)}
     counted = [rows for name, rows in tables.items() if name not in _STORED and len(rows)]
     counted = counted or [rows for name, rows in tables.items() if name != "merges"]
     errors = sum(len(rows.filter(FAILED)) for rows in counted)

@@ -224,6 +224,23 @@ class Traits:
 
 
 @dataclass(kw_only=True)
+class Spending:
+    """What the system spent on one call. The cost is the one that it reported itself."""
+
+    llm_tokens_in: int | None = None
+    llm_tokens_out: int | None = None
+    llm_cost: float | None = None
+
+
+@dataclass(kw_only=True)
+class WriteRow(Spending, CaseRow):
+    """One session that was written. The times are None unless it was written alone."""
+
+    latency_ms: float | None = None
+    indexing_ms: float | None = None
+
+
+@dataclass(kw_only=True)
 class QueryOutcome:
     """The judged columns of a `QueryRow`."""
 
@@ -240,7 +257,7 @@ class QueryOutcome:
 
 
 @dataclass(kw_only=True)
-class QueryRow(QueryOutcome, CaseRow, Traits):
+class QueryRow(Spending, QueryOutcome, CaseRow, Traits):
     """One retrieval query, with its results and scores."""
 
     must_pass: bool = False

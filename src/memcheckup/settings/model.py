@@ -2,9 +2,9 @@
 
 import re
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, Field, PrivateAttr, StrictInt, field_validator
+from pydantic import AfterValidator, Field, PrivateAttr, StrictInt, field_validator, model_validator
 
 from memcheckup.errors import InputError, suggest
 from memcheckup.lang import Language
@@ -51,6 +51,22 @@ class VersionSettings(Strict):
     the system has a process of its own and one worker, and latency includes the pipe."""
     active: bool = True
     """The schedule and the sensors run only active versions."""
+    input_price: float | None = Field(default=None, ge=0, le=1e9, strict=True)
+    """What a million input tokens of the system's own LLM cost. An edit needs no new run."""
+    output_price: float | None = Field(default=None, ge=0, le=1e9, strict=True)
+    """The same for output tokens."""
+
+    @model_validator(mode="after")
+    def _both_prices(self) -> Self:
+        if (self.input_price is None) != (self.output_price is None):
+            raise ValueError("give both input_price and output_price, or neither")
+        return self
+
+    @property
+    def prices(self) -> tuple[float, float] | None:
+        if self.input_price is None or self.output_price is None:
+            return None
+        return self.input_price, self.output_price
 
 
 class LineSettings(Strict):

@@ -369,6 +369,7 @@ class AsyncMeeting:
 
 def test_workers_serve_users_at_once_and_time_searches_alone(team, clean, monkeypatch):
     monkeypatch.setattr(collect, "TIMED_ALONE", 20)
+    monkeypatch.setattr(collect, "_timed_alone", lambda visits: [])
     team.settings(f'[versions.v1]\nsystem = "python:{__name__}:Meeting"')
     result = team.json("run", "v1", "--workers", 4)
     assert same(result, clean)

@@ -12,6 +12,7 @@ from memcheckup.metrics.catalog import OFFLINE
 
 # A busy machine can stretch any call, and speed has a test of its own.
 TIMED = {"latency_p50_ms", "latency_p95_ms"}
+UNSEEN_COSTS = {"write_tokens", "write_cost", "search_tokens", "search_cost"}
 
 
 def run(team, fault, steps="write,retrieval", **more):
@@ -59,6 +60,8 @@ def test_a_sound_system_passes_with_every_figure_traced_to_rows(team):
         "edge_precision",
         "summary_trace_rate",
         "summary_agreement_rate",
+        "indexing_latency_ms",
+        *UNSEEN_COSTS,
     }
     for reading in card["metrics"].values():
         assert reading["value"] is None or reading["low"] <= reading["value"] <= reading["high"]

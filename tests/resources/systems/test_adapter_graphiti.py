@@ -3,7 +3,9 @@
 import asyncio
 import json
 import re
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 from adapter_contract import AWKWARD, NOW, THEN, Contract, holding, new_user, opened, session, write
@@ -17,8 +19,10 @@ from library_support import (
     two_people,
 )
 
-from memcheckup import Edge
+from memcheckup import Edge, Usage
 from memcheckup.resources.hosting.faults import SystemFault, Transient
+from memcheckup.resources.systems.adapters.ledger import Ledger
+from memcheckup.resources.systems.adapters.libraries import AdapterScope
 
 
 def between(tag, prompt):
@@ -82,6 +86,14 @@ class TestOnKuzu(Contract):
 
     def test_users_can_be_served_at_once(self, system):
         assert_serves_users_at_once(system, users=3, sessions=2)
+
+    def test_each_llm_call_is_charged_to_its_user(self, system, double):
+        said = {new_user(): "I keep aardvarks.", new_user(): "I keep bitterns."}
+        before = len(double.requests)
+        with ThreadPoolExecutor(system.workers(2)) as pool:
+            list(pool.map(lambda it: system.add(it, session(said[it], said[it][:-1])), said))
+        spent = [system.take_usage(user) for user in said]
+        assert spent == [[Usage(10, 2)] * ((len(double.requests) - before) // 2)] * 2 != [[], []]
 
     def test_keyword_search_finds_a_questions_last_word_among_other_users(self, system, models):
         question, fact = (
@@ -247,6 +259,20 @@ def test_a_teams_own_graph_can_be_resumed_and_is_left_as_it_was(double, tmp_path
             assert resumed.memories(user) == listed and len(listed) == 2
             resumed.optional("delete_user", user)
         assert groups() == before != []
+
+
+def test_a_teams_own_client_is_charged_by_what_it_tells_graphitis_tracker():
+    from graphiti_core.llm_client.token_tracker import TokenUsageTracker
+
+    from memcheckup.resources.systems.adapters.graphiti.watch import count_tokens
+
+    tracker, ledger = TokenUsageTracker(), Ledger()
+    with AdapterScope() as scope, ledger.charging("ada"):
+        count_tokens(SimpleNamespace(llm_client=SimpleNamespace(token_tracker=tracker)), scope)
+        tracker.record("extract", 40, 3)
+        tracker.record("extract", 0, 0)
+    assert ledger.take("ada") == [Usage(40, 3), Usage()]
+    assert tracker.get_total_usage().input_tokens == 40
 
 
 def test_an_endpoint_may_lack_json_schemas_and_may_embed(tmp_path):

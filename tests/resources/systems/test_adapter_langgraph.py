@@ -23,6 +23,7 @@ from library_support import (
 from pydantic import BaseModel
 from word_memory import words as words_of
 
+from memcheckup import Usage
 from memcheckup.resources.hosting.faults import SystemFault, Transient
 from memcheckup.resources.models.local import Models
 
@@ -239,6 +240,18 @@ def test_langmem_gets_its_settings_the_speakers_and_the_suites_date(tmp_path):
     for words in ("Only pets.", "2021-03-14", "Caroline: I adopted", "Melanie: I took"):
         assert words in request["messages"][-1]["content"]
     assert (request["temperature"], double.headers[0]["Authorization"]) == (0, f"Bearer {SECRET}")
+
+
+def test_langmems_tokens_are_seen_for_writes_only(tmp_path):
+    script = (calls({"content": "Keeps bees."}, name="Memory", tokens=(90, 7)), "Nothing new.")
+    with (
+        ChatDouble(*script) as double,
+        opened(tmp_path, "langgraph", {"langmem": llm(double)}) as system,
+    ):
+        write(system, "ada", session("I keep bees."), session("Hi."))
+        assert system.take_usage("ada") == [Usage(90, 7), Usage(10, 2)]
+        system.search("ada", "bees", 5, NOW)
+        assert system.take_usage("ada") is None
 
 
 def test_langmem_rewrites_and_deletes_in_place(tmp_path):

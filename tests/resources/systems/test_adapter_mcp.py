@@ -227,7 +227,7 @@ def test_a_server_that_cannot_be_reached(served, tmp_path, monkeypatch):
 def test_one_system_scores_the_same_as_a_class_over_http_and_over_mcp(team):
     def quality(name):
         metrics = team.json("run", name).card["versions"][name]["metrics"]
-        return {id_: m for id_, m in metrics.items() if not id_.startswith("latency")}
+        return {id_: m for id_, m in metrics.items() if "latency" not in id_}
 
     with MemoryServer(planted.Sound()) as server:
         over_http = version("over_http", "http", {"url": server.url})

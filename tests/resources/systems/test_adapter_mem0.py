@@ -22,6 +22,7 @@ from library_support import (
 from mem0_service import KEY, Service
 from paths import SUPPORT
 
+from memcheckup import Usage
 from memcheckup.resources.hosting.faults import SystemFault, Transient
 
 
@@ -208,6 +209,31 @@ def test_a_failed_rerank_is_an_error_and_not_a_neutral_score(tmp_path):
                 with pytest.raises(SystemFault, match=f"reranker failed.*{words}"):
                     system.search("ada", "bees", 5, NOW)
             assert [memory.score for memory in system.search("ada", "bees", 5, NOW)] == [0.9]
+
+
+def test_the_llms_tokens_are_seen_by_user_and_the_unseen_is_not_zero(tmp_path):
+    fact = extracts("Keeps bees.")
+    script = (says("", tokens=(70, 1)), says(fact, tokens=(80, 9)), says("0.9", tokens=(30, 1)))
+    with ChatDouble(*script, says(fact, tokens=None)) as llm:
+        config = inferring(llm)["config"]
+        config["reranker"] = {"provider": "llm_reranker", "config": inferring(llm)["config"]}
+        with opened(tmp_path, "mem0", {"config": config}) as system:
+            with pytest.raises(Transient):
+                system.add("ada", session("I keep bees."))
+            system.add("ada", session("I keep bees."))
+            assert system.take_usage("bob") is None
+            assert system.take_usage("ada") == [Usage(70, 1), Usage(80, 9)]
+            system.search("ada", "bees", 5, NOW)
+            assert system.take_usage("ada") == [Usage(30, 1)]
+            system.add("bob", session("I keep bees."))
+            assert system.take_usage("bob") == [Usage()]
+
+
+def test_with_no_llm_nothing_is_claimed_about_spending(tmp_path):
+    with opened(tmp_path, "mem0", {}) as system:
+        write(system, "ada", session("I keep bees."))
+        system.search("ada", "bees", 5, NOW)
+        assert system.take_usage("ada") is None
 
 
 def test_a_local_reranker_that_fails_is_an_error(tmp_path, monkeypatch):

@@ -15,6 +15,7 @@ def build(options: Options, folder: Path, timeout: float) -> MemorySystem:
     from graphiti_core import Graphiti
 
     from memcheckup.resources.systems.adapters.graphiti.graph import GraphitiSystem
+    from memcheckup.resources.systems.adapters.graphiti.watch import count_tokens
 
     with AdapterScope().building() as scope:
         if options.llm:
@@ -24,4 +25,5 @@ def build(options: Options, folder: Path, timeout: float) -> MemorySystem:
         else:
             graphiti = scope.open(str(options.client), Graphiti)
             scope.callback(lambda: scope.wait(graphiti.close()))
+            count_tokens(graphiti, scope)
         return GraphitiSystem(graphiti, scope, options.current_only)

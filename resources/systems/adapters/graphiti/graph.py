@@ -16,6 +16,7 @@ from graphiti_core.utils.maintenance.graph_data_operations import clear_data
 from memcheckup.contract import Edge, Memory, Session
 from memcheckup.resources.hosting.faults import SystemFault
 from memcheckup.resources.systems.adapters.graphiti.watch import reported, watch_llm
+from memcheckup.resources.systems.adapters.ledger import Ledger
 from memcheckup.resources.systems.adapters.libraries import AdapterScope, spoken
 
 
@@ -39,12 +40,14 @@ class GraphitiSystem:
     def __init__(self, graphiti: Any, scope: AdapterScope, current_only: bool) -> None:
         self._graphiti, self._scope, self._current_only = graphiti, scope, current_only
         self._groups: dict[str, _Group] = {}
+        self._ledger = Ledger()
+        self.take_usage = self._ledger.take
         watch_llm(graphiti, scope)
 
     def add(self, user: str, session: Session) -> None:
         group = self._group(user)
         # A try that ran out of time may still be going on.
-        with group.lock:
+        with group.lock, self._ledger.charging(user):
             done = set(group.episodes.values())
             for at, turn in enumerate(session.turns):
                 if (said := _Said(session.time, turn.id)) not in done:

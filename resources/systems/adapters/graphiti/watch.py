@@ -15,6 +15,7 @@ from graphiti_core.prompts.extract_edges import EdgeTimestamps
 from pydantic import ValidationError
 
 from memcheckup.resources.hosting.faults import Transient, as_fault
+from memcheckup.resources.systems.adapters.ledger import llm_call, note_reply
 from memcheckup.resources.systems.adapters.libraries import AdapterScope, Result
 from memcheckup.resources.systems.adapters.watch import reporting, watching
 
@@ -45,7 +46,7 @@ def watch_llm(graphiti: Any, scope: AdapterScope) -> None:
     real = getattr(owner, name)
 
     async def ask(*arguments: Any, **options: Any) -> Any:
-        with watching("Graphiti's LLM failed"):
+        with watching("Graphiti's LLM failed"), llm_call():
             reply = await real(*arguments, **options)
             model: Any = options.get("response_model")
             if model is EdgeTimestamps:
@@ -56,6 +57,20 @@ def watch_llm(graphiti: Any, scope: AdapterScope) -> None:
             return reply
 
     scope.enter_context(patch.object(owner, name, ask))
+
+
+def count_tokens(graphiti: Any, scope: AdapterScope) -> None:
+    """Note what a team's own LLM client tells Graphiti's tracker, which has no users."""
+    # A client of the team's own making may have none.
+    if (tracker := getattr(graphiti.llm_client, "token_tracker", None)) is None:
+        return
+    real = tracker.record
+
+    def record(prompt_name: str | None, input_tokens: int, output_tokens: int) -> None:
+        note_reply(input_tokens, output_tokens)
+        real(prompt_name, input_tokens, output_tokens)
+
+    scope.enter_context(patch.object(tracker, "record", record))
 
 
 async def reported(work: Awaitable[Result]) -> Result:

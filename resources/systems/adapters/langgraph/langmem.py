@@ -13,6 +13,7 @@ from memcheckup.contract import Memory, Session
 from memcheckup.resources.hosting.faults import SetupError, Transient
 from memcheckup.resources.systems.adapters.langgraph.options import LangMem, Options
 from memcheckup.resources.systems.adapters.langgraph.store import StoreSystem
+from memcheckup.resources.systems.adapters.ledger import Ledger, llm_call
 from memcheckup.resources.systems.adapters.libraries import AdapterScope, load, message, silence
 from memcheckup.resources.systems.adapters.watch import checked_completion, reporting, watching
 
@@ -44,7 +45,7 @@ class _Model(ChatOpenAI):
     """
 
     def _generate(self, *arguments: Any, **options: Any) -> Any:
-        with watching("LangMem's LLM failed", untouched=True):
+        with watching("LangMem's LLM failed", untouched=True), llm_call():
             result = super()._generate(*arguments, **options)
             if result.generations[0].message.invalid_tool_calls:
                 raise Transient("The arguments of a tool call are not JSON.")
@@ -78,12 +79,17 @@ class LangMemSystem(StoreSystem):
             max_retries=0,
             disable_streaming=True,
         )
+        self._ledger = Ledger()
+        self.take_usage = self._ledger.take
         self._said: dict[tuple[str, ...], dict[str, str]] = {}
         super().__init__(options, scope, "content" if schemas else "content.content")
 
     def add(self, user: str, session: Session) -> None:
-        if not session.turns:
-            return
+        with self._ledger.charging(user):
+            if session.turns:
+                self._extract(user, session)
+
+    def _extract(self, user: str, session: Session) -> None:
         draft, namespace = _Draft(self._batch), self._namespace(user)
         manager = langmem.create_memory_store_manager(
             self._model, store=draft, namespace=namespace, **self._arguments

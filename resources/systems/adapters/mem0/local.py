@@ -18,6 +18,7 @@ import mem0
 from memcheckup.contract import Memory, Session
 from memcheckup.errors import suggest
 from memcheckup.resources.hosting.faults import SetupError, SystemFault, Transient, as_fault
+from memcheckup.resources.systems.adapters.ledger import Ledger, llm_call
 from memcheckup.resources.systems.adapters.libraries import notice, spoken
 from memcheckup.resources.systems.adapters.mem0.config import open_memory
 from memcheckup.resources.systems.adapters.mem0.models import (
@@ -127,7 +128,7 @@ class _DatedLlm:
         prompt, found = _PROMPT_DATES.subn(dates, last["content"], count=1)
         if not found:
             raise SystemFault("This release's prompt cannot be dated. Install mem0ai 2.2.")
-        with _call.unlocked(), watching("mem0's LLM failed", untouched=True):
+        with _call.unlocked(), watching("mem0's LLM failed", untouched=True), llm_call():
             reply = self._llm.generate_response([*earlier, last | {"content": prompt}], **options)
             require_memories(reply)
             return reply
@@ -155,12 +156,19 @@ class LocalMem0:
         self._scratch = tempfile.TemporaryDirectory(prefix="memcheckup-mem0-")
         self._mem0, self._local = open_memory(options.config, folder, Path(self._scratch.name))
         _watch(self._mem0, options.config)
+        self._ledger = Ledger()
+        self.take_usage = self._ledger.take
+        self._llm_reranks = bool(self._search["rerank"]) and hasattr(self._mem0.reranker, "llm")
         self._lock = threading.Lock()
         self._written: dict[str, list[str]] = {}
         self._writing: dict[str, threading.Lock] = {}
 
     def add(self, user: str, session: Session) -> None:
-        with self._writing.setdefault(user, threading.Lock()), self._calling():
+        with (
+            self._writing.setdefault(user, threading.Lock()),
+            self._calling(),
+            self._ledger.charging(user, self._infer),
+        ):
             _call.day = session.time.date()
             if not self._infer and (texts := list(map(spoken, session.turns))):
                 vectors = self._mem0.embedding_model.embed_batch(texts)
@@ -171,9 +179,9 @@ class LocalMem0:
                 self._written.setdefault(user, []).extend(it["id"] for it in added["results"])
 
     def search(self, user: str, query: str, k: int, now: datetime) -> list[Memory]:
-        if not query.strip():
-            return []
-        with self._calling():
+        with self._calling(), self._ledger.charging(user, self._llm_reranks):
+            if not query.strip():
+                return []
             found = self._mem0.search(query, top_k=k, filters={"user_id": user}, **self._search)
         return list(map(memory, found["results"]))
 

@@ -13,6 +13,7 @@ from mem0.memory.utils import extract_json, remove_code_blocks
 
 from memcheckup.resources.hosting.faults import Transient
 from memcheckup.resources.llm.reasoning import adapt_request
+from memcheckup.resources.systems.adapters.ledger import llm_call
 from memcheckup.resources.systems.adapters.libraries import notice
 from memcheckup.resources.systems.adapters.watch import Watched, checked_completion, watching
 
@@ -75,7 +76,7 @@ class _Scorer:
         return getattr(self._llm, name)
 
     def generate_response(self, **request: Any) -> Any:
-        with watching(_RERANKER):
+        with watching(_RERANKER), llm_call():
             reply = self._llm.generate_response(**request)
             # mem0 would score the memory 0.5.
             if not re.search(r"\d", reply or ""):

@@ -11,6 +11,7 @@ from typing import Any, Protocol
 from memcheckup.contract import Edge, Memory, Session
 from memcheckup.resources.calls.retries import retry_delay
 from memcheckup.resources.hosting.faults import SystemFault, TimedOut, Transient, UnsupportedError
+from memcheckup.resources.systems.adapters.ledger import Ledger, note
 from memcheckup.resources.systems.adapters.service.mapping import (
     LISTINGS,
     PAGING,
@@ -23,6 +24,7 @@ from memcheckup.resources.systems.adapters.service.replies import (
     ReplyReader,
     at,
     refuse_failure,
+    usage_of,
 )
 from memcheckup.resources.systems.adapters.service.templates import fill
 
@@ -79,6 +81,8 @@ class Service:
         self._set_up: set[tuple[str, int]] = set()
         self._written: dict[str, float] = {}
         self._lacking: set[str] = set()
+        self._ledger = Ledger()
+        self.take_usage = self._ledger.take
         for name, method in _METHODS.items():
             if not getattr(mapping, name) and not (name == "wait" and mapping.settle):
                 setattr(self, method, None)
@@ -272,4 +276,7 @@ class Service:
             if call.empty_if and call.empty_if in fault.said:
                 return MISSING
             raise
+        if call.usage:
+            with self._ledger.charging(values["user"]):
+                note(usage_of(reply, call.usage))
         return reply

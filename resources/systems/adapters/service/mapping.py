@@ -35,6 +35,7 @@ _KEYS = {
     "next": ("search", *LISTINGS),
     "empty_if": ("search", *LISTINGS, "delete"),
     "until": ("wait",),
+    "usage": ("add", "search"),
 }
 
 
@@ -57,6 +58,14 @@ class Fields(Strict):
     time_format: str | None = None
 
 
+class UsagePaths(Strict):
+    """Where a reply says what its call spent. For one total of tokens, give only `tokens_in`."""
+
+    tokens_in: str | None = Field(default=None, min_length=1)
+    tokens_out: str | None = Field(default=None, min_length=1)
+    cost: str | None = Field(default=None, min_length=1)
+
+
 class MappedCall(Strict):
     """The settings of one call that every transport shares. A subclass adds the request."""
 
@@ -68,6 +77,7 @@ class MappedCall(Strict):
     next: str | None = None
     empty_if: str | None = Field(default=None, min_length=1)
     until: dict[str, Any] = {}
+    usage: UsagePaths | None = None
 
     def template(self) -> Any:
         """The parts of the request that may hold placeholders."""
@@ -155,6 +165,8 @@ def _check_call(name: str, call: MappedCall) -> None:
     for key in sorted(call.model_fields_set & _KEYS.keys()):
         if name not in _KEYS[key]:
             raise ValueError(f"'{key}' belongs in {' or '.join(_KEYS[key])}. Move it there")
+    if call.usage and not (call.usage.tokens_in or call.usage.cost):
+        raise ValueError("`usage` needs tokens_in or cost, as a path into the reply")
     given = _GIVEN[f"per {call.per}" if name == "add" else name]
     for template, known in ((call.template(), given), (call.turn, _TURN)):
         for word, form in placeholders(template):
@@ -186,8 +198,10 @@ def protocol(name: str) -> tuple[dict[str, str], dict[str, Any]]:
     }.get(name, ("user",))
     parts = ("sources", "score", "created_at", "retired_at", "superseded_by", "merged_from")
     listing = {"results": "memories", "fields": {part: part for part in parts}}
+    usage = {"usage": {part: f"usage.{part}" for part in UsagePaths.model_fields}}
     readings: dict[str, dict[str, Any]] = {
-        "search": listing,
+        "add": usage,
+        "search": listing | usage,
         "memories": listing | {"next": "next"},
         "edges": listing | {"results": "edges", "next": "next"},
         "summaries": listing | {"results": "summaries", "next": "next"},

@@ -13,10 +13,16 @@ from email.utils import parsedate_to_datetime
 from functools import partial
 from typing import Any
 
-from memcheckup.contract import Edge, Memory
+from memcheckup.contract import Edge, Memory, Usage
 from memcheckup.resources.calls.web import shortened
 from memcheckup.resources.hosting.faults import SystemFault
-from memcheckup.resources.systems.adapters.service.mapping import STRUCTURE, Fields, MappedCall
+from memcheckup.resources.llm.completion import token_count
+from memcheckup.resources.systems.adapters.service.mapping import (
+    STRUCTURE,
+    Fields,
+    MappedCall,
+    UsagePaths,
+)
 
 MISSING: Any = object()
 _MORE = re.compile(r"(?i)(has_?)?(more|next)(_?page)?(_?(cursor|token|url|offset))?|(end_?)?cursor")
@@ -60,6 +66,20 @@ def decoded(node: Any) -> Any:
         with suppress(ValueError):
             return json.loads(node)
     return node
+
+
+def usage_of(reply: Any, paths: UsagePaths) -> Usage:
+    """What the reply says that its call spent. A part that it lacks is not known."""
+
+    def amount(path: str | None) -> float | None:
+        found: Any = at(reply, path) if path else None
+        with suppress(TypeError, ValueError, OverflowError):
+            if not isinstance(found, bool) and 0 <= float(found) < 1e12:
+                return float(found)
+        return None
+
+    tokens_out = token_count(amount(paths.tokens_out)) if paths.tokens_out else 0
+    return Usage(token_count(amount(paths.tokens_in)), tokens_out, amount(paths.cost))
 
 
 def refuse_failure(name: str, reply: Any) -> None:
