@@ -1,6 +1,6 @@
 """What is worth an alert. A failure is announced once, and again only after it has recovered.
 
-No message holds text from a log, a suite or a system's error. A failure's key is in English
+No message holds text from a log, a store, a suite or an error. A failure's key is in English
 whatever the messages' language, so that a change of language announces nothing again.
 """
 
@@ -11,6 +11,7 @@ from itertools import product
 from typing import Concatenate, ParamSpec
 
 from memcheckup import weeks
+from memcheckup.assets.audit import results as audit
 from memcheckup.assets.health_card.publish import page_path
 from memcheckup.assets.health_card.render import expectations
 from memcheckup.assets.online.watched import all_read
@@ -144,6 +145,9 @@ class Notifier:
 
     def _is_news(self, version: str, card: VersionCard, step: Step) -> bool:
         """What a backfill measured is the past, unless it is the week just ended."""
+        if step == "audit":
+            audited = audit.latest(self._project, version)
+            return audited is not None and audited.done and not audited.start.backfill
         if step == "online" and card.week is None:
             return False
         week = date.fromisoformat(card.week) if step == "online" and card.week else None

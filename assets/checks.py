@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 
 import dagster as dg
 
+from memcheckup.assets.audit import results as audit
 from memcheckup.assets.execution import Execution, executing
 from memcheckup.assets.names import STAMPED, Names
 from memcheckup.assets.offline.results import read_steps
@@ -19,7 +20,7 @@ from memcheckup.metrics.declaration import Metric
 from memcheckup.metrics.own import for_card, shown_as
 from memcheckup.schema.card import MetricResult, Verdict
 from memcheckup.schema.expectations import ExpectationResult, Expectations
-from memcheckup.steps import ASSET_NAMES, Step
+from memcheckup.steps import ASSET_NAMES, WEEKLY_STEPS, Step
 
 # Also covers a line that was added after the definitions were loaded.
 _ALL_LINES = "all_lines"
@@ -34,7 +35,7 @@ def line_checks(
 ) -> dg.AssetChecksDefinition:
     """One check for each of the step's metrics that has a line, one for each expectation over
     its cases, and one for them all. `added` are the team's own metrics."""
-    partitions = names.version_weeks if step == "online" else names.versions
+    partitions = names.version_weeks if step in WEEKLY_STEPS else names.versions
     metrics = (*BUILT_IN.values(), *added)
     described = {m.id: str(m.definition) for m in metrics if m.step == step and m.id in lined}
     described |= {e.name: e.description for s in suites if s.step == step for e in s.expectations}
@@ -83,6 +84,8 @@ def _judged(
         return week.verdict, week.metrics, week.expectations
     if step == "soak":
         result = soak.result(project, version)
+    elif step == "audit":
+        result = audit.result(project, version, run.week)
     else:
         result = read_steps(project, version, [step]).get(step)
     return (result.report.verdict, result.readings, result.expectations) if result else None

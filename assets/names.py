@@ -9,7 +9,7 @@ from typing import Any, Literal
 import dagster as dg
 
 from memcheckup.errors import InputError
-from memcheckup.settings.model import VERSION_NAME_RULE, is_version_name
+from memcheckup.settings.version_names import VERSION_NAME_RULE, is_version_name
 
 Resource = Literal["store", "models", "judges", "system", "agent", "notifier"]
 STAMPED: tuple[Resource, ...] = ("store", "models", "judges", "system", "agent")

@@ -9,7 +9,7 @@ from memcheckup.assets.project import Project
 from memcheckup.files import digest
 from memcheckup.resources.agents.build import agent_name, agent_stamp
 from memcheckup.resources.agents.embedded import agent
-from memcheckup.resources.judges import support
+from memcheckup.resources.judges import grounding, scores, secrets, support
 from memcheckup.resources.judges.judges import JUDGING_MODELS, harms_revision, revision
 from memcheckup.resources.models.local import Role
 from memcheckup.resources.store.attempts import End, Start
@@ -22,6 +22,7 @@ from memcheckup.steps import Step
 WEEK_REVISION = 3
 """Raised whenever a change in `online.cases`, `online.week` or a judge can alter a stored row."""
 ONLINE_MODELS: tuple[Role, ...] = ("embedding", "grader", "nli")
+_AUDIT_MODELS: tuple[Role, ...] = ("embedding", "grader")
 _AGENT_MODELS: tuple[Role, ...] = ("reranker", "reader")
 
 
@@ -125,6 +126,24 @@ def week_end(project: Project, week: date) -> End:
     revisions = WEEK_REVISION, revision("repeat"), revision("correction")
     judge = digest(revisions, models, project.judges.online_stamp)
     return End(inputs=project.week_inputs(week), judge=judge, models=models)
+
+
+def audit_judges(project: Project) -> str:
+    """A hash of the team's own choice of judges for an audit. A release does not change it."""
+    judge = project.settings.judge
+    models = project.settings.models.model_dump(
+        include=set[str](_AUDIT_MODELS), exclude_defaults=True
+    )
+    return digest(models, judge.use == "openai" and (judge.identity, judge.cases))
+
+
+def audit_end(project: Project, content: str | None) -> End:
+    """`content` is a hash of the export."""
+    models = _models(project, _AUDIT_MODELS)
+    revisions = grounding.REVISION, secrets.REVISION, scores.revision("grounding", "kind")
+    return End(
+        inputs=content, judge=digest(revisions, models, audit_judges(project)), models=models
+    )
 
 
 def code_version(step: Step) -> str:

@@ -43,6 +43,8 @@ class Change(Enum):
     """A later result of the version has another suite or judge, as after an upgrade."""
     LATER_AGENT = auto()
     """A later result of the version has another agent."""
+    WEEK = auto()
+    """A whole week has gone by with no audit of a store that the schedule should audit."""
 
 
 def inputs(project: Project, version: str, week: date | None = None) -> dict[str, str]:
@@ -95,6 +97,15 @@ def week_due(project: Project, version: str, week: date) -> str | None:
 
 def week_stale(project: Project, week: date, attempt: Attempt) -> bool:
     return attempt.end is None or attempt.end.inputs != project.week_inputs(week)
+
+
+def audit_stale(project: Project, version: str, attempt: Attempt) -> Change | None:
+    """No backfill mends this, since the store that was audited is gone."""
+    if attempt.start.settings["judges"] != provenance.audit_judges(project):
+        return Change.JUDGES
+    zone = project.settings.online.timezone
+    missed = weeks.week_of(attempt.start.time, zone) < weeks.last_ended(zone)
+    return Change.WEEK if missed and version in project.settings.audited_versions else None
 
 
 def step_stale(project: Project, version: str, step: Step, attempt: Attempt) -> Change | None:

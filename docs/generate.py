@@ -82,6 +82,7 @@ once, so `failing_cases.*` has the keys of `diagnosis.cases.*`.
 
 ## Other JSON
 
+`audit` adds `findings`, each as in `audit.worst_findings`.
 `ingest` adds its row counts as `ingest`. `backfill` adds `backfill`, with its `plan`, its `errors`
 and the weeks to `fetch` from the database.
 

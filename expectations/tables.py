@@ -5,7 +5,7 @@ from typing import Any
 
 import polars as pl
 
-from memcheckup.schema import rows, soak_rows, structure_rows
+from memcheckup.schema import audit_rows, rows, soak_rows, structure_rows
 from memcheckup.steps import Step
 
 
@@ -50,6 +50,7 @@ CASE_TABLES: dict[Step, dict[str, pl.Schema]] = {
         "memories": _columns(soak_rows.SampledRow),
         "topics": _columns(soak_rows.TopicRow),
     },
+    "audit": {"memories": _columns(audit_rows.AuditRow)},
 }
 """Each step's tables, with the columns that are stored."""
 

@@ -29,6 +29,7 @@ _SETTLE = N_(
     "Label them with `memcheckup review`, or send them to an LLM with "
     '`use = "openai"` and `cases = "unsure"` under [judge].'
 )
+_SETTLE_AUDIT = N_("Label them with `memcheckup review --kind audit`, and audit again.")
 _ASK_AN_LLM = N_('Send them to an LLM with `use = "openai"` and `cases = "unsure"` under [judge].')
 _UNSURE_ONLINE = N_(
     "The turns on which the judge is unsure could turn this line. Wait for more users, or label "
@@ -86,7 +87,7 @@ def read(
         decided = outcome["status"] in ("pass", "fail")
         if line and decided and (why := _unsure(METRICS[name], figure, line, meets[name], rules)):
             outcome = _undecided(why) | {"unsettled": True}
-        elif line and METRICS[name].step not in ("online", "soak"):
+        elif line and METRICS[name].step not in ("online", "soak", "audit"):
             more, advice = _advice(METRICS[name], figure, line, meets[name], rules.strict)
         if line and line.warning and outcome["status"] in ("fail", "inconclusive"):
             why = outcome.get("reason") or N_("It misses its line.")
@@ -157,6 +158,7 @@ def _unsure(
     if len(statuses) == 1 and not spans_band:
         return None
     settle = _SETTLE if metric.on_review_sheets else _ASK_AN_LLM
+    settle = _SETTLE_AUDIT if metric.step == "audit" else settle
     return join((_UNSURE.format(unsure=figure.unsure), settle))
 
 

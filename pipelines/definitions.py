@@ -10,6 +10,7 @@ from pathlib import Path
 import dagster as dg
 
 from memcheckup.assets import inputs
+from memcheckup.assets.audit import asset as audit
 from memcheckup.assets.breakdowns import asset as breakdowns
 from memcheckup.assets.checks import line_checks
 from memcheckup.assets.experiments import asset as experiments
@@ -25,13 +26,13 @@ from memcheckup.metrics import own
 from memcheckup.pipelines.jobs import jobs
 from memcheckup.pipelines.resources import opened
 from memcheckup.pipelines.resources import resources as resources_of
-from memcheckup.pipelines.schedules import weekly
+from memcheckup.pipelines.schedules import schedules
 from memcheckup.pipelines.sensors import sensors
 from memcheckup.settings import Settings, load_settings
 from memcheckup.steps import STEPS
 
 CONFIG_VARIABLE = "MEMCHECKUP_CONFIG"
-FEATURES = (suite, offline, online, breakdowns, soak, experiments, health_card)
+FEATURES = (suite, offline, online, audit, breakdowns, soak, experiments, health_card)
 
 
 def build_definitions(
@@ -61,9 +62,7 @@ def build_definitions(
             asset_checks=[line_checks(names, step, lines, suites, added) for step in STEPS],
             jobs=[*defined.values()],
             resources=used,
-            schedules=[weekly(names, settings, defined["weekly_checkup"], project)]
-            if settings
-            else [],
+            schedules=schedules(names, settings, defined, project) if settings else [],
             sensors=sensors(names, defined, project) if settings else [],
         )
 

@@ -15,6 +15,7 @@ _JOBS = {
         "The soak, the experiments and the card, for one version.",
         ("suite", "soak", "experiments", *CARD),
     ),
+    "store_audit": ("The audit of a version's real store, for this week.", ("audit",)),
     "read_logs": ("Log files into the store.", ("log_files",)),
     "ingest_logs": ("The log files that the `new_logs` sensor found.", ("log_files",)),
     "weekly_checkup": ("Unread logs, and steps 1 to 3 with the card.", ("log_files", *OFFLINE)),

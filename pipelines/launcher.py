@@ -1,7 +1,7 @@
 """Materializing the assets in a command's own process, which needs no daemon."""
 
 from collections.abc import Sequence
-from datetime import date
+from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,10 @@ from memcheckup.pipelines.definitions import build_definitions
 from memcheckup.pipelines.instance import COMMAND_TAG, bury_killed_runs
 from memcheckup.pipelines.jobs import CARD
 from memcheckup.schema.card import Card
+from memcheckup.schema.scope import Scope
+from memcheckup.settings.audit import AuditSource
 from memcheckup.steps import ASSET_NAMES, OFFLINE_STEPS, Step
+from memcheckup.weeks import week_of
 
 _PLAIN = RunOptions()
 
@@ -57,6 +60,13 @@ class Launcher:
     def week(self, version: str, week: date, backfill: bool = False) -> None:
         self._run("online_checkup", version, week, backfill=backfill)
 
+    def audit(self, version: str, source: AuditSource) -> None:
+        """This week's audit. The card follows in a run of its own, as it is not by week."""
+        week = week_of(datetime.now(UTC), self.project.settings.online.timezone)
+        ops = {"audit": {"config": source.model_dump(mode="json")}}
+        self._run("store_audit", version, week, ops=ops)
+        self.measure(version, (), RunOptions(scope=Scope(("audit",))))
+
     def logs(
         self, files: Sequence[Path], weeks: Sequence[date] = (), backfill: bool = False
     ) -> IngestReport:
@@ -80,7 +90,7 @@ class Launcher:
     ) -> dg.ExecuteInProcessResult:
         if version:
             self._names.register(self._instance, [version], [week] if week else [])
-            if assets != [*CARD]:
+            if assets != [*CARD] and job != "store_audit":
                 inputs.observe(self.project, self._names, self._instance, [(version, week)])
         run = {
             "fail_fast": options.fail_fast,

@@ -18,7 +18,7 @@ from memcheckup.files import digest
 from memcheckup.pipelines import follow_up
 from memcheckup.pipelines.instance import COMMAND_TAG, bury_killed_runs
 from memcheckup.pipelines.resources import OpenProject
-from memcheckup.settings.model import is_version_name
+from memcheckup.settings.version_names import is_version_name
 from memcheckup.steps import OFFLINE_STEPS
 
 _SECONDS_BETWEEN_LOOKS = 15

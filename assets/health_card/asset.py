@@ -14,6 +14,7 @@ from memcheckup.assets.names import STAMPED, Names
 from memcheckup.assets.project import Project
 from memcheckup.schema.card import Card, VersionCard
 from memcheckup.schema.scope import EVERYTHING, Scope
+from memcheckup.steps import ASSET_NAMES, WEEKLY_STEPS
 
 _BY_VERSION = (
     "write_quality",
@@ -28,10 +29,13 @@ _BY_VERSION = (
 def assets(names: Names) -> list[dg.AssetsDefinition]:
     with warnings.catch_warnings(action="ignore", category=dg.BetaWarning):
         all_weeks = dg.MultiToSingleDimensionPartitionMapping("version")
-    weeks = dg.AssetDep(names.key("online_metrics"), partition_mapping=all_weeks)
+    weeks = [
+        dg.AssetDep(names.key(ASSET_NAMES[step]), partition_mapping=all_weeks)
+        for step in WEEKLY_STEPS
+    ]
 
     @dg.asset(
-        **names.asset("health_card", uses=[*STAMPED, "notifier"], deps=[*_BY_VERSION, weeks]),
+        **names.asset("health_card", uses=[*STAMPED, "notifier"], deps=[*_BY_VERSION, *weeks]),
         partitions_def=names.versions,
     )
     def health_card(context: dg.AssetExecutionContext) -> dg.Output:

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from itertools import chain
 from typing import TypeVar
 
+from memcheckup.assets.audit import results as audit
 from memcheckup.assets.breakdowns import results as breakdowns
 from memcheckup.assets.experiments import results as experiments
 from memcheckup.assets.health_card import decision, extras, trend
@@ -111,8 +112,10 @@ def version_card(project: Project, version: str, scope: Scope = EVERYTHING) -> V
 def _version_card(project: Project, version: str, scope: Scope) -> VersionCard:
     steps = read_steps(project, version)
     weeks, week = online.read_weeks(project, version, scope.weeks)
-    soaked = soak.result(project, version)
+    soaked, audited = soak.result(project, version), audit.result(project, version)
     results = {**steps, "soak": soaked} if soaked else steps
+    newest = max((r.attempt for r in results.values()), key=lambda a: a.start.time, default=None)
+    results = {**results, "audit": audited} if audited else results
     by_step = {step: result.readings for step, result in results.items()}
     problems = {step: result.report.reason for step, result in results.items()}
     expectations = tuple(each for result in results.values() for each in result.expectations)
@@ -153,7 +156,6 @@ def _version_card(project: Project, version: str, scope: Scope) -> VersionCard:
     basis, trust = _basis(steps), project.trust(version)
     own_agent = bool(basis and basis.agent_name)
     cases = {step: failing_cases(step, attempt.tables) for step, attempt in done.items()}
-    newest = max((r.attempt for r in results.values()), key=lambda a: a.start.time, default=None)
     shown = {name: reading for readings in by_step.values() for name, reading in readings.items()}
     diagnosis = diagnose(
         evidence,
@@ -191,6 +193,7 @@ def _version_card(project: Project, version: str, scope: Scope) -> VersionCard:
         breakdowns=breakdowns.read(project, version, steps),
         structure=structure.read(steps),
         soak=soak.curves(soaked) if soaked else None,
+        audit=audit.summary(project, version, audited.attempt) if audited else None,
         experiments=experiments.read(project, version),
         trust=trust,
         against=against and _with_turns(against, turns),

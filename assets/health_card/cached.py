@@ -65,7 +65,7 @@ def _made_from(settings: Settings) -> str:
     named = (settings.suite, settings.errata, settings.lines.folder)
     return digest(
         settings.model_dump(),
-        [storage.marks(root / name) for name in ("format.json", "results", "labels", "logs")],
+        [storage.marks(root / name) for name in ("format.json", "results", *storage.PRIVATE)],
         [storage.marks(settings.path(name)) for name in named if name],
         [
             _if_known(partial(_fingerprint, settings, name))

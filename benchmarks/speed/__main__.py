@@ -24,6 +24,7 @@ NAMES = (
     "traces",
     "varied",
     "start",
+    "audit",
 )
 
 

@@ -28,7 +28,7 @@ OR = " | "
 PERSON = "person"
 """A row's `judge` where a label decided."""
 
-Subject = Literal["answer", "fact", "repeat", "correction", "merge", "support"]
+Subject = Literal["answer", "fact", "repeat", "correction", "merge", "support", "audit"]
 Key = tuple[Subject, str, tuple[str, ...], str]
 _GAPS = re.compile(r"[\s\x00-\x1f\x7f\ufeff\ufffe\uffff]+")
 
@@ -46,6 +46,8 @@ def key_of(kind: Subject, question: str, expected: str, actual: str) -> Key:
         return kind, "", (first,), second
     if kind == "correction":
         return kind, "", (expected or question,), actual
+    if kind == "audit":
+        return kind, question, (expected,), actual
     alternatives = tuple(sorted({*expected.split(OR)} - {""}))
     return kind, question if kind == "answer" else "", alternatives, actual
 
@@ -58,7 +60,7 @@ class Origin(Frozen):
 
 
 class Item(Frozen):
-    """One case. With its last three fields it can be judged just as it was in its run."""
+    """One case. With the fields after `actual` it can be judged just as it was in its run."""
 
     kind: Subject
     question: str = ""
@@ -67,6 +69,8 @@ class Item(Frozen):
     options: tuple[str, ...] = ()
     outdated: tuple[str, ...] = ()
     origin: Origin | None = None
+    margin: float | None = None
+    """For an audit's finding, the judge's log odds. The store that it judged is not kept."""
 
     @property
     def key(self) -> Key:

@@ -226,12 +226,12 @@ class Store:
         """The newest attempt, whether or not it finished."""
         return next(self.attempts(step, version, week), None)
 
-    def prune(self, version: str, week: date) -> None:
-        """Delete a week's older results, which can be computed again from the logs.
+    def prune(self, version: str, week: date, step: Step = "online") -> None:
+        """Delete a week's older results, which later ones have replaced.
 
         The last two stay, since a reader may still be using the one before the current.
         """
-        done = [attempt for attempt in self.attempts("online", version, week) if attempt.done]
+        done = [attempt for attempt in self.attempts(step, version, week) if attempt.done]
         for attempt in done[2:]:
             storage.remove(attempt.folder / "start.json")
             storage.remove_folder(attempt.folder)
@@ -240,8 +240,8 @@ class Store:
         assets = (self._folder(step, "", None) for step in ASSET_NAMES)
         return {folder.name for asset in assets for folder in storage.folders(asset)}
 
-    def weeks(self, version: str) -> set[date]:
-        folders = storage.folders(self._folder("online", version, None))
+    def weeks(self, version: str, step: Step = "online") -> set[date]:
+        folders = storage.folders(self._folder(step, version, None))
         return {date.fromisoformat(f.name) for f in folders if fnmatch(f.name, "????-??-??")}
 
     def _folder(self, step: Step, version: str, week: date | None) -> StorePath:

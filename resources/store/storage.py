@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 
 StorePath: TypeAlias = Union[Path, "UPath"]
 Model = TypeVar("Model", bound=BaseModel)
-PRIVATE = ("logs", "labels")
+PRIVATE = ("logs", "labels", "findings")
 """The folders of a store that hold what real users wrote."""
 
 

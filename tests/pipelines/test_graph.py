@@ -79,8 +79,9 @@ def test_the_graph_loads_without_settings(tmp_path):
         "online_metrics": {"online_events", "logged_week"},
         "breakdowns": offline,
         "soak": {"memory_system"},
+        "audit": set(),
         "experiments": {"agent", *inputs},
-        "health_card": {*offline, "online_metrics", "breakdowns", "soak", "experiments"},
+        "health_card": {*offline, "online_metrics", "breakdowns", "soak", "experiments", "audit"},
     }
     steps = loaded.resolve_assets_def("task_gain")
     assert (steps.can_subset, {key.path[0] for key in steps.keys}) == (True, offline)

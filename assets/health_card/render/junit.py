@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from memcheckup.assets.audit import section as audit
 from memcheckup.assets.health_card.render import expectations, summary
 from memcheckup.display import layout, wording
 from memcheckup.lang import _, commas, sentences, series, translate
@@ -44,6 +45,7 @@ def render(card: Card) -> str:
         ]
         fix = sentences((found.order, found.advice)) if found.fix else ""
         lines = [verdict, *found.scope, found.simulated, *flags, *found.remarks, fix, *remarks]
+        lines += audit.lines(version)
         _suite(root, card, found.name, _tests(version), lines)
     if not card.versions:
         nothing = _Test(

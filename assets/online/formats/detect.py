@@ -12,7 +12,6 @@ from memcheckup.assets.online.formats.file_format import FileFormat, LogFile
 from memcheckup.errors import InputError
 from memcheckup.readers import copies
 from memcheckup.readers.records import Batch
-from memcheckup.settings.logs import LogSettings
 
 _MODULES = (
     "delimited",
@@ -45,9 +44,9 @@ _UNREAD = {
 }
 
 
-def read_batches(file: IO[bytes], path: Path, settings: LogSettings) -> Iterator[Batch]:
-    """`file` is a private copy of `path`."""
-    log = LogFile(path, settings)
+def read_batches(file: IO[bytes], log: LogFile) -> Iterator[Batch]:
+    """`file` is a private copy of `log.path`."""
+    path, settings = log.path, log.settings
     start = file.read(_START_BYTES)
     file.seek(0)
     if binary := _format_of(start, path, is_text=False):

@@ -13,6 +13,7 @@ from memcheckup.assets.online.events.order import ON_THE_MINUTE
 from memcheckup.assets.online.formats import own_values, rows
 from memcheckup.assets.online.formats.columns import COLUMNS, RAW, from_rows, from_table, to_columns
 from memcheckup.assets.online.formats.detect import WHAT_IS_READ, read_batches
+from memcheckup.assets.online.formats.file_format import LogFile
 from memcheckup.assets.online.formats.histories import Histories
 from memcheckup.assets.online.formats.layouts import layout_of
 from memcheckup.assets.online.formats.ratings import Ratings
@@ -115,7 +116,7 @@ def read_logs(
         traces = Traces(settings.logs, scratch)
         for file in files:
             with copy_of(file.path) as (copy, file.content):
-                batches = read_batches(copy, file.path, logs)
+                batches = read_batches(copy, LogFile(file.path, logs))
                 raw = (_columns(file, batch, traces, settings) for batch in batches)
                 for cells in ahead(partial(rows.tidied, settings=settings), raw):
                     file.see(cells)

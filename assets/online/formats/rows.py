@@ -14,7 +14,7 @@ from memcheckup.readers.records import MAX_TEXT_CHARACTERS, NOT_A_MESSAGE, whole
 from memcheckup.readers.times import TimeStyle, parse_times
 from memcheckup.schema.events import RETRIEVED
 from memcheckup.settings import Settings
-from memcheckup.settings.model import VERSION_NAME_RULE, is_version_name
+from memcheckup.settings.version_names import VERSION_NAME_RULE, is_version_name
 
 _IDS = ("user_id", "session_id", "event_id")
 # All but Latin, common punctuation and Han characters, which NFC leaves as they are.

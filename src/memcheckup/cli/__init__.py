@@ -9,6 +9,7 @@ import sys
 import typer
 
 from memcheckup.cli import (
+    audit,
     backfill,
     card,
     cases,
@@ -36,6 +37,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.command(cls=audit.SeveralLogs)(audit.audit)
 for command in (
     start.demo,
     memeval.memeval,

@@ -39,10 +39,9 @@ def show(
 ) -> None:
     """`extra` holds further keys for the JSON, and `sections` the panels for a terminal,
     which `alone` shows without the rest. The JSON is the same in every language."""
+    # Files come first, as a pipe such as `| head` may close while the card is being printed.
+    write(card, outputs or (), extra, language)
     with speaking(language):
-        # Files come first, as a pipe such as `| head` may close while the card is being printed.
-        for path in outputs or ():
-            write_text(path, _text(card, ENDINGS[path.suffix.lower()], extra))
         if form is Format.table:
             from memcheckup.assets.health_card.render import screen, table
 
@@ -53,6 +52,15 @@ def show(
                     screen.render(card, console, sections, full)
         else:
             emit(_text(card, form, extra))
+
+
+def write(
+    card: Card, outputs: Sequence[Path], extra: Mapping[str, Any] | None, language: Language
+) -> None:
+    """Each file in the format that its ending names."""
+    with speaking(language):
+        for path in outputs:
+            write_text(path, _text(card, ENDINGS[path.suffix.lower()], extra))
 
 
 @contextmanager

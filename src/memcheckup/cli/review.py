@@ -22,7 +22,9 @@ def review(
     version: str,
     kind: Annotated[
         str,
-        typer.Option(help="Of answer, fact, repeat and correction. The last two copy users' text."),
+        typer.Option(
+            help="Of answer, fact, repeat, correction and audit. The last three copy users' text."
+        ),
     ] = "answer,fact",
     output: Annotated[
         Path | None, typer.Option(help="A .csv or .xlsx file. By default, review-VERSION.csv.")
@@ -33,10 +35,12 @@ def review(
     """Write a sample of a version's cases to a spreadsheet, for people to label."""
     from memcheckup.assets.project import Project
     from memcheckup.cli import report
+    from memcheckup.resources.labels.stored import Subject
     from memcheckup.review import offer
     from memcheckup.schema.trust import KINDS
 
-    kinds = chosen("--kind", kind, KINDS)
+    subjects: tuple[Subject, ...] = (*KINDS, "audit")
+    kinds = chosen("--kind", kind, subjects)
     project = Project.open(config)
     project.versions([version])
     made = offer.offer(project, version, kinds, output)

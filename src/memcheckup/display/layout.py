@@ -102,6 +102,8 @@ def first_tables(card: Card, columns: int) -> list[Table]:
             # Its own section has the rest, and keeps soaks of unlike lengths apart.
             bases = {version.soak.basis if version.soak else None for version in versions}
             return "fail" in kinds and len(bases) == 1
+        if metric.step == "audit":
+            return any("audit" in version.covers for version in versions)
         if kinds & {"fail", "inconclusive", "warning"}:
             return True
         return metric.headline

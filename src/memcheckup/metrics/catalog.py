@@ -22,6 +22,7 @@ _MODULES = (
     "tasks",
     "online",
     "soak",
+    "audit",
 )
 
 

@@ -72,9 +72,12 @@ def parse_times(texts: pl.Series, settings: LogSettings, zone: str) -> pl.DataFr
 class TimeStyle:
     """How one file writes its times. Pass every row to `see` before any goes to `settle`."""
 
-    def __init__(self, path: Path, settings: LogSettings, zone: str) -> None:
+    def __init__(
+        self, path: Path, settings: LogSettings, zone: str, dates_suffice: bool = False
+    ) -> None:
         self._path, self._order, self._zone = path, settings.date_order, zone
-        self._day_first = self._month_first = self._short_year = self._clocked = False
+        self._day_first = self._month_first = self._short_year = False
+        self._clocked = dates_suffice
         self._unsettled: tuple[int, str] | None = None
 
     def see(self, rows: pl.DataFrame) -> None:

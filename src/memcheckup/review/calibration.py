@@ -7,11 +7,20 @@ from pathlib import Path
 
 from memcheckup.assets.project import Project
 from memcheckup.errors import CheckupError, InputError
+from memcheckup.resources.judges.certainty import is_unsure
 from memcheckup.resources.judges.fault import JudgeFault
 from memcheckup.resources.judges.judges import Judges
 from memcheckup.resources.labels import counting
 from memcheckup.resources.labels import trust as judge_trust
-from memcheckup.resources.labels.stored import LOCK, Drawn, Fit, Label, Measurement, StoredLabels
+from memcheckup.resources.labels.stored import (
+    LOCK,
+    Drawn,
+    Fit,
+    Label,
+    Measurement,
+    StoredLabels,
+    Subject,
+)
 from memcheckup.review import sheets
 from memcheckup.review.margins import Judgement, Margin, margins
 from memcheckup.review.sheets import LabelRow
@@ -24,9 +33,9 @@ from memcheckup.stats.records import Agreement
 class CalibrationReport:
     """What one `calibrate` command found."""
 
-    kinds: dict[Kind, Agreement] = field(default_factory=dict)
+    kinds: dict[Subject, Agreement] = field(default_factory=dict)
     """Agreement on the file's labelled rows, with the judge as it was before any new fit."""
-    unsure: dict[Kind, float] = field(default_factory=dict)
+    unsure: dict[Subject, float] = field(default_factory=dict)
     """The share of those rows on which the judge's verdict is only its best guess."""
     trust: dict[Kind, JudgeTrust] = field(default_factory=dict)
     thresholds: dict[Kind, float] = field(default_factory=dict)
@@ -74,7 +83,21 @@ def calibrate(project: Project, path: Path | None, fit: bool) -> CalibrationRepo
         report.notes.append(
             f"Merges: {decided.count(True)} approved, {decided.count(False)} rejected."
         )
+    _audit_findings([row for row in rows if row.item.kind == "audit"], report)
     return report
+
+
+def _audit_findings(rows: Sequence[LabelRow], report: CalibrationReport) -> None:
+    """A sheet of findings has no memory that is plainly sound, so it decides no judge's trust."""
+    if judged := [(row, row.item.margin) for row in rows if row.item.margin is not None]:
+        labels = [bool(row.label) for row, _ in judged]
+        report.kinds["audit"] = agreement([margin > 0 for _, margin in judged], labels)
+        report.unsure["audit"] = sum(is_unsure(margin) for _, margin in judged) / len(judged)
+        report.disagreeing += [row.line for row, margin in judged if (margin > 0) != row.label]
+    if rows:
+        report.notes.append(
+            f"Labels that will override the judge at the next audit: {len(rows):,}."
+        )
 
 
 def _labelled(project: Project, path: Path) -> list[LabelRow]:

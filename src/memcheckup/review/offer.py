@@ -1,16 +1,16 @@
 """Writes the next sheet of cases to label, without ever overwriting a person's work."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 
 from memcheckup.assets.project import Project
 from memcheckup.errors import InputError
 from memcheckup.resources.labels import trust
-from memcheckup.resources.labels.stored import LOCK, Drawn, Item
-from memcheckup.review import pools, sampling, sheets
-from memcheckup.schema.trust import Kind
+from memcheckup.resources.labels.stored import LOCK, Drawn, Item, Subject
+from memcheckup.review import findings, pools, sampling, sheets
+from memcheckup.schema.trust import KINDS
 
 
 @dataclass(frozen=True)
@@ -21,20 +21,24 @@ class Offer:
     notes: list[str]
 
 
-def offer(project: Project, version: str, kinds: Sequence[Kind], output: Path | None) -> Offer:
+def offer(project: Project, version: str, kinds: Sequence[Subject], output: Path | None) -> Offer:
     """Draw a version's next cases and write them. Merges to approve get a file of their own."""
     if output and output.suffix.lower() not in sheets.ENDINGS:
         raise InputError(f"--output {output}: end the name with {' or '.join(sheets.ENDINGS)}.")
     if output and not _is_free(output):
         raise InputError.at(output, None, "this file may hold someone's work. Name another.")
-    if not pools.stored(project, version) and not project.store.weeks(version):
+    audited = project.store.weeks(version, "audit")
+    if not (pools.stored(project, version) or project.store.weeks(version) or audited):
         raise InputError(f"{version} has no results to review. Run `memcheckup run {version}`.")
     with project.store.lock(LOCK):
-        sheet = sampling.draw(project, version, kinds)
+        sheet = sampling.draw(project, version, [kind for kind in KINDS if kind in kinds])
+        if "audit" in kinds:
+            sheet = _with_findings(sheet, findings.draw(project, version), alone=len(kinds) == 1)
         if not sheet.cases and not sheet.merges:
             raise InputError(
                 f"{version} has no {' or '.join(kinds)} case without a label. Answers come from "
-                "tasks, facts from the other steps, and `--kind repeat,correction` from logs."
+                "tasks, facts from the other steps, `--kind repeat,correction` from logs, and "
+                "`--kind audit` from an audit."
             )
         path = output or _next_free(project, Path(f"review-{version}.csv"))
         files = {path: sheet.cases} if sheet.cases else {}
@@ -55,6 +59,16 @@ def offer(project: Project, version: str, kinds: Sequence[Kind], output: Path | 
     if len(sheet.cases) < trust.FEWEST_LABELS:
         notes.append(f"There are only {len(sheet.cases)} distinct cases without a label.")
     return Offer(files, notes)
+
+
+def _with_findings(
+    sheet: sampling.DrawnCases, items: list[Item], alone: bool
+) -> sampling.DrawnCases:
+    drawn = Drawn(
+        items=sheet.drawn.items | {item.id: item for item in items}, samples=sheet.drawn.samples
+    )
+    merges = [] if alone else sheet.merges
+    return replace(sheet, cases=[*sheet.cases, *items], merges=merges, drawn=drawn)
 
 
 def _is_free(path: Path) -> bool:

@@ -5,6 +5,7 @@ from datetime import date, datetime
 from typing import Literal
 
 from memcheckup.lang import Translatable
+from memcheckup.schema.audit import Audit
 from memcheckup.schema.breakdowns import Breakdowns
 from memcheckup.schema.decision import Action, Helps, Trend
 from memcheckup.schema.expectations import Expectations
@@ -317,6 +318,7 @@ class VersionCard(Frozen):
     breakdowns: Breakdowns | None = None
     structure: Structure | None = None
     soak: Soak | None = None
+    audit: Audit | None = None
     experiments: Experiments | None = None
     trust: Trust = Trust()
     against: Comparison | None = None

@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from memcheckup.errors import InputError
-from memcheckup.files import read_text
+from memcheckup.files import read_text, write_text
 from memcheckup.settings.model import Settings
 from memcheckup.settings.secrets import UnsetVariableError, expand
 from memcheckup.validation import Location, first_fault
@@ -16,10 +16,27 @@ from memcheckup.validation import Location, first_fault
 # These hold credentials. They are expanded where they are used, so that `card` works without
 # them and the settings object never holds a secret from the environment.
 _EXPANDED_ON_USE = ("options", "urls", "api_key", "headers", "postgres", "paths", "url")
+_NO_SETTINGS = "no-settings"
+
+
+def default_settings(path: Path) -> Settings:
+    """What an empty file at `path` would give."""
+    settings = Settings()
+    settings._file = path.absolute()
+    return settings
+
+
+def allow_no_settings(settings: Settings) -> None:
+    """Mark a store that was made with the defaults, so that every command can open it."""
+    text = f"`memcheckup audit` made this store with no {settings.file.name}.\n"
+    write_text(settings.path(settings.store) / _NO_SETTINGS, text)
 
 
 def load_settings(path: Path) -> Settings:
     if not path.is_file():
+        bare = default_settings(path)
+        if path.name == Settings().file.name and (bare.path(bare.store) / _NO_SETTINGS).exists():
+            return bare
         raise InputError.at(
             path, None, "no such settings file. Run `memcheckup init`, or pass --config."
         )

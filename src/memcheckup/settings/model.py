@@ -1,6 +1,5 @@
 """Every key of `checkup.toml`, with its default."""
 
-import re
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -9,6 +8,7 @@ from pydantic import AfterValidator, Field, PrivateAttr, StrictInt, field_valida
 from memcheckup.errors import InputError, suggest
 from memcheckup.lang import Language
 from memcheckup.settings.agent import AgentSettings
+from memcheckup.settings.audit import AuditSettings
 from memcheckup.settings.compare import CompareSettings
 from memcheckup.settings.deploy import DeploySettings
 from memcheckup.settings.experiments import ExperimentSettings
@@ -18,21 +18,8 @@ from memcheckup.settings.logs import Encoding, LogSettings
 from memcheckup.settings.metrics import MetricSettings, metric_name
 from memcheckup.settings.online import OnlineSettings
 from memcheckup.settings.soak import SoakSettings
+from memcheckup.settings.version_names import version_name
 from memcheckup.validation import Strict
-
-_VERSION_NAME = re.compile(r"\w(?:[\w.+-]{0,62}\w)?")
-VERSION_NAME_RULE = "up to 64 letters, digits and . _ + -, with a letter or digit at each end"
-
-
-def is_version_name(name: str) -> bool:
-    """Version names become folder names and partition keys, so `../x` and `a|b` are out."""
-    return _VERSION_NAME.fullmatch(name) is not None
-
-
-def _version_name(name: str) -> str:
-    if not is_version_name(name):
-        raise ValueError(f"a version name is {VERSION_NAME_RULE}")
-    return name
 
 
 class VersionSettings(Strict):
@@ -142,7 +129,7 @@ class Settings(Strict):
     """The most tokens of memory text in a context. Tokens are estimated, alike for every system."""
     lang: Language = "en"
     """The language of cards and alerts. JSON, Parquet, progress and errors stay in English."""
-    versions: dict[Annotated[str, AfterValidator(_version_name)], VersionSettings] = {}
+    versions: dict[Annotated[str, AfterValidator(version_name)], VersionSettings] = {}
     metrics: dict[Annotated[str, AfterValidator(metric_name)], MetricSettings] = {}
     lines: LineSettings = LineSettings()
     gate: GateSettings = GateSettings()
@@ -153,6 +140,7 @@ class Settings(Strict):
     models: ModelSettings = ModelSettings()
     logs: LogSettings = LogSettings()
     online: OnlineSettings = OnlineSettings()
+    audit: AuditSettings = AuditSettings()
     soak: SoakSettings = SoakSettings()
     experiments: ExperimentSettings = ExperimentSettings()
     compare: CompareSettings = CompareSettings()
@@ -176,6 +164,12 @@ class Settings(Strict):
     @property
     def active_versions(self) -> list[str]:
         return [name for name, entry in self.versions.items() if entry.active]
+
+    @property
+    def audited_versions(self) -> list[str]:
+        """Those whose stores the schedule audits."""
+        sources = self.audit.sources
+        return [n for n in sources if n not in self.versions or self.versions[n].active]
 
     def path(self, relative: str) -> Path:
         """Resolve a path that is written in the settings."""
