@@ -21,6 +21,8 @@ class Names:
     prefix: str = ""
     overridden: bool = False
     """A team has put resources of its own behind some of these names."""
+    upstream: tuple[Any, ...] = ()
+    """The team's own assets that make the log files."""
 
     def __post_init__(self) -> None:
         if self.prefix and not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]*", self.prefix):
@@ -66,7 +68,7 @@ class Names:
         return {self(name) for name in ("settings", "run", *used)}
 
     def asset(
-        self, name: str, *, uses: Iterable[Resource], deps: Iterable[str | dg.AssetDep] = ()
+        self, name: str, *, uses: Iterable[Resource], deps: Iterable[Any] = ()
     ) -> dict[str, Any]:
         """The arguments of `dg.asset` that every asset of a checkup has."""
         return {

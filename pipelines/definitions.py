@@ -3,9 +3,10 @@ MEMCHECKUP_CONFIG names, or ./checkup.toml."""
 
 import os
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import dagster as dg
 
@@ -39,15 +40,12 @@ def build_definitions(
     config: Path | str = "checkup.toml",
     *,
     prefix: str = "",
+    upstream: Iterable[Any] = (),
     resources: Mapping[str, object] | None = None,
 ) -> dg.Definitions:
-    """The assets, checks, jobs, schedule and sensors of the project whose settings are `config`.
-
-    `prefix` goes before every name, so that they merge with a team's own. `resources` puts the
-    team's own in place of `store`, `models`, `judges`, `system`, `agent` or `notifier`.
-    With no settings file the graph can still be looked at, and nothing is scheduled.
-    """
-    config, names = Path(config).absolute(), Names(prefix, overridden=bool(resources))
+    """See `memcheckup.build_definitions`. With no settings file the graph can still be looked at,
+    and nothing is scheduled."""
+    config, names = Path(config).absolute(), Names(prefix, bool(resources), tuple(upstream))
     settings = load_settings(config) if config.exists() else None
     lines, defined = load_lines(settings or Settings()), jobs(names)
     suites = load_case_suites(settings or Settings())

@@ -1,6 +1,9 @@
 """Materializing the assets in a command's own process, which needs no daemon."""
 
-from collections.abc import Sequence
+import os
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import Any
@@ -15,8 +18,9 @@ from memcheckup.assets.online.events.intake import IngestReport
 from memcheckup.assets.project import Project
 from memcheckup.errors import CheckupError, InputError
 from memcheckup.pipelines.definitions import build_definitions
-from memcheckup.pipelines.instance import COMMAND_TAG, bury_killed_runs
+from memcheckup.pipelines.instance import COMMAND_TAG, bury_killed_runs, open_instance
 from memcheckup.pipelines.jobs import CARD
+from memcheckup.resources.store.trouble import explained
 from memcheckup.schema.card import Card
 from memcheckup.schema.scope import Scope
 from memcheckup.settings.audit import AuditSource
@@ -120,6 +124,22 @@ class Launcher:
             if not backfill and not isinstance(error, InputError):
                 Notifier(self.project).crash(version)
             raise error from error.__cause__
+
+
+@contextmanager
+def launching(project: Project, alerts: bool = True) -> Iterator[Launcher]:
+    """Hold the store, and open its Dagster instance. With `alerts`, unsent ones are tried first."""
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    with (
+        warnings.catch_warnings(),
+        explained(project.store.local),
+        project.store.at_work(),
+        open_instance(project) as instance,
+    ):
+        warnings.filterwarnings("ignore", module="dagster|great_expectations|memcheckup")
+        if alerts:
+            project.notifier.retry()
+        yield Launcher(project, instance)
 
 
 def _own_error(error: BaseException) -> BaseException:

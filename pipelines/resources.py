@@ -12,6 +12,7 @@ from memcheckup.assets.names import Names, Resource
 from memcheckup.assets.project import Project, default_judges, default_models
 from memcheckup.errors import InputError, suggest
 from memcheckup.pipelines.instance import alive
+from memcheckup.pipelines.loading import Results
 from memcheckup.resources.agents.provider import Agents
 from memcheckup.resources.alerts.outbox import Outbox
 from memcheckup.resources.store.attempts import Store
@@ -49,16 +50,6 @@ class RunConfig(dg.Config):
     """Those that the verdict and the alerts are about. By default, all that were measured."""
 
 
-class _InTheStore(dg.IOManager):
-    """Assets write to the store themselves, so Dagster has nothing to keep for them."""
-
-    def handle_output(self, context: dg.OutputContext, obj: object) -> None:
-        pass
-
-    def load_input(self, context: dg.InputContext) -> None:
-        pass
-
-
 def resources(names: Names, settings_file: Path, own: Mapping[str, object]) -> dict[str, Any]:
     for name in own.keys() - set(get_args(Resource)):
         raise InputError(f"'{name}' is not a resource. {suggest(name, get_args(Resource))}")
@@ -67,7 +58,7 @@ def resources(names: Names, settings_file: Path, own: Mapping[str, object]) -> d
     made["settings"] = dg.ResourceDefinition(
         lambda _: load_settings(settings_file), description=str(settings_file)
     )
-    made |= {"run": _run(names), "results": _InTheStore()}
+    made |= {"run": _run(names), "results": _results(names)}
     return {names(name): resource for name, resource in made.items()}
 
 
@@ -89,6 +80,14 @@ def _default(
         lambda context: make(*(getattr(context.resources, key) for key in keys)),
         description=description,
         required_resource_keys=set(keys),
+    )
+
+
+def _results(names: Names) -> dg.IOManagerDefinition:
+    return dg.IOManagerDefinition(
+        lambda context: Results(project_of(context.resources, names)),
+        description="Loads the card or a step's cases for a team's own assets.",
+        required_resource_keys={names("settings"), names("store")},
     )
 
 

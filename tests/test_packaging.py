@@ -2,6 +2,8 @@
 
 import ast
 import json
+import os
+import re
 import shutil
 import subprocess
 import sys
@@ -11,23 +13,45 @@ import zipfile
 from graphlib import TopologicalSorter
 from pathlib import Path
 
+import manual
 import pytest
 from harness import with_support
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 from paths import TOP
 
-import memcheckup
-
 MAPPED = ("assets", "data", "expectations", "pipelines", "resources")
 # A module may import from its own tier and those after it.
 TIERS = (
-    {"cli", "__main__"},
+    {"cli", "__main__", "api", "__init__"},
     {"pipelines"},
     {"doctor", "review"},
     {"assets"},
     {"resources", "expectations"},
 )
+MATERIALIZE = """
+import sys
+import dagster as dg
+from company import defs
+
+def job():
+    return defs.resolve_implicit_global_asset_job_def()
+
+if __name__ == "__main__":
+    dg.Definitions.validate_loadable(defs)
+    with dg.instance_for_test() as instance:
+        instance.add_dynamic_partitions("support_memcheckup_version", ["v2"])
+        keys = [dg.AssetKey(["support", name]) for name in ("retrieval_quality", "health_card")]
+        given = {"instance": instance, "asset_selection": keys, "raise_on_error": True}
+        if sys.argv[1] == "wheel":
+            dg.execute_job(dg.reconstructable(job), tags={"dagster/partition": "v2"}, **given)
+        else:
+            offline = defs.resolve_job_def("support_offline_checkup")
+            offline.execute_in_process(partition_key="v2", **given)
+        ours = [dg.AssetKey("verdicts")]
+        last = job().execute_in_process(instance=instance, asset_selection=ours)
+        print(last.output_for_node("verdicts"))
+"""
 
 
 def call(*command, **options):
@@ -85,30 +109,44 @@ def test_installed_it_runs_beside_a_teams_own_assets(source, wheel, repository, 
 
     team.write("assets/__init__.py", "")
     shutil.copy(TOP / "tests/support/planted.py", team.folder / "assets/memory.py")
-    team.settings('[versions.v1]\nsystem = "python:assets.memory:build"')
-    command = (
-        environment / "bin/memcheckup",
-        "run",
-        "v1",
-        "--steps",
-        "retrieval",
-        "--format",
-        "json",
+    system = '[versions.v2]\nsystem = "python:assets.memory:build"\n'
+    team.settings(system + 'options = { fault = "ranks second" }')
+    python, environ = (
+        environment / "bin/python",
+        os.environ | {"PYTHONPATH": "", "PYTEST_PLUGINS": ""},
     )
-    card = json.loads(call(*command))
-    assert card["versions"]["v1"]["metrics"]["ndcg_at_k"]["value"] == 1
+
+    [example] = re.findall(r"```python\n(.*?)```", manual.section("python.md", "The API"), re.S)
+    team.write("test_memory.py", example)
+    tested = subprocess.run(
+        [python, "-m", "pytest", "-q"], capture_output=True, text=True, env=environ
+    )
+    assert (tested.returncode, "- NDCG@5" in tested.stdout) == (1, True), tested.stdout
+    card = json.loads(call(environment / "bin/memcheckup", "card", "--format", "json", env=environ))
+    assert card["versions"]["v2"]["metrics"]["mrr"]["value"] == 0.5
+
+    for name in ("support", "sales"):
+        where = 'suite = "../suite.json"\n[versions.v2]\nsystem = "python:memory:build"'
+        shutil.copy(
+            team.folder / "assets/memory.py", team.write(f"{name}/checkup.toml", where).parent
+        )
+        (team.folder / name / ".memcheckup").mkdir()
+        (team.folder / name / ".memcheckup/cache").symlink_to(team.store / "cache")
+    page = manual.section("python.md", "Inside your Dagster project")
+    team.write("company.py", re.findall(r"```python\n(.*?)```", page, re.S)[0])
+    team.write("materialize.py", MATERIALIZE)
+    # One of the two also tries the team's executor, which starts a process for each step.
+    said = call(python, "materialize.py", source, env=environ)
+    assert said.splitlines()[-1] == "{'v2': 'pass'}"
+    assert not (team.folder / "sales/.memcheckup/results").exists()
 
 
-def test_the_public_names():
-    assert memcheckup.__all__ == [
-        "Edge",
-        "Memory",
-        "MemorySystem",
-        "Session",
-        "Turn",
-        "Usage",
-        "in_canary",
-    ]
+def test_the_public_names_load_no_library():
+    code = "import memcheckup, sys; print(*memcheckup.__all__); print(*sys.modules)"
+    public, loaded = (set(line.split()) for line in call(sys.executable, "-c", code).splitlines())
+    assert public >= {"Edge", "Memory", "MemorySystem", "Session", "Turn", "in_canary"}
+    assert public >= {"run", "read_card", "read_cases", "build_definitions"}
+    assert not loaded & {"dagster", "polars", "pydantic", "numpy", "typer"}
 
 
 def imports():

@@ -1,7 +1,8 @@
 """Step 4: log files into the store, each version's week out of it, and that week's metrics."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from datetime import date
+from typing import Any
 
 import dagster as dg
 
@@ -39,9 +40,13 @@ class LogFiles(dg.Config):
     """The week just ended is due, and an alert goes out if it has no rows."""
 
 
-def assets(names: Names, upstream: Sequence[dg.AssetDep] = ()) -> list[dg.AssetsDefinition]:
+def assets(names: Names) -> list[dg.AssetsDefinition]:
     @dg.asset(
-        **names.asset("log_files", uses=["store", "models", "judges", "notifier"], deps=upstream)
+        **names.asset(
+            "log_files",
+            uses=["store", "models", "judges", "notifier"],
+            deps=map(_dependency, names.upstream),
+        )
     )
     def log_files(context: dg.AssetExecutionContext, config: LogFiles) -> Iterator[dg.Output]:
         """Log rows, checked and pseudonymized. Each is stored once, however often it is read."""
@@ -132,6 +137,11 @@ def _read(project: Project, config: LogFiles) -> Reading:
         reading.files(config.paths)
     reading.weeks(asked if asked or config.paths else due_weeks.by_default(project))
     return reading
+
+
+def _dependency(asset: Any) -> Any:
+    """A team's key as text is its own, and takes no prefix."""
+    return dg.AssetKey.from_user_string(asset) if isinstance(asset, str) else asset
 
 
 def _described(project: Project, report: IngestReport, read: set[date]) -> dict:

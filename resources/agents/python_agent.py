@@ -3,7 +3,6 @@
 import asyncio
 import importlib
 import inspect
-import sys
 import threading
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import replace
@@ -28,6 +27,7 @@ from memcheckup.resources.hosting.faults import (
 )
 from memcheckup.resources.llm.completion import token_count
 from memcheckup.resources.llm.reasoning import without_reasoning
+from memcheckup.resources.systems.team_imports import import_from
 from memcheckup.settings.model import CallSettings
 from memcheckup.settings.secrets import error_redactor
 
@@ -42,9 +42,7 @@ def load(module: str, name: str, folder: Path, memory: str) -> Callable[..., Any
 
     `memory` is the setting that says whether it gets memories in the prompt or as a tool.
     """
-    if str(folder) not in sys.path:
-        sys.path.insert(0, str(folder))
-    importlib.invalidate_caches()
+    import_from(folder)
     try:
         target: Any = reduce(getattr, name.split("."), importlib.import_module(module))
     except (Exception, SystemExit) as error:

@@ -1,7 +1,5 @@
 """Every call to a system under test goes through here. Secrets are removed from its errors."""
 
-import importlib
-import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -20,6 +18,7 @@ from memcheckup.resources.hosting.host import Host
 from memcheckup.resources.llm.reasoning import without_reasoning
 from memcheckup.resources.systems.process import HostProcess
 from memcheckup.resources.systems.spec import SystemSpec
+from memcheckup.resources.systems.team_imports import import_from
 from memcheckup.settings.secrets import error_redactor
 
 # A system may download a model when it is built, and a reference system at any call.
@@ -142,10 +141,8 @@ class Driver:
         entry = spec.settings.version(spec.version)
         if entry.ref or entry.python:
             return HostProcess(spec)
-        folder = str(spec.settings.file.parent)
-        if not spec.builtin and folder not in sys.path:
-            sys.path.insert(0, folder)
-        importlib.invalidate_caches()
+        if not spec.builtin:
+            import_from(spec.settings.file.parent)
         try:
             return Host(spec.module, spec.factory, spec.options, self.timeout)
         except SystemFault as fault:

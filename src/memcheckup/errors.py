@@ -1,8 +1,13 @@
 """Errors that reach the user as one message and an exit code, with no traceback."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from pathlib import Path
+from typing import TypeVar
+
+Choice = TypeVar("Choice", bound=str)
+EXIT_CODES = {"pass": 0, "fail": 1, "inconclusive": 3}
+"""For each verdict. An error has its own."""
 
 
 class CheckupError(Exception):
@@ -33,3 +38,13 @@ def suggest(word: str, known: Iterable[str]) -> str:
     if not choices:
         return "There are none to choose from."
     return f"Choose from: {', '.join(choices[:20])}{', …' if len(choices) > 20 else ''}."
+
+
+def chosen(flag: str, given: str | Iterable[str], choices: Sequence[Choice]) -> tuple[Choice, ...]:
+    """The choices in a list, or in a text with commas, in the order of `choices`."""
+    listed = given.split(",") if isinstance(given, str) else given
+    words = [str(word).strip().lower() for word in listed]
+    for word in words or [""]:
+        if word not in choices:
+            raise InputError(f"{flag}: there is no '{word}'. {suggest(word, choices)}")
+    return tuple(choice for choice in choices if choice in words)

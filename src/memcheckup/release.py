@@ -2,10 +2,13 @@
 
 import hashlib
 import os
+import time
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
+IMPORTED_AT = time.time()
+"""When this process first imported memcheckup."""
 _TOP_LEVEL = ("assets", "data", "expectations", "pipelines", "resources")
 
 

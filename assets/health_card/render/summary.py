@@ -112,6 +112,13 @@ def summaries(card: Card) -> list[Summary]:
     return [_summary(name, version, mixed) for name, version in card.versions.items()]
 
 
+def problems(card: Card, version: str) -> tuple[str, ...]:
+    """One plain sentence for each thing that keeps a version from passing."""
+    summary = next(each for each in summaries(card) if each.name == version)
+    found = (wording.headed(each.label, each.words) for each in summary.findings)
+    return tuple(map(wording.plain, (*found, *summary.reasons)))
+
+
 def step_notes(card: Card) -> list[str]:
     """The notes of every step, each once, under the versions that it is about."""
     owners: dict[tuple[Step, str], list[str]] = {}

@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from memcheckup.cli.options import DEFAULT_CONFIG, Config, SourceLogs, Spoken, Week, chosen, day_of
-from memcheckup.errors import InputError
+from memcheckup.cli.options import DEFAULT_CONFIG, Config, SourceLogs, Spoken, Week, day_of
+from memcheckup.errors import InputError, chosen
 from memcheckup.steps import NUMBERED_STEPS
 
 

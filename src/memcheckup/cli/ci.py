@@ -12,8 +12,8 @@ from memcheckup.cli.options import (
     Shown,
     Spoken,
     Workers,
-    chosen,
 )
+from memcheckup.errors import chosen
 from memcheckup.steps import OFFLINE_STEPS
 
 

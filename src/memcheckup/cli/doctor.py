@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from memcheckup.cli.options import DEFAULT_CONFIG, EXIT_CODES, Config, Plain, Reported
-from memcheckup.errors import CheckupError
+from memcheckup.cli.options import DEFAULT_CONFIG, Config, Plain, Reported
+from memcheckup.errors import EXIT_CODES, CheckupError
 
 if TYPE_CHECKING:
     from memcheckup.doctor.findings import DoctorReport

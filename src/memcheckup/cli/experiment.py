@@ -12,9 +12,8 @@ from memcheckup.cli.options import (
     Shown,
     Spoken,
     Workers,
-    chosen,
 )
-from memcheckup.errors import CheckupError, InputError
+from memcheckup.errors import CheckupError, InputError, chosen
 
 
 def experiment(

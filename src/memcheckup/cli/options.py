@@ -1,16 +1,13 @@
 """The options that several commands share."""
 
-from collections.abc import Sequence
 from datetime import date
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 import typer
 
-from memcheckup.errors import InputError, suggest
-
-Choice = TypeVar("Choice", bound=str)
+from memcheckup.errors import InputError
 
 
 class Lang(StrEnum):
@@ -33,7 +30,6 @@ class Plain(StrEnum):
     json = "json"
 
 
-EXIT_CODES = {"pass": 0, "fail": 1, "inconclusive": 3}
 ENDINGS = {".json": Format.json, ".md": Format.markdown, ".html": Format.html, ".xml": Format.junit}
 DEFAULT_CONFIG = Path("checkup.toml")
 
@@ -79,12 +75,3 @@ def day_of(week: str | None) -> date | None:
         return None if week is None else date.fromisoformat(week.strip())
     except ValueError:
         raise InputError(f"--week {week}: write a day, as in 2026-11-02.") from None
-
-
-def chosen(flag: str, text: str, choices: Sequence[Choice]) -> tuple[Choice, ...]:
-    """A comma-separated list, in the order of `choices`."""
-    words = [word.strip().lower() for word in text.split(",")]
-    for word in words:
-        if word not in choices:
-            raise InputError(f"{flag}: there is no '{word}'. {suggest(word, choices)}")
-    return tuple(choice for choice in choices if choice in words)

@@ -10,8 +10,9 @@ from typing import Any
 
 from rich.console import Console
 
-from memcheckup.cli.options import ENDINGS, EXIT_CODES, Format, Lang
+from memcheckup.cli.options import ENDINGS, Format, Lang
 from memcheckup.display.wording import plain
+from memcheckup.errors import EXIT_CODES
 from memcheckup.files import write_text
 from memcheckup.lang import Language, speaking
 from memcheckup.schema.card import Card, worst

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from memcheckup.cli.options import DEFAULT_CONFIG, Config, Plain, Reported, chosen
-from memcheckup.errors import CheckupError
+from memcheckup.cli.options import DEFAULT_CONFIG, Config, Plain, Reported
+from memcheckup.errors import CheckupError, chosen
 
 if TYPE_CHECKING:
     from memcheckup.assets.project import Project

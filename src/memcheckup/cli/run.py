@@ -13,9 +13,7 @@ from memcheckup.cli.options import (
     Shown,
     Spoken,
     Workers,
-    chosen,
 )
-from memcheckup.errors import InputError
 from memcheckup.steps import OFFLINE_STEPS
 
 
@@ -46,16 +44,9 @@ def run(
     from memcheckup.assets.offline.plan import resumable
     from memcheckup.assets.project import Project
     from memcheckup.cli import report
-    from memcheckup.schema.scope import GATES, Scope
+    from memcheckup.schema.scope import scope_of
 
-    gates = chosen("--gate", gate, GATES) if gate is not None else GATES
-    if against is None:
-        if "lines" not in gates or (gate and "regression" in gates):
-            raise InputError("--gate regression needs a version to compare with. Add --against.")
-        gates = ("lines",)
-    elif against == version:
-        raise InputError("--against names the version itself. Name an older one.")
-    scope = Scope(chosen("--steps", steps, OFFLINE_STEPS), against=against, gate=gates)
+    scope = scope_of(version, steps, against, gate)
     project = Project.open(config)
     project.check([version, *([against] if against else [])])
     if resume and (earlier := resumable(project, version, scope.steps or ())):
