@@ -22,8 +22,9 @@ def main(demo: Path) -> None:
     card = current_card(load_settings(demo / "checkup.toml"))
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1366, "height": 768})
         for language, path in PICTURES.items():
+            # A new page, since a card's security policy would block the next card's style.
+            page = browser.new_page(viewport={"width": 1366, "height": 768})
             with speaking(language):
                 page.set_content(html.render(card))
             page.screenshot(path=path)

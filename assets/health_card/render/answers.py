@@ -185,6 +185,8 @@ def fix(lead: Summary, version: VersionCard, findings: Sequence[Finding]) -> Fix
         example = next(iter(lead.cases), None)
         own = (example.remedy,) if example and example.remedy else ()
         remedy = own or tuple(map(translate, diagnosis.remedies[:1]))
+        # Log text is never shown, so the last remark says how to list the failed sessions.
+        remedy += lead.remarks[-1:] if diagnosis.layer == "online" else ()
         layer = translate(_LAYERS[diagnosis.layer])
         return Fix(
             question, layer, "fail" if version.verdict == "fail" else "flag", remedy, example
