@@ -21,6 +21,7 @@ from memcheckup.lang import join
 from memcheckup.metrics import cost, offline, own
 from memcheckup.metrics.catalog import METRICS, including
 from memcheckup.metrics.declaration import Metric
+from memcheckup.metrics.own_functions import OwnMeasure
 from memcheckup.resources.agents.provider import AgentFunction, Agents
 from memcheckup.resources.alerts.outbox import Channel, Outbox
 from memcheckup.resources.judges.judges import Judges
@@ -33,6 +34,7 @@ from memcheckup.resources.store.attempts import Attempt, Store
 from memcheckup.resources.store.cache import Cache
 from memcheckup.resources.systems.provider import OwnSystems, Systems
 from memcheckup.resources.systems.spec import SystemSpec, is_replay
+from memcheckup.resources.systems.team_code import function_stamp
 from memcheckup.schema.card import Comparison, MetricResult
 from memcheckup.schema.expectations import Expectations
 from memcheckup.schema.figure import Figure
@@ -94,7 +96,14 @@ class Project:
 
     @cached_property
     def own_metrics(self) -> tuple[Metric, ...]:
-        return own.declared(self.settings.metrics)
+        metrics, folder = self.settings.metrics, self.settings.file.parent
+        stamps = {n: function_stamp(m.use, m.revision, folder) for n, m in metrics.items() if m.use}
+        return own.declared(metrics, stamps)
+
+    def own_measures(self, *steps: Step) -> list[OwnMeasure]:
+        """Those of the team's own offline metrics in these steps."""
+        found = (getattr(m, "measure", None) for m in self.own_metrics if m.step in steps)
+        return [measure for measure in found if isinstance(measure, OwnMeasure)]
 
     @property
     def columns(self) -> list[own.ColumnMetric]:
@@ -135,6 +144,12 @@ class Project:
         _ = self.lines, running and self.suite
         require_runnable(self.case_suites, self.cache)
         self.judges.check(calling=running)
+        for name, metric in self.settings.metrics.items():
+            if running and metric.use:
+                # Showing a card imports this module, and calls nothing.
+                from memcheckup.resources.systems.team_function import case_function
+
+                case_function(self.settings, metric.use, ("metrics", name, "use"))
         if suite or not all(is_replay(self.settings, version) for version in versions):
             self.agent.check()
 
@@ -190,7 +205,9 @@ class Project:
             return self.judge(self.week(attempt).figures)
         entry = self.settings.versions.get(attempt.folder.parent.name)
         figures = _figures(step, attempt, entry.prices if entry else None)
-        found = self.judge_attempt(figures, attempt)
+        added = {it.name: it.figure(attempt.tables) for it in self.own_measures(step)}
+        with including(self.own_metrics):
+            found = self.judge_attempt(figures | added, attempt)
         return disputes.by_corrected_rates(found, self._corrected(step, attempt), self.judge)
 
     def expectations(self, step: Step, attempt: Attempt, stale: bool = False) -> Expectations:

@@ -54,9 +54,10 @@ def inputs(project: Project, version: str, week: date | None = None) -> dict[str
         ended = _end_of(project, week) <= datetime.now(UTC)
         return {"logged_week": digest(now.inputs, now.judge, ended)}
     basis = provenance.basis(project, "tasks", version)
+    stamps = [measure.stamp for measure in project.own_measures(*OFFLINE_STEPS)]
     return {
         "memory_system": project.fingerprint(version),
-        "test_settings": digest(basis.id, basis.labels),
+        "test_settings": digest(basis.id, basis.labels, *stamps),
         "agent": basis.agent,
     }
 
@@ -77,7 +78,11 @@ def step_due(project: Project, version: str, step: Step) -> str | None:
         return "the settings, the judges or the agent changed"
     if attempt.basis.labels != now.labels:
         return "people's labels changed"
-    return "too many cases ended in an error" if tally(attempt.tables).doubts else None
+    own = project.own_measures(step)
+    if not all(measure.is_current(attempt.tables) for measure in own):
+        return "a metric of your own is new, or its code changed"
+    erred = tally(attempt.tables).doubts or any(it.faults(attempt.tables) for it in own)
+    return "too many cases ended in an error" if erred else None
 
 
 def week_due(project: Project, version: str, week: date) -> str | None:

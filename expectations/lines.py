@@ -72,8 +72,10 @@ def _own_lines(settings: Settings, in_suites: Mapping[str, Expectation]) -> dict
             raise fault(settings, ("metrics", name, min(keys)), message)
         if metric.bounded:
             kwargs = {"column": name, "min_value": metric.min, "max_value": metric.max}
-        else:
+        elif metric.column:
             kwargs = {"column": name + _RELATIVE, "max_value": metric.margin}
+        else:
+            continue
         lines[name] = Expectation(type=BETWEEN, kwargs=kwargs, path=settings.file, number=1)
     return lines
 

@@ -15,8 +15,11 @@ from memcheckup.resources.store import storage
 from memcheckup.resources.store.cache import Cache
 from memcheckup.resources.systems.fingerprint import fingerprint
 from memcheckup.resources.systems.spec import BUILTINS, SystemSpec
+from memcheckup.resources.systems.team_code import function_stamp
 from memcheckup.schema.card import Card
 from memcheckup.settings import Settings
+from memcheckup.settings.judge import JudgeSettings
+from memcheckup.settings.metrics import MetricSettings
 from memcheckup.weeks import last_ended
 
 
@@ -62,6 +65,7 @@ def _made_from(settings: Settings) -> str:
         from memcheckup.resources.agents.build import agent_stamp
 
         agent = _if_known(partial(agent_stamp, settings))
+    functions: list[MetricSettings | JudgeSettings] = [*settings.metrics.values(), settings.judge]
     named = (settings.suite, settings.errata, settings.lines.folder)
     return digest(
         settings.model_dump(),
@@ -73,6 +77,11 @@ def _made_from(settings: Settings) -> str:
             if entry.system not in BUILTINS or entry.options
         ],
         agent,
+        [
+            function_stamp(it.use, it.revision, settings.file.parent)
+            for it in functions
+            if it.use.startswith("python")
+        ],
         last_ended(settings.online.timezone),
     )
 

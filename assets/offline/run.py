@@ -5,17 +5,21 @@ from contextlib import ExitStack, closing
 
 from memcheckup.assets.offline.plan import Plan
 from memcheckup.assets.offline.recording.collect import Collector
-from memcheckup.assets.offline.scoring import retrieval, tasks, write
+from memcheckup.assets.offline.scoring import own, retrieval, tasks, write
 from memcheckup.assets.offline.trial import Trial
 from memcheckup.assets.project import Project
 from memcheckup.schema.rows import StepRows
 from memcheckup.steps import Step
 
-JUDGES: dict[Step, Callable[[Trial], StepRows]] = {
+_JUDGES: dict[Step, Callable[[Trial], StepRows]] = {
     "write": write.run,
     "retrieval": retrieval.run,
     "tasks": tasks.run,
 }
+
+
+def score(trial: Trial, step: Step) -> StepRows:
+    return own.with_own_values(trial, step, _JUDGES[step](trial))
 
 
 class OfflineRun:
@@ -43,7 +47,7 @@ class OfflineRun:
             if not self._waiting:
                 self.clean_up()
         record = self._plan.records[step]
-        rows = JUDGES[step](self._trials[record.id])
+        rows = score(self._trials[record.id], step)
         return StepRows(rows.tables, (*rows.notes, *record.head.notes.get(step, ())))
 
     def clean_up(self) -> None:

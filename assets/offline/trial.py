@@ -63,8 +63,8 @@ class Trial:
         self.tasks, self.task_notes = sample(suite, self.settings.tasks)
         self._gold = {user.id: self.judges.gold(user) for user in self.suite.users}
         self._redact = provenance.secrets_blanked(project, version)
-        # An LLM judge's votes cost money and may vary, so they stay with the store's own cache.
-        self.spread = spread and bool(self.settings.deploy.dask) and self.judges.llm_judge is None
+        # An outside judge's votes may cost money and vary, so they stay with the store's own cache.
+        self.spread = spread and bool(self.settings.deploy.dask) and self.judges.outside is None
         self._cluster: Cluster | None = None
 
     def each(self, work: "Work[Result]", users: Sequence[User], what: str) -> list[Result]:

@@ -4,7 +4,6 @@ Showing a card imports this module. So `python_agent`, which loads asyncio, is i
 the settings name it.
 """
 
-import re
 from collections.abc import Callable
 from typing import Any
 
@@ -20,8 +19,8 @@ from memcheckup.settings.agent import AgentSettings
 from memcheckup.settings.endpoint import Endpoint
 from memcheckup.settings.load import fault
 from memcheckup.settings.secrets import error_redactor
+from memcheckup.validation import PYTHON_NAME, python_target
 
-_PYTHON = re.compile(r"python:(\w+(?:\.\w+)*?)(?:\.py)?:(\w+(?:\.\w+)*)")
 _ANY_PYTHON = "python:module:callable"
 _COUNTED = ("memory", "revision", "input_price", "output_price")
 # The keys that each kind reads. One that it would ignore means that `use` is not what was meant.
@@ -76,7 +75,9 @@ def agent_stamp(settings: Settings) -> str:
     elif kind == _ANY_PYTHON:
         from memcheckup.resources.agents import python_agent
 
-        source = agent.revision or source_hash(_target(settings)[0], settings.file.parent)
+        source = agent.revision or source_hash(
+            python_target(settings.agent.use)[0], settings.file.parent
+        )
         details = (python_agent.REVISION, source)
     return digest(agent.use, agent.memory, agent.revision, details)
 
@@ -92,7 +93,7 @@ def agent_name(settings: Settings) -> str:
 
 def _kind(settings: Settings) -> str:
     use = settings.agent.use
-    if _PYTHON.fullmatch(use):
+    if PYTHON_NAME.fullmatch(use):
         return _ANY_PYTHON
     if use in _KEYS:
         return use
@@ -104,17 +105,13 @@ def _kind(settings: Settings) -> str:
     raise fault(settings, _USE, f"'{use}' is not an agent. {cure}")
 
 
-def _target(settings: Settings) -> tuple[str, str]:
-    found = _PYTHON.fullmatch(settings.agent.use)
-    assert found
-    return found[1], found[2]
-
-
 def _callable(settings: Settings) -> Callable[..., Any]:
     from memcheckup.resources.agents import python_agent
 
     try:
-        return python_agent.load(*_target(settings), settings.file.parent, settings.agent.memory)
+        return python_agent.load(
+            *python_target(settings.agent.use), settings.file.parent, settings.agent.memory
+        )
     except SetupError as error:
         message = " ".join(error_redactor({})(str(error)).split())
     raise fault(settings, _USE, message)

@@ -1,13 +1,12 @@
 """An agent that is a team's own Python function, sync or async."""
 
 import asyncio
-import importlib
 import inspect
 import threading
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
-from functools import reduce
+from functools import partial
 from numbers import Integral
 from pathlib import Path
 from typing import Any
@@ -17,17 +16,14 @@ from memcheckup.resources.agents import prompts
 from memcheckup.resources.agents.base import Request, Response, fair_order
 from memcheckup.resources.calls.breaker import PROBE, CircuitBreaker, redacted_error
 from memcheckup.resources.calls.retries import retrying
-from memcheckup.resources.calls.timeout import TimeoutRunner
 from memcheckup.resources.hosting.faults import (
     SetupError,
     SystemFault,
-    as_fault,
-    describe,
     storable,
 )
 from memcheckup.resources.llm.completion import token_count
 from memcheckup.resources.llm.reasoning import without_reasoning
-from memcheckup.resources.systems.team_imports import import_from
+from memcheckup.resources.systems.team_function import Caller, import_function
 from memcheckup.settings.model import CallSettings
 from memcheckup.settings.secrets import error_redactor
 
@@ -42,15 +38,7 @@ def load(module: str, name: str, folder: Path, memory: str) -> Callable[..., Any
 
     `memory` is the setting that says whether it gets memories in the prompt or as a tool.
     """
-    import_from(folder)
-    try:
-        target: Any = reduce(getattr, name.split("."), importlib.import_module(module))
-    except (Exception, SystemExit) as error:
-        cure = "Correct the name, or mend the module."
-        raise SetupError(f"{module}:{name} did not load ({describe(error)}). {cure}") from None
-    if inspect.isclass(target) or not callable(target):
-        cure = "Name a function, or an object's method, as in python:my_agent:bot.reply."
-        raise SetupError(f"{module}:{name} is not a function. {cure}")
+    target = import_function(module, name, folder)
     for it in _parameters(target):
         given = it.name in _PARAMETERS and it.kind != it.POSITIONAL_ONLY
         if not given and it.default is it.empty:
@@ -123,12 +111,9 @@ class PythonAgent:
         own = (inspect.unwrap(target), target, type(target).__call__)
         self._is_async = any(map(inspect.iscoroutinefunction, own))
         self._redact = error_redactor({})
-        self._runner = TimeoutRunner(calls.timeout)
+        self._caller = Caller(calls.timeout)
         probe = Request(PROBE, (), (), datetime.now(UTC))
         self._breaker = CircuitBreaker("The agent", lambda: self._try(probe, []))
-        # An async client is tied to the loop that first used it, so every call gets the same one.
-        self._loop = asyncio.new_event_loop()
-        threading.Thread(target=self._serve, daemon=True).start()
 
     def respond(self, request: Request) -> Response:
         shown = [note.line for note in request.context]
@@ -145,13 +130,7 @@ class PythonAgent:
         raise failure
 
     def close(self) -> None:
-        self._runner.close()
-        if not self._loop.is_closed():
-            self._loop.call_soon_threadsafe(self._loop.stop)
-
-    def _serve(self) -> None:
-        self._loop.run_forever()
-        self._loop.close()
+        self._caller.close()
 
     def _try(self, request: Request, shown: list[str]) -> Response:
         memory, context = _Memory(request, shown), len(request.context)
@@ -163,7 +142,9 @@ class PythonAgent:
             "now": request.now,
         }
         try:
-            result = self._runner.run(self._call, {name: arguments[name] for name in self._named})
+            result = self._caller.call(
+                partial(self._target, **{name: arguments[name] for name in self._named})
+            )
         except SystemFault as error:
             raise redacted_error(error, self._redact) from None
         finally:
@@ -175,24 +156,6 @@ class PythonAgent:
         response = _response(result, [shown[at] for at in places])
         grounds = response.grounds and tuple(places[at] for at in response.grounds)
         return replace(response, grounds=grounds)
-
-    def _call(self, arguments: Mapping[str, Any]) -> Any:
-        try:
-            result = self._target(**arguments)
-            if inspect.isawaitable(result):
-                limited = asyncio.wait_for(_guarded(result), self._calls.timeout)
-                result = asyncio.run_coroutine_threadsafe(limited, self._loop).result()
-        except (Exception, SystemExit) as error:
-            raise as_fault(error) from None
-        return result
-
-
-async def _guarded(work: Awaitable[Any]) -> Any:
-    try:
-        return await work
-    except SystemExit as error:
-        # It would stop the loop that every call shares.
-        raise RuntimeError(describe(error)) from None
 
 
 def _response(result: Any, shown: Sequence[str]) -> Response:

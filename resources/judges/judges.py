@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from datetime import timedelta
 from functools import cached_property
+from typing import Any
 
 import polars as pl
 
@@ -29,6 +30,7 @@ from memcheckup.resources.judges.fault import JudgeFault
 from memcheckup.resources.judges.gold import GoldJudge
 from memcheckup.resources.judges.llm import LlmJudge
 from memcheckup.resources.judges.masks import Masks
+from memcheckup.resources.judges.python_judge import PythonJudge
 from memcheckup.resources.judges.repeats import RepeatJudge
 from memcheckup.resources.labels import trust as judge_trust
 from memcheckup.resources.labels.stored import OR, Fit, Key, StoredLabels, Subject, key_of
@@ -68,11 +70,19 @@ class Judges:
     ) -> None:
         self._settings, self._models, self._stored = settings, models, stored
         judge = settings.judge
-        cases = judge.model_dump(include={"cases"}, exclude_defaults=True)
-        self._llm = judge.identity | cases if judge.use == "openai" else None
         self.masks: Callable[[], Masks] = Masks
         """A project puts its suite's here."""
-        self.llm_judge = LlmJudge(settings, cache, self._masked) if self._llm else None
+        self.llm_judge = LlmJudge(settings, cache, self._masked) if judge.use == "openai" else None
+        self._python = PythonJudge(settings, cache) if judge.use.startswith("python") else None
+        self.outside = self.llm_judge or self._python
+        """What decides on facts and answers in place of the local judges, if anything does."""
+
+    @cached_property
+    def _outside(self) -> dict[str, Any] | None:
+        """All that can alter its verdicts."""
+        judge = self._settings.judge
+        cases = judge.model_dump(include={"cases"}, exclude_defaults=True)
+        return (self._python or judge).identity | cases if self.outside else None
 
     def _masked(self, text: str) -> str:
         return self.masks().for_a_judge(text)
@@ -80,11 +90,25 @@ class Judges:
     def check(self, calling: bool = True) -> None:
         """Refuse bad settings. The key is needed only where the judge is to be called."""
         judge = self._settings.judge
-        if not self._llm and (unused := judge.model_fields_set & {*Endpoint.model_fields, "cases"}):
+        if judge.revision and not self._python:
+            raise fault(
+                self._settings,
+                ("judge", "revision"),
+                "`revision` is for a python: judge. Remove it.",
+            )
+        if self._python:
+            for key in sorted(judge.model_fields_set & {*Endpoint.model_fields}):
+                raise fault(
+                    self._settings, ("judge", key), f"a python: judge reads no `{key}`. Remove it."
+                )
+            _ = calling and self._python.scorer
+        elif not self._outside and (
+            unused := judge.model_fields_set & {*Endpoint.model_fields, "cases"}
+        ):
             if "use" not in judge.model_fields_set:
                 message = f'`{min(unused)}` has no effect unless [judge] has use = "openai".'
                 raise fault(self._settings, ("judge", min(unused)), message)
-        elif self._llm and calling:
+        elif self._outside and calling:
             check_endpoint(self._settings, "judge")
         _ = self.stored
 
@@ -102,7 +126,7 @@ class Judges:
     def models(self) -> dict[str, str]:
         """Each model that judges, by its role."""
         local: dict[str, str] = {role: str(self._models.weights(role)) for role in JUDGING_MODELS}
-        return local | ({"judge": self._llm["model"]} if self._llm else {})
+        return local | ({"judge": self._outside["model"]} if self._outside else {})
 
     @property
     def stamp(self) -> str:
@@ -117,9 +141,9 @@ class Judges:
         named = self._settings.models.model_dump(
             include=set[str](JUDGING_MODELS), exclude_defaults=True
         )
-        fits = self.stored.fits if not self._llm else {}
+        fits = self.stored.fits if not self._outside else {}
         fitted = {kind: fits[kind].threshold for kind in OFFLINE_KINDS if kind in fits}
-        return digest(self._llm, named, fitted) if self._llm or named or fitted else ""
+        return digest(self._outside, named, fitted) if self._outside or named or fitted else ""
 
     @property
     def labels(self) -> str:
@@ -139,13 +163,13 @@ class Judges:
     def identity(self, kind: Kind, threshold: float | None = None) -> str:
         """One judge, with its fitted threshold unless another is given. It needs no model."""
         names = self._settings.models.model_dump(include=set[str](JUDGING_MODELS))
-        llm = (llm_judges.REVISION, self._llm) if self.votes_on(kind) else None
+        llm = (llm_judges.REVISION, self._outside) if self.votes_on(kind) else None
         threshold = self.threshold(kind) if threshold is None else threshold
         return digest(kind, revision(kind), names, llm, float(threshold))
 
     def votes_on(self, kind: Kind) -> bool:
-        """Whether the LLM judge decides this kind."""
-        return self.llm_judge is not None and kind in OFFLINE_KINDS
+        """Whether an LLM or the team's own judge decides this kind."""
+        return self.outside is not None and kind in OFFLINE_KINDS
 
     def fit(self, kind: Kind) -> Fit | None:
         fit = self.stored.fits.get(kind)
@@ -169,8 +193,8 @@ class Judges:
         return judge_trust.describe(kind, measured, kind in self.stored.measurements)
 
     def matcher(self) -> FactMatcher:
-        if self.llm_judge:
-            return llm_judges.LlmMatcher(self._models, self.llm_judge)
+        if self.outside:
+            return llm_judges.LlmMatcher(self._models, self.outside)
         return FactMatcher(self._models, self.threshold("fact"))
 
     def gold(self, user: User) -> GoldJudge:
@@ -185,6 +209,8 @@ class Judges:
 
     def grade_without_labels(self, given: Sequence[Answer]) -> Sequence[Grade | JudgeFault]:
         local = AnswerJudge(self._models, self.threshold("answer"))
+        if self._python:
+            return self._python.grade(local, given)
         return (
             llm_judges.grade(self.llm_judge, local, given) if self.llm_judge else local.grade(given)
         )

@@ -49,6 +49,8 @@ class Rubric:
 class LlmJudge:
     """It may be called from several threads, and has at most `calls.workers` cases under way."""
 
+    name = "llm"
+
     def __init__(
         self, settings: Settings, cache: Cache, mask: Callable[[str], str] = mask_secrets
     ) -> None:

@@ -7,6 +7,7 @@ corrections, leaks and contradictions are always judged locally.
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from memcheckup.resources.judges.answers import Answer, AnswerJudge, Grade, by_r
 from memcheckup.resources.judges.facts import FactMatcher, Finding, Key, same_words
 from memcheckup.resources.judges.fault import JudgeFault
 from memcheckup.resources.judges.llm import LlmJudge, Rubric
+from memcheckup.resources.judges.python_judge import PythonJudge
 from memcheckup.resources.models.local import Models
 from memcheckup.schema.suite import Fact
 from memcheckup.text.segments import sentences
@@ -77,12 +79,24 @@ def _grade(answer: Answer, verdict: str | JudgeFault) -> Grade | JudgeFault:
     return Grade("approximate", "llm")
 
 
-class LlmMatcher(FactMatcher):
-    """Whether a fact is given as past, and whether two memories differ, are judged locally."""
+def _facts(
+    llm_judge: LlmJudge, pairs: Sequence[tuple[str, Fact]], names: Sequence[str]
+) -> list[float | JudgeFault]:
+    who = {"people_speaking": names} if names else {}
+    cases = [who | {"fact": fact.statement, "memory": text} for text, fact in pairs]
+    return [
+        vote if isinstance(vote, JudgeFault) else math.inf if vote == "yes" else -math.inf
+        for vote in llm_judge.decide(_FACT, cases)
+    ]
 
-    def __init__(self, models: Models, llm_judge: LlmJudge) -> None:
+
+class LlmMatcher(FactMatcher):
+    """Asks an LLM or a team's function whether a memory states a fact. Whether a fact is given as
+    past, and whether two memories differ, are judged locally."""
+
+    def __init__(self, models: Models, outside: LlmJudge | PythonJudge) -> None:
         super().__init__(models)
-        self._embed, self._llm_judge = models.embed, llm_judge
+        self._embed, self._outside = models.embed, outside
 
     def weigh(
         self,
@@ -92,7 +106,7 @@ class LlmMatcher(FactMatcher):
         dialogue: Mapping[str, str] | None = None,
     ) -> dict[Key, Finding]:
         """Raises `JudgeFault`."""
-        if self._llm_judge.only_unsure:
+        if self._outside.only_unsure:
             found = super().weigh(texts, facts, names, dialogue)
             by_id = {fact.id: fact for fact in facts}
             asked = [(at, by_id[name]) for (at, name), it in found.items() if self.is_unsure(it)]
@@ -106,21 +120,18 @@ class LlmMatcher(FactMatcher):
             if isinstance(vote, JudgeFault):
                 raise vote
             before = found.get((at, fact.id), Finding(0, ""))
-            found[at, fact.id] = replace(before, margin=vote, judge="llm")
+            found[at, fact.id] = replace(before, margin=vote, judge=self._outside.name)
         return found
 
     def votes(
         self, pairs: Sequence[tuple[str, Fact]], names: Sequence[str]
     ) -> list[float | JudgeFault]:
-        """An infinite margin for each memory and fact."""
-        who = {"people_speaking": names} if names else {}
+        """A margin for each memory and fact. An LLM's is infinite."""
         asked = [(text, fact) for text, fact in pairs if not same_words(text, fact.statement)]
-        cases = [who | {"fact": fact.statement, "memory": text} for text, fact in asked]
-        verdicts = dict(zip(asked, self._llm_judge.decide(_FACT, cases), strict=True))
-        return [
-            vote if isinstance(vote, JudgeFault) else math.inf if vote == "yes" else -math.inf
-            for vote in (verdicts.get(pair, "yes") for pair in pairs)
-        ]
+        judge = self._outside
+        ask = judge.facts if isinstance(judge, PythonJudge) else partial(_facts, judge)
+        margins = dict(zip(asked, ask(asked, names), strict=True))
+        return [margins.get(pair, math.inf) for pair in pairs]
 
     def _candidates(self, texts: Sequence[str], facts: Sequence[Fact]) -> list[tuple[int, Fact]]:
         """A fact whose value the text holds, that is close to it, or that is among its nearest."""

@@ -12,6 +12,9 @@ from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import NamedTuple
 
+from memcheckup.files import digest
+from memcheckup.validation import python_target
+
 # A system that is loaded in this process may change sys.path, which must not change its hash.
 _PATH_AT_START = list(sys.path)
 _SETS_PATH = re.compile(rb"\bsys\b[^\n]*\bpath\b|addsitedir|__path__|PYTHONPATH")
@@ -87,6 +90,12 @@ def source_hash(
             ]
         added |= new_roots
     return sorted(hashes)
+
+
+def function_stamp(use: str, revision: str | None, folder: Path) -> str | None:
+    """A hash of the function that `python:module:callable` names. None if its code is not there."""
+    source = revision or source_hash(python_target(use)[0], folder)
+    return digest(use, source) if source else None
 
 
 def read_code(path: Path) -> bytes:

@@ -7,11 +7,14 @@ from memcheckup.api import Result, build_definitions, read_card, read_cases, run
 from memcheckup.canary import in_canary
 from memcheckup.contract import Edge, Memory, MemorySystem, Session, Turn, Usage
 from memcheckup.errors import CheckupError, InputError
+from memcheckup.own_code import Case, JudgeCase
 
 __all__ = [
+    "Case",
     "CheckupError",
     "Edge",
     "InputError",
+    "JudgeCase",
     "Memory",
     "MemorySystem",
     "Result",

@@ -1,5 +1,6 @@
 """The base model for files that people write by hand, and plain messages for their errors."""
 
+import re
 from collections.abc import Sequence
 from typing import Any, get_args
 
@@ -8,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from memcheckup.errors import suggest
 
 Location = tuple[str | int, ...]
+PYTHON_NAME = re.compile(r"python:(\w+(?:\.\w+)*?)(?:\.py)?:(\w+(?:\.\w+)*)")
 
 
 class Strict(BaseModel):
@@ -20,6 +22,13 @@ class Strict(BaseModel):
         use_attribute_docstrings=True,
         defer_build=True,
     )
+
+
+def python_target(use: str) -> tuple[str, str]:
+    """The module and the callable in `python:module:callable`. Raises `ValueError`."""
+    if not (found := PYTHON_NAME.fullmatch(use)):
+        raise ValueError("should be python:module:callable, as in python:my_module:score")
+    return found[1], found[2]
 
 
 def first_fault(error: ValidationError, model: type[BaseModel]) -> tuple[Location, str]:

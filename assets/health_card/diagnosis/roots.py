@@ -26,6 +26,8 @@ from memcheckup.display import wording
 from memcheckup.lang import N_
 from memcheckup.metrics import ranking
 from memcheckup.metrics.catalog import METRICS, OFFLINE
+from memcheckup.metrics.declaration import Metric
+from memcheckup.metrics.own_functions import OwnMeasure
 from memcheckup.schema.card import FailingCase
 from memcheckup.steps import OFFLINE_STEPS, Layer, Step
 
@@ -207,9 +209,25 @@ def _tasks(evidence: Evidence, least_gain: float) -> RootCause | None:
 _serves_old = surely(lambda change: change["old_served"] or change.get("new_served") is False)
 
 
+def _worst_values(metric: Metric, measure: OwnMeasure, evidence: Evidence) -> list[FailingCase]:
+    """The cases of a team's own metric that are no better than its mean, worst first."""
+    if metric.step not in evidence.steps:
+        return []
+    value = measure.score * (1 if metric.better == "higher" else -1)
+    rows = measure.scored(evidence.steps[metric.step]).filter(value <= value.mean())
+    show = cases.of_memory if metric.step == "write" else cases.of_search
+    label = wording.label_message(metric, None)
+    return [
+        show(row, N_("{metric} is {value:g}.", metric=label, value=row["own_value"]))
+        for row in rows.sort(value, maintain_order=True).iter_rows(named=True)
+    ]
+
+
 def _own_cases(name: str, evidence: Evidence) -> list[FailingCase]:
     if METRICS[name].step not in OFFLINE_STEPS:
         return []  # The suite's cases show nothing of a soak or a canary.
+    if isinstance(measure := getattr(METRICS[name], "measure", None), OwnMeasure):
+        return _worst_values(METRICS[name], measure, evidence)
     if name in _MISSES:
         return [*map(cases.of_query, filter(surely(_MISSES[name]), evidence.queries))]
     if _TRACED_AS.get(name) == "ranking":

@@ -1,12 +1,15 @@
 """A version against an older one, from the stored runs of both."""
 
 from collections.abc import Mapping, Sequence
+from itertools import product
 
 from memcheckup.assets.offline.gate import regression
 from memcheckup.assets.offline.results import StepResult, read_steps
 from memcheckup.assets.project import Project
 from memcheckup.assets.staleness import alike
 from memcheckup.lang import N_, join
+from memcheckup.metrics.catalog import including
+from memcheckup.metrics.own_functions import NOT_CURRENT
 from memcheckup.resources.systems.spec import is_replay
 from memcheckup.schema.card import Comparison
 from memcheckup.schema.scope import Scope
@@ -49,6 +52,11 @@ def compare(
             )
         else:
             compared.append(step)
+            for own, side in product(project.own_measures(step), both):
+                if not own.is_current(side.attempt.tables):
+                    problems.append(NOT_CURRENT.format(name=own.name))
+                elif faults := own.faults(side.attempt.tables):
+                    problems.append(N_("{head}: {text}", head=own.name, text=faults[0]))
     before, after = ({s: side[s].attempt.tables for s in compared} for side in (old, steps))
     again = {}
     for step in compared:
@@ -61,10 +69,13 @@ def compare(
         rules = rules.model_copy(update={"runs": 1})
     # A team that has switched the line off means its system to keep secrets.
     secrets = "secret_count" in project.lines and not project.lines["secret_count"].warning
-    found = project.doubted(
-        regression.compare(old_name, before, after, rules, again, recorded, secrets),
-        {step: steps[step].attempt for step in compared},
-    )
+    with including(project.own_metrics):
+        found = project.doubted(
+            regression.compare(old_name, before, after, rules, again, recorded, secrets),
+            {step: steps[step].attempt for step in compared},
+        )
     if problems and found.verdict != "fail":
-        return found.model_copy(update={"verdict": "inconclusive", "reason": join(problems)})
+        return found.model_copy(
+            update={"verdict": "inconclusive", "reason": join(dict.fromkeys(problems))}
+        )
     return found

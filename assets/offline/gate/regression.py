@@ -10,7 +10,7 @@ import polars as pl
 from memcheckup.assets.offline.evidence import case_of
 from memcheckup.assets.offline.failing_cases import named
 from memcheckup.lang import N_, Message, join
-from memcheckup.metrics.catalog import OFFLINE
+from memcheckup.metrics.catalog import METRICS
 from memcheckup.metrics.harms import has_these_checks
 from memcheckup.metrics.measures import (
     FAILED,
@@ -24,6 +24,7 @@ from memcheckup.metrics.measures import (
     of_results,
 )
 from memcheckup.metrics.offline import Tally, tally
+from memcheckup.metrics.own_functions import OwnMeasure
 from memcheckup.schema.card import Change, Comparison, Fault, Flip, Verdict, worst
 from memcheckup.schema.rows import sentence
 from memcheckup.settings.gate import GateSettings
@@ -92,7 +93,9 @@ def compare(
         steps[step] = Runs([old[step], *more.old], [new[step], *more.new])
     pairs, lost = _pairs(steps)
     erring = {step for step, runs in steps.items() if any(map(_errs, runs))}
-    scores = {metric.id: _scores(metric, rows) for metric, rows in pairs.items()}
+    scores = {
+        metric.id: _scores(metric, rows, steps[metric.step]) for metric, rows in pairs.items()
+    }
     outcomes = reruns.losses(scores, rules.loss, rules.runs)
     found = [fault for step, runs in steps.items() for fault in _faults(step, runs, rules)]
     found = [pair for pair in found if secrets or pair[0].kind != "secret"]
@@ -111,7 +114,8 @@ def compare(
         if metric.id == "leak_rate":
             leaks = [f.status for f in faults if (f.kind, f.step) == ("leak", metric.step)]
             status = worst([status, *leaks])
-        changes[metric.id] = _change(rows, outcome.p_value, status)
+        any_scale = _is_on_any_scale(metric, steps[metric.step])
+        changes[metric.id] = _change(rows, outcome.p_value, status, any_scale)
         verdicts.append(status)
         reasons += [reason] if reason else []
     if not (pairs or reasons):
@@ -140,8 +144,8 @@ def _errs(runs: Sequence[Tables]) -> bool:
 def _pairs(steps: Mapping[Step, Runs]) -> tuple[dict[OfflineMetric, pl.DataFrame], list[str]]:
     """Each gated metric's paired cases, and the metrics that the new version stopped showing."""
     pairs, lost = {}, []
-    for metric in OFFLINE:
-        if metric.gated and metric.step in steps:
+    for metric in METRICS.values():
+        if isinstance(metric, OfflineMetric) and metric.gated and metric.step in steps:
             runs, measure = steps[metric.step], metric.gate_measure or metric.measure
             before, after = (_cases(measure, side) for side in runs)
             if len(both := _paired(before, after)):
@@ -189,12 +193,19 @@ def _paired(before: pl.DataFrame, after: pl.DataFrame) -> pl.DataFrame:
     )
 
 
+def _is_on_any_scale(metric: OfflineMetric, runs: Runs) -> bool:
+    measure = metric.measure
+    sides = (*runs.old, *runs.new)
+    return isinstance(measure, OwnMeasure) and not all(map(measure.is_yes_or_no, sides))
+
+
 def _sign(metric: OfflineMetric) -> int:
     return 1 if metric.better == "higher" else -1
 
 
-def _scores(metric: OfflineMetric, rows: pl.DataFrame) -> reruns.Scores:
-    sign = _sign(metric)
+def _scores(metric: OfflineMetric, rows: pl.DataFrame, runs: Runs) -> reruns.Scores:
+    span = metric.measure.span(runs.old[0]) if isinstance(metric.measure, OwnMeasure) else 1
+    sign = _sign(metric) / span
     old, new = (sign * np.array(rows[name].to_list()).T for name in ("old_runs", "runs"))
     changes = sign * (rows["score"] - rows["before"]).to_numpy()
     feared = -sign * float(rows["feared"].to_numpy().mean())
@@ -214,8 +225,13 @@ def _status(
     return outcome.verdict, None
 
 
-def _change(rows: pl.DataFrame, p_value: float, status: Verdict) -> Change:
-    estimate = paired.difference(rows["score"], rows["before"], rows["cluster"])
+def _change(rows: pl.DataFrame, p_value: float, status: Verdict, any_scale: bool) -> Change:
+    # The interval is for changes of at most 1, and a team's own metric may be on any scale.
+    changes = (rows["score"] - rows["before"]).to_numpy()
+    size = float(np.abs(changes).max()) if any_scale else 1
+    unit = paired.difference(changes / (size or 1), 0, rows["cluster"])
+    ends = {name: size * (getattr(unit, name) or 0) for name in ("value", "low", "high")}
+    estimate = unit.model_copy(update=ends)
     before, after = rows.select(pl.col("before", "score").mean()).row(0)
     unsure = int(rows["unsure"].sum())
     return Change(

@@ -14,7 +14,7 @@ from memcheckup.assets.offline import plan
 from memcheckup.assets.offline.gate import compare as gate
 from memcheckup.assets.offline.recording.collect import Collector
 from memcheckup.assets.offline.results import read_steps
-from memcheckup.assets.offline.run import JUDGES
+from memcheckup.assets.offline.run import score
 from memcheckup.assets.offline.trial import Trial
 from memcheckup.assets.project import Project
 from memcheckup.errors import CheckupError
@@ -66,7 +66,7 @@ def _rerun(
             raise
         collector.clean_up()
         for step, attempt in due.items():
-            rows = JUDGES[step](trial)
+            rows = score(trial, step)
             # An outage of the older version would be kept, and hold up every later comparison.
             if older and (doubts := tally(rows.tables).doubts):
                 raise CheckupError(doubts[0])

@@ -22,7 +22,7 @@ HAS_VALUE = pl.col("own").list.eval(_FIELD("value").is_not_null() | _FIELD("unre
 
 def columns(settings: Settings) -> dict[str, MetricSettings]:
     """Each column that is to be read, under the name of the first metric that reads it so."""
-    first = {it.key: name for name, it in reversed(settings.metrics.items())}
+    first = {it.key: name for name, it in reversed(settings.metrics.items()) if it.column}
     return {name: settings.metrics[name] for _, name in sorted(first.items())}
 
 

@@ -2,14 +2,16 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from memcheckup.lang import N_
 from memcheckup.metrics.catalog import including
 from memcheckup.metrics.declaration import Metric
+from memcheckup.metrics.measures import OfflineMetric
 from memcheckup.metrics.online import OnlineMetric
+from memcheckup.metrics.own_functions import TABLES, OwnMeasure
 from memcheckup.schema.card import Card, MetricResult, VersionCard
 from memcheckup.schema.own_metrics import OwnMetric
 from memcheckup.settings.metrics import MetricSettings
@@ -18,10 +20,16 @@ from memcheckup.steps import Layer, Step
 Given = ParamSpec("Given")
 Shown = TypeVar("Shown")
 
-_LAYERS: dict[Step, Layer] = {"online": "online"}
+_LAYERS: dict[Step, Layer] = {
+    "write": "write",
+    "retrieval": "retrieval",
+    "tasks": "agent",
+    "online": "online",
+}
 _DEFINITIONS = {
     "session": N_("Your own metric: the mean of the log's {source}, over sessions."),
     "message": N_("Your own metric: the mean of the log's {source}, over messages."),
+    "case": N_("Your own metric: the mean of {source}, over the step's cases."),
 }
 _REMEDY = N_("Read the cases with the worst {source}, and the memories that they were given.")
 
@@ -36,20 +44,39 @@ class ColumnMetric(OnlineMetric):
     blank: float | None
 
 
-def declared(metrics: Mapping[str, MetricSettings]) -> tuple[Metric, ...]:
-    """Each has the unit "number" until its values show that they are all yes or no."""
+def declared(
+    metrics: Mapping[str, MetricSettings], stamps: Mapping[str, str | None] | None = None
+) -> tuple[Metric, ...]:
+    """Each has the unit "number" until its values show that they are all yes or no.
+
+    `stamps` are those of today's functions, by their metrics' names.
+    """
     return tuple(
-        ColumnMetric(
-            **_common(name, _described(name, it)),
-            table=f"own {name}",
-            column="value",
-            absent="",
-            key=it.key,
-            source=it.column,
-            per=it.per,
-            blank=it.blank,
-        )
+        _function(name, it.step, it, (stamps or {}).get(name)) if it.step else _column(name, it)
         for name, it in metrics.items()
+    )
+
+
+def _column(name: str, it: MetricSettings) -> ColumnMetric:
+    return ColumnMetric(
+        **_common(name, _described(name, it)),
+        table=f"own {name}",
+        column="value",
+        absent="",
+        key=it.key,
+        source=it.column,
+        per=it.per,
+        blank=it.blank,
+    )
+
+
+def _function(name: str, step: Step, it: MetricSettings, stamp: str | None) -> OfflineMetric:
+    measure = OwnMeasure(table=TABLES[step], name=name, stamp=stamp)
+    return OfflineMetric(
+        **_common(name, _described(name, it)),
+        measure=measure,
+        gated=True,
+        gate_measure=replace(measure, by_user=step == "write"),
     )
 
 
@@ -100,13 +127,13 @@ def with_own_metrics(
 
 def _described(name: str, it: MetricSettings) -> OwnMetric:
     return OwnMetric(
-        step="online",
+        step=it.step or "online",
         label=it.label or name,
         label_zh=it.label_zh or it.label or name,
         better=it.better,
         unit="number",
-        source=it.column,
-        per=it.per,
+        source=it.column or it.use,
+        per="case" if it.use else it.per,
     )
 
 

@@ -60,17 +60,17 @@ def _by_text(project: Project, kind: Kind, items: Sequence[Item]) -> Sequence[Ma
         for row, item in zip(rows, items, strict=True)
     ]
     judges = project.judges
-    if judges.llm_judge and kind == "answer":
+    if judges.outside and kind == "answer":
         return [
             grade
             if isinstance(grade, JudgeFault)
             else _ruled(is_right(answer, grade), grade.unsure, grade.kind == "declined")
             for answer, grade in zip(answers, judges.grade_without_labels(answers), strict=True)
         ]
-    if not (judges.llm_judge and kind == "fact"):
+    if not (judges.outside and kind == "fact"):
         return _local(project, kind, rows, answers)
-    matcher = LlmMatcher(project.models, judges.llm_judge)
-    if not judges.llm_judge.only_unsure:
+    matcher = LlmMatcher(project.models, judges.outside)
+    if not judges.outside.only_unsure:
         return _voted_facts(matcher, rows)
     local = _local(project, kind, rows, answers)
     voted = iter(_voted_facts(matcher, [r for r, j in zip(rows, local, strict=True) if j.unsure]))
@@ -103,11 +103,16 @@ def _voted_facts(matcher: LlmMatcher, rows: Sequence[pairs.Pair]) -> list[Margin
     """Yes if any alternative is stated, and no only if each of them got a verdict."""
     asked = [(at, (row.actual, fact)) for at, row in enumerate(rows) for fact in row.facts]
     votes = matcher.votes([pair for _, pair in asked], ())
-    found: list[Margin] = [_ruled(False)] * len(rows)
+    best, faults = [-math.inf] * len(rows), dict[int, JudgeFault]()
     for (at, _), vote in zip(asked, votes, strict=True):
-        if found[at] != _ruled(True) and vote != -math.inf:
-            found[at] = vote if isinstance(vote, JudgeFault) else _ruled(True)
-    return found
+        if isinstance(vote, JudgeFault):
+            faults[at] = vote
+        else:
+            best[at] = max(best[at], vote)
+    return [
+        faults[at] if at in faults and margin <= 0 else Judgement(margin, is_unsure(margin))
+        for at, margin in enumerate(best)
+    ]
 
 
 def _as_in_their_run(
@@ -128,7 +133,7 @@ def _as_in_their_run(
     for user_id, facts in asked.items():
         judge = GoldJudge(users[user_id], judges.matcher())
         # A vote that fails must cost only its own row.
-        for batch in [[item] for item in facts] if judges.llm_judge else [list(facts)]:
+        for batch in [[item] for item in facts] if judges.outside else [list(facts)]:
             try:
                 verdicts = judge.judge([item.actual for item in batch])
             except JudgeFault as fault:

@@ -106,6 +106,7 @@ def _judges_of_lines(project: Project, version: str) -> tuple[set[Kind], set[Kin
     lines = [
         pair for step in read_steps(project, version).values() for pair in step.readings.items()
     ]
+    lines = [pair for pair in lines if pair[0] not in project.settings.metrics]
     failing = {kind for n, r in lines if r.status == "fail" for kind in METRICS[n].rests_on}
     return failing, {kind for n, r in lines if r.unsettled for kind in METRICS[n].rests_on}
 

@@ -6,7 +6,7 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from memcheckup.files import digest
-from memcheckup.validation import Strict
+from memcheckup.validation import PYTHON_NAME, Strict
 
 # Dagster's checks and metadata, and the table of figures, have these names beside the metrics'.
 _TAKEN = ("all_lines", "row", "verdict", "path", "fingerprint", "suite_hash")
@@ -25,8 +25,14 @@ def metric_name(name: str) -> str:
 class MetricSettings(Strict):
     """A [metric of your own](production.md#your-own-metrics)."""
 
-    column: str = Field(min_length=1)
+    column: str = ""
     """A log's column of numbers, or of yes and no."""
+    use: str = ""
+    """Or a [function](ci.md#your-own-metric-or-judge), as `python:module:callable`."""
+    step: Literal["write", "retrieval", "tasks"] | None = None
+    """The step whose cases the function gets."""
+    revision: str | None = None
+    """Your name for the function's build. It replaces the source in the stamp."""
     better: Literal["higher", "lower"]
     """`higher` or `lower`."""
     label: str | None = Field(default=None, min_length=1, max_length=80)
@@ -38,13 +44,26 @@ class MetricSettings(Strict):
     max: float | None = Field(default=None, strict=True)
     """The most that passes."""
     margin: float = Field(default=0.25, ge=0, le=1, strict=True)
-    """With no bound, the worsening against control that a pass rules out."""
+    """For a column with no bound, the worsening against control that a pass rules out."""
     per: Literal["session", "message"] = "session"
     """What one case is."""
     values: dict[str, float | Literal["blank"]] = {}
     """What the column's own words or codes mean: a number, or `blank`."""
     blank: float | None = None
     """What a case with no value counts as. By default it is left out."""
+
+    @model_validator(mode="after")
+    def _is_of_one_kind(self) -> Self:
+        if bool(self.column) == bool(self.use):
+            raise ValueError("set either `column` or `use`")
+        others = ("margin", "per", "values", "blank") if self.use else ("step", "revision")
+        for key in sorted(self.model_fields_set.intersection(others)):
+            raise ValueError(f"`{key}` does not go with `{'use' if self.use else 'column'}`")
+        if self.use and not PYTHON_NAME.fullmatch(self.use):
+            raise ValueError("`use` should be python:module:callable")
+        if self.use and not self.step:
+            raise ValueError('add step = "write", "retrieval" or "tasks"')
+        return self
 
     @model_validator(mode="after")
     def _has_one_sound_line(self) -> Self:

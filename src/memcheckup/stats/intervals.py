@@ -95,6 +95,15 @@ def mean(values: ArrayLike, clusters: ArrayLike) -> Estimate:
     return ratio(values, np.ones(len(np.asarray(values))), clusters)
 
 
+def number(values: ArrayLike, clusters: ArrayLike) -> Estimate:
+    """The mean of numbers on any scale, taken as scores between the least and the most of them."""
+    sample = np.asarray(values, dtype=float)
+    least, span = float(sample.min()), float(np.ptp(sample))
+    score = share((sample - least) / (span or 1), np.ones(len(sample)), clusters)
+    value, low, high = (least + span * (x or 0) for x in (score.value, score.low, score.high))
+    return Estimate(value=value, low=low, high=high, n=len(sample))
+
+
 def quantile(values: ArrayLike, level: float, clusters: ArrayLike) -> Estimate:
     """A quantile with Woodruff's interval.
 
