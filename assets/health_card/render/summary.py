@@ -9,6 +9,7 @@ from memcheckup.display.wording import MARKS, Mark
 from memcheckup.lang import N_, _, commas, sentences, series, translate
 from memcheckup.metrics.catalog import METRICS
 from memcheckup.metrics.declaration import Metric
+from memcheckup.metrics.own import with_own_metrics
 from memcheckup.schema.card import (
     Card,
     CaseTurn,
@@ -112,6 +113,7 @@ def summaries(card: Card) -> list[Summary]:
     return [_summary(name, version, mixed) for name, version in card.versions.items()]
 
 
+@with_own_metrics
 def problems(card: Card, version: str) -> tuple[str, ...]:
     """One plain sentence for each thing that keeps a version from passing."""
     summary = next(each for each in summaries(card) if each.name == version)

@@ -11,6 +11,7 @@ import polars as pl
 import pytest
 from manual import section
 
+from memcheckup.assets.health_card.render.summary import problems
 from memcheckup.assets.offline.gate import regression
 from memcheckup.assets.project import Project
 from memcheckup.assets.staleness import step_due
@@ -24,6 +25,7 @@ from memcheckup.resources.judges.fault import JudgeFault
 from memcheckup.resources.systems.team_function import Scorer
 from memcheckup.review.calibration import calibrate
 from memcheckup.schema import rows as schema
+from memcheckup.schema.card import Card
 from memcheckup.settings import Settings
 from memcheckup.settings.metrics import MetricSettings
 from memcheckup.stats import intervals
@@ -129,6 +131,7 @@ def test_metrics_are_stored_gated_and_scored_again_after_an_edit(team, hook):
     assert (broken["value"], broken["errors"], broken["status"]) == (1, 8, "inconclusive")
     assert "ZeroDivisionError at mine.py" in broken["reason"]
     assert ran.only["diagnosis"]["cases"][0]["problem"].startswith("size is ")
+    assert "size" in problems(Card.model_validate(ran.card), "v1")[0]
     [alert] = hook.messages
     assert "size = " in alert["message"]
     assert team.check("retrieval_quality", "brevity").passed
