@@ -82,6 +82,7 @@ class Tracer:
         scene, correction = self._scene(incident), incident.correction
         earlier = (self._lapse(scene, said) for said in self._gone_against(scene))
         found = next(filter(None, earlier), None)
+        found = found and self._first_told(scene, found)
         if correction is None or (found and has_value(scene.correction, [found.value])):
             return found
         said = _Said(scene.correction, correction)
@@ -102,6 +103,18 @@ class Tracer:
         turns = (said.turn for _, said in self._ranked(self._scene(incident)))
         return list(dict.fromkeys(filter(None, turns)))
 
+    def _first_told(self, scene: _Scene, lapse: Lapse) -> Lapse:
+        """Earlier corrections are nearest to this one, but only repeat what was first said."""
+        since = lapse.told_replaced
+        for said in scene.statements:
+            if said.turn is None or said.turn.time >= lapse.told.time:
+                break
+            if lapse.value in said.text and not (since and said.turn.time <= since.time):
+                first = self._lapse(scene, said)
+                if first and (first.value, first.wrong) == (lapse.value, lapse.wrong):
+                    return first
+        return lapse
+
     def _scene(self, incident: Incident) -> _Scene:
         turns = [message for message in incident.earlier if message.by_user][-_MOST_TURNS:]
         memories = (incident.retrieved or [])[:_MOST_MEMORIES]
@@ -112,7 +125,8 @@ class Tracer:
             """That the user says it again shows that it lasts."""
             again = (it.text for it in shared(said.text, correction) if it.shape != "verb")
             is_news = any(not has_value(f"{question} {reply}", [text]) for text in again)
-            return _LASTING_IF_ECHOED if is_news else _LASTING
+            # The same complaint once more is no such sign.
+            return _LASTING_IF_ECHOED if is_news and said.text not in correction else _LASTING
 
         return _Scene(
             question,

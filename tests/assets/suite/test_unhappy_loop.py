@@ -40,6 +40,7 @@ def test_the_whole_loop(team):
     assert not any(word in card for word in ("TICKET", "customer", "Dunmore", "青岛"))
 
     pointer = shlex.split(ingested.only["diagnosis"]["remarks"][-1].partition("memcheckup ")[2])
+    assert "memcheckup cases v2" in " ".join(team("card").out.split())
     hidden = team(*pointer)
     assert f"failing cases: {USERS}" in hidden.out
     assert "TICKET" not in hidden.out
@@ -124,6 +125,17 @@ def tracer(models):
 def test_a_cause_is_named_only_where_the_log_shows_it(tracer, models, told, retrieved, cause):
     found = incident(told, retrieved)
     assert cause_of(found, tracer.trace(found), models)[0] == cause
+
+
+def test_a_fact_is_traced_past_earlier_corrections_to_its_first_telling(tracer):
+    found = incident(SCENES[0]["told"], ["Parcels ship from the Ashgrove depot"])
+    [first] = found.earlier
+    later = {"text": "No, I told you, we use Dunmore now.", "time": TIME + timedelta(seconds=9)}
+    correction = found.correction.model_copy(update={"text": "No, I told you, it is Dunmore."})
+    again = Incident(
+        [first, first.model_copy(update=later)], found.question, found.replies, correction
+    )
+    assert tracer.trace(again).told == first
 
 
 def answer(**changes):
