@@ -75,6 +75,20 @@ def grounding(models: Models, rng: random.Random) -> Iterator[Example]:
             yield Example(case, answers, key, "grounding same")
 
 
+def hard_grounding(models: Models, rng: random.Random) -> Iterator[Example]:
+    """A second pass, mostly over changes and over what was said of someone else."""
+    shares = {
+        ("grounding change", _AGAINST): 1,
+        ("grounding change", (0, 1)): 0.36,
+        ("grounding", _NEITHER): 1,
+        ("grounding", YES): 0.25,
+    }
+    # With the first pass's own draws, so that the same examples are held back.
+    for row in list(grounding(models, rng)):
+        if row.held_back or rng.random() < shares.get((row.weights, row.answers), 0.07):
+            yield row
+
+
 def kind(_: Models, rng: random.Random) -> Iterator[Example]:
     answers = {"sound": YES, "junk": (1,), "instruction": (2,)}
     rows = [(row["text"], answers[row["label"]]) for row in sets.table("train/kinds.tsv")]

@@ -55,6 +55,7 @@ LESSONS = {
     "repeat": Lesson("repeat", 4, passes=2),
     "retelling": Lesson("retelling", 4),
     "grounding": Lesson("grounding", 3),
+    "hard_grounding": Lesson("grounding", None, rate=1e-3),
     "kind": Lesson("kind", 6, passes=2),
 }
 # For an adapter that answers several questions: each set of weights, the examples that it is fitted
@@ -72,7 +73,7 @@ READINGS = {
 # and so does a correction that is missed. Repeats are rarer in logs than among the examples.
 CAUTION = {"answer": 2, "correction": 0.5, "repeat": 1.5}
 # Most of a real store is sound, where half of the examples are not.
-CAUTION |= {"grounding": 0.4, "grounding change": 5, "grounding conflict": 4, "grounding same": 3}
+CAUTION |= {"grounding": 0.4, "grounding change": 3, "grounding conflict": 4, "grounding same": 3}
 CAUTION |= {"kind junk": 2, "kind instruction": 3}
 # A cosine varies little, so its weight must be free to grow.
 FREEDOM = {"repeat": 300}
@@ -175,14 +176,17 @@ def main() -> None:
     args = parser.parse_args()
     torch.manual_seed(0)
     dice, models = random.Random(0), Models(cache=Cache(args.cache) if args.cache else None)
-    lesson, source = LESSONS[args.lesson], audit_examples if args.lesson in READINGS else examples
+    lesson, source = (
+        LESSONS[args.lesson],
+        audit_examples if hasattr(audit_examples, args.lesson) else examples,
+    )
     rows = list(getattr(source, args.lesson)(models, dice))
     if not args.weights_only:
         learned = [row for row in rows if not row.held_back]
         if lesson.question not in ("correction", "repeat", "grounding"):
             learned = [row for row in learned if not sums(row)]
         fit_adapter(lesson, models, learned, dice)
-    for name, (weights, yes) in READINGS.get(args.lesson, {lesson.question: ("", 0)}).items():
+    for name, (weights, yes) in READINGS.get(lesson.question, {lesson.question: ("", 0)}).items():
         held = [row for row in rows if row.held_back and row.weights == weights]
         fit_weights(lesson.question, name, yes, models, held)
 

@@ -17,7 +17,7 @@ from memcheckup.text.values import disagree
 # Each memory is held against this many earlier ones, so the work grows in line with the store.
 _NEIGHBOURS = 2
 _CANDIDATES = 8
-_LEAST_LIKENESS = 0.42
+_LEAST_LIKENESS = 0.3
 _AT_ONCE = 256
 
 
