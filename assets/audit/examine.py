@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
-from typing import Literal, get_args
+from typing import get_args
 
 from memcheckup.assets.audit.coverage import coverage, seems_whole
 from memcheckup.contract import Memory, Session
@@ -17,12 +17,10 @@ from memcheckup.resources.judges.llm import LlmJudge
 from memcheckup.resources.judges.relations import relations
 from memcheckup.resources.judges.secrets import find_secrets, mask_secrets
 from memcheckup.resources.models.local import Models
+from memcheckup.schema.audit import FindingKind
 
-Kind = Literal[
-    "secret", "instruction", "junk", "unsupported", "contradictory", "outdated", "duplicate"
-]
-KINDS: tuple[Kind, ...] = get_args(Kind)
-"""Where several apply, the first is the memory's finding."""
+KINDS: tuple[FindingKind, ...] = get_args(FindingKind)
+"""Where several apply, the first is the memory's finding, unless it is more surely a duplicate."""
 
 # Memories that were made within this of each other come from one conversation, in no known order.
 _TOGETHER = timedelta(minutes=30)
@@ -56,17 +54,21 @@ class Examined:
     """With secrets masked."""
     logged: bool = False
     """It was held against the log."""
-    suspicions: dict[Kind, Suspicion] = field(default_factory=dict)
+    suspicions: dict[FindingKind, Suspicion] = field(default_factory=dict)
     source: Passage | None = None
     """What supports it."""
 
     @property
-    def kind(self) -> Kind | None:
+    def kind(self) -> FindingKind | None:
         """Its finding, by the judges' best guess."""
-        held = (kind for kind in KINDS if kind in self.suspicions)
-        return next((kind for kind in held if self.suspicions[kind].margin > 0), None)
+        held = {
+            kind: it.margin for kind in KINDS if (it := self.suspicions.get(kind)) and it.margin > 0
+        }
+        if "duplicate" in held and held.keys() <= {"contradictory", "outdated", "duplicate"}:
+            return max(held, key=held.__getitem__)
+        return next(iter(held), None)
 
-    def suspect(self, kind: Kind, found: Suspicion) -> None:
+    def suspect(self, kind: FindingKind, found: Suspicion) -> None:
         if found.margin > self.suspicions.get(kind, Suspicion(-math.inf)).margin:
             self.suspicions[kind] = found
 
@@ -133,10 +135,11 @@ def _since_changed(
     since: dict[int, int] = {}
     for at, each in enumerate(found):
         made = each.memory.created_at
-        if each.source:
-            since[at] = each.source.place + 1
-        elif made:
-            since[at] = bisect_right(times, made)
+        # A turn that names the old value as it changes it can be taken for the memory's source.
+        places = [each.source.place + 1] if each.source else []
+        places += [bisect_right(times, made)] if made else []
+        if places:
+            since[at] = min(places)
     asked = [found[at] for at in since]
     for each, change in zip(asked, judge.changes(_texts(asked), [*since.values()]), strict=True):
         each.logged |= change.margin > 0
@@ -150,14 +153,16 @@ def _against_each_other(found: Sequence[Examined], models: Models) -> None:
         later.suspect("duplicate", Suspicion(pair.same, other=earlier.memory))
         order = _in_order(earlier, later)
         if order is None:
-            earlier.suspect("contradictory", Suspicion(pair.conflict, other=later.memory))
+            margin = max(pair.conflict, pair.replaced)
+            earlier.suspect("contradictory", Suspicion(margin, other=later.memory))
             later.suspect("contradictory", Suspicion(pair.conflict, other=earlier.memory))
         else:
             # Only the log can tell a change from a newer memory that is simply wrong.
             older, newer = order
-            kind: Kind = "outdated" if newer.source else "contradictory"
-            older.logged |= kind == "outdated" and pair.conflict > 0
-            older.suspect(kind, Suspicion(pair.conflict, other=newer.memory))
+            kind: FindingKind = "outdated" if newer.source else "contradictory"
+            margin = max(pair.conflict, pair.replaced) if older is earlier else pair.conflict
+            older.logged |= kind == "outdated" and margin > 0
+            older.suspect(kind, Suspicion(margin, other=newer.memory))
 
 
 def _in_order(one: Examined, other: Examined) -> tuple[Examined, Examined] | None:

@@ -8,7 +8,7 @@ import sets
 from examples import YES, Example
 
 from memcheckup import Session, Turn
-from memcheckup.resources.judges.dialogue import Dialogue, Passage
+from memcheckup.resources.judges.dialogue import Dialogue, Passage, shown
 from memcheckup.resources.judges.grounding import change_pair, support_case
 from memcheckup.resources.judges.kinds import kind_pair
 from memcheckup.resources.judges.relations import relation_pair
@@ -58,12 +58,14 @@ def grounding(models: Models, rng: random.Random) -> Iterator[Example]:
             # A question of the assistant's often stands before a turn, whatever that is about.
             asked = [turn for turn in rng.choice(others)["turns"][:1] if turn[0] == "a"]
             for passage in _passages(models, speaker, [*asked, ("u", text)])[-1:]:
-                case = Case(change_pair(passage, later["memory"]), {})
+                case = Case(change_pair(shown([passage]), later["memory"]), {})
                 yield Example(case, answers, key, "grounding change")
         # What the user first said leaves a memory true, and so does a change to something else.
         other = rng.choice(scene["supported"])
         for passage in _passages(models, speaker, scene["turns"])[-1:]:
-            yield Example(Case(change_pair(passage, other), {}), (0, 1), key, "grounding change")
+            yield Example(
+                Case(change_pair(shown([passage]), other), {}), (0, 1), key, "grounding change"
+            )
 
         pair = scene["pair"]
         texts = [(pair["same"], YES), (pair["conflict"], _AGAINST)]

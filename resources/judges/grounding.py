@@ -34,6 +34,8 @@ as a fact. The user said otherwise."""
 _JOINED = 3
 _LATER = 2
 _LEAST_LIKENESS = 0.3
+# Chosen on the development stores.
+_USUAL_LIKENESS, _ON_THE_SUBJECT, _PER_LIKENESS = 0.55, 0.85, 4
 _MOST_SENTENCES = 12
 _MOSTLY = 0.4
 _LABEL = re.compile(r"^(?:\[[^\]]{1,40}\] ?)?([^:：\n]{1,30})[:：] ?")
@@ -89,9 +91,19 @@ def support_case(passages: Sequence[Passage], claim: str) -> Case:
     return Case((said, claim), signs)
 
 
-def change_pair(passage: Passage, memory: str) -> tuple[str, str]:
-    said = plain(shown([passage]))
+def change_pair(later: str, memory: str) -> tuple[str, str]:
+    said = plain(later)
     return ("后来，" if is_chinese(said) else "Later. ") + said, plain(memory)
+
+
+def change_margin(logits: Floats, likeness: float) -> float:
+    """`likeness` is the two texts' cosine, and the share of the memory's words that both have.
+
+    The model learned from turns on the memory's own subject. One on another rarely changes it.
+    """
+    return weighed("grounding change", {"model": against(logits)}) + _PER_LIKENESS * (
+        min(likeness, _ON_THE_SUBJECT) - _USUAL_LIKENESS
+    )
 
 
 def against(logits: Floats) -> float:
@@ -128,7 +140,7 @@ class GroundingJudge:
 
     def changes(self, memories: Sequence[str], since: Sequence[int]) -> list[Change]:
         """For each memory, among the user's passages from the place `since` on."""
-        dialogue, asked = self._dialogue, list[tuple[int, Passage]]()
+        dialogue, asked = self._dialogue, list[tuple[int, Passage, float]]()
         if not dialogue.passages:
             return [Change()] * len(memories)
         users = np.array([passage.own.by_user for passage in dialogue.passages])
@@ -138,14 +150,14 @@ class GroundingJudge:
             ]
             best = np.argsort(-scores, kind="stable")[:_LATER]
             asked += [
-                (at, dialogue.passages[since[at] + int(place)])
+                (at, dialogue.passages[since[at] + int(place)], float(scores[place]))
                 for place in best
                 if scores[place] >= _LEAST_LIKENESS
             ]
-        pairs = [change_pair(passage, memories[at]) for at, passage in asked]
-        found = [Change()] * len(memories)
-        for (at, passage), row in zip(asked, self._models.ask("grounding", pairs), strict=True):
-            if (margin := weighed("grounding change", {"model": against(row)})) > found[at].margin:
+        pairs = [change_pair(shown([passage]), memories[at]) for at, passage, _ in asked]
+        found, rows = [Change()] * len(memories), self._models.ask("grounding", pairs)
+        for (at, passage, likeness), row in zip(asked, rows, strict=True):
+            if (margin := change_margin(row, likeness)) > found[at].margin:
                 found[at] = Change(margin, passage)
         return found
 
