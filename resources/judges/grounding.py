@@ -84,8 +84,8 @@ def support_case(passages: Sequence[Passage], claim: str) -> Case:
     said, claim = aligned(shown(passages), claim)
     alike = is_chinese(said) == is_chinese(claim)
     signs = {
-        "words lacking": (1 - share(words(claim), said)) * alike,
-        "translated": float(not alike),
+        # Across languages the words tell nothing either way.
+        "words lacking": 1 - share(words(claim), said) if alike else 0.5,
         "other number": float(disagree(said, claim)),
     }
     return Case((said, claim), signs)
