@@ -41,7 +41,8 @@ class Suspicion:
 
     @property
     def unsure(self) -> bool:
-        return is_unsure(self.margin)
+        """Most memories are sound, so a weak suspicion that is not a finding is seldom right."""
+        return self.margin > 0 and is_unsure(self.margin)
 
     @property
     def evidence(self) -> str:

@@ -10,18 +10,20 @@ from collections.abc import Iterator
 from datetime import datetime
 from itertools import groupby
 
+import numpy as np
 import sets
 from common import arguments
 
 from memcheckup import Memory, Session, Turn
 from memcheckup.assets.audit.examine import KINDS, examine
+from memcheckup.resources.judges.certainty import ROOM
 
 Store = tuple[list[str], list[Session]]
 
 
 def written(args, language: str) -> None:
     folder = sets.OWN / ("audit" if args.part == "dev" else "frozen/audit")
-    seen, unsure = Counter(), 0
+    seen, bands = Counter(), Counter()
     for user in map(json.loads, (folder / f"{language}.jsonl").read_text("utf-8").splitlines()):
         memories = [
             Memory(row["id"], row["text"], created_at=datetime.fromisoformat(row["created_at"]))
@@ -30,7 +32,9 @@ def written(args, language: str) -> None:
         found = examine(memories, list(_sessions(user["turns"])), args.models)
         for row, each in zip(user["memories"], found, strict=True):
             seen[row["label"], each.kind or "sound"] += 1
-            unsure += any(suspicion.unsure for suspicion in each.suspicions.values())
+            for kind, suspicion in each.suspicions.items():
+                band = int(np.digitize(suspicion.margin, (-ROOM, 0, ROOM), right=True))
+                bands[band, kind == row["label"]] += not band or each.kind in (None, kind)
             if args.errors and row["label"] != (each.kind or "sound"):
                 odds = {kind: round(it.margin, 1) for kind, it in each.suspicions.items()}
                 shown = each.suspicions.get(each.kind) or each.suspicions.get(row["label"])
@@ -43,8 +47,10 @@ def written(args, language: str) -> None:
     flagged = sum(seen["sound", kind] for kind in KINDS if kind != "junk")
     print(
         f"{language}: right kind {right}/{bad} ({right / bad:.1%}), sound flagged {flagged}/"
-        f"{totals['sound']} ({flagged / totals['sound']:.1%}), unsure {unsure / totals.total():.1%}"
+        f"{totals['sound']} ({flagged / totals['sound']:.1%})"
     )
+    for band, name in enumerate(("weak suspicions", "unsure findings", "sure findings"), 1):
+        print(f"  {name}: {bands[band, True]} right of {bands[band, True] + bands[band, False]}")
     for kind in KINDS:
         print(f"  {kind}: {seen[kind, kind]}/{totals[kind]}, and {seen['sound', kind]} sound ones")
 

@@ -1,6 +1,7 @@
 """One user's dialogue, cut into short passages, and the passages that bear on a memory."""
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -15,6 +16,8 @@ from memcheckup.text.normalize import is_chinese
 
 # In UTF-8 bytes. The end of the turn before is what a short answer replies to.
 _LONGEST_LEAD = 170
+_SHORTEST_CLAUSE = 9
+_CLAUSE_END = re.compile(r"[，。！？；]|[,.!?;] ")
 _MEMORIES_AT_ONCE = 256
 
 
@@ -78,7 +81,28 @@ class Dialogue:
         vectors = self._models.embed([passage.text for passage in self.passages])
         for start in range(0, len(memories), _MEMORIES_AT_ONCE):
             texts = [topic(text) for text in memories[start : start + _MEMORIES_AT_ONCE]]
-            yield from self._models.embed(texts) @ vectors.T
+            for text, vector in zip(texts, self._models.embed(texts), strict=True):
+                cosines = vectors @ vector
+                # With no shared words to go by, one clause among many would be missed.
+                if is_chinese(text) != self._chinese:
+                    places, clauses = self._clauses
+                    np.maximum.at(cosines, places, clauses @ vector)
+                yield cosines
+
+    @cached_property
+    def _chinese(self) -> bool:
+        return is_chinese(" ".join(passage.own.text for passage in self.passages))
+
+    @cached_property
+    def _clauses(self) -> tuple[list[int], Floats]:
+        """The vector of each clause, and the place of its passage."""
+        found = [
+            (passage.place, clause)
+            for passage in self.passages
+            for clause in _CLAUSE_END.split(passage.own.text)
+            if size(clause.strip()) >= _SHORTEST_CLAUSE
+        ] or [(0, self.passages[0].text)]
+        return [place for place, _ in found], self._models.embed([text for _, text in found])
 
     def overlap(self, wanted: frozenset[str], among: frozenset[str] | None = None) -> Floats:
         """For each passage, the share of the wanted words that it has. Rare words weigh more.

@@ -68,7 +68,8 @@ class Grounding:
 
     @property
     def unsure(self) -> bool:
-        return is_unsure(self.margin)
+        """Only a no can be unsure. Most memories are sound, so even a weak yes is mostly right."""
+        return not self.supported and is_unsure(self.margin)
 
 
 @dataclass(frozen=True)

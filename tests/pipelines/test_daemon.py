@@ -27,7 +27,7 @@ def listening(port):
 def look_at_the_graph(page, origin):
     page.route("**/*", lambda r: r.continue_() if r.request.url.startswith(origin) else r.abort())
     page.goto(f"{origin}/assets")
-    for name in ("write_quality", "online_metrics", "health_card"):
+    for name in ("audit", "breakdowns", "health_card"):
         page.get_by_text(name).first.wait_for(timeout=120_000)
 
 
