@@ -2,7 +2,6 @@
 
 import ast
 import json
-import os
 import re
 import shutil
 import subprocess
@@ -95,7 +94,9 @@ def test_the_wheel_holds_every_source_file_and_only_memcheckup(wheel):
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
-def test_installed_it_runs_beside_a_teams_own_assets(source, wheel, repository, team):
+def test_installed_it_runs_beside_a_teams_own_assets(source, wheel, repository, team, monkeypatch):
+    for name in ("PYTHONPATH", "PYTEST_PLUGINS"):
+        monkeypatch.delenv(name, raising=False)
     # The environment borrows the dependencies, but not this checkout's editable install.
     environment = team.folder / "env"
     call(sys.executable, "-m", "venv", "--without-pip", environment)
@@ -111,18 +112,13 @@ def test_installed_it_runs_beside_a_teams_own_assets(source, wheel, repository, 
     shutil.copy(TOP / "tests/support/planted.py", team.folder / "assets/memory.py")
     system = '[versions.v2]\nsystem = "python:assets.memory:build"\n'
     team.settings(system + 'options = { fault = "ranks second" }')
-    python, environ = (
-        environment / "bin/python",
-        os.environ | {"PYTHONPATH": "", "PYTEST_PLUGINS": ""},
-    )
+    python = environment / "bin/python"
 
     [example] = re.findall(r"```python\n(.*?)```", manual.section("python.md", "The API"), re.S)
     team.write("test_memory.py", example)
-    tested = subprocess.run(
-        [python, "-m", "pytest", "-q"], capture_output=True, text=True, env=environ
-    )
+    tested = subprocess.run([python, "-m", "pytest", "-q"], capture_output=True, text=True)
     assert (tested.returncode, "- NDCG@5" in tested.stdout) == (1, True), tested.stdout
-    card = json.loads(call(environment / "bin/memcheckup", "card", "--format", "json", env=environ))
+    card = json.loads(call(environment / "bin/memcheckup", "card", "--format", "json"))
     assert card["versions"]["v2"]["metrics"]["mrr"]["value"] == 0.5
 
     for name in ("support", "sales"):
@@ -136,7 +132,7 @@ def test_installed_it_runs_beside_a_teams_own_assets(source, wheel, repository, 
     team.write("company.py", re.findall(r"```python\n(.*?)```", page, re.S)[0])
     team.write("materialize.py", MATERIALIZE)
     # One of the two also tries the team's executor, which starts a process for each step.
-    said = call(python, "materialize.py", source, env=environ)
+    said = call(python, "materialize.py", source)
     assert said.splitlines()[-1] == "{'v2': 'pass'}"
     assert not (team.folder / "sales/.memcheckup/results").exists()
 
