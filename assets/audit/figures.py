@@ -1,16 +1,13 @@
 """An audit's rates, from its stored rows."""
 
-from collections.abc import Callable, Mapping
-
 import numpy as np
 import polars as pl
 
 from memcheckup.lang import N_
-from memcheckup.metrics.audit import BY_KIND, METRICS, AuditMetric
+from memcheckup.metrics.audit import METRICS, AuditMetric
 from memcheckup.metrics.measures import Share, Tables
 from memcheckup.metrics.offline import MOST_ERRORS, Tally
 from memcheckup.schema.audit_rows import AuditTotals
-from memcheckup.schema.card import MetricResult
 from memcheckup.schema.figure import Figure, too_few
 from memcheckup.stats import intervals
 
@@ -50,18 +47,6 @@ def figures(tables: Tables) -> dict[str, Figure]:
             figure = _unlogged(rows, totals(tables))
         found[metric.id] = figure if figure.missing else _doubted(metric, figure, tables)
     return found
-
-
-def readings(
-    found: Mapping[str, Figure], judge: Callable[[Mapping[str, Figure]], dict[str, MetricResult]]
-) -> dict[str, MetricResult]:
-    """Against the pass lines. Every large store has memories that the judge only leans against
-    calling instructions, so those alone hold up no pass. They are still counted as unsure."""
-    name = BY_KIND["instruction"].id
-    if found[name].value != 0:
-        return judge(found)
-    read = judge({**found, name: found[name].model_copy(update={"unsure": 0})})
-    return read | {name: read[name].model_copy(update={"unsure": found[name].unsure})}
 
 
 def _rate(metric: AuditMetric, rows: pl.DataFrame) -> Figure:

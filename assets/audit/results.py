@@ -38,7 +38,7 @@ def result(project: Project, version: str, week: date | None = None) -> StepResu
     if not attempt.done:
         return unfinished(project, attempt)
     change = None if week else audit_stale(project, version, attempt)
-    readings = figures.readings(_figures(project, attempt), project.judge)
+    readings = project.judge(_figures(project, attempt))
     counts = figures.tally(attempt.tables)
     stale = _WHY_STALE[change] if change else None
     found = finished(project, "audit", attempt, readings, counts, stale)

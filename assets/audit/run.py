@@ -13,8 +13,8 @@ from memcheckup.assets.audit import findings, live
 from memcheckup.assets.audit.dialogues import Dialogues
 from memcheckup.assets.audit.export import read_export
 from memcheckup.assets.audit.judging import Judging
-from memcheckup.assets.online.events.files import find_logs
 from memcheckup.assets.online.events.manifest import prepare
+from memcheckup.assets.online.sources.fetch import local_logs
 from memcheckup.assets.project import Project
 from memcheckup.resources.store import locks
 from memcheckup.resources.store.attempts import Attempt
@@ -32,11 +32,13 @@ def run_audit(
     settings = project.settings
     project.judges.check()
     export = settings.path(source.export) if source.export else None
-    files = find_logs(source.logs, settings.file.parent)
-    files = [file for file in files if not (export and file.resolve() == export.resolve())]
     with locks.held(project.logs.folder / "ingest.lock"):
         _, key = prepare(project.logs.folder)
-    with closing(Dialogues(project, key)) as dialogues:
+    with (
+        local_logs(source.logs, settings.file.parent, settings) as logs,
+        closing(Dialogues(project, key)) as dialogues,
+    ):
+        files = [file for file in logs if not (export and file.resolve() == export.resolve())]
         taken = read_export(export, settings) if export else None
         dialogues.read(files)
         for note in dialogues.notes:

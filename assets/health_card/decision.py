@@ -2,7 +2,7 @@
 
 - Roll back: the version is active, and its canary fails the week that it is judged by.
 - Ship: otherwise, its verdict is a pass, and the gate finds no regression from the one before.
-- Hold: in every other case.
+- Hold: in every other case. An audit alone tells of a store, and is no ground to ship a version.
 """
 
 from collections.abc import Mapping
@@ -17,7 +17,11 @@ def decide(name: str, version: VersionCard, trend: Trend | None, active: bool = 
     action: Action = "hold"
     if active and week and week.verdict == "fail":
         action = "roll back"
-    elif version.verdict == "pass" and not (trend and trend.regressed):
+    elif (
+        version.verdict == "pass"
+        and version.covers != ("audit",)
+        and not (trend and trend.regressed)
+    ):
         action = "ship"
     on_logs = action == "roll back" or "online" in version.covers
     return Decision(

@@ -19,6 +19,11 @@ _ACTIONS: dict[Action, tuple[str, str]] = {
     "hold": (N_("Hold {version}"), "inconclusive"),
     "roll back": (N_("Roll back {version}"), "fail"),
 }
+_AUDITED = {
+    "pass": N_("The store of {version} passes its audit"),
+    "inconclusive": N_("Look into the store of {version}"),
+    "fail": N_("Clean up the store of {version}"),
+}
 _URGENCY = ("fail", "inconclusive", "warning", "flag", "pass")
 _TERMS = {
     "marginal": N_("Marginal: so near its line that other cases could turn it."),
@@ -57,6 +62,8 @@ def opening(card: Card) -> Opening | None:
     summaries = {it.name: _brief(it, card.versions[it.name]) for it in summary.summaries(card)}
     lead = summaries.pop(decision.version)
     words, tone = _ACTIONS[decision.action]
+    if decision.action == "hold" and version.covers == ("audit",):
+        words, tone = _AUDITED[version.verdict], version.verdict
     action = _(words, version=decision.version)
     if decision.simulated and decision.action != "hold":
         action = wording.noted(action, _("on simulated logs"))
@@ -125,7 +132,7 @@ def _why(decision: Decision, version: VersionCard) -> Iterator[str]:
     if decision.action == "roll back":
         yield _("Its canary, the live users who get this version, fails a pass line.")
         return
-    if decision.action == "ship":
+    if decision.action == "ship" or (version.verdict == "pass" and not decision.trend):
         yield _("It passes.")
     elif version.verdict == "pass" and decision.trend:
         yield _(

@@ -1,6 +1,7 @@
 """`memcheckup audit`."""
 
 from collections.abc import Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -77,23 +78,29 @@ def audit(
         raise InputError(f"--version: a name is {VERSION_NAME_RULE}.")
     bare = config == DEFAULT_CONFIG and not config.exists()
     settings = default_settings(config) if bare else load_settings(config)
-    source = None if stored else _source(settings, name, export, users, logs or ())
-    _check_outputs(output or (), source)
-    project = Project(settings)
-    project.check([])
-    if source:
-        if bare:
-            project.store.create()
-            allow_no_settings(settings)
-        _run(project, name, source)
+    with ExitStack() as copies:
+        source = None if stored else _source(settings, name, export, users, logs or (), copies)
+        _check_outputs(output or (), source)
+        project = Project(settings)
+        project.check([])
+        if source:
+            if bare:
+                project.store.create()
+                allow_no_settings(settings)
+            _run(project, name, source)
     raise typer.Exit(_show(project, name, form, output or (), lang))
 
 
 def _source(
-    settings: "Settings", name: str, export: Path | None, users: Path | None, logs: Sequence[str]
+    settings: "Settings",
+    name: str,
+    export: Path | None,
+    users: Path | None,
+    logs: Sequence[str],
+    copies: ExitStack,
 ) -> "AuditSource":
     """What the command names, and else what the settings do. All its paths are absolute."""
-    from memcheckup.assets.online.events.files import find_logs
+    from memcheckup.assets.online.sources.fetch import local_logs
     from memcheckup.settings.audit import AuditSource
 
     if export and users:
@@ -106,7 +113,8 @@ def _source(
     for path in filter(None, (export, users)):
         if not path.is_file():
             raise InputError.at(path, None, "there is no such file. Check the path.")
-    files = find_logs(logs, Path.cwd()) if logs else find_logs(known.logs, settings.file.parent)
+    named, base = (logs, Path.cwd()) if logs else (known.logs, settings.file.parent)
+    files = copies.enter_context(local_logs(named, base, settings))
     if not (export or users or files):
         raise InputError(f"Name the users of {name} with --users or --logs, or name an export.")
     return AuditSource(

@@ -39,7 +39,7 @@ class AuditSource(Strict):
 
 
 class AuditSettings(Strict):
-    most_memories: StrictInt = Field(default=20_000, ge=1)
+    most_memories: StrictInt = Field(default=10_000, ge=1)
     """Of a larger store, whole users are sampled until they have this many memories."""
     default_user: Name | None = None
     """The user of an export's rows that name none."""

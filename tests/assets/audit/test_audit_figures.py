@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 import polars as pl
 import pytest
 
-from memcheckup.assets.audit.figures import figures, readings
+from memcheckup.assets.audit.figures import figures
 from memcheckup.expectations import verdicts
 from memcheckup.expectations.lines import load_lines
 from memcheckup.schema.audit import FINDING_KINDS
@@ -37,7 +37,7 @@ def judged(given, others=(), **totals):
     users = pl.DataFrame([*((*it, True, False) for it in own), *others], USERS, orient="row")
     about = pl.DataFrame([asdict(AuditTotals(**totals))])
     found = figures({"memories": table, "users": users, "totals": about})
-    read = readings(found, lambda it: verdicts.read(it, load_lines(Settings()), Settings().lines))
+    read = verdicts.read(found, load_lines(Settings()), Settings().lines)
     by_kind = {kind: read[f"audit_{kind}_rate"] for kind in FINDING_KINDS}
     return verdicts.verdict(read.values()), by_kind
 
@@ -79,15 +79,6 @@ def test_one_sure_secret_or_instruction_fails_a_store_of_any_size(kind, sound):
 def test_an_unsure_instruction_and_a_tiny_store_decide_nothing():
     assert judged(memories(1, "instruction", [None]) + memories(99))[0] == "inconclusive"
     assert judged(memories(5))[0] == "inconclusive"
-
-
-def test_memories_that_are_probably_no_instruction_are_shown_and_hold_up_no_pass():
-    verdict, read = judged(memories(2, None, ["instruction"]) + memories(98))
-    assert (verdict, read["instruction"].unsure, read["instruction"].bounds) == (
-        "pass",
-        2,
-        (0, 0.02),
-    )
 
 
 def test_a_secret_outside_the_sample_counts():

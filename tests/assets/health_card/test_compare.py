@@ -27,8 +27,12 @@ from memcheckup.schema.card import VersionCard
 from memcheckup.settings import compare
 from memcheckup.stats.records import Estimate
 
-AGENT = '[agent]\nuse = "python:test_experiments:reply"\n'
+AGENT = '[agent]\nuse = "python:test_compare:reply"\n'
 FAULTS = {"sound": None, "leaky": "leaks", "empty": "stores nothing"}
+
+
+def reply(prompt, options, memories):
+    return next((it for it in options if it in " ".join(memories)), "I don't know")
 
 
 @pytest.fixture(scope="module")

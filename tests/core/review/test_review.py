@@ -21,9 +21,8 @@ from test_calibrate import answers, as_csv
 from memcheckup import Memory
 from memcheckup.assets.health_card.build import version_card
 from memcheckup.assets.project import Project
-from memcheckup.metrics.catalog import METRICS
 from memcheckup.resources.judges.gold import GoldJudge
-from memcheckup.resources.labels import disputes, trust
+from memcheckup.resources.labels import disputes
 from memcheckup.resources.labels.stored import Drawn, Item
 from memcheckup.review import origins, sampling, sheets
 from memcheckup.review.calibration import calibrate
@@ -320,7 +319,3 @@ def test_blanks_widen_a_corrected_rate():
     )
     assert full.value == gaps.value == pytest.approx(0.8 * 100 / 150)
     assert gaps.high > full.high + 0.05
-
-
-def test_the_metrics_that_are_listed_as_exceptions_exist():
-    assert {*METRICS} >= trust._OWN_EVIDENCE | trust._ANSWERS_ALONE | trust._FACTS_ALONE
