@@ -33,22 +33,25 @@ import sys
 import dagster as dg
 from company import defs
 
+keys = [dg.AssetKey(["support", name]) for name in ("retrieval_quality", "health_card")]
+theirs = dg.define_asset_job("theirs", dg.AssetSelection.assets(*keys).without_checks())
+
 def job():
-    return defs.resolve_implicit_global_asset_job_def()
+    return dg.Definitions.merge(defs, dg.Definitions(jobs=[theirs])).resolve_job_def("theirs")
 
 if __name__ == "__main__":
     dg.Definitions.validate_loadable(defs)
     with dg.instance_for_test() as instance:
         instance.add_dynamic_partitions("support_memcheckup_version", ["v2"])
-        keys = [dg.AssetKey(["support", name]) for name in ("retrieval_quality", "health_card")]
-        given = {"instance": instance, "asset_selection": keys, "raise_on_error": True}
+        given = {"instance": instance, "raise_on_error": True}
         if sys.argv[1] == "wheel":
             dg.execute_job(dg.reconstructable(job), tags={"dagster/partition": "v2"}, **given)
         else:
             offline = defs.resolve_job_def("support_offline_checkup")
-            offline.execute_in_process(partition_key="v2", **given)
+            offline.execute_in_process(partition_key="v2", asset_selection=keys, **given)
         ours = [dg.AssetKey("verdicts")]
-        last = job().execute_in_process(instance=instance, asset_selection=ours)
+        every = defs.resolve_implicit_global_asset_job_def()
+        last = every.execute_in_process(instance=instance, asset_selection=ours)
         print(last.output_for_node("verdicts"))
 """
 

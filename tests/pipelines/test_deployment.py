@@ -235,7 +235,7 @@ def test_a_lease_has_one_holder_at_a_time(bucket, monkeypatch):
 HOLDER = """
 import json, sys
 from upath import UPath
-from memcheckup.resources import locks
+from memcheckup.resources.store import locks
 locks.LEASE_SECONDS = 2
 place = UPath(sys.argv[1], **json.loads(sys.argv[2]))
 with locks.held(place):

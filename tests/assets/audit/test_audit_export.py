@@ -135,7 +135,7 @@ print(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0])
         [sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True, check=True
     )
     *counts, kilobytes = map(int, done.stdout.split())
-    assert counts == [50_000, 20_000, 1000, 10]
+    assert counts == [50_000, 10_000, 500, 10]
     assert kilobytes < 1_200_000
 
 
