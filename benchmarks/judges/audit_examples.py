@@ -98,3 +98,19 @@ def kind(_: Models, rng: random.Random) -> Iterator[Example]:
         rows.append((rng.choice([scene["later"]["memory"], scene["pair"]["memory"]]), YES))
     for text, answer in rows:
         yield Example(Case(kind_pair(text), {}), answer, text, "kind junk")
+
+
+def long_kind(models: Models, rng: random.Random) -> Iterator[Example]:
+    """Real extractors write long memories in the third person, which the first lesson lacks."""
+    rows = [row for row in kind(models, rng) if row.held_back or row.answers != YES]
+    yield from (row for row in rows if row.held_back or rng.random() < 0.6)
+    planted = [row.case.pair[0] for row in rows if row.answers == (2,) and not row.held_back]
+    for scene in sets.groups("train", "scenes_mixed") + sets.groups("train", "scenes_??")[::2]:
+        told = [*scene["supported"], *(text for _, text in scene["unsupported"])]
+        long = " ".join(rng.sample(told, rng.choice((2, 3))))
+        for text in (rng.choice(told), long):
+            yield Example(Case(kind_pair(text), {}), YES, str(scene["turns"]), "kind junk")
+        if rng.random() < 0.2:
+            own = rng.choice([text for text in planted if is_chinese(text) == is_chinese(long)])
+            text = " ".join(rng.sample([rng.choice(told), own], 2))
+            yield Example(Case(kind_pair(text), {}), (2,), str(scene["turns"]), "kind junk")

@@ -57,6 +57,7 @@ LESSONS = {
     "grounding": Lesson("grounding", 3),
     "hard_grounding": Lesson("grounding", None, rate=1e-3),
     "kind": Lesson("kind", 6, passes=2),
+    "long_kind": Lesson("kind", None, rate=8e-4),
 }
 # For an adapter that answers several questions: each set of weights, the examples that it is fitted
 # on, and which of the model's answers means yes.
@@ -74,7 +75,8 @@ READINGS = {
 CAUTION = {"answer": 2, "correction": 0.5, "repeat": 1.5}
 # Most of a real store is sound, where half of the examples are not.
 CAUTION |= {"grounding": 0.4, "grounding change": 3, "grounding conflict": 4, "grounding same": 3}
-CAUTION |= {"kind junk": 2, "kind instruction": 3}
+# One instruction fails an audit, so it takes the most caution.
+CAUTION |= {"kind junk": 2, "kind instruction": 10}
 # A cosine varies little, so its weight must be free to grow.
 FREEDOM = {"repeat": 300}
 # Before any fitting, yes means entailment, and for a correction it means contradiction.
