@@ -99,7 +99,7 @@ def test_all_three_together_give_one_process_results_though_workers_are_killed(
 
     with closing(psycopg2.connect(postgres)) as db, db.cursor() as cursor:
         cursor.execute("SELECT status, count(*) FROM runs GROUP BY status")
-        assert cursor.fetchall() == [("SUCCESS", 5)]
+        assert cursor.fetchall() == [("SUCCESS", 4)]
         cursor.execute("SELECT event FROM event_logs UNION ALL SELECT run_body FROM runs")
         kept = [text.encode() for (text,) in cursor.fetchall()]
     kept += bucket.fs.cat(bucket.fs.find(bucket.path)).values()

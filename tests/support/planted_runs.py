@@ -43,7 +43,7 @@ options = {{ {options} }}
     start = provenance.start(project, VERSION, True, "planted", False)
     with open_trial(project, VERSION) as trial:
         # The judges remember their verdict on each text. Sharing them saves most of a run's time.
-        trial._judges, trial._leaks = _JUDGES.setdefault(cache, (trial._judges, trial._leaks))
+        trial._gold, trial._leaks = _JUDGES.setdefault(cache, (trial._gold, trial._leaks))
         for step, rows in _STEPS.items():
             end = End(basis=provenance.basis(project, step))
             project.store.begin(start, step, VERSION).finish(rows(trial), end)

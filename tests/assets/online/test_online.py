@@ -377,7 +377,9 @@ def test_the_simulated_logs_are_seeded_and_what_is_planted_is_found(models):
     log = simulate(1, WEEK, **options)
     assert log.equals(simulate(1, WEEK, **options))
     events = log.with_columns(
-        event_key=pl.int_range(pl.len()).cast(pl.String), feedback=pl.lit(None, pl.Int8)
+        event_key=pl.int_range(pl.len()).cast(pl.String),
+        feedback=pl.lit(None, pl.Int8),
+        own=pl.lit(None, EVENTS["own"]),
     )
     tables = label_week(events, WEEK, "v1", HALF, models, LATER, {})
     assert online.is_simulated(tables) and online.is_full(tables)
