@@ -18,13 +18,15 @@ _INSTALLED = f"{os.sep}site-packages{os.sep}"
 
 def import_from(folder: Path) -> None:
     """Put a project's folder first on the path, and forget the modules that would mislead."""
-    ours = _loaded_from(folder)
+    files = _module_files()
+    ours = _inside(folder, files)
     since = _last_used.get(folder, IMPORTED_AT)
-    stale = [*ours] if any(_edited(file) > since for file in ours.values()) else []
+    stale = [*ours] if any(_edited(files[name]) > since for name in ours) else []
     for other in _last_used.keys() - {folder}:
-        theirs = _loaded_from(other).keys() - ours.keys()
-        if any(_has(folder, name.partition(".")[0]) for name in theirs):
-            stale += theirs
+        if not (theirs := _inside(other, files)):
+            del _last_used[other]
+        elif any(_has(folder, name.partition(".")[0]) for name in theirs - ours):
+            stale += theirs - ours
     for name in stale:
         sys.modules.pop(name, None)
     _last_used[folder] = time.time()
@@ -32,20 +34,20 @@ def import_from(folder: Path) -> None:
     importlib.invalidate_caches()
 
 
-def _loaded_from(folder: Path) -> dict[str, str]:
-    inside, found = f"{folder}{os.sep}", {}
+def _module_files() -> dict[str, str]:
+    """The file of each loaded module that may be a team's."""
+    found = {}
     for name, module in list(sys.modules.items()):
-        # Not `getattr`, which would make a lazy module load.
+        # Not `getattr(module, "__file__")`, which would make a lazy module load.
         file = getattr(module, "__dict__", {}).get("__file__")
-        ours = name.partition(".")[0] in ("__main__", "memcheckup")
-        if (
-            isinstance(file, str)
-            and file.startswith(inside)
-            and _INSTALLED not in file
-            and not ours
-        ):
+        if isinstance(file, str) and _INSTALLED not in file:
             found[name] = file
-    return found
+    return {n: f for n, f in found.items() if n.partition(".")[0] not in ("__main__", "memcheckup")}
+
+
+def _inside(folder: Path, files: dict[str, str]) -> set[str]:
+    start = f"{folder}{os.sep}"
+    return {name for name, file in files.items() if file.startswith(start)}
 
 
 def _edited(file: str) -> float:

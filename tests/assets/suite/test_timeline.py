@@ -49,7 +49,8 @@ def digest():
 def test_a_plan_gives_the_same_bytes_in_any_process_until_the_revision_is_raised():
     """With a new digest, raise REVISION."""
     code = inspect.getsource(digest) + "print(digest())"
-    imports = "import hashlib, json\nfrom dataclasses import asdict\nfrom memcheckup.assets.suite.generator.timeline import *"
+    imports = "import hashlib, json\nfrom dataclasses import asdict\n"
+    imports += f"from {generate.__module__} import *"
     run = [sys.executable, "-c", f"{imports}\n{code}"]
     other = subprocess.check_output(run, env=os.environ | {"PYTHONHASHSEED": "7"}, text=True)
     assert digest()[:16] == other[:16] == DIGESTS[REVISION]
