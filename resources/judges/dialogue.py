@@ -81,8 +81,8 @@ class Dialogue:
         vectors = self._models.embed([passage.text for passage in self.passages])
         for start in range(0, len(memories), _MEMORIES_AT_ONCE):
             texts = [topic(text) for text in memories[start : start + _MEMORIES_AT_ONCE]]
-            for text, vector in zip(texts, self._models.embed(texts), strict=True):
-                cosines = vectors @ vector
+            own = self._models.embed(texts)
+            for text, vector, cosines in zip(texts, own, own @ vectors.T, strict=True):
                 # With no shared words to go by, one clause among many would be missed.
                 if is_chinese(text) != self._chinese:
                     places, clauses = self._clauses
