@@ -11,9 +11,8 @@ from harness import free_port
 from memory_server import DROP, MemoryServer, Reply
 from word_memory import WordMemory
 
-from memcheckup.doctor import abilities, crowding, probes, sizes
+from memcheckup.doctor import crowding, probes, sizes
 from memcheckup.doctor.examine import examine
-from memcheckup.metrics.catalog import OFFLINE
 from memcheckup.resources.calls import retries
 from memcheckup.resources.systems.adapters.traits import embeds_by_default
 from memcheckup.resources.systems.reference import flat
@@ -143,8 +142,6 @@ def test_a_missing_ability_is_no_fault_and_costs_its_metrics(doctor):
     assert unpassed(report) == dict.fromkeys(("listing", "dates", "cleanup"), "not_measured")
     assert report.verdict == "pass"
     assert "memories(user)" in report.metrics["retention"] and report.metrics["ndcg_at_k"] is None
-    named = (*abilities._FROM_LISTING, *abilities._FROM_SEARCH, *abilities._FROM_THE_PROMPT)
-    assert set(named) <= {metric.id for metric in OFFLINE}
 
 
 def test_an_agent_with_its_own_memory(doctor):

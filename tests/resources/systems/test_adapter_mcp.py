@@ -242,7 +242,7 @@ def test_one_system_scores_the_same_as_a_class_over_http_and_over_mcp(team):
 def test_the_manual_names_every_option_and_its_examples_are_sound():
     page = manual.section("connect.md", "Services")
     contract = manual.section("connect.md", "Python")
-    for model in (http.Options, http.Request, mcp.Options, mcp.Tool, type(mcp.Options().fields)):
+    for model in (http.Options, http.HttpCall, mcp.Options, mcp.Tool, type(mcp.Options().fields)):
         assert [key for key in model.model_fields if f"`{key}`" not in page + contract] == []
     for block in re.findall(r"```toml\n(.*?)```", page, re.DOTALL):
         for entry in tomllib.loads(block)["versions"].values():
