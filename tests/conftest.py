@@ -31,6 +31,7 @@ _LONGEST = (
     "test_deployment",
     "test_daemon",
     "test_demo",
+    "test_packaging",
     "test_your_system_page",
     "test_backfill",
     "test_long_runs",
