@@ -140,9 +140,6 @@ class Notifier:
 
         self._report(None, week, failing, passing, arms=arms)
 
-    def retry(self) -> int:
-        return self._outbox.retry()
-
     def _is_news(self, version: str, card: VersionCard, step: Step) -> bool:
         """What a backfill measured is the past, unless it is the week just ended."""
         if step == "audit":

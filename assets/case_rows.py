@@ -1,6 +1,6 @@
 """A step's stored cases as one table. `memcheckup cases` and drafts read a week through here."""
 
-from datetime import date, timedelta
+from datetime import date
 
 import polars as pl
 
@@ -11,6 +11,7 @@ from memcheckup.expectations.tables import CASE_TABLES
 from memcheckup.resources.store.attempts import Attempt
 from memcheckup.schema.rows import MESSAGES
 from memcheckup.steps import Step
+from memcheckup.weeks import monday_of
 
 
 def case_rows(project: Project, version: str, step: Step, day: date | None = None) -> pl.DataFrame:
@@ -55,7 +56,3 @@ def chosen_week(project: Project, version: str, day: date | None) -> tuple[date,
         known = ", ".join(map(str, results))
         raise InputError(f"{version} has no log rows in the week of {week}. Its weeks: {known}.")
     return week, results[week]
-
-
-def monday_of(day: date) -> date:
-    return day - timedelta(days=day.weekday())

@@ -16,6 +16,10 @@ OVERRUN = timedelta(days=1)
 def week_of(time: datetime, zone: str) -> date:
     """The Monday of the week that holds `time`. A time with no zone is taken to be in `zone`."""
     day = (time.astimezone(ZoneInfo(zone)) if time.tzinfo else time).date()
+    return monday_of(day)
+
+
+def monday_of(day: date) -> date:
     return day - timedelta(days=day.weekday())
 
 

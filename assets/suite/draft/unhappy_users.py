@@ -8,7 +8,7 @@ from pathlib import Path
 import polars as pl
 
 from memcheckup import weeks
-from memcheckup.assets.case_rows import chosen_week, monday_of, rows_of
+from memcheckup.assets.case_rows import chosen_week, rows_of
 from memcheckup.assets.online.cases import judged_turns
 from memcheckup.assets.online.events.identity import user_pseudonyms
 from memcheckup.assets.online.incidents.history import Message, messages_of, stored_events
@@ -53,7 +53,7 @@ def from_files(
     messages = logs.read_messages(files, project.settings, notes)
     wanted = pl.col("arm") == version if version else pl.lit(True)
     if day:
-        span = weeks.bounds(monday_of(day), project.settings.online.timezone)
+        span = weeks.bounds(weeks.monday_of(day), project.settings.online.timezone)
         wanted &= pl.col("timestamp").is_between(*span, closed="left")
     active = messages.with_columns(arm="version").filter(wanted)
     ids = pl.Series("id", logs.sample_order(active), pl.String).to_frame()

@@ -1,7 +1,7 @@
 """`memcheckup backfill`."""
 
 import json
-from datetime import date, timedelta
+from datetime import date
 from typing import Annotated
 
 import typer
@@ -9,6 +9,7 @@ import typer
 from memcheckup.cli.options import DEFAULT_CONFIG, Config, Format, Full, Outputs, Shown, Spoken
 from memcheckup.errors import CheckupError, InputError
 from memcheckup.steps import OFFLINE_STEPS, Step
+from memcheckup.weeks import monday_of
 
 _RESCORED = "; rescored without calling the system"
 
@@ -107,5 +108,5 @@ def week_span(text: str) -> tuple[date, date]:
         raise InputError(f"--weeks {text}: write FROM..TO, as in 2026-11-02..2026-11-30.") from None
     if days[0] > days[1]:
         raise InputError(f"--weeks {text}: FROM is after TO. Swap them.")
-    start, end = (day - timedelta(days=day.weekday()) for day in days)
+    start, end = map(monday_of, days)
     return start, end
